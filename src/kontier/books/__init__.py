@@ -1,0 +1,1 @@
+"""The use cases. `kontier.Books` is their public face."""

@@ -1,0 +1,156 @@
+"""The public Python API."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from os import PathLike, fspath
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from kontier.books.accounts import Accounts
+    from kontier.books.backups import Backups
+    from kontier.books.evaluation import Evaluation
+    from kontier.books.expert import Expert
+    from kontier.books.exports import Exports
+    from kontier.books.graph import Graph
+    from kontier.books.imports import Imports
+    from kontier.books.learning import Learning
+    from kontier.books.lines import Lines
+    from kontier.books.reconciliation import Reconciliation
+    from kontier.books.review import Review
+    from kontier.books.rules import Rules
+    from kontier.books.suggestions import Suggestions
+    from kontier.books.suppliers import Suppliers
+    from kontier.books.topics import Topics
+    from kontier.store.database import Store
+
+
+class Books:
+    """One client's books, in a SQLite file or behind a PostgreSQL URL. The first import creates them.
+
+    Each attribute is one area of work. Its libraries load on first use, which keeps every command quick
+    to start. One object may be shared between threads.
+    """
+
+    def __init__(self, location: str | PathLike[str]) -> None:
+        self.location = fspath(location)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Release the database connections."""
+        self._store.close()
+
+    @cached_property
+    def imports(self) -> Imports:
+        """Bringing files in, listing imports and undoing them."""
+        from kontier.books.imports import Imports
+
+        return Imports(self._store)
+
+    @cached_property
+    def lines(self) -> Lines:
+        """Finding stored lines, their invoices and original files."""
+        from kontier.books.lines import Lines
+
+        return Lines(self._store)
+
+    @cached_property
+    def accounts(self) -> Accounts:
+        """The chart of accounts."""
+        from kontier.books.accounts import Accounts
+
+        return Accounts(self._store)
+
+    @cached_property
+    def suppliers(self) -> Suppliers:
+        """Suppliers, their creditor numbers and spellings."""
+        from kontier.books.suppliers import Suppliers
+
+        return Suppliers(self._store)
+
+    @cached_property
+    def suggestions(self) -> Suggestions:
+        """Ranked accounts with their reasons."""
+        from kontier.books.suggestions import Suggestions
+
+        return Suggestions(self._store, self._learning)
+
+    @cached_property
+    def review(self) -> Review:
+        """Deciding lines, and the trail of decisions."""
+        from kontier.books.review import Review
+
+        return Review(self._store, self.suggestions)
+
+    @cached_property
+    def topics(self) -> Topics:
+        """The words and phrases that connect lines."""
+        from kontier.books.topics import Topics
+
+        return Topics(self._store)
+
+    @cached_property
+    def rules(self) -> Rules:
+        """The rules learned from the history."""
+        from kontier.books.rules import Rules
+
+        return Rules(self._store)
+
+    @cached_property
+    def expert(self) -> Expert:
+        """Rules that people wrote, and proposals for more."""
+        from kontier.books.expert import Expert
+
+        return Expert(self._store, self._learning)
+
+    @cached_property
+    def graph(self) -> Graph:
+        """The books as RDF: export and SPARQL."""
+        from kontier.books.graph import Graph
+
+        return Graph(self._store)
+
+    @cached_property
+    def reconciliation(self) -> Reconciliation:
+        """Recovering line accounts from the journal's totals."""
+        from kontier.books.reconciliation import Reconciliation
+
+        return Reconciliation(self._store)
+
+    @cached_property
+    def exports(self) -> Exports:
+        """Batches for the ledger."""
+        from kontier.books.exports import Exports
+
+        return Exports(self._store)
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        """How good the suggestions are on these books, and suspected misbookings."""
+        from kontier.books.evaluation import Evaluation
+
+        return Evaluation(self._store, self._learning)
+
+    @cached_property
+    def backups(self) -> Backups:
+        """Copying live books, and bringing a copy back."""
+        from kontier.books.backups import Backups
+
+        return Backups(self._store)
+
+    @cached_property
+    def _store(self) -> Store:
+        from kontier.store.database import Store
+
+        return Store(self.location)
+
+    @cached_property
+    def _learning(self) -> Learning:
+        from kontier.books.learning import Learning
+
+        return Learning(self._store)

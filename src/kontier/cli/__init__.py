@@ -1,0 +1,1 @@
+"""The command line: calls `Books` and presents what it returns."""

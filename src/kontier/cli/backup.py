@@ -1,0 +1,5 @@
+"""Commands: backup and restore."""
+
+import typer
+
+app = typer.Typer()

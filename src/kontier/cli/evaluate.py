@@ -1,0 +1,5 @@
+"""Commands: evaluating and auditing."""
+
+import typer
+
+app = typer.Typer()

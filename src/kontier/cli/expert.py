@@ -1,0 +1,5 @@
+"""Commands: expert rules."""
+
+import typer
+
+app = typer.Typer()

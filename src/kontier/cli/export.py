@@ -1,0 +1,5 @@
+"""Commands: exporting."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands: the graph as RDF."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands: bringing files in."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands: topics and learned rules."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands: accounts and suppliers."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,66 @@
+"""The `kontier` command."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from kontier.cli.output import warn
+from kontier.domain.problems import KontierError
+
+COMMAND_MODULES = (
+    "demo",
+    "imports",
+    "read",
+    "suggest",
+    "review",
+    "reconcile",
+    "export",
+    "serve",
+    "ledger",
+    "knowledge",
+    "expert",
+    "graph",
+    "evaluate",
+    "backup",
+)
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+for name in COMMAND_MODULES:
+    app.add_typer(import_module(f"kontier.cli.{name}").app)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"kontier {version('kontier')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _kontier(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Suggest the ledger account for each received invoice line, and show why.
+
+    Start with `kontier demo`.
+    """
+
+
+def run() -> None:
+    """Run the command line; a problem that the user can put right ends as a message and status 1."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows would pipe in the local code page
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="kontier")
+    except KontierError as error:
+        warn(error)
+        sys.exit(1)

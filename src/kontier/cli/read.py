@@ -1,0 +1,5 @@
+"""Commands: showing what is in invoice files."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands: reconciling."""
+
+import typer
+
+app = typer.Typer()

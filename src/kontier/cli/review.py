@@ -1,0 +1,5 @@
+"""Commands: deciding lines."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands: serving the workbench, and its users."""
+
+import typer
+
+app = typer.Typer()

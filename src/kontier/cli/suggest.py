@@ -1,0 +1,5 @@
+"""Commands: suggesting and explaining."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""A synthetic German company to try Kontier on."""

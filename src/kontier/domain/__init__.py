@@ -1,0 +1,1 @@
+"""The accountant's things as plain values. Imports nothing else of Kontier."""

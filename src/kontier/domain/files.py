@@ -1,0 +1,102 @@
+"""Files on their way in: what was given, how to read it, and what it held."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from kontier.domain.accounts import Account
+from kontier.domain.invoices import Invoice, Party
+from kontier.domain.journal import JournalEntry, LedgerSettings
+from kontier.domain.problems import Problem
+
+
+class FileRole(StrEnum):
+    """What a file is to the books."""
+
+    HISTORY = "history"
+    INVOICES = "invoices"
+    JOURNAL = "journal"
+    ACCOUNTS = "accounts"
+    CREDITORS = "creditors"
+
+
+class DateOrder(StrEnum):
+    """Which of day, month and year comes first in a date written with numbers."""
+
+    DMY = "dmy"
+    MDY = "mdy"
+    YMD = "ymd"
+
+
+class DecimalMark(StrEnum):
+    """The character before the cents."""
+
+    COMMA = "comma"
+    POINT = "point"
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One file's bytes, under the name that the user knows it by."""
+
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class TableOptions:
+    """What the user has settled about a table. `columns` maps a field to the heading that holds it."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    date_order: DateOrder | None = None
+    decimal_mark: DecimalMark | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """How to read files. `remembered` holds earlier choices by layout, which `table` overrides."""
+
+    role: FileRole | None = None
+    table: TableOptions = field(default_factory=TableOptions)
+    remembered: Mapping[str, TableOptions] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class SkippedRow:
+    """A row that holds no line, and why."""
+
+    row: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class TableReport:
+    """How a table was understood. `layout` is the same for all tables with these headings."""
+
+    layout: str
+    headings: tuple[str, ...]
+    columns: Mapping[str, str]
+    skipped: tuple[SkippedRow, ...] = ()
+    sample: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """What one file held.
+
+    A file that could not be read has a `problem`, and a table's `report` as far as it got. One that is
+    readable but holds nothing for the books, such as a delivery receipt, has neither `problem` nor `role`.
+    `accounts` of a history or journal only name the accounts that it uses.
+    """
+
+    file: str
+    format: str = ""
+    role: FileRole | None = None
+    invoices: tuple[Invoice, ...] = ()
+    entries: tuple[JournalEntry, ...] = ()
+    accounts: tuple[Account, ...] = ()
+    creditors: tuple[Party, ...] = ()
+    ledger: LedgerSettings | None = None
+    report: TableReport | None = None
+    warnings: tuple[Problem, ...] = ()
+    problem: Problem | None = None

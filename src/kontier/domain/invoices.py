@@ -1,0 +1,77 @@
+"""Invoices as they are read from a file."""
+
+import datetime
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+
+
+class LineKind(StrEnum):
+    """A printed line, or the document-level amount that a line was derived from."""
+
+    ITEM = "item"
+    CHARGE = "charge"
+    DISCOUNT = "discount"
+    FUND = "fund"
+    STAMP_DUTY = "stamp duty"
+    OTHER_TAX = "other tax"
+    TOTALS_ONLY = "totals-only"
+
+
+@dataclass(frozen=True, slots=True)
+class Party:
+    """A supplier or a recipient. `creditor` is its personal account in the ledger."""
+
+    name: str = ""
+    vat_id: str = ""
+    tax_code: str = ""
+    iban: str = ""
+    creditor: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class TaxTotal:
+    """The printed basis and VAT at one rate, signed like the lines."""
+
+    rate: Decimal
+    basis: Decimal
+    tax: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class InvoiceLine:
+    """One amount to book: net, and negative where it reduces the cost.
+
+    `account` is filled in a posting history only. `row` is the line's row in a table, else 0.
+    """
+
+    description: str = ""
+    amount: Decimal | None = None
+    area: str = ""
+    account: str = ""
+    tax_key: str = ""
+    cost_centre: str = ""
+    kind: LineKind = LineKind.ITEM
+    vat_rate: Decimal | None = None
+    article: str = ""
+    quantity: Decimal | None = None
+    account_hint: str = ""
+    row: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Invoice:
+    """A received invoice or credit note. All its amounts are signed as they affect the cost."""
+
+    number: str
+    date: datetime.date | None
+    supplier: Party
+    lines: tuple[InvoiceLine, ...]
+    currency: str = ""
+    credit_note: bool = False
+    recipient: Party | None = None
+    payment_method: str = ""
+    due_date: datetime.date | None = None
+    service_date: datetime.date | None = None
+    taxes: tuple[TaxTotal, ...] = ()
+    gross: Decimal | None = None

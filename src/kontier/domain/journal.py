@@ -1,0 +1,62 @@
+"""The ledger's journal: how much of each document went to each account."""
+
+import datetime
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+
+from kontier.domain.invoices import Party
+
+
+class PostingRole(StrEnum):
+    """What a journal row books. Without an invoice to explain it, only an expense is learned from."""
+
+    EXPENSE = "expense"
+    VAT = "vat"
+    PAYABLE = "payable"
+    PAYMENT = "payment"
+    OPENING = "opening"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Posting:
+    """One account's side of a journal row, debit positive.
+
+    `amount` is net where the tax is known, and `gross` is set where the row was written gross.
+    `foreign_amount` is the row's amount as written in `currency`, where that is not the ledger's.
+    """
+
+    account: str
+    amount: Decimal
+    role: PostingRole = PostingRole.EXPENSE
+    text: str = ""
+    area: str = ""
+    tax_key: str = ""
+    cost_centre: str = ""
+    gross: Decimal | None = None
+    foreign_amount: Decimal | None = None
+    currency: str = ""
+    row: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class JournalEntry:
+    """All rows of one document. `number` is the invoice number as the ledger wrote it."""
+
+    number: str
+    date: datetime.date | None
+    supplier: Party
+    postings: tuple[Posting, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class LedgerSettings:
+    """What a DATEV header says about the client, and an export must repeat."""
+
+    adviser: int
+    client: int
+    fiscal_year_start: datetime.date
+    account_length: int = 4
+    chart: str = ""
+    currency: str = "EUR"

@@ -1,0 +1,46 @@
+"""The line with its invoice's context: the unit that is suggested for, decided and learned from."""
+
+import datetime
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+
+
+class Origin(StrEnum):
+    """Where a line's account came from."""
+
+    HISTORY = "history"
+    JOURNAL = "journal"
+    DECISION = "decision"
+    CERTAIN = "certain"
+    LIKELY = "likely"
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """An invoice line, booked if it has an `account` and open otherwise.
+
+    `id` is 0 for a line that is not stored. Lines of one invoice share an `invoice_id`, and 0 stands for
+    an invoice of its own. `invoice` is the printed number, and `position` counts from 1. `revision` is
+    the books' revision when the line last changed.
+    """
+
+    supplier: str = ""
+    description: str = ""
+    amount: Decimal | None = None
+    area: str = ""
+    date: datetime.date | None = None
+    account: str = ""
+    tax_key: str = ""
+    cost_centre: str = ""
+    vat_rate: Decimal | None = None
+    article: str = ""
+    quantity: Decimal | None = None
+    payment_method: str = ""
+    account_hint: str = ""
+    invoice: str = ""
+    position: int = 1
+    id: int = 0
+    invoice_id: int = 0
+    origin: Origin | None = None
+    revision: int = 0

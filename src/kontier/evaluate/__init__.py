@@ -1,0 +1,1 @@
+"""Measuring suggestions on a client's own history."""

@@ -1,0 +1,1 @@
+"""The accounting knowledge graph: topics, paths, and its RDF view."""

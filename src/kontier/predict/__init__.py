@@ -1,0 +1,1 @@
+"""From booked lines to ranked accounts with evidence."""

@@ -1,0 +1,1 @@
+"""Recovering each line's account from the journal's totals."""

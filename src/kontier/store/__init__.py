@@ -1,0 +1,1 @@
+"""The books in SQL: tables, migrations and queries."""

@@ -1,0 +1,1 @@
+"""Evidence put into words, in the reader's language."""
