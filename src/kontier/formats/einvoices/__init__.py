@@ -1,0 +1,1 @@
+"""Electronic invoices: their XML syntaxes, and the signatures and PDFs that wrap them."""

@@ -1,0 +1,25 @@
+"""How much input is accepted. Every limit lies well above what accountants really bring."""
+
+from kontier.domain.problems import InputError
+
+MEGABYTE = 1024 * 1024
+
+FILE_BYTES = 500 * MEGABYTE
+INVOICE_BYTES = 200 * MEGABYTE  # SdI takes 5 MB, Peppol 100 MB and Germany's federal portal 200 MB
+UNPACKED_BYTES = 2000 * MEGABYTE
+ZIP_FILES = 200_000
+ZIP_DEPTH = 3
+PDF_STREAM_BYTES = 70 * MEGABYTE
+SIGNATURE_DEPTH = 5
+XML_DEPTH = 100
+XML_ELEMENTS = 2_000_000
+CELL_CHARACTERS = 32_767  # what a spreadsheet's cell holds
+AMOUNT_DIGITS = 13
+
+
+def check_size(size: int, limit: int, what: str = "The file") -> None:
+    """Refuse something that is larger than its limit in bytes."""
+    if size > limit:
+        raise InputError(
+            f"{what} is larger than the limit of {limit // MEGABYTE:,} MB.", "Split it into smaller files."
+        )

@@ -1,0 +1,33 @@
+"""Reading any file by its content."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from kontier.domain.files import Contents, ReadOptions, Source
+from kontier.domain.problems import InputError, Problem
+from kontier.domain.progress import Progress, silent
+from kontier.formats.sources import Given, unpack
+
+_DEFAULTS = ReadOptions()
+
+
+def read(source: Source, options: ReadOptions = _DEFAULTS) -> Contents:
+    """What the file holds. Bad input comes back as its `problem`, and is never raised."""
+    try:
+        from kontier.formats.tables.reading import read_table
+
+        return read_table(source, options)
+    except InputError as error:
+        return Contents(source.name, problem=replace(error.problem, file=source.name))
+
+
+def read_all(
+    given: Iterable[Given], options: ReadOptions = _DEFAULTS, progress: Progress = silent
+) -> Iterator[tuple[Source, Contents]]:
+    """Every file in these files, folders and archives, in order, with what it holds."""
+    for done, found in enumerate(unpack(given), 1):
+        if isinstance(found, Problem):
+            yield Source(found.file, b""), Contents(found.file, problem=found)
+        else:
+            yield found, read(found, options)
+        progress("Reading files", done, 0)

@@ -1,0 +1,162 @@
+"""Turning what the user gave, be it files, folders or ZIP archives, into single files."""
+
+import io
+import lzma
+import os
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from kontier.domain.files import Source
+from kontier.domain.problems import InputError, Problem
+from kontier.formats import limits
+
+Given = str | os.PathLike[str] | Source
+
+_ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
+_OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
+_CLUTTER_STARTS = (".", "~$", "__MACOSX")
+_CLUTTER_NAMES = {"thumbs.db", "desktop.ini"}
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, RuntimeError)
+_ENCRYPTED = 0x1
+# Python unpacks the other methods without a bound, whatever size the archive declares.
+_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_PACK_AGAIN = "Unpack it yourself and give the folder."
+
+
+def unpack(given: Iterable[Given]) -> Iterator[Source | Problem]:
+    """Each single file, or why it cannot be had. Nothing is ever written to disk.
+
+    Folders are taken in the order of their names, without the hidden files that systems leave in them.
+    A file from an archive is named `archive.zip/inner/name.xml`.
+    """
+    for one in given:
+        if isinstance(one, Source):
+            yield from _opened(one, _Allowance(), depth=0)
+        else:
+            yield from _path(os.fspath(one))
+
+
+@dataclass(slots=True)
+class _Allowance:
+    """What an archive has unpacked to so far, together with the archives inside it."""
+
+    files: int = 0
+    size: int = 0
+
+    def take(self, members: list[zipfile.ZipInfo]) -> None:
+        files = self.files + len(members)
+        size = self.size + sum(member.file_size for member in members)
+        if files > limits.ZIP_FILES:
+            raise InputError(f"The ZIP archive holds more than {limits.ZIP_FILES:,} files.", _PACK_AGAIN)
+        limits.check_size(size, limits.UNPACKED_BYTES, "Unpacked, the ZIP archive")
+        self.files, self.size = files, size
+
+
+def _path(path: str) -> Iterator[Source | Problem]:
+    try:
+        if Path(path).is_dir():
+            yield from _folder(path)
+        else:
+            yield from _file(path)
+    except (OSError, ValueError) as error:
+        yield _inaccessible(path, error)
+
+
+def _folder(path: str) -> Iterator[Source | Problem]:
+    with os.scandir(path) as listing:
+        entries = sorted((e for e in listing if not _is_clutter(e.name)), key=lambda entry: entry.name)
+    for entry in entries:
+        try:
+            if entry.is_dir(follow_symlinks=False):
+                yield from _folder(entry.path)
+            elif entry.is_file():
+                yield from _file(entry.path)
+        except OSError as error:
+            yield _inaccessible(entry.path, error)
+
+
+def _file(path: str) -> Iterator[Source | Problem]:
+    name = _storable(path)
+    try:
+        with open(path, "rb") as file:  # noqa: PTH123 (a Path costs as much as reading a small invoice)
+            content = _content(file, os.fstat(file.fileno()).st_size)
+    except InputError as error:
+        yield replace(error.problem, file=name)
+    else:
+        yield from _opened(Source(name, content), _Allowance(), depth=0)
+
+
+def _content(file: IO[bytes], declared_size: int) -> bytes:
+    limits.check_size(declared_size, limits.FILE_BYTES)
+    return file.read(declared_size or limits.FILE_BYTES + 1)  # a pipe declares no size
+
+
+def _opened(source: Source, allowance: _Allowance, depth: int) -> Iterator[Source | Problem]:
+    """The source itself, or its members if it is an archive and no spreadsheet."""
+    try:
+        limits.check_size(len(source.content), limits.FILE_BYTES)
+        archive = _archive(source, allowance, depth)
+    except InputError as error:
+        yield replace(error.problem, file=source.name)
+        return
+    if archive is None:
+        yield source
+        return
+    for member in sorted(archive.infolist(), key=lambda member: member.filename):
+        parts = [p for p in PurePosixPath(member.filename.replace("\\", "/")).parts if p.strip("./")]
+        if not parts or member.is_dir() or any(map(_is_clutter, parts)):
+            continue
+        name = "/".join([source.name, *parts])
+        try:
+            content = _member(archive, member)
+        except InputError as error:
+            yield replace(error.problem, file=name)
+        else:
+            yield from _opened(Source(name, content), allowance, depth + 1)
+
+
+def _archive(source: Source, allowance: _Allowance, depth: int) -> zipfile.ZipFile | None:
+    if not source.content.startswith(_ZIP_START):
+        return None
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(source.content))
+    except _DAMAGE:
+        raise InputError("The ZIP archive or spreadsheet is damaged.", "Get the file again.") from None
+    allowance.take(archive.infolist())
+    if _OFFICE_PARTS.intersection(archive.namelist()):
+        return None
+    if depth >= limits.ZIP_DEPTH:
+        raise InputError(f"ZIP archives are nested more than {limits.ZIP_DEPTH} deep.", _PACK_AGAIN)
+    return archive
+
+
+def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    if member.flag_bits & _ENCRYPTED:
+        raise InputError("The ZIP archive is protected by a password.", _PACK_AGAIN)
+    if member.compress_type not in _BOUNDED_METHODS:
+        raise InputError("The ZIP archive is packed by an unusual method.", _PACK_AGAIN)
+    try:
+        with archive.open(member) as file:
+            return _content(file, member.file_size or 1)
+    except _DAMAGE:
+        raise InputError("This part of the ZIP archive is damaged.", "Get the archive again.") from None
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith(_CLUTTER_STARTS) or name.lower() in _CLUTTER_NAMES
+
+
+def _storable(path: str) -> str:
+    """A name from an old system may hold bytes that no database takes as text."""
+    return path.encode(errors="replace").decode()
+
+
+def _inaccessible(path: str, error: OSError | ValueError) -> Problem:
+    if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):
+        cause = f"It cannot be opened: {error.strerror}."
+        return Problem(cause, "Check your permissions, and close it in other programs.", _storable(path))
+    return Problem("There is no such file or folder.", "Check the name.", _storable(path))
