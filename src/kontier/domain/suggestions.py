@@ -1,0 +1,229 @@
+"""Ranked accounts and the evidence behind them. Words are made from these in `kontier.wording`."""
+
+import datetime
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import Literal
+
+from kontier.domain.lines import Line
+
+
+class Method(StrEnum):
+    """How accounts are ranked."""
+
+    COMBINED = "combined"
+    RULES = "rules"
+    CASES = "cases"
+
+
+class Enrichment(StrEnum):
+    """Which topics the graph is enriched with."""
+
+    NONE = "none"
+    ISSUER = "issuer"
+    DESCRIPTION = "description"
+    FULL = "full"
+
+
+class Path(StrEnum):
+    """A path that leads from a line to one of its values in the graph."""
+
+    SUPPLIER = "supplier"
+    AREA = "area"
+    TEXT = "text"
+    PATTERN = "pattern"
+    TOPIC = "topic"
+    ISSUER_TOPIC = "issuer_topic"
+    AREA_TOPIC = "area_topic"
+    AMOUNT = "amount"
+    BAND = "band"
+    VAT_RATE = "vat_rate"
+    ARTICLE = "article"
+    QUANTITY = "quantity"
+    PAYMENT_METHOD = "payment_method"
+    ACCOUNT_HINT = "account_hint"
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """A line has this value at the end of this path."""
+
+    path: Path
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class RuleEvidence:
+    """Of the `predicted` booked lines that meet all conditions, `correct` went to `account`.
+
+    With `newest`, more lines meet them, and only the newest `predicted` were counted.
+    Without conditions, this is the account's share of all lines.
+    """
+
+    conditions: tuple[Condition, ...]
+    account: str
+    correct: int
+    predicted: int
+    confidence: float
+    newest: bool = False
+    kind: Literal["rule"] = "rule"
+
+
+@dataclass(frozen=True, slots=True)
+class CyclicEvidence:
+    """A booked line that shares `condition` went to the account.
+
+    Across the history, following that path gave `predicted` guesses, of which `correct` were right.
+    """
+
+    condition: Condition
+    correct: int
+    predicted: int
+    confidence: float
+    kind: Literal["cyclic"] = "cyclic"
+
+
+@dataclass(frozen=True, slots=True)
+class Similarities:
+    """How alike two lines are in each attribute, from 0 to 1."""
+
+    issuer: float
+    description: float
+    area: float
+    issuer_topics: float
+    description_topics: float
+
+
+@dataclass(frozen=True, slots=True)
+class CaseEvidence:
+    """A similar booked line on the account. The `cases` method also gives `attributes`."""
+
+    line_id: int
+    similarity: float
+    attributes: Similarities | None = None
+    kind: Literal["case"] = "case"
+
+
+@dataclass(frozen=True, slots=True)
+class HandbookEvidence:
+    """The line's text resembles the account's name or handbook text."""
+
+    similarity: float
+    kind: Literal["handbook"] = "handbook"
+
+
+@dataclass(frozen=True, slots=True)
+class ExpertEvidence:
+    """A person's rule fired. `overrules` is the account that would have come first without it."""
+
+    rule_id: int
+    note: str
+    overrules: str = ""
+    kind: Literal["expert"] = "expert"
+
+
+@dataclass(frozen=True, slots=True)
+class DecisionEvidence:
+    """A person last booked a line with this supplier, area and text to the account."""
+
+    line_id: int
+    kind: Literal["decision"] = "decision"
+
+
+@dataclass(frozen=True, slots=True)
+class SuccessorEvidence:
+    """The counts include the postings of these closed accounts."""
+
+    closed: tuple[str, ...]
+    kind: Literal["successor"] = "successor"
+
+
+@dataclass(frozen=True, slots=True)
+class Influence:
+    """How far each kind of evidence moved the first account ahead of `runner_up`, in log-odds.
+
+    A negative share spoke for the runner-up. The shares add up to the log of the ratio of the two accounts'
+    probabilities, before expert rules and decisions.
+    """
+
+    runner_up: str
+    supplier: float
+    text: float
+    area: float
+    amount: float
+    cases: float
+    handbook: float
+    usage: float
+    kind: Literal["influence"] = "influence"
+
+
+@dataclass(frozen=True, slots=True)
+class Unfamiliar:
+    """Nothing in the history resembles the line, so the account is a guess."""
+
+    kind: Literal["unfamiliar"] = "unfamiliar"
+
+
+Evidence = (
+    ExpertEvidence
+    | DecisionEvidence
+    | Unfamiliar
+    | RuleEvidence
+    | CyclicEvidence
+    | CaseEvidence
+    | HandbookEvidence
+    | SuccessorEvidence
+    | Influence
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """An account for a line, with the tax key and cost centre that went with it. Strongest evidence first."""
+
+    account: str
+    name: str
+    probability: float
+    evidence: tuple[Evidence, ...]
+    tax_key: str = ""
+    cost_centre: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """The ranked accounts for one line.
+
+    `line` is its position in the invoice, and `line_id` is 0 unless it is stored. A `sure` line can be
+    accepted unseen. An `unfamiliar` one is like nothing in the history.
+    """
+
+    invoice: str
+    line: int
+    line_id: int
+    date: datetime.date | None
+    supplier: str
+    description: str
+    amount: Decimal | None
+    sure: bool
+    unfamiliar: bool
+    suggestions: tuple[Suggestion, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TracedRule:
+    """A rule with the postings that it counts: those on its account, and the others."""
+
+    rule: RuleEvidence
+    supporting: tuple[Line, ...]
+    opposing: tuple[Line, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """Everything behind one line's advice. `cases` holds each line that the evidence names, by id."""
+
+    line: Line
+    advice: Advice
+    rules: tuple[TracedRule, ...]
+    cases: dict[int, Line]

@@ -1,0 +1,54 @@
+"""Values as 64-bit codes, so that whole columns can be joined and counted at once."""
+
+from collections.abc import Collection, Hashable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+Array = NDArray[Any]
+H = TypeVar("H", bound=Hashable)
+
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+def encode(texts: Collection[str]) -> Array:
+    """The code of each text. It is the same on every machine and in every run."""
+    raw = (text.encode(errors="replace") for text in texts)
+    return np.fromiter(map(xxh3_64_intdigest, raw), np.uint64, len(texts))
+
+
+def join(first: Array, second: Array | np.uint64) -> Array:
+    """The code of each ordered pair."""
+    mixed = first * _ODD
+    mixed ^= mixed >> np.uint64(29)
+    mixed += second
+    mixed *= _ODD
+    return mixed
+
+
+def distinct(values: Sequence[H]) -> tuple[list[H], Array]:
+    """The distinct values in order of appearance, and where each value stands among them."""
+    found = list(dict.fromkeys(values))
+    places = dict(zip(found, range(len(found)), strict=True))
+    return found, np.fromiter(map(places.__getitem__, values), np.int32, len(values))
+
+
+def spans(starts: Array, lengths: Array) -> Array:
+    """The ranges start, ..., start + length - 1, one after the other."""
+    ends = np.cumsum(lengths)
+    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths)
+
+
+def firsts(groups: Array) -> Array:
+    """Where each run of equal values starts."""
+    changes = np.ones(len(groups), bool)
+    changes[1:] = groups[1:] != groups[:-1]
+    return np.flatnonzero(changes)
+
+
+def ranks(groups: Array) -> Array:
+    """Each entry's place, from 0, within its run of equal values."""
+    starts = firsts(groups)
+    return np.arange(len(groups)) - np.repeat(starts, np.diff(starts, append=len(groups)))

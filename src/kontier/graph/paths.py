@@ -1,0 +1,129 @@
+"""The paths that start at a line, declared once. Learning sees them as codes, and people as RDF."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from kontier.domain.knowledge import TopicChoice, TopicKind
+from kontier.domain.lines import Line
+from kontier.domain.suggestions import Condition, Enrichment, Path
+from kontier.graph.codes import Array, distinct, encode, spans
+from kontier.graph.topics import Topics, normal, recognise
+
+_BAND_EDGES = [0, *(step * 10**power for power in range(13) for step in (1, 2, 5))]
+_BANDS = [f"{low}..{high}" for low, high in zip(_BAND_EDGES, [*_BAND_EDGES[1:], ""], strict=True)]
+_DIGITS = re.compile(r"[0-9]+")
+
+
+def _number(value: Decimal | None) -> str:
+    return "" if value is None else f"{value.normalize():f}" if value else "0"
+
+
+def _band(amount: Decimal | None) -> str:
+    """The size of an amount, whatever its sign: 1..2, 2..5, 5..10, and so on."""
+    return "" if amount is None else _BANDS[bisect_right(_BAND_EDGES, abs(int(amount))) - 1]
+
+
+def _pattern(text: str) -> str:
+    return _DIGITS.sub("#", text)
+
+
+# A value path reads a field of the line, or the values of another path, and spells what it finds.
+VALUE_PATHS: dict[Path, tuple[str | Path, Callable[[Any], str]]] = {
+    Path.SUPPLIER: ("supplier", normal),
+    Path.AREA: ("area", normal),
+    Path.TEXT: ("description", normal),
+    Path.PATTERN: (Path.TEXT, _pattern),
+    Path.AMOUNT: ("amount", _number),
+    Path.BAND: ("amount", _band),
+    Path.VAT_RATE: ("vat_rate", _number),
+    Path.ARTICLE: ("article", normal),
+    Path.QUANTITY: ("quantity", _number),
+    Path.PAYMENT_METHOD: ("payment_method", normal),
+    Path.ACCOUNT_HINT: ("account_hint", normal),
+}
+
+# A topic path goes on from a value to its topics.
+TOPIC_PATHS: dict[Path, tuple[Path, TopicKind]] = {
+    Path.TOPIC: (Path.TEXT, TopicKind.DESCRIPTION),
+    Path.ISSUER_TOPIC: (Path.SUPPLIER, TopicKind.ISSUER),
+    Path.AREA_TOPIC: (Path.AREA, TopicKind.ISSUER),
+}
+
+_LEFT_OUT = {
+    Enrichment.NONE: set(TOPIC_PATHS),
+    Enrichment.ISSUER: {Path.TOPIC, Path.AREA_TOPIC},
+    Enrichment.DESCRIPTION: {Path.ISSUER_TOPIC, Path.AREA_TOPIC},
+    Enrichment.FULL: set(),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Values:
+    """One path's value on each line: `names[places[row]]`. A line without a value has the code 0."""
+
+    names: list[str]
+    places: Array
+    codes: Array
+
+
+@dataclass(frozen=True, slots=True)
+class Edges:
+    """Which lines have which of a path's topics, in order of line. `entries` index `topics`."""
+
+    rows: Array
+    entries: Array
+    topics: Topics
+
+    @property
+    def codes(self) -> Array:
+        return np.take(self.topics.codes, self.entries)
+
+
+class Graph:
+    """Some lines with the ends of all their paths. Each distinct value is spelled and tokenised once."""
+
+    def __init__(
+        self, lines: Sequence[Line], choices: Sequence[TopicChoice] = (), enrich: Enrichment = Enrichment.FULL
+    ) -> None:
+        self.lines = lines
+        self.values: dict[Path, Values] = {}
+        self.topics: dict[Path, Topics] = {}
+        for path, (source, spell) in VALUE_PATHS.items():
+            raw, places = self._read(source)
+            names = list(map(spell, raw))
+            codes = encode(names) * np.fromiter(map(bool, names), np.uint64, len(names))
+            self.values[path] = Values(names, places, codes[places])
+        for path, (holder, kind) in TOPIC_PATHS.items():
+            texts = [] if path in _LEFT_OUT[enrich] else self.values[holder].names
+            self.topics[path] = recognise(texts, kind, choices)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def edges(self, path: Path, single_words: bool = False) -> Edges:
+        """The lines' topics along a topic path."""
+        topics, holders = self.topics[path], self.values[TOPIC_PATHS[path][0]]
+        entries = np.flatnonzero(topics.sizes == 1) if single_words else np.arange(len(topics.sizes))
+        counts = np.bincount(topics.texts[entries], minlength=len(holders.names))
+        lengths = counts[holders.places]
+        chosen = spans((np.cumsum(counts) - counts)[holders.places], lengths)
+        return Edges(np.repeat(np.arange(len(self), dtype=np.int32), lengths), entries[chosen], topics)
+
+    def condition(self, path: Path, row: int, entry: int) -> Condition:
+        """What a line has at the end of a path. `entry` picks among its topics."""
+        if path in TOPIC_PATHS:
+            return Condition(path, self.topics[path].name(entry))
+        values = self.values[path]
+        return Condition(path, values.names[values.places[row]])
+
+    def _read(self, source: str | Path) -> tuple[list[Any], Array]:
+        if isinstance(source, Path):
+            return self.values[source].names, self.values[source].places
+        return distinct(list(map(attrgetter(source), self.lines)))
