@@ -44,3 +44,18 @@ class Line:
     invoice_id: int = 0
     origin: Origin | None = None
     revision: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Booking:
+    """An account for a stored line; an empty one opens the line again.
+
+    A tax key or cost centre of None stays as it is. A line booked `once` does not teach.
+    """
+
+    line_id: int
+    account: str
+    origin: Origin | None = None
+    tax_key: str | None = None
+    cost_centre: str | None = None
+    once: bool = False

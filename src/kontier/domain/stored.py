@@ -1,0 +1,78 @@
+"""Invoices, lines and journal entries as the books hold them."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import Generic, TypeVar
+
+from kontier.domain.invoices import Invoice, LineKind
+from kontier.domain.journal import JournalEntry
+from kontier.domain.lines import Line
+
+T = TypeVar("T")
+
+
+class InvoiceSource(StrEnum):
+    """How an invoice came into the books. One from the `journal` stands in for an entry that has none."""
+
+    HISTORY = "history"
+    TABLE = "table"
+    DOCUMENT = "document"
+    MANUAL = "manual"
+    JOURNAL = "journal"
+
+
+@dataclass(frozen=True, slots=True)
+class StoredLine:
+    """A line and where it stands. `batch` is its export, and `split_from` the line it was cut from, or 0."""
+
+    line: Line
+    kind: LineKind
+    once: bool
+    postponed: bool
+    batch: int
+    split_from: int
+    supplier_id: int
+    creditor: str
+    currency: str
+    account_name: str
+
+
+@dataclass(frozen=True, slots=True)
+class StoredInvoice:
+    """An invoice with its supplier as the books know it. `lines` match `invoice.lines` one by one."""
+
+    id: int
+    source: InvoiceSource
+    supplier_id: int
+    invoice: Invoice
+    lines: tuple[StoredLine, ...]
+    file_id: int
+    file: str
+    has_original: bool
+
+    @property
+    def net(self) -> Decimal:
+        """The sum of the lines."""
+        return sum((line.amount or 0 for line in self.invoice.lines), Decimal(0))
+
+
+@dataclass(frozen=True, slots=True)
+class StoredEntry:
+    """A journal entry, the invoice that it books, and the one through which it teaches."""
+
+    id: int
+    supplier_id: int
+    entry: JournalEntry
+    file_id: int
+    invoice_id: int | None = None
+    stand_in_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[T]):
+    """Part of a long list: the items from `offset` on, of `total` in all."""
+
+    items: tuple[T, ...]
+    total: int
+    offset: int = 0

@@ -1,0 +1,29 @@
+"""The chart of accounts."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, bindparam, select
+
+from kontier.domain.accounts import Account
+from kontier.store import bulk
+from kontier.store.tables.ledger import accounts
+
+_FIELDS = ("number", "name", "description", "closed", "successor")
+
+
+def chart(connection: Connection) -> dict[str, Account]:
+    """All accounts by number, in order. Every account that a line or posting uses is among them."""
+    return {row[0]: Account(*row) for row in sorted(connection.execute(select(accounts.c[_FIELDS])))}
+
+
+def add(connection: Connection, new: Iterable[Account], file_id: int = 0) -> None:
+    """Add accounts that the chart does not have."""
+    items = list(new)
+    bulk.insert(connection, accounts, {**bulk.columns_of(items, *_FIELDS), "file_id": [file_id] * len(items)})
+
+
+def change(connection: Connection, changed: Iterable[Account]) -> None:
+    """Overwrite accounts, found by number."""
+    rows = [{"which": each.number, **{name: getattr(each, name) for name in _FIELDS[1:]}} for each in changed]
+    if rows:
+        connection.execute(accounts.update().where(accounts.c.number == bindparam("which")), rows)

@@ -1,0 +1,73 @@
+"""Many rows at once, past the per-row work of SQLAlchemy."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice, repeat
+from operator import attrgetter, is_
+from typing import Any, TypeVar
+
+from sqlalchemy import Boolean, Column, ColumnElement, Connection, Date, Row, Select, Table, Text
+
+from kontier.store.tables.schema import Exact
+
+T = TypeVar("T")
+
+ROWS_AT_ONCE = 20_000  # also below both databases' limit on parameters
+
+
+def chunks(items: Iterable[T], size: int = ROWS_AT_ONCE) -> Iterator[list[T]]:
+    """The items in lists of at most this size."""
+    rest = iter(items)
+    while chunk := list(islice(rest, size)):
+        yield chunk
+
+
+def among(
+    connection: Connection, query: Select[*tuple[Any, ...]], column: ColumnElement[Any], values: Iterable[Any]
+) -> Iterator[Row[*tuple[Any, ...]]]:
+    """The query's rows whose column has one of the values, however many those are."""
+    for chunk in chunks(sorted(set(values))):
+        yield from connection.execute(query.where(column.in_(chunk))).all()
+
+
+def columns_of(items: Sequence[object], *names: str) -> dict[str, list[Any]]:
+    """These attributes of the items, as columns."""
+    return {name: list(map(attrgetter(name), items)) for name in names}
+
+
+def insert(connection: Connection, table: Table, columns: Mapping[str, Sequence[Any]]) -> None:
+    """Insert rows given as equally long columns."""
+    # Binding a value costs more than storing it, and a history leaves most columns blank.
+    filled = {
+        name: _for_driver(table.c[name], values)
+        for name, values in columns.items()
+        if not all(map(is_, values, repeat(_blank(table.c[name]))))
+    }
+    if not filled:
+        return
+    names = ", ".join(f'"{name}"' for name in filled)
+    rows = zip(*filled.values(), strict=True)
+    driver: Any = connection.connection.driver_connection
+    if isinstance(driver, sqlite3.Connection):
+        driver.executemany(
+            f'INSERT INTO "{table.name}" ({names}) VALUES ({",".join("?" * len(filled))})', rows
+        )
+        return
+    with driver.cursor() as cursor, cursor.copy(f'COPY "{table.name}" ({names}) FROM STDIN') as copy:
+        for row in rows:
+            copy.write_row(row)
+
+
+def _blank(column: Column[Any]) -> object:
+    if column.server_default is None:
+        return None
+    return False if isinstance(column.type, Boolean) else "" if isinstance(column.type, Text) else 0
+
+
+def _for_driver(column: Column[Any], values: Sequence[Any]) -> Sequence[Any]:
+    if isinstance(column.type, Exact):
+        return [None if value is None else str(value) for value in values]
+    if isinstance(column.type, Date):
+        spelled = {day: day and day.isoformat() for day in set(values)}
+        return list(map(spelled.__getitem__, values))
+    return values

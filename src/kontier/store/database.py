@@ -1,0 +1,146 @@
+"""Opening the books, and transactions on them."""
+
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, select
+from sqlalchemy.exc import DBAPIError
+
+from kontier.domain.problems import StoreError
+from kontier.store.engines import Database
+from kontier.store.sqlite import NOT_BOOKS, SqliteFile
+from kontier.store.state import version
+from kontier.store.tables import all_tables
+from kontier.store.tables.state import state
+
+FORMAT = "0001"
+"""The newest migration. Books in this format open without Alembic, which is slow to load."""
+
+_stamp = Table(
+    "alembic_version",
+    MetaData(),
+    Column("version_num", String(32)),
+    PrimaryKeyConstraint("version_num", name="alembic_version_pkc"),
+)
+
+
+class Store:
+    """One client's books. The first writing transaction that commits creates them."""
+
+    def __init__(self, location: str) -> None:
+        self._database = _database_at(location)
+        self._current = False
+        # Threads queue here, since SQLite's own waiting polls and lets latecomers overtake.
+        self._turn = threading.RLock()
+
+    @property
+    def name(self) -> str:
+        """The location without any password."""
+        return self._database.name
+
+    @property
+    def cache_folder(self) -> Path:
+        """A private folder for files derived from these books."""
+        with self.reading() as connection:
+            folder = self._database.cache_folder(version(connection).identity)
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        return folder
+
+    def exists(self) -> bool:
+        """Whether there are books here. Older ones are brought up to date, and anything else is refused."""
+        if self._current:
+            return True
+        with self._explained():
+            if not self._database.is_there():
+                return False
+            with self._transaction(write=False) as connection:
+                found = self._format(connection)
+            if found and found != FORMAT:
+                from kontier.store.migrations.upgrade import upgrade
+
+                with self._transaction(write=True) as connection:
+                    upgrade(connection)
+        self._current = bool(found)
+        return self._current
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """One unchanging view of the books, which no writer holds up."""
+        if not self.exists():
+            remedy = "Check the name, or import a file to create them."
+            raise StoreError("There are no books here.", remedy, self.name)
+        with self._explained(), self._transaction(write=False) as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """One transaction that makes the next revision. `connection.rollback()` as its last act discards it.
+
+        Writers take turns, so revisions become visible in order.
+        """
+        with self._turn, self._explained():
+            new, created = not self.exists(), False
+            if new:
+                self._database.make_room()
+            try:
+                with self._transaction(write=True) as connection:
+                    if new and not self._format(connection):
+                        self._create(connection)
+                    connection.execute(state.update().values(revision=state.c.revision + 1))
+                    yield connection
+                    kept = connection.in_transaction()
+                created = kept
+            finally:
+                if new:
+                    self._database.settle(created=created)
+
+    def close(self) -> None:
+        """Release the connections."""
+        self._database.engine.dispose()
+
+    @contextmanager
+    def _transaction(self, *, write: bool) -> Iterator[Connection]:
+        with self._database.engine.connect() as connection:
+            self._database.begin(connection, write=write)
+            yield connection
+            if write:
+                connection.commit()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (DBAPIError, self._database.errors) as error:
+            cause = error.orig if isinstance(error, DBAPIError) else error
+            if isinstance(cause, Exception) and (explanation := self._database.explain(cause)):
+                raise StoreError(*explanation, self.name) from None
+            raise
+
+    def _format(self, connection: Connection) -> str:
+        tables = self._database.tables(connection)
+        if tables is None:
+            return ""
+        if not {state.name, _stamp.name} <= tables:
+            raise StoreError(*NOT_BOOKS, self.name)
+        found: str = connection.execute(select(_stamp)).scalar_one()
+        if found > FORMAT:
+            raise StoreError("These books were written by a newer Kontier.", "Upgrade Kontier.", self.name)
+        return found
+
+    def _create(self, connection: Connection) -> None:
+        self._database.claim(connection)
+        all_tables().create_all(connection, checkfirst=False)
+        _stamp.create(connection)
+        connection.execute(_stamp.insert().values(version_num=FORMAT))
+        connection.execute(state.insert().values(identity=secrets.token_hex(16)))
+
+
+def _database_at(location: str) -> Database:
+    if "://" not in location:
+        return SqliteFile(location)
+    from kontier.store.postgres import PostgresSchema
+
+    return PostgresSchema(location)

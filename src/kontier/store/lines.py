@@ -1,0 +1,150 @@
+"""Reading lines for learning and review, and booking them."""
+
+import datetime
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, Text, bindparam, case, cast, func, select
+
+from kontier.domain.invoices import LineKind
+from kontier.domain.lines import Booking, Line, Origin
+from kontier.domain.stored import StoredLine
+from kontier.store.bulk import among
+from kontier.store.state import version
+from kontier.store.tables.invoices import invoices, lines
+from kontier.store.tables.ledger import accounts, suppliers
+
+WITH_CONTEXT = lines.join(invoices, lines.c.invoice_id == invoices.c.id).join(
+    suppliers, invoices.c.supplier_id == suppliers.c.id
+)
+_ORIGINS: dict[str, Origin | None] = {"": None, **{origin.value: origin for origin in Origin}}
+
+
+def taught(connection: Connection) -> list[Line]:
+    """The booked lines that teach, in time order: by date, then as they arrived."""
+    query = _flat(lines.c.account).where(lines.c.account != "", ~lines.c.once)
+    return _in_time_order(_fetch(connection, query))
+
+
+def changed_since(connection: Connection, revision: int) -> list[Line]:
+    """The lines that came or changed after a revision, in time order; without account unless they teach."""
+    query = _flat(case((lines.c.once, ""), else_=lines.c.account)).where(lines.c.revision > revision)
+    return _in_time_order(_fetch(connection, query))
+
+
+def open_lines(connection: Connection) -> list[Line]:
+    """The lines without an account, as they arrived."""
+    return _fetch(connection, _flat(lines.c.account).where(lines.c.account == ""))
+
+
+def by_ids(connection: Connection, ids: Iterable[int]) -> list[Line]:
+    """These lines in this order, without those that do not exist."""
+    wanted = list(ids)
+    found = {line.id: line for line in _lines(among(connection, _flat(lines.c.account), lines.c.id, wanted))}
+    return [found[each] for each in wanted if each in found]
+
+
+def stored(connection: Connection, ids: Iterable[int]) -> list[StoredLine]:
+    """Like `by_ids`, with where each line stands."""
+    wanted = list(ids)
+    found = {each.line.id: each for each in stored_where(connection, lines.c.id, wanted)}
+    return [found[each] for each in wanted if each in found]
+
+
+def stored_where(
+    connection: Connection, column: ColumnElement[Any], values: Iterable[Any]
+) -> list[StoredLine]:
+    """The lines whose column has one of the values."""
+    flat = _flat(lines.c.account)
+    width = len(flat.selected_columns)
+    query = flat.add_columns(
+        *lines.c["kind", "once", "postponed", "batch", "split_from"],
+        invoices.c.supplier_id,
+        suppliers.c.creditor,
+        invoices.c.currency,
+        func.coalesce(accounts.c.name, ""),
+    ).outerjoin(accounts, accounts.c.number == lines.c.account)
+    rows = list(among(connection, query, column, values))
+    return [
+        StoredLine(line, LineKind(row[width] or LineKind.ITEM), *row[width + 1 :])
+        for line, row in zip(_lines(row[:width] for row in rows), rows, strict=True)
+    ]
+
+
+def book(connection: Connection, bookings: Iterable[Booking]) -> None:
+    """Give lines their accounts, under the revision being made."""
+    rows = [
+        {
+            "line": each.line_id,
+            "account": each.account,
+            "origin": each.origin.value if each.origin and each.account else "",
+            "once": each.once,
+            "key": each.tax_key,
+            "centre": each.cost_centre,
+        }
+        for each in bookings
+    ]
+    change = lines.update().values(
+        tax_key=func.coalesce(bindparam("key", type_=Text), lines.c.tax_key),
+        cost_centre=func.coalesce(bindparam("centre", type_=Text), lines.c.cost_centre),
+        postponed=False,
+        revision=version(connection).revision,
+    )
+    if rows:
+        connection.execute(change.where(lines.c.id == bindparam("line")), rows)
+
+
+def _flat(account: ColumnElement[str]) -> Select[*tuple[Any, ...]]:
+    """The fields of `Line` in order, as plain text where `_lines` converts faster than SQLAlchemy."""
+    return select(
+        suppliers.c.name,
+        lines.c.description,
+        cast(lines.c.amount, Text),
+        lines.c.area,
+        invoices.c.date,
+        account,
+        lines.c.tax_key,
+        lines.c.cost_centre,
+        cast(lines.c.vat_rate, Text),
+        lines.c.article,
+        cast(lines.c.quantity, Text),
+        invoices.c.payment_method,
+        lines.c.account_hint,
+        invoices.c.number,
+        *lines.c["position", "id", "invoice_id", "origin", "revision"],
+    ).select_from(WITH_CONTEXT)
+
+
+def _fetch(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Line]:
+    # Sorted here: with ORDER BY, SQLite would scan the whole table instead of using an index.
+    return sorted(_lines(connection.execute(query)), key=lambda line: line.id)
+
+
+def _lines(rows: Iterable[Any]) -> list[Line]:
+    shared = {"": ""}.setdefault  # equal texts become one object, which halves the memory of large books
+    # fmt: off
+    return [
+        Line(
+            shared(supplier, supplier), shared(text, text), amount and Decimal(amount), shared(area, area),
+            date, shared(account, account), key, centre, rate and Decimal(rate), article,
+            quantity and Decimal(quantity), payment, hint, number, position, line_id, invoice_id,
+            _ORIGINS[origin], revision,
+        )
+        for (
+            supplier, text, amount, area, date, account, key, centre, rate, article, quantity, payment, hint,
+            number, position, line_id, invoice_id, origin, revision,
+        ) in rows
+    ]
+    # fmt: on
+
+
+def _in_time_order(arrived: list[Line]) -> list[Line]:
+    """A line without a date counts as no older than any that arrived before it."""
+    latest, days = datetime.date.min, []
+    for line in arrived:
+        day = line.date or latest
+        if day > latest:
+            latest = day
+        days.append(day)
+    return [arrived[index] for index in sorted(range(len(days)), key=days.__getitem__)]

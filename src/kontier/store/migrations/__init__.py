@@ -1,0 +1,1 @@
+"""Alembic's scripts, loaded only for books in an older format."""

@@ -1,0 +1,88 @@
+"""Books in PostgreSQL, each client in a schema of its own."""
+
+import os
+import re
+import zlib
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, create_engine, func, make_url, select, text
+from sqlalchemy.exc import ArgumentError
+
+from kontier.domain.problems import StoreError
+
+_FORM = "Write it as postgresql://user@host/database?client=name, with %40 for an @ in the password."
+_CLIENT = re.compile(r"[a-z0-9_-]{1,50}")
+_DEFAULT_CLIENT = "books"
+
+
+class PostgresSchema:
+    """The schema `kontier_<client>`, where the URL's `client` parameter names the client."""
+
+    def __init__(self, location: str) -> None:
+        url = _parse(location)
+        client = str(url.query.get("client", _DEFAULT_CLIENT)).lower()
+        self.name = url.set(query={"client": client}).render_as_string(hide_password=True)
+        if not _CLIENT.fullmatch(client):
+            remedy = "Use up to 50 of the letters a to z, digits, - and _."
+            raise StoreError("The client's name cannot be used.", remedy, self.name)
+        try:
+            import psycopg
+        except ImportError:
+            remedy = 'Install Kontier with its extra: pip install "kontier[postgres]".'
+            raise StoreError("The PostgreSQL driver is not installed.", remedy, self.name) from None
+        self.errors: type[Exception] = psycopg.Error
+        self._schema = f"kontier_{client}"
+        url = url.set(drivername="postgresql+psycopg").difference_update_query(["client"])
+        self.engine = create_engine(
+            url.set(query={"connect_timeout": "10", "client_encoding": "utf8", **url.query}),
+            pool_pre_ping=True,
+            max_overflow=25,
+            pool_timeout=300,
+        )
+
+    def is_there(self) -> bool:
+        return True
+
+    def make_room(self) -> None:
+        """Nothing to do: the schema is made inside the transaction."""
+
+    def begin(self, connection: Connection, *, write: bool) -> None:
+        # A writer must see what the one before it committed while it waited for the lock.
+        level = "READ COMMITTED" if write else "REPEATABLE READ READ ONLY"
+        connection.exec_driver_sql(f"SET TRANSACTION ISOLATION LEVEL {level}")
+        connection.exec_driver_sql(f'SET LOCAL search_path = "{self._schema}"')
+        if write:
+            connection.execute(select(func.pg_advisory_xact_lock(zlib.crc32(self._schema.encode()))))
+
+    def tables(self, connection: Connection) -> set[str] | None:
+        query = text("SELECT tablename FROM pg_tables WHERE schemaname = :schema")
+        return set(connection.scalars(query, {"schema": self._schema})) or None
+
+    def claim(self, connection: Connection) -> None:
+        # An administrator may have made the schema for a role that cannot make one itself.
+        if not connection.scalar(text("SELECT 1 FROM pg_namespace WHERE nspname = :n"), {"n": self._schema}):
+            connection.exec_driver_sql(f'CREATE SCHEMA "{self._schema}"')
+
+    def settle(self, *, created: bool) -> None:
+        """Nothing to do: a rollback takes the schema with it."""
+
+    def cache_folder(self, identity: str) -> Path:
+        home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+        return Path(home, "kontier", identity)
+
+    def explain(self, error: Exception) -> tuple[str, str]:
+        said = str(error).strip().partition("\n")[0].rstrip(".")
+        return f"PostgreSQL says: {said}.", "Check the server, the URL and the user's rights."
+
+
+def _parse(location: str) -> URL:
+    try:
+        url = make_url(location)
+    except (ArgumentError, ValueError):
+        url = None
+    # With a bare @ in the password, its rest would be taken for the host and printed.
+    if url is None or "@" in f"{url.host}{url.database}":
+        raise StoreError("The database URL cannot be read.", _FORM)
+    if url.get_backend_name().lower() not in ("postgresql", "postgres"):
+        raise StoreError("Books are kept in a file or in PostgreSQL.", f"Name a file, or a URL. {_FORM}")
+    return url

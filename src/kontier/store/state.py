@@ -1,0 +1,63 @@
+"""The books' version, their settings, and the numbers given to new rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, Table, select
+
+from kontier.store.tables.state import counters, settings, state
+
+LEDGER_SETTING = "ledger"
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """Which books, and how far they have come.
+
+    Within one `epoch`, whatever happened to booked lines shows in their revisions.
+    """
+
+    identity: str
+    epoch: int
+    revision: int
+
+
+def version(connection: Connection) -> Version:
+    """Where the books stand. In a writing transaction, `revision` is the one being made."""
+    return Version(*connection.execute(select(state)).one())
+
+
+def raise_epoch(connection: Connection) -> None:
+    """Declare that whatever was derived from the lines must be made anew."""
+    connection.execute(state.update().values(epoch=state.c.epoch + 1))
+
+
+def allot(connection: Connection, table: Table, many: int = 1) -> range:
+    """Ids for new rows of a table."""
+    if not many:
+        return range(0)
+    raised = counters.update().where(counters.c.name == table.name).values(last=counters.c.last + many)
+    last = connection.scalar(raised.returning(counters.c.last))
+    if last is None:
+        connection.execute(counters.insert().values(name=table.name, last=many))
+        last = many
+    return range(last - many + 1, last + 1)
+
+
+def get_setting(connection: Connection, key: str, kind: Any = Any) -> Any:
+    """A setting's value, as plain JSON values or as `kind`; None if it was never put."""
+    value = connection.scalar(select(settings.c.value).where(settings.c.key == key))
+    return None if value is None else msgspec.json.decode(value, type=kind)
+
+
+def put_setting(connection: Connection, key: str, value: object) -> None:
+    """Keep JSON values or dataclasses under a key. None removes the setting."""
+    connection.execute(settings.delete().where(settings.c.key == key))
+    if value is not None:
+        connection.execute(settings.insert().values(key=key, value=as_json(value)))
+
+
+def as_json(value: object) -> str:
+    """A value as the text of a JSON column."""
+    return msgspec.json.encode(value).decode()

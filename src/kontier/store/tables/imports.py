@@ -1,0 +1,54 @@
+"""Imports, their files, and what undoing them needs."""
+
+from sqlalchemy import Column, Integer, LargeBinary, Table, Text
+
+from kontier.store.tables.schema import Moment, allotted_id, count, link, metadata, text
+
+imports = Table(
+    "imports",
+    metadata,
+    allotted_id(),
+    Column("at", Moment, nullable=False),
+    text("user"),
+)
+
+# A file without a role is a PDF or scan that waits for someone to type its invoice in.
+files = Table(
+    "files",
+    metadata,
+    allotted_id(),
+    link("import_id", "imports.id"),
+    text("name"),
+    text("digest", index=True),
+    text("format"),
+    text("role"),
+    count("added"),
+    count("known"),
+    count("replaced"),
+)
+
+originals = Table(
+    "originals",
+    metadata,
+    link("file_id", "files.id"),
+    Column("content", LargeBinary, nullable=False),
+)
+
+# Lines and journal entries that a file held but did not add. They pass to it if their first file is undone.
+repeats = Table(
+    "repeats",
+    metadata,
+    link("file_id", "files.id"),
+    Column("kind", Text, nullable=False),
+    Column("row_id", Integer, nullable=False),
+)
+
+# What a file overwrote, as JSON.
+overwritten = Table(
+    "overwritten",
+    metadata,
+    link("file_id", "files.id"),
+    Column("kind", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("before", Text, nullable=False),
+)

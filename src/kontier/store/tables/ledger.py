@@ -1,0 +1,42 @@
+"""Accounts and suppliers. `file_id` is the file that first named one, and 0 where a person did."""
+
+from sqlalchemy import Column, Table, Text
+
+from kontier.store.tables.schema import allotted_id, count, flag, link, metadata, text
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("number", Text, primary_key=True),
+    text("name"),
+    text("description"),
+    flag("closed"),
+    text("successor", holds="account"),
+    count("file_id"),
+)
+
+# Names are distinct. Invoices that name no supplier belong to the one whose name is empty.
+suppliers = Table(
+    "suppliers",
+    metadata,
+    allotted_id(),
+    text("name", index=True),
+    text("vat_id"),
+    text("tax_code"),
+    text("iban"),
+    text("creditor"),
+    count("file_id"),
+)
+
+# The other names and identifiers under which a supplier has appeared.
+aliases = Table(
+    "aliases",
+    metadata,
+    link("supplier_id", "suppliers.id"),
+    text("name"),
+    text("vat_id"),
+    text("tax_code"),
+    text("iban"),
+    text("creditor"),
+    count("file_id"),
+)

@@ -1,0 +1,32 @@
+"""Who decided what and when. Rows are only ever added, and outlive their lines."""
+
+from sqlalchemy import Column, Float, Integer, Table
+
+from kontier.store.tables.schema import Exact, Moment, allotted_id, count, flag, metadata, text
+
+trail = Table(
+    "trail",
+    metadata,
+    allotted_id(),
+    Column("step", Integer, nullable=False, index=True),  # the revision that the step made
+    Column("at", Moment, nullable=False),
+    text("user"),
+    text("action"),
+    Column("line_id", Integer, nullable=False, index=True),
+    text("invoice"),
+    count("position"),
+    text("supplier"),
+    text("description"),
+    Column("amount", Exact),
+    text("account"),
+    text("tax_key"),
+    text("cost_centre"),
+    text("creditor"),
+    flag("once"),
+    text("suggested"),
+    Column("probability", Float),
+    flag("sure"),
+    text("advice"),  # JSON
+    text("before"),  # JSON
+    Column("undoes", Integer, nullable=False, server_default="0", index=True),
+)
