@@ -1,5 +1,78 @@
 """Commands: showing what is in invoice files."""
 
+from collections.abc import Callable, Iterator
+from dataclasses import fields
+from typing import Annotated, NamedTuple
+
 import typer
 
+from kontier.books.reading import read as read_files
+from kontier.cli.options import Format, FormatOption
+from kontier.cli.output import progress, show, show_json, warn
+from kontier.domain.files import Contents
+from kontier.domain.invoices import Invoice, InvoiceLine
+
 app = typer.Typer()
+
+
+class _Row(NamedTuple):
+    file: str
+    invoice: Invoice
+    line: InvoiceLine
+
+
+_COLUMNS: dict[str, Callable[[_Row], object]] = {
+    "file": lambda row: row.file,
+    "invoice": lambda row: row.invoice.number,
+    "date": lambda row: row.invoice.date,
+    "supplier": lambda row: row.invoice.supplier.name,
+    "kind": lambda row: row.line.kind,
+    "description": lambda row: row.line.description,
+    "amount": lambda row: row.line.amount,
+    "currency": lambda row: row.invoice.currency,
+    "vat_rate": lambda row: row.line.vat_rate,
+}
+
+
+@app.command()
+def read(
+    files: Annotated[list[str], typer.Argument(help="E-invoices, tables, folders or ZIP archives.")],
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Show the invoices in files, as an import would see them. Needs no books and stores nothing.
+
+    Amounts are net, and negative where they reduce the cost. Ends with status 1 if any file could not be
+    read, after showing the others.
+    """
+    with progress() as report:
+        found = list(read_files(*files, progress=report))
+    if form is Format.JSONL:
+        show_json(_record(contents, invoice) for contents in found for invoice in contents.invoices)
+    else:
+        rows = (
+            _Row(c.file, invoice, line) for c in found for invoice in c.invoices for line in invoice.lines
+        )
+        show(rows, form, _COLUMNS, empty="No invoices were found.")
+    for contents in found:
+        for remark in _remarks(contents):
+            warn(remark)
+    if any(contents.problem for contents in found):
+        raise typer.Exit(1)
+
+
+def _record(contents: Contents, invoice: Invoice) -> dict[str, object]:
+    return {
+        "file": contents.file,
+        "format": contents.format,
+        **{field.name: getattr(invoice, field.name) for field in fields(invoice)},
+        "supplier": invoice.supplier.name,
+        "supplier_details": invoice.supplier,
+    }
+
+
+def _remarks(contents: Contents) -> Iterator[object]:
+    yield from contents.warnings
+    if contents.problem:
+        yield contents.problem
+    elif not contents.invoices:
+        yield f"{contents.file}: Not an invoice{f' file, but {contents.role}' if contents.role else ''}."

@@ -14,6 +14,7 @@ class LineKind(StrEnum):
     DISCOUNT = "discount"
     FUND = "fund"
     STAMP_DUTY = "stamp duty"
+    ROUNDING = "rounding"
     OTHER_TAX = "other tax"
     TOTALS_ONLY = "totals-only"
 

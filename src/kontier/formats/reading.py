@@ -6,13 +6,19 @@ from dataclasses import replace
 from kontier.domain.files import Contents, ReadOptions, Source
 from kontier.domain.problems import InputError, Problem
 from kontier.domain.progress import Progress, silent
+from kontier.formats.einvoices.wrappers import Wrapper, read_wrapped, recognise
 from kontier.formats.sources import Given, unpack
+
+SCANS = (Wrapper.PDF.value, Wrapper.IMAGE.value)
+"""The formats of files that have a `problem` because only a person can read them."""
 
 _DEFAULTS = ReadOptions()
 
 
 def read(source: Source, options: ReadOptions = _DEFAULTS) -> Contents:
     """What the file holds. Bad input comes back as its `problem`, and is never raised."""
+    if wrapper := recognise(source.content):
+        return read_wrapped(source, wrapper)
     try:
         from kontier.formats.tables.reading import read_table
 

@@ -1,0 +1,60 @@
+"""Telling the XML syntaxes apart by their root element."""
+
+from collections.abc import Callable
+
+from kontier.domain.files import Contents, FileRole
+from kontier.domain.invoices import Party
+from kontier.domain.problems import InputError, Problem
+from kontier.formats.einvoices import cii, fatturapa, ubl
+from kontier.formats.einvoices.printed import Printed, settle
+from kontier.formats.einvoices.xml import ASK_SUPPLIER, Element, local_name, parse
+
+_Syntax = tuple[str, Callable[[Element], list[Printed]]]
+
+_SYNTAXES: dict[str, _Syntax] = {
+    "FatturaElettronica": ("fatturapa", fatturapa.read),
+    "FatturaElettronicaSemplificata": ("fatturapa-simplified", fatturapa.read),
+    "CrossIndustryInvoice": ("cii", cii.read),
+    "CrossIndustryDocument": ("zugferd-1", cii.read),
+    "Invoice": ("ubl", ubl.read),
+    "CreditNote": ("ubl", ubl.read),
+}
+_UBL_NAMESPACE = "{urn:oasis:names:specification:ubl:"
+_PEPPOL_ENVELOPE = "StandardBusinessDocument"
+_INVOICE_WORDS = ("invoice", "creditnote", "fattura", "factura", "facture", "faktura", "rechnung")
+_SDI_MESSAGE_WORDS = ("metadati", "notifica", "ricevuta", "attestazione", "scarto")
+_TABLE_ROOTS = ("workbook", "table", "html")
+
+
+def read_xml(name: str, content: bytes) -> Contents:
+    """The invoices of an XML document. One of another kind, such as a delivery receipt, has none."""
+    root = parse(content)
+    if local_name(root) == _PEPPOL_ENVELOPE and len(root):
+        root = root[-1]
+    if not (syntax := _syntax(root)):
+        return Contents(name, "xml")
+    form, read = syntax
+    invoices, warnings = [], []
+    for printed in read(root):
+        if printed.invoice.supplier == Party(iban=printed.invoice.supplier.iban):
+            raise InputError(f"Invoice {printed.invoice.number} names no supplier.", ASK_SUPPLIER)
+        invoice, remarks = settle(printed)
+        invoices.append(invoice)
+        warnings += [Problem(remark.cause, remark.remedy, name, remark.place) for remark in remarks]
+    return Contents(name, form, FileRole.INVOICES, tuple(invoices), warnings=tuple(warnings))
+
+
+def _syntax(root: Element) -> _Syntax | None:
+    name = local_name(root)
+    syntax = _SYNTAXES.get(name)
+    if syntax and (syntax[0] != "ubl" or root.tag.startswith(_UBL_NAMESPACE)):
+        return syntax
+    lowered = name.lower()
+    if lowered in _TABLE_ROOTS:
+        raise InputError("This is a web page or an XML spreadsheet.", "Save the table as .xlsx or CSV.")
+    if any(word in lowered for word in _INVOICE_WORDS) and not lowered.startswith(_SDI_MESSAGE_WORDS):
+        raise InputError(
+            f"This looks like an invoice, but in a syntax that Kontier does not read: {root.tag[:200]}.",
+            "Ask the supplier for UBL, CII (XRechnung, ZUGFeRD) or FatturaPA.",
+        )
+    return None

@@ -1,0 +1,131 @@
+"""FatturaPA, ordinary and simplified. One file holds one or more invoices of one supplier."""
+
+from decimal import Decimal
+
+from kontier.domain.invoices import Invoice, InvoiceLine, Party, TaxTotal
+from kontier.domain.problems import InputError, Problem
+from kontier.formats.einvoices import printed
+from kontier.formats.einvoices.fatturapa_amounts import AMOUNT_FIELDS, DOCUMENT, document_amounts
+from kontier.formats.einvoices.printed import ZERO, Printed
+from kontier.formats.einvoices.xml import ASK_SUPPLIER, Element, Fields, Shape
+
+_CREDIT_NOTES = ("TD04", "TD08")
+_BUYERS_COMPLEMENTS = ("TD16", "TD17", "TD18", "TD19")
+
+_PARTY_GROUPS = ("DatiAnagrafici", "Anagrafica", "IdentificativiFiscali", "AltriDatiIdentificativi")
+_PARTY = Shape(
+    country="IdFiscaleIVA/IdPaese",
+    vat_number="IdFiscaleIVA/IdCodice",
+    tax_code="CodiceFiscale",
+    company="Denominazione",
+    first_name="Nome",
+    surname="Cognome",
+)
+_ITEM = Shape(
+    name="Descrizione",
+    article="CodiceArticolo/CodiceValore",
+    quantity="Quantita",
+    amount="PrezzoTotale",
+    rate="AliquotaIVA",
+    hint="RiferimentoAmministrazione",
+    period_end="DataFinePeriodo",
+)
+_GOODS = Shape(
+    items=("DettaglioLinee", _ITEM),
+    taxes=(
+        "DatiRiepilogo",
+        Shape(basis="ImponibileImporto", tax="Imposta", rate="AliquotaIVA", rounding="Arrotondamento"),
+    ),
+    # In a simplified invoice this element is itself a line.
+    name="Descrizione",
+    gross="Importo",
+    tax="DatiIVA/Imposta",
+    rate="DatiIVA/Aliquota",
+)
+_BODY = Shape(
+    type=f"{DOCUMENT}/TipoDocumento",
+    currency=f"{DOCUMENT}/Divisa",
+    date=f"{DOCUMENT}/Data",
+    number=f"{DOCUMENT}/Numero",
+    reason=f"{DOCUMENT}/Causale",
+    delivered="DatiGenerali/DatiDDT/DataDDT",
+    goods=("DatiBeniServizi", _GOODS),
+    **AMOUNT_FIELDS,
+)
+_FILE = Shape(
+    seller=("FatturaElettronicaHeader/CedentePrestatore", _PARTY),
+    buyer=("FatturaElettronicaHeader/CessionarioCommittente", _PARTY),
+    bodies=("FatturaElettronicaBody", _BODY),
+)
+
+
+def read(root: Element) -> list[Printed]:
+    """Each invoice of the file."""
+    file = _FILE.find(root)
+    if not file.each("bodies"):
+        raise InputError("The file has no FatturaElettronicaBody, so it holds no invoice.", ASK_SUPPLIER)
+    seller, buyer = _party(file.each("seller")), _party(file.each("buyer"))
+    return [_invoice(body, seller, buyer) for body in file.each("bodies")]
+
+
+def _invoice(body: Fields, seller: Party, buyer: Party) -> Printed:
+    goods, payments = body.each("goods"), body.each("payments")
+    rows = [row for part in goods for row in part.each("items")]
+    summaries = [summary for part in goods for summary in part.each("taxes")]
+    items = [printed.item(row, row.rate("rate"), buyer.name, "") for row in rows]
+    taxes = list(map(printed.tax_total, summaries))
+    for part in goods:
+        if (gross := part.number("gross")) is not None:
+            total = _net_of_vat(part, gross)
+            items.append(InvoiceLine(part.text("name"), total.basis, buyer.name, vat_rate=total.rate))
+            taxes.append(total)
+    inside, outside = document_amounts(body, summaries, printed.net_sum(items), taxes, buyer.name)
+    if taxes and outside:
+        taxes.append(TaxTotal(ZERO, printed.net_sum(outside), ZERO))
+    first_payment = payments[0] if payments else Fields(body.element)
+    invoice = Invoice(
+        printed.invoice_number(body),
+        printed.issue_date(body),
+        printed.party(seller.name, seller.vat_id, seller.tax_code, first_payment.text("account")),
+        (*(line for line in items if line.amount is not None), *inside, *outside),
+        body.text("currency").upper(),
+        body.text("type").upper() in _CREDIT_NOTES,
+        buyer,
+        printed.payment_method(first_payment.text("method")),
+        first_payment.date("due"),
+        body.date("delivered") or max(filter(None, (row.date("period_end") for row in rows)), default=None),
+        printed.by_rate(taxes),
+        # The printed total is optional, and some producers take withholding tax off it.
+        sum((total.basis + total.tax for total in taxes), ZERO) if taxes else body.number("total"),
+    )
+    basis = sum((total.basis for total in taxes), ZERO) if taxes else None
+    return Printed(invoice, basis, (body.text("reason"),), _remarks(body))
+
+
+def _party(found: list[Fields]) -> Party:
+    """The simplified and the ordinary invoice group the same fields under different elements."""
+    if not found:
+        return Party()
+    fields = found[0]
+    for group in fields.element.iter(*(f"{{*}}{name}" for name in _PARTY_GROUPS)):
+        fields.values = _PARTY.find(group).values | fields.values
+    name = fields.text("company") or f"{fields.text('first_name')} {fields.text('surname')}".strip()
+    return printed.party(name, fields.text("country") + fields.text("vat_number"), fields.text("tax_code"))
+
+
+def _net_of_vat(line: Fields, gross: Decimal) -> TaxTotal:
+    """A simplified line is gross, with either its VAT or its rate."""
+    tax, rate = line.number("tax"), line.rate("rate")
+    net = gross - tax if tax is not None else printed.cents(gross * 100 / (100 + (rate or ZERO)))
+    if rate is None:
+        if abs(gross - net) > abs(net):
+            raise line.fault("tax", "is more than the line's net amount")
+        rate = printed.cents(Decimal(round((gross - net) * 100 / net))) if net else ZERO
+    return TaxTotal(rate, net, gross - net)
+
+
+def _remarks(body: Fields) -> tuple[Problem, ...]:
+    if (kind := body.text("type").upper()) not in _BUYERS_COMPLEMENTS:
+        return ()
+    cause = f"This is the buyer's own VAT complement ({kind}) to a supplier's invoice."
+    return (Problem(cause, "Book only one of the two, or the cost counts twice."),)

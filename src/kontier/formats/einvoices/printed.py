@@ -1,0 +1,187 @@
+"""From an invoice as it is printed, in any syntax, to the lines that are booked."""
+
+import datetime
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, Decimal
+
+from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party, TaxTotal
+from kontier.domain.problems import InputError, Problem
+from kontier.formats.einvoices.xml import ASK_SUPPLIER, Fields
+
+ZERO = Decimal("0.00")
+CENT = Decimal("0.01")
+
+# UNTDID 1001. Self-billing (389), which German also calls "Gutschrift", is an ordinary cost.
+CREDIT_NOTE_CODES = frozenset("81 83 261 262 296 308 381 396 420 458 502 503 532".split())  # noqa: SIM905
+
+_PAYMENT_CODES = {  # UNTDID 4461, and FatturaPA's ModalitaPagamento
+    "cash": "10 MP01 MP04",
+    "cheque": "20 21 22 23 25 26 MP02 MP03",
+    "transfer": "30 31 42 58 MP05",
+    "card": "48 54 55 MP08",
+    "direct debit": "49 59 MP09 MP10 MP11 MP16 MP17 MP19 MP20 MP21",
+    "": "1 ZZZ",
+}
+_PAYMENT_METHODS = {code: method for method, codes in _PAYMENT_CODES.items() for code in codes.split()}
+_IBAN = re.compile(r"[A-Z]{2}\d\d[A-Z0-9]{11,30}")
+
+
+@dataclass(slots=True)
+class Printed:
+    """An invoice with the signs that it prints.
+
+    `basis` is the printed total that its lines should add up to. `texts` are lines without an amount.
+    """
+
+    invoice: Invoice
+    basis: Decimal | None
+    texts: tuple[str, ...] = ()
+    remarks: tuple[Problem, ...] = ()
+
+
+def settle(printed: Printed) -> tuple[Invoice, list[Problem]]:
+    """The invoice as it affects the cost, and what a bookkeeper should know about it."""
+    invoice, basis = printed.invoice, printed.basis
+    if not any(line.kind is LineKind.ITEM for line in invoice.lines):
+        invoice = replace(invoice, lines=_lines_from_totals(printed))
+    elif any(line.vat_rate is None for line in invoice.lines):
+        invoice = replace(invoice, lines=_with_rates(invoice))
+    net = net_sum(invoice.lines)
+    if invoice.credit_note and (basis or net) >= 0:  # some print their amounts negative already
+        invoice, net, basis = _negated(invoice), -net, basis and -basis
+    remarks = list(printed.remarks)
+    if basis is not None and abs(basis - net) >= CENT:
+        remarks.append(
+            Problem(
+                f"The lines add up to {cents(net)}, but the printed net total is {cents(basis)}: "
+                f"{cents(basis - net)} is not explained.",
+                "Check the invoice before booking it.",
+            )
+        )
+    return invoice, [replace(remark, place=f"invoice {invoice.number}") for remark in remarks]
+
+
+def cents(amount: Decimal) -> Decimal:
+    """The amount rounded as merchants do."""
+    return amount.quantize(CENT, ROUND_HALF_UP)
+
+
+def net_sum(lines: Iterable[InvoiceLine]) -> Decimal:
+    """The exact sum of the lines."""
+    return sum((line.amount for line in lines if line.amount), ZERO)
+
+
+def by_rate(totals: Iterable[TaxTotal]) -> tuple[TaxTotal, ...]:
+    """One total per rate, where an invoice prints one for each reason of exemption."""
+    merged: dict[Decimal, TaxTotal] = {}
+    for total in totals:
+        old = merged.get(total.rate)
+        merged[total.rate] = (
+            TaxTotal(old.rate, old.basis + total.basis, old.tax + total.tax) if old else total
+        )
+    return tuple(merged.values())
+
+
+def tax_total(fields: Fields) -> TaxTotal:
+    """The total in the fields `rate`, `basis` and `tax`."""
+    return TaxTotal(fields.rate("rate") or ZERO, fields.number("basis") or ZERO, fields.number("tax") or ZERO)
+
+
+def invoice_number(fields: Fields) -> str:
+    """The field `number`, which every invoice has."""
+    if number := fields.text("number"):
+        return number
+    raise InputError("The invoice has no number.", ASK_SUPPLIER, place=f"line {fields.element.sourceline}")
+
+
+def issue_date(fields: Fields) -> datetime.date:
+    """The field `date`, which every invoice has."""
+    if date := fields.date("date"):
+        return date
+    if text := fields.text("date"):
+        raise fields.fault("date", f"is {text[:40]!r}, not a date with year, month and day in that order")
+    raise InputError("The invoice has no date.", ASK_SUPPLIER, place=f"line {fields.element.sourceline}")
+
+
+def party(name: str, vat_id: str, tax_code: str, account: str = "") -> Party:
+    """A party with its identifiers in one spelling. A bank account is kept only if it is an IBAN."""
+    vat_id, tax_code, account = (text.replace(" ", "").upper() for text in (vat_id, tax_code, account))
+    return Party(name, vat_id, tax_code, account if _IBAN.fullmatch(account) else "")
+
+
+def payment_method(code: str) -> str:
+    """The same word for a way of paying in every syntax. A rare one stays its code."""
+    return _PAYMENT_METHODS.get(code.upper(), code)
+
+
+def item_text(fields: Fields) -> str:
+    """An item's `name` and `detail`, without saying one twice; else its `note` or `article`."""
+    name, detail = fields.text("name"), fields.text("detail")
+    if detail not in name:
+        return detail if name in detail else f"{name} – {detail}"
+    return name or fields.text("note") or fields.text("article")
+
+
+def item(fields: Fields, rate: Decimal | None, area: str, account_hint: str) -> InvoiceLine:
+    """A printed line. Its own amount already holds its discounts and charges."""
+    return InvoiceLine(
+        item_text(fields),
+        fields.number("amount"),
+        area,
+        vat_rate=rate,
+        article=fields.text("article"),
+        quantity=fields.number("quantity"),
+        account_hint=fields.text("hint") or account_hint,
+    )
+
+
+def _with_rates(invoice: Invoice) -> tuple[InvoiceLine, ...]:
+    """Lines without a VAT rate get the only one there is, or are divided as the printed bases show."""
+    unrated = [line for line in invoice.lines if line.vat_rate is None]
+    if len(invoice.taxes) == 1:
+        rate = invoice.taxes[0].rate
+        return tuple(
+            replace(line, vat_rate=rate) if line.vat_rate is None else line for line in invoice.lines
+        )
+    rated = [line for line in invoice.lines if line.vat_rate is not None]
+    gaps = {total.rate: total.basis for total in invoice.taxes}
+    for line in rated:
+        if line.vat_rate in gaps:
+            gaps[line.vat_rate] -= line.amount or ZERO
+    if len(unrated) > 1 or unrated[0].kind is LineKind.ITEM or sum(gaps.values()) != unrated[0].amount:
+        return invoice.lines
+    return (*rated, *(replace(unrated[0], amount=gap, vat_rate=rate) for rate, gap in gaps.items() if gap))
+
+
+def _lines_from_totals(printed: Printed) -> tuple[InvoiceLine, ...]:
+    """One line per VAT rate. The basis already holds the document's charges and discounts."""
+    invoice = printed.invoice
+    shares: list[tuple[Decimal | None, Decimal]] = [(total.rate, total.basis) for total in invoice.taxes]
+    if not shares:
+        if printed.basis is None:
+            raise InputError(f"Invoice {invoice.number} has neither lines nor a net total.", ASK_SUPPLIER)
+        shares = [(_implied_rate(printed.basis, invoice.gross), printed.basis)]
+    area = invoice.recipient.name if invoice.recipient else ""
+    text = "; ".join(filter(None, printed.texts))[:1000] or "Invoice total"
+    return tuple(
+        InvoiceLine(text, amount, area, kind=LineKind.TOTALS_ONLY, vat_rate=rate) for rate, amount in shares
+    )
+
+
+def _implied_rate(basis: Decimal, gross: Decimal | None) -> Decimal | None:
+    """The whole or half per cent that leads from net to gross. A mix of rates gives none."""
+    if gross is None or abs(basis) < CENT or not 1 <= gross / basis <= 2:
+        return None
+    rate = cents(Decimal(round((gross / basis - 1) * 200)) / 2)
+    return rate if abs(basis * (1 + rate / 100) - gross) <= CENT else None
+
+
+def _negated(invoice: Invoice) -> Invoice:
+    return replace(
+        invoice,
+        lines=tuple(replace(line, amount=line.amount and -line.amount) for line in invoice.lines),
+        taxes=tuple(TaxTotal(total.rate, -total.basis, -total.tax) for total in invoice.taxes),
+        gross=invoice.gross and -invoice.gross,
+    )

@@ -1,0 +1,103 @@
+"""Recognising an e-invoice by its first bytes, and opening what wraps it."""
+
+import binascii
+import re
+from dataclasses import replace
+from enum import StrEnum
+
+from kontier.domain.files import Contents, Source
+from kontier.domain.problems import InputError
+from kontier.formats import limits
+
+
+class Wrapper(StrEnum):
+    """What a file is on the outside."""
+
+    XML = "xml"
+    SIGNATURE = "p7m"
+    BASE64 = "base64"
+    PDF = "pdf"
+    IMAGE = "image"
+
+
+_BLANK = rb"(?:\xef\xbb\xbf)*\s*"
+_PADDING = re.compile(_BLANK)
+_ARMOUR = re.compile(rb"-----(?:BEGIN|END) [A-Z0-9 #]{1,40}-----")
+_SIGNED_DATA = re.escape(bytes.fromhex("06092a864886f70d010702"))
+_STARTS = {
+    Wrapper.XML: _BLANK + rb"<[?!A-Za-z_]|\xff\xfe(?:\s\0)*<\0|\xfe\xff(?:\0\s)*\0<|<\0\?\0|\0<\0\?",
+    Wrapper.SIGNATURE: rb"\x30.{1,6}" + _SIGNED_DATA,
+    Wrapper.PDF: rb".{0,1000}%PDF-\d",
+    Wrapper.IMAGE: rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|mif1|avif)",
+    Wrapper.BASE64: _BLANK + rb"(?:" + _ARMOUR.pattern + rb"\s*)?(?P<head>[A-Za-z0-9+/]{32})",
+}
+_PATTERNS = {wrapper: re.compile(start, re.DOTALL) for wrapper, start in _STARTS.items()}
+
+
+def recognise(content: bytes) -> Wrapper | None:
+    """What these bytes are, or None for anything that may be a table."""
+    for wrapper, pattern in _PATTERNS.items():
+        if found := pattern.match(content[:2048]):
+            is_plain_text = wrapper is Wrapper.BASE64 and not recognise(binascii.a2b_base64(found["head"]))
+            return None if is_plain_text else wrapper
+    return None
+
+
+def read_wrapped(source: Source, wrapper: Wrapper) -> Contents:
+    """The invoices inside. A PDF or an image that gives none keeps that as its `format`."""
+    try:
+        limits.check_size(len(source.content), limits.INVOICE_BYTES)
+        return _open(source.name, source.content, wrapper, depth=0)
+    except InputError as error:
+        return Contents(source.name, wrapper.value, problem=replace(error.problem, file=source.name))
+
+
+def _open(name: str, content: bytes, wrapper: Wrapper | None, depth: int) -> Contents:
+    if depth > limits.WRAPPER_DEPTH:
+        cause = f"The file is signed or encoded more than {limits.WRAPPER_DEPTH} times over."
+        raise InputError(cause, "Ask the supplier for the invoice itself.")
+    match wrapper:
+        case Wrapper.XML:
+            return _xml(name, content)
+        case Wrapper.PDF:
+            return _pdf(name, content)
+        case Wrapper.IMAGE:
+            raise InputError("This image has no invoice data.", "Enter it by hand in the workbench.")
+        case Wrapper.BASE64:
+            inner = _decoded(content)
+        case Wrapper.SIGNATURE:
+            from kontier.formats.einvoices.signatures import signed_content
+
+            inner = signed_content(content)
+        case None:
+            raise InputError("What is signed here is neither XML nor a PDF.", "Give the invoice itself.")
+    return _open(name, inner, recognise(inner), depth + 1)
+
+
+def _xml(name: str, content: bytes) -> Contents:
+    from kontier.formats.einvoices.documents import read_xml
+
+    padding = _PADDING.match(content)  # mail programs and editors add it, and XML allows none
+    return read_xml(name, content[padding.end() if padding else 0 :])
+
+
+def _pdf(name: str, content: bytes) -> Contents:
+    from kontier.formats.einvoices.pdf import embedded_xml, no_invoice_data
+
+    for xml, is_the_invoice in embedded_xml(content):
+        try:
+            contents = _xml(name, xml)
+        except InputError:
+            if is_the_invoice:
+                raise
+            continue
+        if contents.invoices:
+            return replace(contents, format=f"{contents.format} in pdf")
+    raise no_invoice_data()
+
+
+def _decoded(content: bytes) -> bytes:
+    try:
+        return binascii.a2b_base64(_ARMOUR.sub(b"", content) + b"==")  # some producers leave the padding off
+    except binascii.Error:
+        raise InputError("The base64 text is damaged.", "Get the file again, as it was sent.") from None

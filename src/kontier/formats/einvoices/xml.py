@@ -1,0 +1,161 @@
+"""Parsing XML safely, and picking named fields out of it in one walk."""
+
+import datetime
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from lxml import etree
+
+from kontier.domain.problems import InputError
+from kontier.formats import limits
+
+Element = etree._Element
+ASK_SUPPLIER = "Ask the supplier for a correct invoice."
+
+_NUMBER = re.compile(rf"[+-]?(?=\.?\d)0*\d{{0,{limits.AMOUNT_DIGITS}}}(\.\d{{0,30}})?", re.ASCII)
+_DATE = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)", re.ASCII)
+_TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.XML_DEPTH + 1)})")
+# Some Italian programs write a namespace that is no valid address. The invoice is whole all the same.
+_HARMLESS = "WAR_NS_URI"
+
+
+def parse(content: bytes) -> Element:
+    """The root element. Nothing outside the bytes is ever loaded, and no entity is expanded."""
+    if len(content) > limits.XML_TAGS and content.count(b"<") > limits.XML_TAGS:
+        raise InputError(f"The XML has more than the limit of {limits.XML_TAGS:,} tags.", ASK_SUPPLIER)
+    parser = etree.XMLParser(
+        resolve_entities=False,
+        no_network=True,
+        huge_tree=True,  # an attached PDF is one long text; our own limits apply instead
+        recover=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    try:
+        root: Element | None = etree.fromstring(content, parser)
+    except etree.XMLSyntaxError:
+        root = None
+    if root is not None:
+        _check_structure(root)
+    for error in parser.error_log.filter_from_errors():  # type: ignore[attr-defined]
+        if error.type_name != _HARMLESS:
+            cause = f"The XML is damaged: {' '.join(error.message.split())[:200].rstrip('.')}."
+            raise InputError(cause, "Get the file again, as it was sent.", place=f"line {error.line}")
+    if root is None:
+        raise InputError("The XML is damaged: it has no elements.", "Get the file again, as it was sent.")
+    return root
+
+
+def _check_structure(root: Element) -> None:
+    if root.getroottree().docinfo.internalDTD is not None:
+        raise InputError("The XML has a DOCTYPE, which no e-invoice may have.", ASK_SUPPLIER)
+    if _TOO_DEEP(root):
+        raise InputError(f"The XML is nested deeper than the limit of {limits.XML_DEPTH}.", ASK_SUPPLIER)
+
+
+def local_name(element: Element) -> str:
+    """The element's name without its namespace."""
+    return element.tag.rpartition("}")[2]
+
+
+class Fields:
+    """What a `Shape` found under one element. A field that is absent or empty gives "" or None."""
+
+    __slots__ = ("element", "groups", "values")
+
+    def __init__(self, element: Element) -> None:
+        self.element = element
+        self.values: dict[str, Element] = {}
+        self.groups: dict[str, list[Fields]] = {}
+
+    def each(self, field: str) -> list["Fields"]:
+        return self.groups.get(field, [])
+
+    def text(self, field: str) -> str:
+        element = self.values.get(field)
+        if element is None:
+            return ""
+        text = element.text or ""
+        if len(text) > limits.CELL_CHARACTERS:
+            raise self.fault(field, f"is longer than the limit of {limits.CELL_CHARACTERS:,} characters")
+        return " ".join(text.split())
+
+    def attribute(self, field: str, name: str) -> str:
+        element = self.values.get(field)
+        return "" if element is None else element.get(name, "").strip().upper()
+
+    def number(self, field: str) -> Decimal | None:
+        if not (text := self.text(field)):
+            return None
+        if not _NUMBER.fullmatch(text):
+            raise self.fault(field, f"is {text[:40]!r}, not a number like 1234.50")
+        whole, _, fraction = text.partition(".")
+        return Decimal(f"{whole}.{fraction.rstrip('0'):0<2}")
+
+    def rate(self, field: str) -> Decimal | None:
+        rate = self.number(field)
+        if rate is not None and not 0 <= rate <= 100:
+            raise self.fault(field, f"is {rate}, not a percentage")
+        return rate
+
+    def date(self, field: str) -> datetime.date | None:
+        """The day, without any time or zone after it; None if it is not a whole date."""
+        try:
+            found = _DATE.match(self.text(field))
+            return datetime.date(int(found[1]), int(found[2]), int(found[3])) if found else None
+        except ValueError:
+            return None
+
+    def fault(self, field: str, what: str) -> InputError:
+        """An error about a field that is there."""
+        element = self.values[field]
+        return InputError(f"{local_name(element)} {what}.", ASK_SUPPLIER, place=f"line {element.sourceline}")
+
+
+@dataclass(slots=True)
+class _Step:
+    children: dict[str, "_Step"]
+    field: str = ""
+    group: "Shape | None" = None
+
+
+class Shape:
+    """Where fields lie under an element, whatever the namespaces.
+
+    A field is a path, whose first match with text counts, or a path and the `Shape` of each of its
+    matches. `A|B` in a path stands for either name, and `.` for the element itself.
+    """
+
+    def __init__(self, **fields: "str | tuple[str, Shape]") -> None:
+        self._own = next((field for field, path in fields.items() if path == "."), "")
+        self._steps: dict[str, _Step] = {}
+        for field, where in fields.items():
+            path, group = (where, None) if isinstance(where, str) else where
+            step = _Step(self._steps)
+            for either in path.split("/"):
+                names, siblings = either.split("|"), step.children
+                step = siblings.get(names[0]) or _Step({})
+                siblings.update(dict.fromkeys(names, step))
+            step.field, step.group = field, group
+
+    def find(self, element: Element) -> Fields:
+        found = Fields(element)
+        if self._own:
+            found.values[self._own] = element
+        _walk(element, self._steps, found)
+        return found
+
+
+def _walk(parent: Element, steps: dict[str, _Step], found: Fields) -> None:
+    for element in parent:
+        step = steps.get(element.tag.rpartition("}")[2])
+        if step is None:
+            continue
+        if step.group:
+            found.groups.setdefault(step.field, []).append(step.group.find(element))
+        elif step.children:
+            _walk(element, step.children, found)
+        elif step.field not in found.values and (element.text or "").strip():
+            found.values[step.field] = element
