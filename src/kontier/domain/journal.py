@@ -1,11 +1,17 @@
 """The ledger's journal: how much of each document went to each account."""
 
 import datetime
+import re
+import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
 from kontier.domain.invoices import Party
+
+_NOT_IN_LEDGER_NUMBER = re.compile(r"[^A-Za-z0-9$&%*+/-]")
+_LEDGER_NUMBER_LENGTH = 36
+_DASHES = str.maketrans("‐‑–—−", "-----")
 
 
 class PostingRole(StrEnum):
@@ -60,3 +66,9 @@ class LedgerSettings:
     account_length: int = 4
     chart: str = ""
     currency: str = "EUR"
+
+
+def ledger_number(number: str) -> str:
+    """An invoice number as DATEV's Belegfeld 1 can hold it. Compare these in one letter case."""
+    letters = unicodedata.normalize("NFKD", number.replace("ß", "ss").translate(_DASHES))
+    return _NOT_IN_LEDGER_NUMBER.sub("", letters)[:_LEDGER_NUMBER_LENGTH]

@@ -1,0 +1,1 @@
+"""The DATEV format (EXTF), in and out."""

@@ -1,0 +1,69 @@
+"""Amounts as people and spreadsheets write them."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+
+from kontier.domain.files import DecimalMark
+from kontier.formats.limits import AMOUNT_DIGITS
+from kontier.formats.tables.grid import Number
+
+Readings = dict[DecimalMark, Decimal]
+"""What a cell would mean under each decimal mark that it allows."""
+
+_PLAIN = re.compile(rf"-?[0-9]{{1,{AMOUNT_DIGITS}}}\.[0-9]{{1,2}}")
+_SCIENTIFIC = re.compile(r"[-+]?[0-9](?:[.,][0-9]{1,20})?[eE](?:-[0-9]{1,2}|\+?(?:0?[0-9]|1[0-4]))")
+_CURRENCY = re.compile(
+    r"(?:US|CA|C|A)?\$|[€£¥¤₹%]|(?<![A-Z])(?:EUROS?|EUR|USD|GBP|CHF|CAD|AUD|SEK|NOK|DKK|ISK|PLN|CZK|HUF|RON"
+    r"|JPY|CNY|S?FR\.?|KR\.?)(?![A-Z])"
+)
+_SPACING = re.compile(r"[\s'’`\u200b\u200e\u200f]+")
+_DASHES = str.maketrans("−–—‐‑", "-----")
+_SIGNED = re.compile(r"(?P<before>[-+(]?)(?P<digits>[0-9.,]{1,40})(?P<after>[-+)]|CR|DR|[SHDCA]|)")
+_NEGATIVE = {("-", ""), ("(", ")"), ("", "-"), ("", "CR"), ("", "H"), ("", "C"), ("", "A")}
+_POSITIVE = {("", ""), ("+", ""), ("", "+"), ("", "DR"), ("", "S"), ("", "D")}
+_WHOLE = r"[0-9]{{0,15}}|[1-9][0-9]{{0,2}}(?:{0}[0-9]{{3}}){{1,4}}|[1-9][0-9]?(?:{0}[0-9]{{2}}){{1,5}}{0}[0-9]{{3}}"
+_SPELLINGS = {
+    DecimalMark.POINT: re.compile(rf"({_WHOLE.format(',')})(?:\.([0-9]*))?"),
+    DecimalMark.COMMA: re.compile(rf"({_WHOLE.format('[.]')})(?:,([0-9]*))?"),
+}
+_FLOAT_NOISE = 9
+
+
+def readings(cell: str) -> Readings:
+    """The cell's possible values; none if it is not an amount."""
+    if type(cell) is not Number and _PLAIN.fullmatch(cell):
+        return {DecimalMark.POINT: Decimal(cell)}
+    found = {mark: value for mark, value in _spelled(cell).items() if value.adjusted() < AMOUNT_DIGITS}
+    if type(cell) is Number and found:
+        return dict.fromkeys(DecimalMark, found[DecimalMark.POINT])
+    return found
+
+
+def marks_shown(cells: Iterable[Readings]) -> set[DecimalMark]:
+    """The decimal marks that some cell cannot do without."""
+    return {next(iter(cell)) for cell in cells if len(cell) == 1}
+
+
+def _spelled(cell: str) -> Readings:
+    text = _SPACING.sub("", _CURRENCY.sub("", cell.upper())).translate(_DASHES)
+    if text in ("-", "--"):  # the accounting format's zero
+        return dict.fromkeys(DecimalMark, Decimal(0))
+    if _SCIENTIFIC.fullmatch(text):
+        return dict.fromkeys(DecimalMark, Decimal(f"{Decimal(text.replace(',', '.')):f}"))
+    match = _SIGNED.fullmatch(re.sub(r"(?<=[0-9][.,])--?$", "00", text))
+    if not match or (sign := match.group("before", "after")) not in _NEGATIVE | _POSITIVE:
+        return {}
+    found = {}
+    for mark, spelling in _SPELLINGS.items():
+        if (parts := spelling.fullmatch(match["digits"])) and any(parts.groups()):
+            value = _value(re.sub("[.,]", "", parts[1]), parts[2] or "")
+            found[mark] = -value if sign in _NEGATIVE else value
+    return found
+
+
+def _value(whole: str, fraction: str) -> Decimal:
+    value = Decimal(f"{whole or 0}.{fraction}")
+    if len(fraction) <= _FLOAT_NOISE:
+        return value
+    return Decimal(f"{round(value, _FLOAT_NOISE).normalize():f}")  # 0.30000000000000004 was a float

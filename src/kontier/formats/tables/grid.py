@@ -1,0 +1,110 @@
+"""Delimited text as rows of cells."""
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from charset_normalizer import from_bytes
+
+from kontier.domain.problems import InputError
+from kontier.formats.limits import CELL_CHARACTERS, TABLE_CELLS, TABLE_COLUMNS, TABLE_ROWS
+
+Rows = list[list[str]]
+
+DELIMITERS = (",", ";", "\t", "|")
+TOP_ROWS = 60
+_TOP_CHARACTERS = 100_000
+
+
+class Number(str):
+    """A spreadsheet's numeric cell: its point is the decimal mark, whatever the other cells use."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """The rows of a worksheet, or of a text file, which has no name."""
+
+    name: str
+    rows: Rows
+
+
+def decode(content: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows-1252."""
+    # Judging by "mess" refuses or misreads tables full of currency signs, so only validity counts.
+    match = from_bytes(
+        content,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        preemptive_behaviour=False,
+        steps=1,
+        chunk_size=1,
+        threshold=float("inf"),
+    ).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError(
+            "This is neither an e-invoice nor a table that Kontier can read.",
+            "Save tables as xlsx, or as CSV in UTF-8.",
+        )
+    return text
+
+
+def top_rows(text: str, delimiter: str) -> Rows:
+    """The first rows as this delimiter would cut them, for finding the headings."""
+    top = io.StringIO(text[:_TOP_CHARACTERS], newline="")
+    return list(islice(csv.reader(top, delimiter=delimiter, skipinitialspace=True), TOP_ROWS))
+
+
+def split(text: str, delimiter: str) -> Rows:
+    """All rows of the text."""
+    try:
+        return _split(text, delimiter, quoted=True)
+    except InputError:
+        if delimiter in ",;":
+            raise
+    return _split(text, delimiter, quoted=False)  # files with tabs or bars seldom quote, the FEC never
+
+
+def check_extent(rows: int, columns: int) -> None:
+    """Refuse a table that is larger than any ledger's."""
+    if rows > TABLE_ROWS or columns > TABLE_COLUMNS or rows * columns > TABLE_CELLS:
+        raise InputError(
+            f"The table reaches to row {rows:,} and column {columns:,}. The limits are {TABLE_ROWS:,} rows, "
+            f"{TABLE_COLUMNS:,} columns and {TABLE_CELLS:,} cells.",
+            "Delete stray cells outside the table, or split it into several files.",
+        )
+
+
+def cell_too_long(place: str) -> InputError:
+    """The refusal of an overlong cell."""
+    return InputError(
+        f"A cell holds more than {CELL_CHARACTERS:,} characters.",
+        "Shorten it, or close the quotation mark that opens it.",
+        place=place,
+    )
+
+
+def _split(text: str, delimiter: str, quoted: bool) -> Rows:
+    reader: Iterator[list[str]] = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    rows: Rows = []
+    try:
+        rows.extend(islice(reader, TABLE_ROWS + 1))
+    except csv.Error as error:
+        place = f"row {len(rows) + 1}"
+        if "field limit" in str(error):
+            raise cell_too_long(place) from error
+        raise InputError(
+            "A quotation mark opens a cell and does not close it.",
+            'Put the whole cell in quotation marks, and write a mark inside it as "".',
+            place=place,
+        ) from error
+    check_extent(len(rows), max(map(len, rows), default=0))
+    return rows

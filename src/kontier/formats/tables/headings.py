@@ -1,0 +1,98 @@
+"""Finding the row of headings, and which column holds which field."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from kontier.domain.problems import InputError
+
+_UNIT = re.compile(
+    r"[(\[].*?[)\]]|\b(?:in |en )?(?:eur|euro|euros|gbp|usd|chf|cad)\b|\bin [€£$]", re.IGNORECASE
+)
+_LONGEST_HEADING = 100
+
+
+@lru_cache(maxsize=4096)
+def plain(text: str) -> str:
+    """The text without case, accents, spaces or punctuation; "ü", "ue" and "u" are the same."""
+    letters = re.sub(r"[\W_ºª]+", "", unicodedata.normalize("NFD", text.casefold().replace("%", "pct")))
+    return re.sub("(?<=[aou])e", "", letters)
+
+
+class Vocabulary:
+    """The fields of one kind of table, each with its usual headings: best first, with commas between."""
+
+    def __init__(self, **headings: str) -> None:
+        self.fields = tuple(headings)
+        self._meaning = {
+            plain(heading): (rank, field)
+            for field, usual in headings.items()
+            for rank, heading in reversed(list(enumerate([field, *usual.split(",")])))
+            if heading.strip()
+        }
+
+    def recognise(self, headings: Sequence[str]) -> dict[str, int]:
+        """The column of each field that these headings name."""
+        found = sorted(
+            (meaning, column) for column, heading in enumerate(headings) if (meaning := self._of(heading))
+        )
+        return {field: column for (_, field), column in reversed(found)}
+
+    def _of(self, heading: str) -> tuple[int, str] | None:
+        if len(heading) > _LONGEST_HEADING:
+            return None
+        if exact := self._meaning.get(plain(heading)):
+            return exact
+        loose = self._meaning.get(plain(_UNIT.sub("", heading)))
+        return loose and (loose[0] + 1, loose[1])
+
+
+def layout_of(headings: Sequence[str]) -> str:
+    """A key that all tables with these headings share."""
+    names = sorted(filter(None, (plain(heading[:_LONGEST_HEADING]) for heading in headings)))
+    return hashlib.sha256("|".join(names).encode()).hexdigest()[:16]
+
+
+def distinct(row: Sequence[str]) -> tuple[str, ...]:
+    """The headings as the user can name them: a second "Amount" is "Amount #2"."""
+    seen: Counter[str] = Counter()
+    names = []
+    for cell in row:
+        name = " ".join(cell.split())
+        seen[name.casefold()] += 1
+        count = seen[name.casefold()]
+        names.append(f"{name} #{count}" if name and count > 1 else name)
+    return tuple(names)
+
+
+def column_named(heading: str, headings: Sequence[str]) -> int | None:
+    """The column that the user means by this heading."""
+    if heading in headings:
+        return headings.index(heading)
+    return next(
+        (column for column, name in enumerate(headings) if name and plain(name) == plain(heading)), None
+    )
+
+
+def assign(headings: Sequence[str], vocabulary: Vocabulary, chosen: Mapping[str, str]) -> dict[str, int]:
+    """The column of each field: as the user chose, else by its heading. An empty choice leaves a field out."""
+    columns = {}
+    for field, heading in chosen.items():
+        if field not in vocabulary.fields:
+            raise InputError(
+                f'This kind of table has no field "{field}".',
+                f"Use --map with one of: {', '.join(vocabulary.fields)}.",
+            )
+        if not heading:
+            continue
+        if (column := column_named(heading, headings)) is None:
+            raise InputError(
+                f'No column is headed "{heading}".', f"The headings are: {', '.join(filter(None, headings))}."
+            )
+        columns[field] = column
+    free = ["" if column in columns.values() else heading for column, heading in enumerate(headings)]
+    usual = {field: column for field, column in vocabulary.recognise(free).items() if field not in chosen}
+    return dict(sorted((usual | columns).items(), key=lambda pair: pair[1]))

@@ -1,0 +1,115 @@
+"""A table of invoice lines: open, or booked as a history."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import repeat
+
+from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party
+from kontier.formats.tables.documents import Document, documents, parties
+from kontier.formats.tables.headings import plain
+from kontier.formats.tables.table import Table
+
+_CREDIT_NOTES = {
+    plain(name)
+    for name in (
+        *("credit note", "credit memo", "381", "Gutschrift", "Rechnungskorrektur", "nota di credito"),
+        *("nota credito", "NC", "TD04", "TD08", "abono", "nota de crédito", "avoir"),
+    )
+}
+_CURRENCIES = {"€": "EUR", "EURO": "EUR", "£": "GBP"}
+
+
+def read_invoices(table: Table, amounts: Sequence[Decimal | None], booked: bool) -> tuple[Invoice, ...]:
+    """The table's invoices, with the accounts of their lines if they are `booked`."""
+    lines = _lines(table, amounts, booked)
+    found = documents(*_carried_down(table))
+    if not table.has("currency", "due_date", "service_date", "document_type"):
+        return tuple(
+            Invoice(each.number, each.date, each.supplier, tuple(map(lines.__getitem__, each.rows)))
+            for each in found
+        )
+    details = list(
+        zip(
+            table.texts("currency"),
+            table.texts("document_type"),
+            table.dates("due_date"),
+            table.dates("service_date"),
+            strict=True,
+        )
+    )
+    return tuple(_detailed(each, [lines[row] for row in each.rows], *details[each.rows[0]]) for each in found)
+
+
+def _lines(table: Table, amounts: Sequence[Decimal | None], booked: bool) -> list[InvoiceLine]:
+    rates = _rates(table)
+    if table.has("gross") and not table.has("amount", "debit", "credit"):
+        amounts = list(map(_net, amounts, rates))
+    return list(
+        map(
+            InvoiceLine,
+            table.texts("description"),
+            amounts,
+            table.texts("booking_area"),
+            table.texts("account") if booked else repeat(""),
+            table.texts("tax_key"),
+            table.texts("cost_centre"),
+            repeat(LineKind.ITEM),
+            rates,
+            table.texts("article"),
+            table.amounts("quantity"),
+            repeat(""),
+            table.numbers,
+        )
+    )
+
+
+def _rates(table: Table) -> list[Decimal | None]:
+    rates = table.amounts("vat_rate")
+    if table.has("vat_rate") and all(rate < 1 for rate in rates if rate):  # a spreadsheet keeps 19 % as 0.19
+        return [rate and Decimal(f"{(rate * 100).normalize():f}") for rate in rates]
+    return rates
+
+
+def _net(gross: Decimal | None, rate: Decimal | None) -> Decimal | None:
+    if not gross or not rate or rate < 0:
+        return gross
+    return (gross * 100 / (100 + rate)).quantize(Decimal("0.01"), ROUND_HALF_UP)
+
+
+def _carried_down(table: Table) -> tuple[list[str], list[datetime.date | None], list[Party]]:
+    """Numbers, dates and suppliers, where an invoice names them in its first row only (merged cells)."""
+    numbers, dates, suppliers = list(table.texts("invoice_id")), table.dates("date"), parties(table)
+    if table.has("invoice_id") and table.has("supplier") and not all(numbers):
+        for row in range(1, len(numbers)):
+            if numbers[row - 1] and not (numbers[row] or dates[row] or suppliers[row].name):
+                numbers[row], dates[row], suppliers[row] = (
+                    numbers[row - 1],
+                    dates[row - 1],
+                    suppliers[row - 1],
+                )
+    return numbers, dates, suppliers
+
+
+def _detailed(
+    document: Document,
+    lines: list[InvoiceLine],
+    currency: str,
+    kind: str,
+    due: datetime.date | None,
+    service: datetime.date | None,
+) -> Invoice:
+    credit_note = plain(kind) in _CREDIT_NOTES
+    if credit_note and sum(line.amount or 0 for line in lines) > 0:
+        lines = [replace(line, amount=line.amount and -line.amount) for line in lines]
+    return Invoice(
+        document.number,
+        document.date,
+        document.supplier,
+        tuple(lines),
+        _CURRENCIES.get(currency.upper(), currency.upper()),
+        credit_note,
+        due_date=due,
+        service_date=service,
+    )

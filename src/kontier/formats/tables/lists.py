@@ -1,0 +1,76 @@
+"""Tables that list things: the chart of accounts, and the creditors."""
+
+from kontier.domain.accounts import Account
+from kontier.domain.invoices import Party
+from kontier.formats.tables.documents import parties
+from kontier.formats.tables.table import Table
+
+_YES = ("yes", "true", "1", "x", "y", "ja", "j", "wahr", "sì", "s", "vero", "verdadero", "oui", "vrai")
+_NO = ("no", "false", "0", "n", "-", "nein", "falsch", "falso", "non", "faux")
+_OPEN = (
+    *("open", "active", "offen", "aktiv", "aperto", "attivo", "abierta", "abierto", "activa", "activo"),
+    *("ouvert", "actif"),
+)
+_CLOSED = (
+    *(
+        "closed",
+        "inactive",
+        "blocked",
+        "archived",
+        "geschlossen",
+        "gesperrt",
+        "inaktiv",
+        "chiuso",
+        "bloccato",
+    ),
+    *("inattivo", "cerrada", "cerrado", "inactiva", "inactivo", "fermé", "clôturé", "inactif"),
+)
+_IS_CLOSED = {"open": False, "closed": True} | dict.fromkeys(_OPEN, False) | dict.fromkeys(_CLOSED, True)
+
+
+def read_chart(table: Table) -> tuple[Account, ...]:
+    """The accounts. One with a successor is closed unless the table says that it is open."""
+    table.require("account")
+    _skip_notes(table, "account")
+    _refuse_contradictions(table, "account")
+    closed = table.choices("closed", _IS_CLOSED | dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False))
+    not_open = table.choices("open", _IS_CLOSED | dict.fromkeys(_YES, False) | dict.fromkeys(_NO, True))
+    successors = table.texts("successor")
+    states = [
+        next(state for state in (*said, bool(successor)) if state is not None)
+        for *said, successor in zip(closed, not_open, successors, strict=True)
+    ]
+    names, long_texts = table.texts("account_name"), table.texts("description")
+    if not table.has("account_name"):
+        names, long_texts = long_texts, names
+    return tuple(dict.fromkeys(map(Account, table.texts("account"), names, long_texts, states, successors)))
+
+
+def read_creditors(table: Table) -> tuple[Party, ...]:
+    """The suppliers with their creditor numbers and identifiers."""
+    table.require("supplier")
+    _skip_notes(table, "supplier")
+    return tuple(dict.fromkeys(parties(table)))
+
+
+def _skip_notes(table: Table, key: str) -> None:
+    """Leave out rows without the key, and lone remarks in a table whose rows hold more."""
+    keys = table.texts(key)
+    filled = [sum(map(bool, cells)) for cells in zip(*map(table.texts, table.columns), strict=True)]
+    wordy = sum(" " in text for text in keys) > len(keys) / 2
+    lone_is_odd = not wordy and filled.count(1) < len(filled) / 2
+    reasons = {
+        index: "a note" if text else f"no {key}"
+        for index, text in enumerate(keys)
+        if not text or (lone_is_odd and filled[index] == 1 and " " in text and key == "account")
+    }
+    table.skip(reasons)
+
+
+def _refuse_contradictions(table: Table, key: str) -> None:
+    first: dict[str, int] = {}
+    rows = list(zip(*map(table.texts, table.columns), strict=True))
+    for index, number in enumerate(table.texts(key)):
+        if rows[earlier := first.setdefault(number, index)] != rows[index]:
+            cause = f"is listed differently in {table.place(earlier)}."
+            raise table.refusal(key, index, cause, "Keep one of the two rows.")

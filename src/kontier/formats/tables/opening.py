@@ -1,0 +1,145 @@
+"""From a file to a table: its delimiter or sheets, its row of headings, and the rows under it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from kontier.domain.files import Source, TableOptions
+from kontier.domain.problems import InputError, Problem
+from kontier.formats.tables.grid import DELIMITERS, TOP_ROWS, Rows, Sheet, decode, split, top_rows
+from kontier.formats.tables.headings import Vocabulary, assign, column_named, distinct, layout_of
+from kontier.formats.tables.table import Table
+
+_SPREADSHEET_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORD = re.compile(r"[^\W\d]")
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """What marks a row as the headings: usual names, the user's own, or a layout seen before."""
+
+    vocabularies: Sequence[Vocabulary]
+    options: TableOptions
+    remembered: Mapping[str, TableOptions] = field(default_factory=dict)
+
+    def best(self, rows: Rows) -> tuple[tuple[int, int], int]:
+        """The merit and the index of the likeliest row of headings."""
+        merits = [self._merit(row) for row in rows[:TOP_ROWS]]
+        return (max(merits), merits.index(max(merits))) if merits else ((0, 0), 0)
+
+    def options_for(self, headings: Sequence[str]) -> TableOptions:
+        """Today's choices, on top of those remembered for these headings."""
+        earlier = self.remembered.get(layout_of(headings), TableOptions())
+        return TableOptions(
+            {**earlier.columns, **self.options.columns},
+            self.options.date_order or earlier.date_order,
+            self.options.decimal_mark or earlier.decimal_mark,
+        )
+
+    def _merit(self, row: list[str]) -> tuple[int, int]:
+        words = sum(bool(_WORD.search(cell)) for cell in row)
+        if not words:
+            return 0, 0
+        chosen = (self.options_for(distinct(row)) if self.remembered else self.options).columns.values()
+        named = sum(column_named(heading, row) is not None for heading in chosen if heading)
+        known = named + max(len(vocabulary.recognise(row)) for vocabulary in self.vocabularies)
+        return (known if known > 1 or named else 0), words  # one usual word also occurs in titles and data
+
+
+def open_table(source: Source, vocabulary: Vocabulary, options: TableOptions | None = None) -> Table:
+    """The file as a table with these fields. Raises `InputError`, which does not yet name the file."""
+    search = Search([vocabulary], options or TableOptions())
+    table = find_table(source.content if is_spreadsheet(source.content) else decode(source.content), search)
+    take_columns(table, vocabulary)
+    return table
+
+
+def is_spreadsheet(content: bytes) -> bool:
+    """Whether the bytes are packed as xlsx, ods or xls are."""
+    return content.startswith(_SPREADSHEET_STARTS)
+
+
+def find_table(content: str | bytes, search: Search) -> Table:
+    """The table in a text or in a spreadsheet's bytes, with no columns taken yet."""
+    if isinstance(content, str):
+        delimiter = max(DELIMITERS, key=lambda each: search.best(top_rows(content, each))[0])
+        return _join("CSV", [Sheet("", split(content, delimiter))], search)
+    from kontier.formats.tables.spreadsheet import read_sheets
+
+    return _join("spreadsheet", read_sheets(content), search)
+
+
+def take_columns(table: Table, vocabulary: Vocabulary) -> None:
+    """Settle which column holds each field."""
+    table.columns = assign(table.headings, vocabulary, table.options.columns)
+    for name, column in table.columns.items():
+        twin = column_named(f"{table.headings[column]} #2", table.headings)
+        if name in table.options.columns or twin is None or "#" not in table.headings[twin]:
+            continue
+        if any(row[twin].strip() not in ("", row[column].strip()) for row in table.rows):
+            heading = table.headings[column]
+            raise InputError(
+                f'Two columns are headed "{heading}".',
+                f'Choose with --map "{name}={heading}" or --map "{name}={heading} #2".',
+            )
+
+
+def _join(form: str, sheets: list[Sheet], search: Search) -> Table:
+    """One table of the best sheet and all others with the same headings, such as a sheet per month."""
+    found = [(sheet, *search.best(sheet.rows)) for sheet in sheets if any(map(_filled, sheet.rows))]
+    if not found:
+        raise InputError("The file is empty.", "Export it again.")
+    best, _, top = max(found, key=lambda each: each[1][0])
+    headings = _headings(best.rows[top])
+    alike = [(sheet, top) for sheet, _, top in found if _headings(sheet.rows[top]) == headings]
+    width = max(len(sheet.rows[top]) for sheet, top in alike)
+    table = Table(
+        form, (*headings, *[""] * (width - len(headings))), {}, [], [], search.options_for(headings)
+    )
+    starts = [sum(len(sheet.rows) for sheet, _ in alike[:count]) for count in range(len(alike))]
+    if len(alike) > 1:
+        table.sheets = {start: sheet.name for start, (sheet, _) in zip(starts, alike, strict=True)}
+    for start, (sheet, top) in zip(starts, alike, strict=True):
+        _add_rows(table, sheet.rows, top, start)
+    table.warnings += [
+        Problem(f'The sheet "{sheet.name}" has other headings and was not read.', "Save it as its own file.")
+        for sheet, _, top in found
+        if _headings(sheet.rows[top]) != headings
+    ]
+    return table
+
+
+def _add_rows(table: Table, rows: Rows, top: int, start: int) -> None:
+    heading_row, width = rows[top], len(table.headings)
+    for number, row in enumerate(rows[:top], start + 1):
+        if _filled(row):
+            table.note_skipped(number, "above the headings")
+    for number, row in enumerate(rows[top + 1 :], start + top + 2):
+        if not (row and row[0].strip()) and not _filled(row):
+            continue
+        if row == heading_row:
+            table.note_skipped(number, "repeats the headings")
+            continue
+        table.rows.append(row)
+        table.numbers.append(number)
+        if len(row) != width:
+            _fit(table, row, width)
+
+
+def _fit(table: Table, row: list[str], width: int) -> None:
+    if _filled(row[width:]):
+        raise InputError(
+            f"The row has {len(row)} cells under {width} headings, so its values may be in the wrong columns.",
+            "Put quotation marks around cells that contain the separator, or give every column a heading.",
+            place=table.place(-1),
+        )
+    row[:] = row[:width] + [""] * (width - len(row))
+
+
+def _headings(row: list[str]) -> tuple[str, ...]:
+    last = max((column for column, cell in enumerate(row) if cell.strip()), default=-1)
+    return distinct(row[: last + 1])
+
+
+def _filled(row: list[str]) -> bool:
+    return bool("".join(row).strip())

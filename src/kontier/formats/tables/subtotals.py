@@ -1,0 +1,78 @@
+"""Rows that hold no line: subtotals and notes, told by their shape."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from statistics import median_high
+
+from kontier.formats.tables import dates
+from kontier.formats.tables.table import Table
+
+_IDENTITY = ("invoice_id", "entry", "date", "supplier", "creditor", "description", "account", "booking_area")
+_MONEY = ("amount", "gross", "debit", "credit")
+_TOTAL = re.compile(
+    r"\b(?:(?:sub|sous)?-?total[ei]?|totaux|sum|suma|somme|\w*summen?|(?:ins)?gesamt\w*|\w*ergebnis|übertrag"
+    r"|riporto|saldo)\b",
+    re.IGNORECASE,
+)
+_FULL_ROW = 3
+
+
+def skip_notes(table: Table) -> None:
+    """Leave out the rows without an amount that hold a lone remark, or nothing that we read."""
+    filled = _filled_counts(table)
+    most = 1 if filled and median_high(filled) >= _FULL_ROW else 0
+    money = [table.texts(name) for name in _MONEY if table.has(name)]
+    table.skip(
+        {
+            index: "a note, not a posting"
+            for index, count in enumerate(filled)
+            if count <= most and not any(column[index] for column in money)
+        }
+    )
+
+
+def subtotals(table: Table, amounts: Sequence[Decimal | None]) -> dict[int, str]:
+    """The rows that lack what identifies a posting, and repeat the sum of other rows."""
+    filled = _filled_counts(table)
+    usual = median_high(filled) if filled else 0
+    suspects = {index for index, count in enumerate(filled) if count <= 2 and _undated(table, index)}
+    if not suspects:
+        return {}
+    rest = sum(amount or 0 for index, amount in enumerate(amounts) if index not in suspects)
+    found = {}
+    running, earlier = Decimal(0), {Decimal(0): 0}
+    for index, amount in enumerate(amounts):
+        if index in suspects and amount is not None:
+            summed = index - len(found) - earlier.get(running - amount, index - len(found))
+            if _is_subtotal(table, index, usual - filled[index], summed or 2 * (amount == rest)):
+                found[index] = "a subtotal"
+                continue
+        running += amount or 0
+        earlier.setdefault(running, index + 1 - len(found))
+    return found
+
+
+def _is_subtotal(table: Table, index: int, missing: int, summed: int) -> bool:
+    """`missing` counts the fields that other rows fill, and `summed` the rows that add up to this one."""
+    labels = {name: text for name in _IDENTITY if table.has(name) and (text := table.texts(name)[index])}
+    if not labels:
+        return missing > 0
+    if missing > 0 and any(_TOTAL.fullmatch(label.rstrip(" :")) for label in labels.values()):
+        return summed > 0 or missing > 1
+    if "account" in labels and len(labels) > 1 and not _TOTAL.search(labels["account"]):
+        return False
+    if any(map(_TOTAL.search, labels.values())) and missing > 0:
+        return summed > 1 or (summed > 0 and missing > 1)
+    if missing <= 0:
+        return summed > 1 and all(_TOTAL.fullmatch(label.rstrip(" :")) for label in labels.values())
+    return summed > 1 and missing > 1 and len(labels) == 1 and "description" not in labels
+
+
+def _undated(table: Table, index: int) -> bool:
+    return not (table.has("date") and dates.readings(table.texts("date")[index]))
+
+
+def _filled_counts(table: Table) -> list[int]:
+    columns = [map(bool, table.texts(name)) for name in _IDENTITY if table.has(name)]
+    return list(map(sum, zip(*columns, strict=True)))
