@@ -45,7 +45,7 @@ class NewLine(NamedTuple):
 
 
 def add(connection: Connection, new: Sequence[NewInvoice], progress: Progress = silent) -> range:
-    """Store invoices and return their ids. Lines with an account teach; those of a table arrive in row order."""
+    """Store invoices and return their ids. A table's lines arrive in row order."""
     ids = allot(connection, invoices, len(new))
     for start in range(0, len(new), bulk.ROWS_AT_ONCE):
         end = start + bulk.ROWS_AT_ONCE

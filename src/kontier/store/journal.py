@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, select
+import msgspec
+from sqlalchemy import Connection, bindparam, select
 
 from kontier.domain.invoices import Party
 from kontier.domain.journal import JournalEntry, Posting, PostingRole
-from kontier.domain.lines import Booking, Origin
+from kontier.domain.lines import Booking
 from kontier.domain.stored import StoredEntry
 from kontier.store import bulk, invoices
 from kontier.store.lines import book
-from kontier.store.state import allot
+from kontier.store.state import allot, as_json
+from kontier.store.tables.imports import entry_versions
 from kontier.store.tables.invoices import lines
 from kontier.store.tables.journal import entries, postings
 from kontier.store.tables.ledger import suppliers
@@ -65,7 +67,7 @@ def remove(connection: Connection, ids: Iterable[int]) -> None:
     """Delete entries with their stand-ins, and open the lines whose accounts were worked out from them."""
     wanted = list(ids)
     links = list(bulk.among(connection, select(entries.c["invoice_id", "stand_in_id"]), entries.c.id, wanted))
-    inferred = select(lines.c.id).where(lines.c.origin.in_([Origin.CERTAIN, Origin.LIKELY]))
+    inferred = select(lines.c.id).where(lines.c.origin.in_(["certain", "likely"]), lines.c.batch == 0)
     linked = (row.invoice_id for row in links if row.invoice_id)
     book(
         connection,
@@ -74,3 +76,44 @@ def remove(connection: Connection, ids: Iterable[int]) -> None:
     for chunk in bulk.chunks(wanted):
         connection.execute(entries.delete().where(entries.c.id.in_(chunk)))
     invoices.remove(connection, [row.stand_in_id for row in links if row.stand_in_id])
+
+
+def is_empty(connection: Connection) -> bool:
+    """Whether the books have no journal."""
+    return connection.scalar(select(entries.c.id).limit(1)) is None
+
+
+def replace(connection: Connection, pairs: Sequence[tuple[StoredEntry, StoredEntry]]) -> None:
+    """Put new versions in the place of entries, and keep the old ones for an undo."""
+    remove(connection, [old.id for old, _ in pairs])
+    add(connection, [new for _, new in pairs])
+    _move_versions(connection, [(old.id, new.id) for old, new in pairs])
+    keep_versions(connection, [(new.id, old) for old, new in pairs])
+
+
+def keep_versions(connection: Connection, versions: Sequence[tuple[int, StoredEntry]]) -> None:
+    """Note what other files hold of stored entries, to take their place after an undo."""
+    columns: dict[str, list[Any]] = {
+        "entry_id": [entry_id for entry_id, _ in versions],
+        "file_id": [version.file_id for _, version in versions],
+        "content": [as_json(version) for _, version in versions],
+    }
+    bulk.insert(connection, entry_versions, columns)
+
+
+def take_versions(connection: Connection, entry_ids: Iterable[int]) -> dict[int, list[StoredEntry]]:
+    """Remove and return the kept versions of these entries, the latest file's last."""
+    wanted = list(entry_ids)
+    found = defaultdict(list)
+    query = select(entry_versions).order_by(entry_versions.c.file_id)
+    for row in bulk.among(connection, query, entry_versions.c.entry_id, wanted):
+        found[row.entry_id].append(msgspec.json.decode(row.content, type=StoredEntry))
+    for chunk in bulk.chunks(found):
+        connection.execute(entry_versions.delete().where(entry_versions.c.entry_id.in_(chunk)))
+    return found
+
+
+def _move_versions(connection: Connection, moves: Sequence[tuple[int, int]]) -> None:
+    if moves:
+        change = entry_versions.update().where(entry_versions.c.entry_id == bindparam("old"))
+        connection.execute(change, [{"old": old, "entry_id": new} for old, new in moves])

@@ -61,3 +61,8 @@ def put_setting(connection: Connection, key: str, value: object) -> None:
 def as_json(value: object) -> str:
     """A value as the text of a JSON column."""
     return msgspec.json.encode(value).decode()
+
+
+def next_id(connection: Connection, table: Table) -> int:
+    """The id that `allot` will give next."""
+    return (connection.scalar(select(counters.c.last).where(counters.c.name == table.name)) or 0) + 1

@@ -34,21 +34,29 @@ originals = Table(
     Column("content", LargeBinary, nullable=False),
 )
 
-# Lines and journal entries that a file held but did not add. They pass to it if their first file is undone.
+# Lines that a file held but did not add. They pass to it if the file that brought them is undone.
 repeats = Table(
     "repeats",
     metadata,
     link("file_id", "files.id"),
-    Column("kind", Text, nullable=False),
-    Column("row_id", Integer, nullable=False),
+    Column("line_id", Integer, nullable=False),
 )
 
-# What a file overwrote, as JSON.
+# The versions of a journal entry that later files took the place of, as JSON.
+entry_versions = Table(
+    "entry_versions",
+    metadata,
+    link("file_id", "files.id"),
+    Column("entry_id", Integer, nullable=False, index=True),
+    Column("content", Text, nullable=False),
+)
+
+# What a file changed in existing rows, as JSON.
 overwritten = Table(
     "overwritten",
     metadata,
     link("file_id", "files.id"),
-    Column("kind", Text, nullable=False),
+    Column("table", Text, nullable=False),
     Column("key", Text, nullable=False),
-    Column("before", Text, nullable=False),
+    Column("changes", Text, nullable=False),
 )

@@ -9,7 +9,7 @@ invoices = Table(
     metadata,
     allotted_id(),
     count("file_id"),
-    text("source"),
+    text("source", index=True),
     link("supplier_id", "suppliers.id", ondelete=None),
     text("number", index=True),
     Column("date", Date),

@@ -1,0 +1,220 @@
+"""Which invoices and lines of a file the books already hold. Does no I/O."""
+
+import datetime
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from kontier.books.importing.directory import Directory, is_nameless, plain, share_a_word
+from kontier.domain.accounts import Account, heir
+from kontier.domain.invoices import Invoice, InvoiceLine
+from kontier.domain.lines import Origin
+from kontier.domain.stored import InvoiceSource
+from kontier.store.earlier import KnownInvoice, KnownLine
+
+_BOOKED_WITHIN = range(-7, 121)  # days after the invoice's date
+_ANY_ACCOUNT = None
+
+
+@dataclass(slots=True)
+class Overlap:
+    """A file's invoices, sorted by what is to be done with them.
+
+    `booked_totals` are history invoices that turn out to be the journal of new ones, and `namesakes` are
+    new invoices whose number the supplier has already used that year.
+    """
+
+    new: list[tuple[Invoice, int]] = field(default_factory=list)
+    appended: list[tuple[InvoiceLine, KnownInvoice]] = field(default_factory=list)
+    rebooked: list[tuple[InvoiceLine, KnownLine]] = field(default_factory=list)
+    repeated: list[int] = field(default_factory=list)
+    known: int = 0
+    first_file: int = 0
+    booked_totals: list[int] = field(default_factory=list)
+    namesakes: list[Invoice] = field(default_factory=list)
+
+    def repeat(self, invoice: KnownInvoice, lines: Iterable[KnownLine], many: int) -> None:
+        self.repeated += [line.id for line in lines if line.id]
+        self.known += many
+        self.first_file = self.first_file or invoice.file_id
+
+
+def net(lines: Iterable[InvoiceLine | KnownLine]) -> Decimal:
+    """The sum of the lines' amounts."""
+    return sum([line.amount for line in lines if line.amount], Decimal(0))
+
+
+class Holdings:
+    """Stored invoices, for comparing those of new files with."""
+
+    def __init__(self, known: Iterable[KnownInvoice], chart: Mapping[str, Account]) -> None:
+        self._chart = chart
+        self._by_number: dict[tuple[object, ...], list[KnownInvoice]] = defaultdict(list)
+        self._by_day: dict[tuple[object, ...], list[KnownInvoice]] = defaultdict(list)
+        self._pools: dict[tuple[object, ...], deque[tuple[KnownInvoice, KnownLine]]] = defaultdict(deque)
+        self._taken: set[int] = set()
+        for invoice in known:
+            self._by_number[invoice.supplier_id, invoice.number or invoice.date].append(invoice)
+
+    def compare_documents(self, invoices: Iterable[tuple[Invoice, int]], file_id: int) -> Overlap:
+        """An e-invoice is new or a resend as a whole. A new one counts as held from here on."""
+        overlap = Overlap()
+        for invoice, supplier in invoices:
+            same_number = self._by_number[supplier, invoice.number or invoice.date]
+            rivals = [k for k in same_number if k.source != InvoiceSource.HISTORY and _same_year(k, invoice)]
+            if first := next((each for each in rivals if _same_total(each, invoice)), None):
+                overlap.repeat(first, first.lines, len(invoice.lines))
+                continue
+            if invoice.number and any(each.credit_note == invoice.credit_note for each in rivals):
+                overlap.namesakes.append(invoice)
+            self._add(overlap, invoice, supplier)
+            same_number.append(_as_known(invoice, supplier, file_id))
+        return overlap
+
+    def compare_table(self, invoices: Iterable[tuple[Invoice, int]]) -> Overlap:
+        """Each stored line answers for one equal row, so equal rows within a file stay separate lines."""
+        if not self._by_number:
+            return Overlap(new=list(invoices))
+        self._fill_pools()
+        overlap = Overlap()
+        for invoice, supplier in invoices:
+            day = (supplier, invoice.number, invoice.date)
+            same_day = self._by_day.get(day, []) if invoice.number else []
+            if _details_history(invoice, same_day) or day not in self._by_day:
+                self._add(overlap, invoice, supplier)
+                continue
+            rest = [line for line in invoice.lines if not self._take(overlap, day, line)]
+            if rest and not self._settle(overlap, invoice, rest, same_day):
+                self._add(overlap, replace(invoice, lines=tuple(rest)), supplier)
+        return overlap
+
+    def _fill_pools(self) -> None:
+        for invoices in self._by_number.values():
+            for invoice in invoices:
+                day = (invoice.supplier_id, invoice.number, invoice.date)
+                self._by_day[day].append(invoice)
+                for line in invoice.lines:
+                    # A person's decision stands, whatever account an older export has for the line.
+                    account = Origin.DECISION if line.origin == Origin.DECISION else self._today(line.account)
+                    for key in (account, _ANY_ACCOUNT):
+                        self._pools[day, _looks(line), key].append((invoice, line))
+
+    def _today(self, account: str) -> str:
+        return heir(account, self._chart) or account
+
+    def _take(self, overlap: Overlap, day: tuple[object, ...], line: InvoiceLine) -> bool:
+        for key in (self._today(line.account), Origin.DECISION, "") if line.account else (_ANY_ACCOUNT,):
+            pool = self._pools.get((day, _looks(line), key))
+            while pool:
+                invoice, known = pool.popleft()
+                if known.id not in self._taken:
+                    self._taken.add(known.id)
+                    if key == "":
+                        overlap.rebooked.append((line, known))
+                    overlap.repeat(invoice, [known], key != "")
+                    return True
+        return False
+
+    def _settle(
+        self, overlap: Overlap, invoice: Invoice, rest: list[InvoiceLine], same_day: Sequence[KnownInvoice]
+    ) -> bool:
+        """Fit an invoice's unmatched rows into a stored invoice of that number and day, if one takes them."""
+        booked = bool(rest[0].account)
+        for known in same_day:
+            spare = [line for line in known.lines if line.id not in self._taken]
+            from_history = known.source == InvoiceSource.HISTORY
+            if booked and from_history and (pairs := _moved(rest, spare)):
+                overlap.rebooked += pairs
+                overlap.repeat(known, spare, 0)
+            elif not booked and not from_history and _same_total(known, invoice):
+                overlap.repeat(known, spare, len(rest))
+            elif known.source == (InvoiceSource.HISTORY if booked else InvoiceSource.TABLE):
+                overlap.appended += [(line, known) for line in rest]
+                return True
+            else:
+                continue
+            self._taken.update(line.id for line in spare)
+            return True
+        return False
+
+    def _add(self, overlap: Overlap, invoice: Invoice, supplier: int) -> None:
+        overlap.new.append((invoice, supplier))
+        if invoice.number and not invoice.lines[0].account:
+            same_number = self._by_number.get((supplier, invoice.number), [])
+            totals = [
+                k for k in same_number if k.source == InvoiceSource.HISTORY and _in_time(invoice.date, k.date)
+            ]
+            if len(totals) == 1 and all(line.amount is not None and line.account for line in totals[0].lines):
+                overlap.booked_totals.append(totals[0].id)
+                same_number.remove(totals[0])
+
+
+def is_journal(history: Iterable[Invoice], received: Iterable[KnownInvoice], directory: Directory) -> bool:
+    """Whether rows with accounts book any of the invoices that came without."""
+    by_number = defaultdict(list)
+    for known in received:
+        by_number[plain(known.number)].append(known)
+    if not by_number:
+        return False
+    for rows in history:
+        for known in by_number.get(plain(rows.number), ()):
+            if _in_time(known.date, rows.date) and _same_business(rows, known, directory):
+                return True
+    return False
+
+
+def _same_business(rows: Invoice, known: KnownInvoice, directory: Directory) -> bool:
+    """The number alone proves little, since every supplier has an invoice 1."""
+    stored = directory.parties[known.supplier_id]
+    if directory.find(rows.supplier) == known.supplier_id and stored.name:
+        return True
+    same_day = rows.date == known.date and (is_nameless(rows.supplier) or is_nameless(stored))
+    return same_day or (share_a_word(rows.supplier, stored) and _same_total(known, rows))
+
+
+def _in_time(issued: datetime.date | None, booked: datetime.date | None) -> bool:
+    return not issued or not booked or (booked - issued).days in _BOOKED_WITHIN
+
+
+def _same_year(known: KnownInvoice, invoice: Invoice) -> bool:
+    if known.source != InvoiceSource.DOCUMENT and known.date and invoice.date:
+        return known.date == invoice.date  # a table may give a contract's number for every month
+    return not known.date or not invoice.date or known.date.year == invoice.date.year
+
+
+def _same_total(known: KnownInvoice, invoice: Invoice) -> bool:
+    """Tables may give the gross amount where an e-invoice has the net."""
+    stored, new = net(known.lines), net(invoice.lines)
+    return (
+        stored == new
+        or (stored, known.gross) == (invoice.gross, None)
+        or (new, invoice.gross) == (known.gross, None)
+    )
+
+
+def _details_history(invoice: Invoice, same_day: Sequence[KnownInvoice]) -> bool:
+    """Whether an open invoice has other lines than the history has for it, which then are its totals."""
+    if invoice.lines[0].account or {each.source for each in same_day} != {InvoiceSource.HISTORY}:
+        return False
+    booked = Counter(_looks(line) for known in same_day for line in known.lines)
+    return not Counter(map(_looks, invoice.lines)) <= booked
+
+
+def _looks(line: InvoiceLine | KnownLine) -> tuple[object, ...]:
+    return line.description, line.amount, line.area
+
+
+def _moved(rows: Sequence[InvoiceLine], spare: Sequence[KnownLine]) -> list[tuple[InvoiceLine, KnownLine]]:
+    """The pairs, if the rows are exactly the stored lines on other accounts."""
+    waiting = defaultdict(list)
+    for known in reversed(spare):
+        waiting[_looks(known)].append(known)
+    pairs = [(row, waiting[_looks(row)].pop()) for row in rows if waiting[_looks(row)]]
+    return pairs if len(pairs) == len(rows) == len(spare) else []
+
+
+def _as_known(invoice: Invoice, supplier: int, file_id: int) -> KnownInvoice:
+    total = KnownLine(0, 1, "", net(invoice.lines), "", "", "", "", "")
+    head = (invoice.number, invoice.date, invoice.credit_note, invoice.gross)
+    return KnownInvoice(0, file_id, InvoiceSource.DOCUMENT, supplier, *head, [total])

@@ -1,0 +1,93 @@
+"""What became of the files of an import."""
+
+import datetime
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+
+from kontier.domain.files import FileRole, TableReport
+from kontier.domain.problems import Problem
+
+
+class Outcome(StrEnum):
+    """How a file ended. A `waiting` PDF or scan is kept until someone types its invoice in."""
+
+    IMPORTED = "imported"
+    DUPLICATE = "duplicate"
+    NOT_AN_INVOICE = "not an invoice"
+    UNREADABLE = "unreadable"
+    WAITING = "waiting"
+
+
+@dataclass(frozen=True, slots=True)
+class ImportedFile:
+    """A file that the books hold. One without a `role` waits for its invoice to be typed in.
+
+    `added`, `known` and `replaced` count its lines, or by its role its entries, accounts or creditors.
+    """
+
+    id: int
+    import_id: int
+    name: str
+    format: str
+    role: FileRole | None
+    added: int = 0
+    known: int = 0
+    replaced: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class FileReport:
+    """What became of one file. The counts are those of `ImportedFile`, and `total` sums all its lines.
+
+    `first` is the file that a duplicate repeats, and None where that was an invoice typed in.
+    """
+
+    file: str
+    outcome: Outcome
+    format: str = ""
+    role: FileRole | None = None
+    file_id: int = 0
+    added: int = 0
+    known: int = 0
+    replaced: int = 0
+    total: Decimal | None = None
+    first: ImportedFile | None = None
+    problem: Problem | None = None
+    warnings: tuple[Problem, ...] = ()
+    table: TableReport | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ImportReport:
+    """What became of each file. `id` is 0 where nothing was stored."""
+
+    id: int
+    files: tuple[FileReport, ...]
+    dry_run: bool = False
+
+    @property
+    def unreadable(self) -> tuple[FileReport, ...]:
+        """The files that could not be read."""
+        return tuple(each for each in self.files if each.outcome is Outcome.UNREADABLE)
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    """One past import, of any number of files."""
+
+    id: int
+    at: datetime.datetime
+    user: str
+    files: int
+    first_file: str
+    added: int
+
+
+@dataclass(frozen=True, slots=True)
+class Undone:
+    """What undoing an import removed."""
+
+    files: int
+    lines: int
+    entries: int

@@ -1,0 +1,30 @@
+"""Keeping every area's tables in step when an account or a supplier changes its name."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from sqlalchemy import Connection, case
+
+from kontier.store.bulk import chunks
+from kontier.store.state import raise_epoch
+from kontier.store.tables import all_tables
+from kontier.store.tables.ledger import suppliers
+
+
+def rename(connection: Connection, holds: Literal["account", "supplier"], names: Mapping[str, str]) -> None:
+    """Replace account numbers or supplier names in all columns that hold them."""
+    columns = [c for table in all_tables().sorted_tables for c in table.c if c.info.get("holds") == holds]
+    for chunk in map(dict, chunks(names.items(), 500)):
+        for column in columns:
+            change = column.table.update().values({column: case(chunk, value=column)})
+            connection.execute(change.where(column.in_(chunk)))
+        raise_epoch(connection)
+
+
+def repoint(connection: Connection, old_supplier: int, new_supplier: int) -> None:
+    """Give one supplier's rows, in all tables, to another."""
+    for table in all_tables().sorted_tables:
+        for key in table.foreign_keys:
+            if key.references(suppliers):
+                change = table.update().values({key.parent: new_supplier})
+                connection.execute(change.where(key.parent == old_supplier))

@@ -1,0 +1,143 @@
+"""Taking imported files out of the books again."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import msgspec
+from sqlalchemy import Connection, Select, bindparam, exists, func, or_, select
+
+from kontier.domain.imports import Undone
+from kontier.domain.lines import Origin
+from kontier.domain.stored import StoredEntry
+from kontier.store import bulk, journal
+from kontier.store.state import get_setting, put_setting, raise_epoch, version
+from kontier.store.tables import all_tables
+from kontier.store.tables.imports import entry_versions, files, imports, overwritten, repeats
+from kontier.store.tables.invoices import invoices, lines
+from kontier.store.tables.journal import entries
+from kontier.store.tables.ledger import accounts, aliases, suppliers
+
+
+class Removal:
+    """The files of one import, or one of them. `hand_over` comes first, and `carry_out` last."""
+
+    def __init__(self, connection: Connection, import_id: int, file_id: int | None) -> None:
+        self._connection = connection
+        self._import_id = import_id
+        chosen = select(files.c.id).where(files.c.import_id == import_id).correlate(None)
+        self._files: Select[int] = chosen if file_id is None else chosen.where(files.c.id == file_id)
+        self.file_ids = set(connection.scalars(self._files))
+
+    def hand_over(self) -> None:
+        """Give the lines that other files hold too to the first of those, with their invoices."""
+        heirs = (
+            select(repeats.c.line_id.label("line"), func.min(repeats.c.file_id).label("file_id"))
+            .join_from(repeats, lines, lines.c.id == repeats.c.line_id)
+            .where(lines.c.file_id.in_(self._files), repeats.c.file_id.not_in(self._files))
+            .group_by(repeats.c.line_id)
+        )
+        if rows := [dict(row) for row in self._connection.execute(heirs).mappings()]:
+            self._connection.execute(lines.update().where(lines.c.id == bindparam("line")), rows)
+        whole = lines.alias()
+        its_file = select(whole.c.file_id).where(whole.c.id == lines.c.split_from).scalar_subquery()
+        parts = lines.update().where(lines.c.split_from != 0, lines.c.file_id.in_(self._files))
+        self._connection.execute(parts.values(file_id=its_file))
+        staying = (lines.c.invoice_id == invoices.c.id, lines.c.file_id.not_in(self._files))
+        kept = invoices.update().where(invoices.c.file_id.in_(self._files), exists().where(*staying))
+        self._connection.execute(
+            kept.values(file_id=select(func.min(lines.c.file_id)).where(*staying).scalar_subquery())
+        )
+
+    def at_stake(self) -> tuple[int, int]:
+        """How many of the lines to be removed were decided by a person, and how many exported."""
+        decided, exported = lines.c.origin == Origin.DECISION.value, lines.c.batch != 0
+        query = select(func.count().filter(decided), func.count().filter(exported))
+        return self._connection.execute(query.where(lines.c.file_id.in_(self._files))).one()._tuple()
+
+    def carry_out(self) -> Undone:
+        """Remove what the files brought, and put back what they changed."""
+        execute = self._connection.execute
+        removed_entries = self._remove_entries()
+        removed_lines = execute(lines.delete().where(lines.c.file_id.in_(self._files))).rowcount
+        execute(invoices.delete().where(invoices.c.file_id.in_(self._files)))
+        self._put_back()
+        self._remove_unused()
+        execute(files.delete().where(files.c.id.in_(self._files)))
+        execute(imports.delete().where(~exists().where(files.c.import_id == imports.c.id)))
+        raise_epoch(self._connection)
+        return Undone(len(self.file_ids), removed_lines, removed_entries)
+
+    def _remove_entries(self) -> int:
+        """Where another file holds a version of an entry, the latest such takes its place."""
+        connection = self._connection
+        connection.execute(entry_versions.delete().where(entry_versions.c.file_id.in_(self._files)))
+        query = select(entries.c["id", "supplier_id"]).where(entries.c.file_id.in_(self._files))
+        supplier_of = {row.id: row.supplier_id for row in connection.execute(query)}
+        versions = journal.take_versions(connection, supplier_of)
+        journal.remove(connection, supplier_of)
+        restored: list[StoredEntry] = []
+        older: list[tuple[int, StoredEntry]] = []
+        for new_id, (old_id, its) in zip(
+            journal.new_ids(connection, len(versions)), versions.items(), strict=True
+        ):
+            restored.append(replace(its[-1], id=new_id, supplier_id=supplier_of[old_id]))
+            older += [(new_id, each) for each in its[:-1]]
+        journal.add(connection, restored)
+        journal.keep_versions(connection, older)
+        return len(supplier_of) - len(restored)
+
+    def _put_back(self) -> None:
+        """A value that someone has changed again since stays as it is."""
+        query = select(overwritten).where(overwritten.c.file_id.in_(self._files))
+        rows = self._connection.execute(query.order_by(overwritten.c.file_id.desc())).all()
+        relied_on = self._suppliers_used_later([int(row.key) for row in rows if row.table == suppliers.name])
+        for row in rows:
+            changes = msgspec.json.decode(row.changes)
+            if row.table == "settings":
+                if get_setting(self._connection, row.key) == changes["value"][1]:
+                    put_setting(self._connection, row.key, changes["value"][0])
+            elif row.table != suppliers.name or int(row.key) not in relied_on:
+                self._put_back_row(row.table, row.key, changes)
+
+    def _suppliers_used_later(self, ids: Collection[int]) -> set[int]:
+        """Later files may have brought the same identifiers, and found them already there."""
+        return {
+            row.supplier_id
+            for table in (invoices, entries)
+            for row in bulk.among(
+                self._connection,
+                select(table.c.supplier_id).where(table.c.file_id > max(self.file_ids)).distinct(),
+                table.c.supplier_id,
+                ids,
+            )
+        }
+
+    def _put_back_row(self, name: str, key: str, changes: dict[str, Sequence[object]]) -> None:
+        table = all_tables().tables[name]
+        (primary,) = table.primary_key
+        untouched = [table.c[column] == after for column, (_, after) in changes.items()]
+        values = {column: before for column, (before, _) in changes.items()}
+        if table is lines:
+            values["revision"] = version(self._connection).revision
+        which = primary == (key if table is accounts else int(key))
+        self._connection.execute(table.update().where(which, *untouched).values(values))
+
+    def _remove_unused(self) -> None:
+        """Drop the suppliers and accounts that undone files brought and that nothing refers to."""
+        columns = [column for table in all_tables().sorted_tables for column in table.c]
+        remaining = select(files.c.id).where(files.c.id.not_in(self._files))
+        for table, holds, name in ((suppliers, "supplier", "name"), (accounts, "account", "number")):
+            orphaned = (table.c.file_id != 0) & table.c.file_id.not_in(remaining)
+            in_use = [
+                table.c[name].in_(select(column).correlate(None))
+                for column in columns
+                if column.info.get("holds") == holds and column.table is not table
+            ]
+            if table is suppliers:
+                in_use += [exists().where(each.c.supplier_id == table.c.id) for each in (invoices, entries)]
+            else:
+                in_use.append(table.c.number.in_(select(table.c.successor).where(~orphaned).correlate(None)))
+            self._connection.execute(table.delete().where(orphaned, ~or_(*in_use)))
+        self._connection.execute(
+            aliases.delete().where(aliases.c.file_id.in_(self._files), aliases.c.name == "")
+        )
