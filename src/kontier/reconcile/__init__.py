@@ -1,1 +1,5 @@
-"""Recovering each line's account from the journal's totals."""
+"""Recovering each line's account from the journal's totals.
+
+`kontier.reconcile.solver.solve` and `kontier.reconcile.astar.astar` are public API. They know only items
+with amounts, classes with totals, and odds.
+"""

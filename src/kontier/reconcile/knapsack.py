@@ -1,0 +1,90 @@
+"""The problem that every solver takes, and the answer that it gives."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kontier.domain.problems import InputError
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+LARGEST_SUM = 2**48
+"""Leaves room in 64 bits to tell thousands of subset searches apart."""
+
+
+class Fit(StrEnum):
+    """Whether some assignment adds up. `NONE` is proven; `UNKNOWN` means that the effort ran out."""
+
+    FOUND = "found"
+    NONE = "none"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Knapsack:
+    """Items to put into classes, so that each class's amounts come within `tolerance` of its total.
+
+    A total of zero needs no item, but such a class would hardly be listed if it had none: `empty_weight`
+    scales the odds of the assignments that leave it empty.
+    """
+
+    amounts: Integers
+    totals: Integers
+    tolerance: int = 0
+    empty_weight: float = 1e-3
+
+    @classmethod
+    def of(cls, amounts: Sequence[int], totals: Sequence[int], tolerance: int = 0) -> "Knapsack":
+        """Check plain integers, and make the problem."""
+        try:
+            size = sum(abs(operator.index(value)) for value in (*amounts, *totals, tolerance))
+        except TypeError:
+            raise InputError("Amounts and totals must be whole numbers.", "Give them in cents.") from None
+        if size >= LARGEST_SUM:
+            raise InputError("The amounts are too large to add up.", "Give them in a larger unit.")
+        if tolerance < 0:
+            raise InputError("The tolerance is negative.", "Give 0 for exact totals.")
+        return cls(np.array(amounts, np.int64), np.array(totals, np.int64), tolerance)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.amounts), len(self.totals)
+
+    @property
+    def balanced(self) -> bool:
+        """Whether all the amounts together come near enough to all the totals."""
+        return bool(abs(self.amounts.sum() - self.totals.sum()) <= self.tolerance * len(self.totals))
+
+    def met(self, assignment: Integers) -> Flags:
+        """Which totals this choice of a class for each item meets."""
+        left = self.totals.copy()
+        np.subtract.at(left, assignment, self.amounts)
+        return np.abs(left) <= self.tolerance
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Solution:
+    """What the totals and the odds together say about each item.
+
+    `probabilities` has a row per item and a column per class, and is all zero where nothing fits.
+    `assignment` is one choice of classes that adds up, if one was found; the most probable classes,
+    taken item by item, need not. An item is `certain` if it is proven to have the same class in every
+    assignment that adds up. `exact` says that all of them were counted.
+    """
+
+    fit: Fit
+    probabilities: Floats
+    certain: Flags
+    assignment: Integers | None = None
+    exact: bool = False
+
+    @classmethod
+    def without(cls, knapsack: Knapsack, fit: Fit) -> "Solution":
+        """No assignment, and no opinion on any item."""
+        return cls(fit, np.zeros(knapsack.shape), np.zeros(len(knapsack.amounts), bool))
