@@ -30,7 +30,11 @@ def read(source: Source, options: ReadOptions = _DEFAULTS) -> Contents:
 def read_all(
     given: Iterable[Given], options: ReadOptions = _DEFAULTS, progress: Progress = silent
 ) -> Iterator[tuple[Source, Contents]]:
-    """Every file in these files, folders and archives, in order, with what it holds."""
+    """Every file in these files, folders and archives, in order, with what it holds.
+
+    A file that cannot be opened comes with empty bytes. All is read in this process: an XML invoice takes
+    so little time that sending it to a worker and back costs about what the worker saves.
+    """
     for done, found in enumerate(unpack(given), 1):
         if isinstance(found, Problem):
             yield Source(found.file, b""), Contents(found.file, problem=found)

@@ -1,7 +1,6 @@
 """Turning what the user gave, be it files, folders or ZIP archives, into single files."""
 
 import io
-import lzma
 import os
 import zipfile
 import zlib
@@ -20,7 +19,7 @@ _ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 _CLUTTER_STARTS = (".", "~$", "__MACOSX")
 _CLUTTER_NAMES = {"thumbs.db", "desktop.ini"}
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, RuntimeError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
 _ENCRYPTED = 0x1
 # Python unpacks the other methods without a bound, whatever size the archive declares.
 _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
@@ -35,9 +34,11 @@ def unpack(given: Iterable[Given]) -> Iterator[Source | Problem]:
     """
     for one in given:
         if isinstance(one, Source):
-            yield from _opened(one, _Allowance(), depth=0)
+            name, files = one.name, _opened(one, _Allowance(), depth=0)
         else:
-            yield from _path(os.fspath(one))
+            name, files = _storable(os.fspath(one)), _path(os.fspath(one))
+        yield next(files, None) or Problem("There are no files in it.", "Check the name.", name)
+        yield from files
 
 
 @dataclass(slots=True)

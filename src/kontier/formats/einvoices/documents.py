@@ -23,7 +23,6 @@ _UBL_NAMESPACE = "{urn:oasis:names:specification:ubl:"
 _PEPPOL_ENVELOPE = "StandardBusinessDocument"
 _INVOICE_WORDS = ("invoice", "creditnote", "fattura", "factura", "facture", "faktura", "rechnung")
 _SDI_MESSAGE_WORDS = ("metadati", "notifica", "ricevuta", "attestazione", "scarto")
-_TABLE_ROOTS = ("workbook", "table", "html")
 
 
 def read_xml(name: str, content: bytes) -> Contents:
@@ -50,8 +49,6 @@ def _syntax(root: Element) -> _Syntax | None:
     if syntax and (syntax[0] != "ubl" or root.tag.startswith(_UBL_NAMESPACE)):
         return syntax
     lowered = name.lower()
-    if lowered in _TABLE_ROOTS:
-        raise InputError("This is a web page or an XML spreadsheet.", "Save the table as .xlsx or CSV.")
     if any(word in lowered for word in _INVOICE_WORDS) and not lowered.startswith(_SDI_MESSAGE_WORDS):
         raise InputError(
             f"This looks like an invoice, but in a syntax that Kontier does not read: {root.tag[:200]}.",

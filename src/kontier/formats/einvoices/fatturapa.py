@@ -1,5 +1,6 @@
 """FatturaPA, ordinary and simplified. One file holds one or more invoices of one supplier."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 
 from kontier.domain.invoices import Invoice, InvoiceLine, Party, TaxTotal
@@ -79,7 +80,7 @@ def _invoice(body: Fields, seller: Party, buyer: Party) -> Printed:
             total = _net_of_vat(part, gross)
             items.append(InvoiceLine(part.text("name"), total.basis, buyer.name, vat_rate=total.rate))
             taxes.append(total)
-    inside, outside = document_amounts(body, summaries, printed.net_sum(items), taxes, buyer.name)
+    inside, outside, unclear = document_amounts(body, summaries, printed.net_sum(items), taxes, buyer.name)
     if taxes and outside:
         taxes.append(TaxTotal(ZERO, printed.net_sum(outside), ZERO))
     first_payment = payments[0] if payments else Fields(body.element)
@@ -99,7 +100,7 @@ def _invoice(body: Fields, seller: Party, buyer: Party) -> Printed:
         sum((total.basis + total.tax for total in taxes), ZERO) if taxes else body.number("total"),
     )
     basis = sum((total.basis for total in taxes), ZERO) if taxes else None
-    return Printed(invoice, basis, (body.text("reason"),), _remarks(body))
+    return Printed(invoice, basis, (body.text("reason"),), tuple(_remarks(body, unclear)))
 
 
 def _party(found: list[Fields]) -> Party:
@@ -124,8 +125,10 @@ def _net_of_vat(line: Fields, gross: Decimal) -> TaxTotal:
     return TaxTotal(rate, net, gross - net)
 
 
-def _remarks(body: Fields) -> tuple[Problem, ...]:
-    if (kind := body.text("type").upper()) not in _BUYERS_COMPLEMENTS:
-        return ()
-    cause = f"This is the buyer's own VAT complement ({kind}) to a supplier's invoice."
-    return (Problem(cause, "Book only one of the two, or the cost counts twice."),)
+def _remarks(body: Fields, unclear: list[InvoiceLine]) -> Iterator[Problem]:
+    if (kind := body.text("type").upper()) in _BUYERS_COMPLEMENTS:
+        cause = f"This is the buyer's own VAT complement ({kind}) to a supplier's invoice."
+        yield Problem(cause, "Book only one of the two, or the cost counts twice.")
+    for line in unclear:
+        cause = "The printed totals do not show whether this counts, so it is not among the lines"
+        yield Problem(f"{cause}: {line.description} {line.amount}.", "Check the invoice before booking it.")

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations
+from typing import NamedTuple
 
 from kontier.domain.invoices import InvoiceLine, LineKind, TaxTotal
 from kontier.formats.einvoices.printed import CENT, ZERO, cents, net_sum
@@ -38,13 +39,21 @@ AMOUNT_FIELDS: dict[str, str | tuple[str, Shape]] = {
 
 _SDI_TOLERANCE = Decimal(1)  # check 00422 lets the basis be this far from its parts
 _USUAL_STAMP_DUTY = Decimal("2.00")  # for a DatiBollo without its amount, and only if a total confirms it
-_MOST_TO_COMBINE = 8
+_MOST_TO_COMBINE = 6
+
+
+class Amounts(NamedTuple):
+    """Lines within the VAT basis, lines after VAT, and amounts that the printed totals leave open."""
+
+    inside: list[InvoiceLine]
+    outside: list[InvoiceLine]
+    unclear: list[InvoiceLine]
 
 
 def document_amounts(
     body: Fields, summaries: list[Fields], items: Decimal, taxes: list[TaxTotal], area: str
-) -> tuple[list[InvoiceLine], list[InvoiceLine]]:
-    """The lines that are part of the VAT basis, and those that come after VAT."""
+) -> Amounts:
+    """The document's amounts, sorted by what its totals show. `items` is the sum of the printed lines."""
     by_rule = [*_funds(body, area), *_roundings(summaries, area)]
     basis = sum((total.basis for total in taxes), ZERO) if taxes else items + net_sum(by_rule)
     stamp = list(_stamp_duty(body, area))
@@ -55,10 +64,14 @@ def document_amounts(
     vat = sum((total.tax for total in taxes), ZERO)
     left = [line for line in (*stamp, *_adjustments(body, basis + vat, area)) if line.kind not in taken]
     outside = _after_vat(body, left, basis, vat) if left else []
-    return inside, [replace(line, vat_rate=ZERO) for line in outside]
+    if outside is None:
+        return Amounts(inside, [], unclear=left)
+    return Amounts(inside, [replace(line, vat_rate=ZERO) for line in outside], [])
 
 
-def _after_vat(body: Fields, left: list[InvoiceLine], basis: Decimal, vat: Decimal) -> list[InvoiceLine]:
+def _after_vat(
+    body: Fields, left: list[InvoiceLine], basis: Decimal, vat: Decimal
+) -> list[InvoiceLine] | None:
     """Those that the total or the payments confirm. Where neither is printed, those with a printed size."""
     due = basis + vat + (body.number("rounding") or ZERO)
     withheld, paid = _sum(body.each("withheld")), _sum(body.each("payments"))
@@ -68,7 +81,7 @@ def _after_vat(body: Fields, left: list[InvoiceLine], basis: Decimal, vat: Decim
             if (found := _explaining(amount + kept_back - due, left, CENT)) is not None:
                 return found
     if stated:
-        return []
+        return None
     billed = body.number("stamp_duty") and not _has_stamp_line(body)
     return [line for line in left if line.kind is not LineKind.STAMP_DUTY or billed]
 
@@ -113,7 +126,7 @@ def _has_stamp_line(body: Fields) -> bool:
 def _adjustments(body: Fields, base: Decimal, area: str) -> Iterator[InvoiceLine]:
     """A percentage applies to what the ones before it have left."""
     for each in body.each("adjustments")[:_MOST_TO_COMBINE]:
-        percent = min(abs(each.number("percent") or ZERO), 100)
+        percent = min(abs(each.number("percent") or ZERO), Decimal(100))
         size = abs(each.number("amount") or cents(base * percent / 100)).copy_sign(base)
         discount = each.text("type").upper() == "SC"
         base += -size if discount else size

@@ -50,7 +50,7 @@ def settle(printed: Printed) -> tuple[Invoice, list[Problem]]:
         invoice = replace(invoice, lines=_with_rates(invoice))
     net = net_sum(invoice.lines)
     if invoice.credit_note and (basis or net) >= 0:  # some print their amounts negative already
-        invoice, net, basis = _negated(invoice), -net, basis and -basis
+        invoice, net, basis = negated(invoice), -net, basis and -basis
     remarks = list(printed.remarks)
     if basis is not None and abs(basis - net) >= CENT:
         remarks.append(
@@ -178,7 +178,8 @@ def _implied_rate(basis: Decimal, gross: Decimal | None) -> Decimal | None:
     return rate if abs(basis * (1 + rate / 100) - gross) <= CENT else None
 
 
-def _negated(invoice: Invoice) -> Invoice:
+def negated(invoice: Invoice) -> Invoice:
+    """The invoice with every sign turned."""
     return replace(
         invoice,
         lines=tuple(replace(line, amount=line.amount and -line.amount) for line in invoice.lines),

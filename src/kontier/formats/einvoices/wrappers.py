@@ -20,14 +20,17 @@ class Wrapper(StrEnum):
     IMAGE = "image"
 
 
+_HEAD = 2048
 _BLANK = rb"(?:\xef\xbb\xbf)*\s*"
-_PADDING = re.compile(_BLANK)
+_EIGHT_BIT_START = re.compile(_BLANK + rb"<(?!\0)")
+_WEB_TABLE = re.compile(_BLANK + rb"(?:<[?!][^>]*>\s*)*<(?:html|table|Workbook)[\s>]", re.IGNORECASE)
 _ARMOUR = re.compile(rb"-----(?:BEGIN|END) [A-Z0-9 #]{1,40}-----")
 _SIGNED_DATA = re.escape(bytes.fromhex("06092a864886f70d010702"))
 _STARTS = {
-    Wrapper.XML: _BLANK + rb"<[?!A-Za-z_]|\xff\xfe(?:\s\0)*<\0|\xfe\xff(?:\0\s)*\0<|<\0\?\0|\0<\0\?",
+    Wrapper.XML: _BLANK
+    + rb"<(?:[?!]|[A-Za-z_][\w.:-]*(?:\s|/>|>\s*<))|\xff\xfe(?:\s\0)*<\0|\xfe\xff(?:\0\s)*\0<|<\0\?\0|\0<\0\?",
     Wrapper.SIGNATURE: rb"\x30.{1,6}" + _SIGNED_DATA,
-    Wrapper.PDF: rb".{0,1000}%PDF-\d",
+    Wrapper.PDF: rb"(?:.{0,1000}\n)?" + _BLANK + rb"%PDF-\d",
     Wrapper.IMAGE: rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|mif1|avif)",
     Wrapper.BASE64: _BLANK + rb"(?:" + _ARMOUR.pattern + rb"\s*)?(?P<head>[A-Za-z0-9+/]{32})",
 }
@@ -37,7 +40,7 @@ _PATTERNS = {wrapper: re.compile(start, re.DOTALL) for wrapper, start in _STARTS
 def recognise(content: bytes) -> Wrapper | None:
     """What these bytes are, or None for anything that may be a table."""
     for wrapper, pattern in _PATTERNS.items():
-        if found := pattern.match(content[:2048]):
+        if found := pattern.match(content, 0, _HEAD):
             is_plain_text = wrapper is Wrapper.BASE64 and not recognise(binascii.a2b_base64(found["head"]))
             return None if is_plain_text else wrapper
     return None
@@ -57,6 +60,8 @@ def _open(name: str, content: bytes, wrapper: Wrapper | None, depth: int) -> Con
         cause = f"The file is signed or encoded more than {limits.WRAPPER_DEPTH} times over."
         raise InputError(cause, "Ask the supplier for the invoice itself.")
     match wrapper:
+        case Wrapper.XML if _WEB_TABLE.match(content, 0, _HEAD):
+            raise InputError("This is a web page or an XML spreadsheet.", "Save the table as .xlsx or CSV.")
         case Wrapper.XML:
             return _xml(name, content)
         case Wrapper.PDF:
@@ -77,8 +82,9 @@ def _open(name: str, content: bytes, wrapper: Wrapper | None, depth: int) -> Con
 def _xml(name: str, content: bytes) -> Contents:
     from kontier.formats.einvoices.documents import read_xml
 
-    padding = _PADDING.match(content)  # mail programs and editors add it, and XML allows none
-    return read_xml(name, content[padding.end() if padding else 0 :])
+    if found := _EIGHT_BIT_START.match(content):  # mail programs and editors add padding, and XML allows none
+        content = content[found.end() - 1 :].rstrip(b"\0\x1a \t\r\n")
+    return read_xml(name, content)
 
 
 def _pdf(name: str, content: bytes) -> Contents:

@@ -39,7 +39,7 @@ def parse(content: bytes) -> Element:
         root = None
     if root is not None:
         _check_structure(root)
-    for error in parser.error_log.filter_from_errors():  # type: ignore[attr-defined]
+    for error in parser.error_log.filter_from_errors():
         if error.type_name != _HARMLESS:
             cause = f"The XML is damaged: {' '.join(error.message.split())[:200].rstrip('.')}."
             raise InputError(cause, "Get the file again, as it was sent.", place=f"line {error.line}")

@@ -1,0 +1,126 @@
+"""The synthetic company: its chart of accounts, its suppliers, and how it books what they sell."""
+
+import csv
+import datetime
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+
+import msgspec
+
+from kontier.domain.accounts import Account
+from kontier.domain.invoices import Party
+from kontier.domain.journal import LedgerSettings
+
+LEDGER = LedgerSettings(adviser=1001, client=1, fiscal_year_start=datetime.date(2025, 1, 1), chart="03")
+COST_CENTRES = {"Produktion": "100", "Verwaltung": "200", "Vertrieb": "300", "Entwicklung": "400"}
+TAX_KEYS = {19: "9", 7: "8", 0: ""}
+AUTOMATIC_ACCOUNTS = ("3106", "3300", "3400", "3401")
+FREIGHT_ACCOUNT = "3800"
+DISCOUNT_ACCOUNT = "3770"
+BANK_ACCOUNT = "1200"
+
+_FIRST_CREDITOR = 70001
+
+
+class Terms(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What is special about an item. `data/trades.toml` explains the fields."""
+
+    vat: int = 19
+    most: int = 1
+    areas: dict[str, str] = {}
+    since: tuple[datetime.date, str] | None = None
+    only: str = ""
+
+
+class Item(msgspec.Struct, frozen=True, array_like=True):
+    """Something that the company buys."""
+
+    text: str
+    lowest: int
+    highest: int
+    account: str
+    weight: float
+    terms: Terms = Terms()
+
+
+class Trade(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Suppliers of one kind."""
+
+    suppliers: list[str]
+    areas: list[str]
+    items: list[Item]
+    monthly: int = 0
+    lines: int = 1
+    freight: bool = False
+    payment: str = "transfer"
+
+
+@dataclass(frozen=True, slots=True)
+class Supplier:
+    """A supplier, what it sells, and its share of its trade's invoices."""
+
+    party: Party
+    trade: Trade
+    items: list[Item]
+    share: float
+
+
+@dataclass(frozen=True, slots=True)
+class Company:
+    """All that stays the same from month to month."""
+
+    chart: Mapping[str, Account]
+    closed_on: Mapping[str, datetime.date]
+    suppliers: list[Supplier]
+
+    def account(self, item: Item, area: str, day: datetime.date) -> str:
+        """Where the bookkeepers put the item on that day; "" once its account has closed for good."""
+        since = item.terms.since
+        number = since[1] if since and day >= since[0] else item.terms.areas.get(area, item.account)
+        return (
+            self.chart[number].successor if self.closed_on.get(number, datetime.date.max) <= day else number
+        )
+
+
+def company() -> Company:
+    """The company, as the package's data files describe it."""
+    data = files("kontier.demo") / "data"
+    rows = list(csv.DictReader((data / "accounts.csv").read_text("utf-8").splitlines(), delimiter=";"))
+    trades = msgspec.toml.decode((data / "trades.toml").read_bytes(), type=dict[str, list[Trade]])["trade"]
+    chart = [
+        Account(row["account"], row["name"], row["description"], bool(row["closed_on"]), row["successor"])
+        for row in rows
+    ]
+    return Company(
+        {account.number: account for account in chart},
+        {row["account"]: datetime.date.fromisoformat(row["closed_on"]) for row in rows if row["closed_on"]},
+        list(_suppliers(trades)),
+    )
+
+
+def recipient(area: str) -> Party:
+    """The part of the company that an invoice is addressed to."""
+    return Party(f"Musterwerk {area}")
+
+
+def invented(name: str, serial: int, creditor: str = "") -> Party:
+    """A party whose numbers have the right form, but begin with zeros, as no real ones do."""
+    account = f"{serial:018}"
+    check = 98 - int(f"{account}131400") % 97  # ISO 13616; 1314 spells DE
+    return Party(name, f"DE{serial:09}", iban=f"DE{check:02}{account}", creditor=creditor)
+
+
+def _suppliers(trades: list[Trade]) -> Iterator[Supplier]:
+    creditor = _FIRST_CREDITOR
+    for trade in trades:
+        common = [item for item in trade.items if not item.terms.only]
+        own = [[i for i in trade.items if i.terms.only == name.split()[0]] for name in trade.suppliers]
+        weights = [
+            sum(item.weight for item in items or common) / (1 if items else rank)
+            for rank, items in enumerate(own, 1)
+        ]
+        for name, items, weight in zip(trade.suppliers, own, weights, strict=True):
+            party = invented(name, creditor, str(creditor))
+            yield Supplier(party, trade, items or common, weight / sum(weights))
+            creditor += 1
