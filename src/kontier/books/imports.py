@@ -78,6 +78,10 @@ class Imports:
                 return ImportReport(0, tuple(replace(each, file_id=0) for each in run.reports), dry_run=True)
         return ImportReport(run.import_id, tuple(run.reports))
 
+    def create_books(self) -> None:
+        """Make empty books for a new client, unless there are some. Importing does so too."""
+        self._store.create()
+
     def read_options(self, role: FileRole | None = None, table: TableOptions | None = None) -> ReadOptions:
         """Options for reading files as an import would, with the choices that these books remember."""
         options = ReadOptions(role, table or TableOptions())

@@ -1,5 +1,40 @@
 """Commands: backup and restore."""
 
+from typing import Annotated
+
 import typer
 
+from kontier import Books
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption
+from kontier.cli.output import progress, say
+
 app = typer.Typer()
+
+ReplaceOption = Annotated[bool, typer.Option("--replace", help="Overwrite the books that are there.")]
+
+
+@app.command()
+def backup(
+    target: Annotated[str, typer.Argument(help="A new file, or a PostgreSQL URL.")],
+    replace: ReplaceOption = False,
+    location: BooksOption = DEFAULT_BOOKS,
+) -> None:
+    """Copy the books as they are at this moment, while others keep working.
+
+    The copy holds everything, original files included, and can itself be opened with --books.
+    """
+    with Books(location) as books, progress() as step:
+        name = books.backups.save(target, replace=replace, progress=step)
+    say(f"Copied the books to {name}.")
+
+
+@app.command()
+def restore(
+    source: Annotated[str, typer.Argument(help="A backup: a file, or a PostgreSQL URL.")],
+    replace: ReplaceOption = False,
+    location: BooksOption = DEFAULT_BOOKS,
+) -> None:
+    """Make the books a copy of a backup. This also moves books between a file and PostgreSQL."""
+    with Books(location) as books, progress() as step:
+        name = books.backups.restore(source, replace=replace, progress=step)
+    say(f"Restored {name}.")

@@ -10,7 +10,7 @@ import typer
 from kontier import Books
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
 from kontier.cli.output import progress, say, show, warn
-from kontier.cli.review import UserOption
+from kontier.cli.typed import UserOption
 from kontier.domain.files import DateOrder, DecimalMark, FileRole, TableReport
 from kontier.domain.imports import FileReport, ImportReport, Outcome
 
@@ -194,9 +194,8 @@ def _account_of(report: ImportReport) -> Iterator[str]:
 
 
 def _outcome(file: FileReport) -> str:
-    if file.outcome is Outcome.DUPLICATE:
-        first = f"{file.first.name} (import {file.first.import_id})" if file.first else "an invoice typed in"
-        return f"duplicate of {first}"
+    if file.first:
+        return f"duplicate of {file.first.name} (import {file.first.import_id})"
     if file.outcome is Outcome.WAITING:
         return f"kept as file {file.file_id}, to be typed in with `kontier lines enter`"
     if not file.role:

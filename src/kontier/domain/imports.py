@@ -40,7 +40,7 @@ class ImportedFile:
 class FileReport:
     """What became of one file. The counts are those of `ImportedFile`, and `total` sums all its lines.
 
-    `first` is the file that a duplicate repeats, and None where that was an invoice typed in.
+    `first` is the file that a duplicate repeats.
     """
 
     file: str

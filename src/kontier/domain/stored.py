@@ -1,5 +1,6 @@
 """Invoices, lines and journal entries as the books hold them."""
 
+import datetime
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
@@ -76,3 +77,30 @@ class Page(Generic[T]):
     items: tuple[T, ...]
     total: int
     offset: int = 0
+
+
+class LineState(StrEnum):
+    """Where a line stands. `open` includes `postponed`, and `booked` includes the last two."""
+
+    OPEN = "open"
+    POSTPONED = "postponed"
+    BOOKED = "booked"
+    DECIDED = "decided"
+    EXPORTED = "exported"
+
+
+@dataclass(frozen=True, slots=True)
+class LineFilter:
+    """Which lines are wanted; a blank field asks for nothing.
+
+    Each word of `text` must stand in the supplier, description, area, invoice number or amount.
+    """
+
+    state: LineState | None = None
+    text: str = ""
+    supplier: str = ""
+    account: str = ""
+    area: str = ""
+    since: datetime.date | None = None
+    until: datetime.date | None = None
+    import_id: int = 0

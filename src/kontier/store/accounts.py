@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from kontier.domain.accounts import Account
 from kontier.store import bulk
+from kontier.store.tables.invoices import lines
 from kontier.store.tables.ledger import accounts
 
 _FIELDS = ("number", "name", "description", "closed", "successor")
@@ -13,7 +14,7 @@ _FIELDS = ("number", "name", "description", "closed", "successor")
 
 def chart(connection: Connection) -> dict[str, Account]:
     """All accounts by number, in order. Every account that a line or posting uses is among them."""
-    return {row[0]: Account(*row) for row in sorted(connection.execute(select(accounts.c[_FIELDS])))}
+    return {row[0]: Account(*row) for row in sorted(connection.execute(select(*accounts.c[_FIELDS])))}
 
 
 def add(connection: Connection, new: Iterable[Account], file_id: int = 0) -> None:
@@ -27,3 +28,15 @@ def change(connection: Connection, changed: Iterable[Account]) -> None:
     rows = [{"which": each.number, **{name: getattr(each, name) for name in _FIELDS[1:]}} for each in changed]
     if rows:
         connection.execute(accounts.update().where(accounts.c.number == bindparam("which")), rows)
+
+
+def get(connection: Connection, number: str) -> Account | None:
+    """One account."""
+    row = connection.execute(select(*accounts.c[_FIELDS]).where(accounts.c.number == number)).first()
+    return Account(*row) if row else None
+
+
+def line_counts(connection: Connection) -> dict[str, int]:
+    """How many lines each account has."""
+    query = select(lines.c.account, func.count()).where(lines.c.account != "").group_by(lines.c.account)
+    return {number: many for number, many in connection.execute(query)}  # noqa: C416 - a Result has keys()

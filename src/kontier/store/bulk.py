@@ -6,7 +6,18 @@ from itertools import islice, repeat
 from operator import attrgetter, is_
 from typing import Any, TypeVar
 
-from sqlalchemy import Boolean, Column, ColumnElement, Connection, Date, Row, Select, Table, Text
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Connection,
+    Date,
+    Dialect,
+    False_,
+    LargeBinary,
+    Row,
+    Select,
+    Table,
+)
 
 from kontier.store.tables.schema import Exact
 
@@ -39,7 +50,7 @@ def insert(connection: Connection, table: Table, columns: Mapping[str, Sequence[
     """Insert rows given as equally long columns."""
     # Binding a value costs more than storing it, and a history leaves most columns blank.
     filled = {
-        name: _for_driver(table.c[name], values)
+        name: _for_driver(table.c[name], values, connection.dialect)
         for name, values in columns.items()
         if not all(map(is_, values, repeat(_blank(table.c[name]))))
     }
@@ -59,15 +70,19 @@ def insert(connection: Connection, table: Table, columns: Mapping[str, Sequence[
 
 
 def _blank(column: Column[Any]) -> object:
-    if column.server_default is None:
-        return None
-    return False if isinstance(column.type, Boolean) else "" if isinstance(column.type, Text) else 0
+    """The value that a column takes when it is left out."""
+    default = getattr(column.server_default, "arg", None)
+    if isinstance(default, str):
+        return {"": "", "0": 0}.get(default, NotImplemented)
+    return None if default is None else False if isinstance(default, False_) else NotImplemented
 
 
-def _for_driver(column: Column[Any], values: Sequence[Any]) -> Sequence[Any]:
+def _for_driver(column: Column[Any], values: Sequence[Any], dialect: Dialect) -> Sequence[Any]:
     if isinstance(column.type, Exact):
         return [None if value is None else str(value) for value in values]
+    convert = column.type.dialect_impl(dialect).bind_processor(dialect)
+    if not convert or isinstance(column.type, LargeBinary):
+        return values
     if isinstance(column.type, Date):
-        spelled = {day: day and day.isoformat() for day in set(values)}
-        return list(map(spelled.__getitem__, values))
-    return values
+        return list(map({day: convert(day) for day in set(values)}.__getitem__, values))
+    return list(map(convert, values))

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, select
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DataError, DBAPIError
 
-from kontier.domain.problems import StoreError
+from kontier.domain.problems import InputError, StoreError
 from kontier.store.engines import Database
 from kontier.store.sqlite import NOT_BOOKS, SqliteFile
 from kontier.store.state import version
@@ -18,6 +18,8 @@ from kontier.store.tables.state import state
 
 FORMAT = "0001"
 """The newest migration. Books in this format open without Alembic, which is slow to load."""
+
+_UNSTORABLE = "A number is too large, or a text holds a character that the books cannot store."
 
 _stamp = Table(
     "alembic_version",
@@ -97,6 +99,12 @@ class Store:
                 if new:
                     self._database.settle(created=created)
 
+    def create(self) -> None:
+        """Make empty books, unless there are some."""
+        if not self.exists():
+            with self.writing():
+                pass
+
     def close(self) -> None:
         """Release the connections."""
         self._database.engine.dispose()
@@ -113,6 +121,8 @@ class Store:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except (DataError, UnicodeEncodeError, OverflowError) as error:
+            raise InputError(_UNSTORABLE, "Correct it and try again.") from error
         except (DBAPIError, self._database.errors) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error
             if isinstance(cause, Exception) and (explanation := self._database.explain(cause)):

@@ -69,7 +69,7 @@ def entries_like(connection: Connection, incoming: Sequence[JournalEntry]) -> li
 
 
 _WITH_LINES = select(
-    invoices.c["id", "file_id", "source", "supplier_id", "number", "date", "credit_note", "gross"],
+    *invoices.c["id", "file_id", "source", "supplier_id", "number", "date", "credit_note", "gross"],
     *lines.c["id", "position", "description"],
     func.coalesce(lines.c.whole_amount, lines.c.amount),
     *lines.c["area", "account", "tax_key", "cost_centre", "origin", "split_from"],

@@ -79,7 +79,7 @@ def add_overwrites(connection: Connection, changes: Sequence[Overwrite]) -> None
 def by_digest(connection: Connection, digests: Iterable[str]) -> dict[str, list[ImportedFile]]:
     """The recorded files with these contents, oldest first."""
     found: dict[str, list[ImportedFile]] = {}
-    query = select(files.c[*_FILE, "digest"]).order_by(files.c.id)
+    query = select(*files.c[*_FILE, "digest"]).order_by(files.c.id)
     for row in bulk.among(connection, query, files.c.digest, digests):
         found.setdefault(row.digest, []).append(_file(row))
     return found
@@ -87,19 +87,19 @@ def by_digest(connection: Connection, digests: Iterable[str]) -> dict[str, list[
 
 def files_by_id(connection: Connection, ids: Iterable[int]) -> dict[int, ImportedFile]:
     """These files."""
-    return {row.id: _file(row) for row in bulk.among(connection, select(files.c[_FILE]), files.c.id, ids)}
+    return {row.id: _file(row) for row in bulk.among(connection, select(*files.c[_FILE]), files.c.id, ids)}
 
 
 def files_of(connection: Connection, import_id: int, offset: int, limit: int | None) -> Page[ImportedFile]:
     """An import's files in order."""
-    query = select(files.c[_FILE]).where(files.c.import_id == import_id).order_by(files.c.id)
+    query = select(*files.c[_FILE]).where(files.c.import_id == import_id).order_by(files.c.id)
     rows, total = paged(connection, query, offset, limit)
     return Page(tuple(map(_file, rows)), total, offset)
 
 
 def waiting(connection: Connection, offset: int, limit: int | None) -> Page[ImportedFile]:
     """The PDFs and scans whose invoices nobody has typed in, oldest first."""
-    query = select(files.c[_FILE]).where(files.c.role == "").order_by(files.c.id)
+    query = select(*files.c[_FILE]).where(files.c.role == "").order_by(files.c.id)
     rows, total = paged(connection, query, offset, limit)
     return Page(tuple(map(_file, rows)), total, offset)
 

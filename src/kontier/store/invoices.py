@@ -13,7 +13,7 @@ from kontier.domain.progress import Progress, silent
 from kontier.domain.stored import InvoiceSource, StoredInvoice, StoredLine
 from kontier.store import bulk
 from kontier.store.lines import stored_where
-from kontier.store.state import allot, as_json, raise_epoch, version
+from kontier.store.state import allot, as_json, next_id, raise_epoch, version
 from kontier.store.tables.imports import files, originals
 from kontier.store.tables.invoices import invoices, lines
 from kontier.store.tables.ledger import suppliers
@@ -109,6 +109,11 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredInvoice]:
         row.id: _stored(row, grouped[row.id]) for row in bulk.among(connection, query, invoices.c.id, wanted)
     }
     return [found[each] for each in wanted if each in found]
+
+
+def last_id(connection: Connection) -> int:
+    """The id of the invoice stored last."""
+    return next_id(connection, invoices) - 1
 
 
 def remove(connection: Connection, ids: Iterable[int]) -> None:

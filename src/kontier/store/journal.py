@@ -46,7 +46,7 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredEntry]:
     """These entries as they arrived, with their suppliers as the books know them."""
     wanted = list(ids)
     grouped = defaultdict(list)
-    rows = select(postings.c["entry_id", "account", "amount", "role", *_POSTING]).order_by(postings.c.id)
+    rows = select(*postings.c["entry_id", "account", "amount", "role", *_POSTING]).order_by(postings.c.id)
     for entry_id, account, amount, role, *rest in bulk.among(connection, rows, postings.c.entry_id, wanted):
         grouped[entry_id].append(Posting(account, amount, PostingRole(role), *rest))
     heads = select(*invoices.PARTY, entries).join_from(entries, suppliers).order_by(entries.c.id)
@@ -66,7 +66,9 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredEntry]:
 def remove(connection: Connection, ids: Iterable[int]) -> None:
     """Delete entries with their stand-ins, and open the lines whose accounts were worked out from them."""
     wanted = list(ids)
-    links = list(bulk.among(connection, select(entries.c["invoice_id", "stand_in_id"]), entries.c.id, wanted))
+    links = list(
+        bulk.among(connection, select(*entries.c["invoice_id", "stand_in_id"]), entries.c.id, wanted)
+    )
     inferred = select(lines.c.id).where(lines.c.origin.in_(["certain", "likely"]), lines.c.batch == 0)
     linked = (row.invoice_id for row in links if row.invoice_id)
     book(

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, case
 from kontier.store.bulk import chunks
 from kontier.store.state import raise_epoch
 from kontier.store.tables import all_tables
+from kontier.store.tables.invoices import lines
 from kontier.store.tables.ledger import suppliers
 
 
@@ -17,6 +18,8 @@ def rename(connection: Connection, holds: Literal["account", "supplier"], names:
     for chunk in map(dict, chunks(names.items(), 500)):
         for column in columns:
             change = column.table.update().values({column: case(chunk, value=column)})
+            if column.table is lines:  # an exported line stays as the ledger got it
+                change = change.where(lines.c.batch == 0)
             connection.execute(change.where(column.in_(chunk)))
         raise_epoch(connection)
 

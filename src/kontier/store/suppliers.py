@@ -20,13 +20,13 @@ FIELDS = ("name", "vat_id", "tax_code", "iban", "creditor")
 
 def parties(connection: Connection) -> dict[int, Party]:
     """All suppliers by id, oldest first."""
-    rows = connection.execute(select(suppliers.c["id", *FIELDS]).order_by(suppliers.c.id))
+    rows = connection.execute(select(*suppliers.c["id", *FIELDS]).order_by(suppliers.c.id))
     return {supplier: Party(*fields) for supplier, *fields in rows}
 
 
 def all_aliases(connection: Connection) -> list[tuple[int, Party]]:
     """Each other name or identifier, with its supplier."""
-    rows = connection.execute(select(aliases.c["supplier_id", *FIELDS]).order_by(aliases.c.supplier_id))
+    rows = connection.execute(select(*aliases.c["supplier_id", *FIELDS]).order_by(aliases.c.supplier_id))
     return [(supplier, Party(*fields)) for supplier, *fields in rows]
 
 
@@ -54,7 +54,7 @@ def change(connection: Connection, changed: Mapping[int, Party]) -> None:
     """Overwrite suppliers. Whatever holds an old name follows to the new one."""
     if not changed:
         return
-    names = bulk.among(connection, select(suppliers.c["id", "name"]), suppliers.c.id, changed)
+    names = bulk.among(connection, select(*suppliers.c["id", "name"]), suppliers.c.id, changed)
     references.rename(connection, "supplier", {n: changed[i].name for i, n in names if n != changed[i].name})
     rows = [
         {"which": key, **{name: getattr(party, name) for name in FIELDS}} for key, party in changed.items()
@@ -69,7 +69,7 @@ def set_creditor(connection: Connection, supplier_id: int, creditor: str) -> Non
 
 def merge(connection: Connection, other_id: int, into_id: int) -> None:
     """Make one supplier an alias of another, which takes the identifiers that it lacks."""
-    query = select(suppliers.c[FIELDS])
+    query = select(*suppliers.c[FIELDS])
     other, into = (
         connection.execute(query.where(suppliers.c.id == each)).one() for each in (other_id, into_id)
     )
@@ -94,7 +94,7 @@ def search(connection: Connection, text: str, offset: int, limit: int | None) ->
 
 def id_of(connection: Connection, name: str) -> int | None:
     """The supplier with exactly this name."""
-    return connection.scalar(select(suppliers.c.id).where(suppliers.c.name == name))
+    return connection.execute(select(suppliers.c.id).where(suppliers.c.name == name)).scalar()
 
 
 def by_ids(connection: Connection, ids: Iterable[int]) -> list[Supplier]:
@@ -102,10 +102,10 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[Supplier]:
     wanted = list(ids)
     spellings = defaultdict(set)
     for row in bulk.among(
-        connection, select(aliases.c["supplier_id", "name"]), aliases.c.supplier_id, wanted
+        connection, select(*aliases.c["supplier_id", "name"]), aliases.c.supplier_id, wanted
     ):
         spellings[row.supplier_id].add(row.name)
-    query = select(suppliers.c["id", *FIELDS], func.count(invoices.c.id), func.max(invoices.c.date))
+    query = select(*suppliers.c["id", *FIELDS], func.count(invoices.c.id), func.max(invoices.c.date))
     query = query.outerjoin_from(suppliers, invoices).group_by(suppliers.c.id)
     found = {
         key: Supplier(key, Party(*fields), tuple(sorted(spellings[key] - {"", fields[0]})), many, last)
@@ -124,7 +124,7 @@ def account_use(connection: Connection, supplier_id: int) -> list[AccountUse]:
     uses = []
     for account, rows in sorted(grouped.items()):
         days = [row.date for row in rows if row.date]
-        amount = sum((row.amount or 0 for row in rows), Decimal(0))
+        amount = Decimal(sum(row.amount or 0 for row in rows))
         first, last = min(days, default=None), max(days, default=None)
         uses.append(AccountUse(account, accounts[account].name, len(rows), amount, first, last))
     return sorted(uses, key=lambda use: -use.lines)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import msgspec
-from sqlalchemy import Connection, Select, bindparam, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, or_, select
 
 from kontier.domain.imports import Undone
 from kontier.domain.lines import Origin
@@ -71,7 +71,7 @@ class Removal:
         """Where another file holds a version of an entry, the latest such takes its place."""
         connection = self._connection
         connection.execute(entry_versions.delete().where(entry_versions.c.file_id.in_(self._files)))
-        query = select(entries.c["id", "supplier_id"]).where(entries.c.file_id.in_(self._files))
+        query = select(*entries.c["id", "supplier_id"]).where(entries.c.file_id.in_(self._files))
         supplier_of = {row.id: row.supplier_id for row in connection.execute(query)}
         versions = journal.take_versions(connection, supplier_of)
         journal.remove(connection, supplier_of)
@@ -128,7 +128,7 @@ class Removal:
         remaining = select(files.c.id).where(files.c.id.not_in(self._files))
         for table, holds, name in ((suppliers, "supplier", "name"), (accounts, "account", "number")):
             orphaned = (table.c.file_id != 0) & table.c.file_id.not_in(remaining)
-            in_use = [
+            in_use: list[ColumnElement[bool]] = [
                 table.c[name].in_(select(column).correlate(None))
                 for column in columns
                 if column.info.get("holds") == holds and column.table is not table

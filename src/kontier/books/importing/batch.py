@@ -94,8 +94,9 @@ class Batch:
             arrival.id, arrival.digest = file_id, digest(arrival.source)
         self._by_digest = imports.by_digest(self._connection, [each.digest for each in arrivals])
         reports = []
-        for are_documents, run in groupby(arrivals, lambda each: each.is_document):
-            reports += self._documents(list(run)) if are_documents else map(self._single, run)
+        for are_documents, group in groupby(arrivals, lambda each: each.is_document):
+            run = list(group)
+            reports += self._documents(run) if are_documents else map(self._single, run)
             self._flush()
         self._writer.master.name_creditors()
         link_journal(self._connection)

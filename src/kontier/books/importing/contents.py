@@ -67,12 +67,11 @@ class Writer:
                 return self._creditors(contents, file_id)
             case FileRole.JOURNAL:
                 return self._journal(contents, file_id)
-        overlap = self._holdings(contents.invoices).compare_table(
-            self._with_suppliers(contents.invoices, file_id)
-        )
+        history = contents.role is FileRole.HISTORY
+        incoming = self._with_suppliers(contents.invoices, file_id)
+        overlap = self._holdings(contents.invoices).compare_table(incoming, booked=history)
         used = {line.account for invoice in contents.invoices for line in invoice.lines}
         self.master.use_accounts(contents.accounts, used, file_id)
-        history = contents.role is FileRole.HISTORY
         self._apply([(overlap, file_id)], InvoiceSource.HISTORY if history else InvoiceSource.TABLE)
         return _tally(overlap)
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -18,7 +18,8 @@ _COUNTRY = re.compile("^[a-z]{2}(?=.{7})")
 _IDENTIFIERS = ("vat_id", "tax_code", "iban", "creditor")
 
 
-def words(text: str) -> list[str]:
+@lru_cache(maxsize=16)
+def words(text: str) -> Sequence[str]:
     """A name's words, without what varies between spellings: case, dots, accents."""
     text = text.replace(".", "").casefold()
     if not text.isascii():
@@ -30,6 +31,11 @@ def words(text: str) -> list[str]:
 def plain(text: str) -> str:
     """A name or number with only its letters and digits."""
     return text and ("".join(words(text)) or text)
+
+
+def stem(name: str) -> str:
+    """A `plain` name without its legal form and filler words."""
+    return "".join([word for word in words(name) if word not in ISSUER_STOP_WORDS])
 
 
 def is_nameless(party: Party) -> bool:
@@ -50,7 +56,7 @@ def _telling_words(name: str) -> frozenset[str]:
 
 
 class _Keys(NamedTuple):
-    """A party's fields as they are compared. `stem` is the name without its legal form."""
+    """A party's fields as they are compared."""
 
     name: str
     stem: str
@@ -61,11 +67,9 @@ class _Keys(NamedTuple):
 
 
 def _keys(party: Party) -> _Keys:
-    parts = words(party.name)
-    stem = "".join([word for word in parts if word not in ISSUER_STOP_WORDS])
     vat_id = party.vat_id and _COUNTRY.sub("", plain(party.vat_id))
-    name = "".join(parts) or party.name
-    return _Keys(name, stem, vat_id, plain(party.tax_code), plain(party.iban), party.creditor)
+    name = party.name
+    return _Keys(plain(name), stem(name), vat_id, plain(party.tax_code), plain(party.iban), party.creditor)
 
 
 class Directory:

@@ -22,7 +22,7 @@ def load_directory(connection: Connection) -> Directory:
 
 
 class MasterData:
-    """Suppliers, accounts and settings within one transaction. `overwrites` is what an undo must take back."""
+    """Suppliers, accounts and settings within one transaction. An undo takes the `overwrites` back."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -43,8 +43,8 @@ class MasterData:
         for changes in (directory.added, directory.aliases, directory.completed):
             changes.clear()
 
-    def name_creditors(self) -> None:
-        """Merge each supplier known only by its creditor number into the one that now has this number."""
+    def name_creditors(self) -> bool:
+        """Merge suppliers known only by a creditor number into those that now have it; say if any were."""
         by_creditor = defaultdict(list)
         for supplier, party in self.directory.parties.items():
             if party.creditor:
@@ -58,6 +58,7 @@ class MasterData:
             suppliers.merge(self._connection, nameless, named)
         if pairs:
             self.directory = load_directory(self._connection)
+        return bool(pairs)
 
     def use_accounts(self, named: Iterable[Account], used: Iterable[str], file_id: int) -> None:
         """Add the accounts that a history or journal uses, and name those that have no name."""

@@ -14,6 +14,7 @@ from kontier.domain.stored import InvoiceSource
 from kontier.store.earlier import KnownInvoice, KnownLine
 
 _BOOKED_WITHIN = range(-7, 121)  # days after the invoice's date
+_HALF_A_CENT = Decimal("0.005")
 _ANY_ACCOUNT = None
 
 
@@ -68,11 +69,12 @@ class Holdings:
                 continue
             if invoice.number and any(each.credit_note == invoice.credit_note for each in rivals):
                 overlap.namesakes.append(invoice)
-            self._add(overlap, invoice, supplier)
+            overlap.new.append((invoice, supplier))
+            self._find_totals(overlap, invoice, supplier)
             same_number.append(_as_known(invoice, supplier, file_id))
         return overlap
 
-    def compare_table(self, invoices: Iterable[tuple[Invoice, int]]) -> Overlap:
+    def compare_table(self, invoices: Iterable[tuple[Invoice, int]], *, booked: bool) -> Overlap:
         """Each stored line answers for one equal row, so equal rows within a file stay separate lines."""
         if not self._by_number:
             return Overlap(new=list(invoices))
@@ -81,12 +83,14 @@ class Holdings:
         for invoice, supplier in invoices:
             day = (supplier, invoice.number, invoice.date)
             same_day = self._by_day.get(day, []) if invoice.number else []
-            if _details_history(invoice, same_day) or day not in self._by_day:
-                self._add(overlap, invoice, supplier)
+            if day not in self._by_day or (not booked and _details_history(invoice, same_day)):
+                overlap.new.append((invoice, supplier))
+                if not booked:
+                    self._find_totals(overlap, invoice, supplier)
                 continue
             rest = [line for line in invoice.lines if not self._take(overlap, day, line)]
-            if rest and not self._settle(overlap, invoice, rest, same_day):
-                self._add(overlap, replace(invoice, lines=tuple(rest)), supplier)
+            if rest and not self._settle(overlap, invoice, rest, same_day, booked):
+                overlap.new.append((replace(invoice, lines=tuple(rest)), supplier))
         return overlap
 
     def _fill_pools(self) -> None:
@@ -117,10 +121,14 @@ class Holdings:
         return False
 
     def _settle(
-        self, overlap: Overlap, invoice: Invoice, rest: list[InvoiceLine], same_day: Sequence[KnownInvoice]
+        self,
+        overlap: Overlap,
+        invoice: Invoice,
+        rest: list[InvoiceLine],
+        same_day: Sequence[KnownInvoice],
+        booked: bool,
     ) -> bool:
         """Fit an invoice's unmatched rows into a stored invoice of that number and day, if one takes them."""
-        booked = bool(rest[0].account)
         for known in same_day:
             spare = [line for line in known.lines if line.id not in self._taken]
             from_history = known.source == InvoiceSource.HISTORY
@@ -138,16 +146,15 @@ class Holdings:
             return True
         return False
 
-    def _add(self, overlap: Overlap, invoice: Invoice, supplier: int) -> None:
-        overlap.new.append((invoice, supplier))
-        if invoice.number and not invoice.lines[0].account:
-            same_number = self._by_number.get((supplier, invoice.number), [])
-            totals = [
-                k for k in same_number if k.source == InvoiceSource.HISTORY and _in_time(invoice.date, k.date)
-            ]
-            if len(totals) == 1 and all(line.amount is not None and line.account for line in totals[0].lines):
-                overlap.booked_totals.append(totals[0].id)
-                same_number.remove(totals[0])
+    def _find_totals(self, overlap: Overlap, invoice: Invoice, supplier: int) -> None:
+        """Note the one invoice of the history, if there is one, that books this new invoice."""
+        same_number = self._by_number.get((supplier, invoice.number), [])
+        totals = [
+            k for k in same_number if k.source == InvoiceSource.HISTORY and _in_time(invoice.date, k.date)
+        ]
+        if len(totals) == 1 and all(line.amount is not None and line.account for line in totals[0].lines):
+            overlap.booked_totals.append(totals[0].id)
+            same_number.remove(totals[0])
 
 
 def is_journal(history: Iterable[Invoice], received: Iterable[KnownInvoice], directory: Directory) -> bool:
@@ -186,16 +193,15 @@ def _same_year(known: KnownInvoice, invoice: Invoice) -> bool:
 def _same_total(known: KnownInvoice, invoice: Invoice) -> bool:
     """Tables may give the gross amount where an e-invoice has the net."""
     stored, new = net(known.lines), net(invoice.lines)
-    return (
-        stored == new
-        or (stored, known.gross) == (invoice.gross, None)
-        or (new, invoice.gross) == (known.gross, None)
-    )
+    pairs: list[tuple[Decimal, Decimal | None]] = [(stored, new)]
+    pairs += [(stored, invoice.gross)] if known.gross is None else []
+    pairs += [(new, known.gross)] if invoice.gross is None else []
+    return any(other is not None and abs(one - other) <= _HALF_A_CENT for one, other in pairs)
 
 
 def _details_history(invoice: Invoice, same_day: Sequence[KnownInvoice]) -> bool:
     """Whether an open invoice has other lines than the history has for it, which then are its totals."""
-    if invoice.lines[0].account or {each.source for each in same_day} != {InvoiceSource.HISTORY}:
+    if {each.source for each in same_day} != {InvoiceSource.HISTORY}:
         return False
     booked = Counter(_looks(line) for known in same_day for line in known.lines)
     return not Counter(map(_looks, invoice.lines)) <= booked
@@ -210,7 +216,7 @@ def _moved(rows: Sequence[InvoiceLine], spare: Sequence[KnownLine]) -> list[tupl
     waiting = defaultdict(list)
     for known in reversed(spare):
         waiting[_looks(known)].append(known)
-    pairs = [(row, waiting[_looks(row)].pop()) for row in rows if waiting[_looks(row)]]
+    pairs = [(row, waiting[_looks(row)].pop()) for row in rows if row.account and waiting[_looks(row)]]
     return pairs if len(pairs) == len(rows) == len(spare) else []
 
 

@@ -1,0 +1,38 @@
+"""Copying live books, and bringing a copy back."""
+
+from contextlib import closing
+from os import PathLike, fspath
+
+from kontier.domain.problems import ConflictError
+from kontier.domain.progress import Progress, silent
+from kontier.store.copying import copy
+from kontier.store.database import Store
+
+
+class Backups:
+    """A backup is itself books, in a file or in PostgreSQL. It is written whole or not at all."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def save(self, target: str | PathLike[str], *, replace: bool = False, progress: Progress = silent) -> str:
+        """Copy the books as they are at this moment, while others work on. Returns the target's name."""
+        with closing(Store(fspath(target))) as other:
+            return _copy(self._store, other, replace, progress)
+
+    def restore(
+        self, backup: str | PathLike[str], *, replace: bool = False, progress: Progress = silent
+    ) -> str:
+        """Make these books a copy of a backup; running servers see it at once. Returns the books' name."""
+        with closing(Store(fspath(backup))) as other:
+            return _copy(other, self._store, replace, progress)
+
+
+def _copy(source: Store, target: Store, replace: bool, progress: Progress) -> str:
+    with source.reading() as reading:
+        if target.exists() and not replace:
+            remedy = "Name a new place, or add --replace to overwrite them."
+            raise ConflictError("There are books here already.", remedy, target.name)
+        with target.writing() as writing:
+            copy(reading, writing, progress)
+    return target.name

@@ -1,0 +1,227 @@
+"""Deciding lines, and the trail of decisions."""
+
+from __future__ import annotations
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from kontier.books.decisions import booking, claim, conclude, get_line, refuse_unusable, take_back
+from kontier.domain.lines import Booking, Line
+from kontier.domain.problems import ConflictError, InputError, NotFoundError
+from kontier.domain.review import Acceptance, Action, Part, Period, QueuedLine, Step, TrailEntry, divide
+from kontier.domain.stored import LineFilter, LineState, Page, StoredLine
+from kontier.domain.suggestions import Advice
+from kontier.store import finding, invoices, lines, review, suppliers, trail
+from kontier.store.database import Store
+
+if TYPE_CHECKING:
+    from kontier.books.suggestions import Suggestions
+
+_ALL = LineFilter()
+
+
+class Review:
+    """Every change is a step on the trail and can be undone.
+
+    `revision` is the `Line.revision` that the person saw. If the line has changed since, the call raises a
+    `ConflictError` that says who changed it. So does overruling another person without a `revision`.
+    """
+
+    def __init__(self, store: Store, suggestions: Suggestions) -> None:
+        self._store = store
+        self._suggestions = suggestions
+
+    def queue(self, wanted: LineFilter = _ALL, offset: int = 0, limit: int | None = None) -> Page[QueuedLine]:
+        """The open lines with their advice: doubtful ones first, then the sure, then the postponed."""
+        found = self._open(wanted)
+        advice = self._advise(each.line for each in found)
+        queued = sorted((QueuedLine(each, advice[each.line.id]) for each in found), key=_urgency)
+        return Page(tuple(queued[offset:][:limit]), len(queued), offset)
+
+    def decide(
+        self,
+        line_id: int,
+        account: str | None = None,
+        *,
+        tax_key: str | None = None,
+        cost_centre: str | None = None,
+        creditor: str | None = None,
+        once: bool = False,
+        whole_invoice: bool = False,
+        revision: int | None = None,
+        advice: Advice | None = None,
+        user: str = "",
+    ) -> Step:
+        """Book a line, so that the very next suggestion knows of it.
+
+        Args:
+            line_id: The line.
+            account: Its account. None confirms the one it has, or else accepts the first suggestion.
+            tax_key: None takes the line's own, or else the one suggested with the account.
+            cost_centre: Likewise.
+            creditor: The supplier's creditor number from now on.
+            once: Book without teaching.
+            whole_invoice: Book the invoice's other open lines alike.
+            revision: The line's revision as the person saw it.
+            advice: What the person was shown, for the trail. None asks for today's advice.
+            user: Who decides.
+        """
+        with self._store.reading() as connection:
+            seen = [get_line(connection, line_id)]
+            if whole_invoice:
+                (invoice,) = invoices.by_ids(connection, [seen[0].line.invoice_id])
+                seen += [each for each in invoice.lines if not each.line.account and each.line.id != line_id]
+        # Asked for before the transaction, which other people wait for.
+        shown = self._advise(each.line for each in seen[bool(advice) :]) | (
+            {line_id: advice} if advice else {}
+        )
+        chosen = _accepted(seen[0].line, shown[line_id]) if account is None else account.strip()
+        with self._store.writing() as connection:
+            first = claim(connection, line_id, revision, user)
+            refuse_unusable(connection, [chosen])
+            others = lines.stored(connection, [each.line.id for each in seen[1:]])
+            before = {each.line.id: each for each in (first, *(e for e in others if not e.line.account))}
+            lines.book(
+                connection,
+                [
+                    booking(e.line, chosen, shown[key], tax_key, cost_centre, once=once)
+                    for key, e in before.items()
+                ],
+            )
+            if creditor is not None:
+                if not first.line.supplier:
+                    raise InputError(f"Line {line_id} names no supplier, so it cannot have a creditor.")
+                suppliers.set_creditor(connection, first.supplier_id, creditor.strip())
+            return conclude(connection, before, Action.ACCEPT, user, shown)
+
+    def accept_sure(self, wanted: LineFilter = _ALL, *, user: str = "") -> Step:
+        """Accept the first suggestion of every sure open line that is not postponed, as one step."""
+        seen = {each.line.id: each.line for each in self._open(wanted) if not each.postponed}
+        sure = {key: advice for key, advice in self._advise(seen.values()).items() if advice.sure}
+        with self._store.writing() as connection:
+            current = lines.stored(connection, sure)
+            before = {each.line.id: each for each in current if each.line == seen[each.line.id]}
+            if not before:
+                connection.rollback()
+                return Step(0, ())
+            chosen = {key: sure[key].suggestions[0].account for key in before}
+            refuse_unusable(connection, set(chosen.values()))
+            lines.book(
+                connection, [booking(seen[k], chosen[k], sure[k], None, None, once=False) for k in before]
+            )
+            return conclude(connection, before, Action.ACCEPT_SURE, user, sure)
+
+    def split(
+        self,
+        line_id: int,
+        parts: Sequence[Part],
+        *,
+        once: bool = False,
+        revision: int | None = None,
+        advice: Advice | None = None,
+        user: str = "",
+    ) -> Step:
+        """Cut a line into parts that add up to it exactly. The line becomes the first part."""
+        if not advice:
+            with self._store.reading() as connection:
+                seen = get_line(connection, line_id)
+            advice = self._advise([seen.line])[line_id]
+        with self._store.writing() as connection:
+            whole = claim(connection, line_id, revision, user)
+            if not whole.line.amount:
+                raise InputError(f"Line {line_id} has no amount to split.")
+            numbers = [part.account.strip() for part in parts]
+            refuse_unusable(connection, filter(None, numbers))
+            ids = review.cut(connection, line_id, divide(whole.line.amount, list(parts)))
+            bookings = [
+                booking(
+                    replace(whole.line, id=key), number, advice, part.tax_key, part.cost_centre, once=once
+                )
+                for key, number, part in zip(ids, numbers, parts, strict=True)
+            ]
+            lines.book(connection, bookings)
+            before = {**dict.fromkeys(ids), line_id: whole}
+            return conclude(connection, before, Action.SPLIT, user, {line_id: advice})
+
+    def postpone(self, line_id: int, *, revision: int | None = None, user: str = "") -> Step:
+        """Send an open line to the end of the queue, and keep `accept_sure` off it."""
+        with self._store.writing() as connection:
+            stored = claim(connection, line_id, revision, user)
+            if stored.line.account:
+                raise ConflictError(f"Line {line_id} is already booked to {stored.line.account}.")
+            review.postpone(connection, [line_id])
+            return conclude(connection, {line_id: stored}, Action.POSTPONE, user)
+
+    def reopen(self, line_id: int, *, revision: int | None = None, user: str = "") -> Step:
+        """Take a line's account away, or end its postponement, so that it is reviewed again."""
+        with self._store.writing() as connection:
+            stored = claim(connection, line_id, revision, user)
+            lines.book(connection, [Booking(line_id, "", tax_key="" if stored.line.account else None)])
+            return conclude(connection, {line_id: stored}, Action.REOPEN, user)
+
+    def undo(self, step: int | None = None, *, user: str = "") -> Step:
+        """Take back a step, or this person's last. The trail keeps both the step and its undoing."""
+        with self._store.writing() as connection:
+            step = trail.last_step(connection, user) if step is None else step
+            if step is None:
+                raise NotFoundError(
+                    "You have no step to undo.", "`kontier review trail` shows everyone's steps."
+                )
+            return take_back(connection, step, user)
+
+    def trail(
+        self, *, line_id: int = 0, user: str = "", offset: int = 0, limit: int | None = 100
+    ) -> Page[TrailEntry]:
+        """Who decided what and when, newest first."""
+        with self._store.reading() as connection:
+            return trail.entries(connection, line_id, user, offset, limit)
+
+    def acceptance(self, period: Period | str = Period.MONTH) -> list[Acceptance]:
+        """How often suggestions were accepted, period by period in local time."""
+        grouped = defaultdict(list)
+        with self._store.reading() as connection:
+            for verdict in trail.verdicts(connection):
+                grouped[_start(verdict.at.astimezone().date(), Period(period))].append(verdict)
+        return [_acceptance(start, verdicts) for start, verdicts in sorted(grouped.items())]
+
+    def _open(self, wanted: LineFilter) -> list[StoredLine]:
+        if wanted.state is not LineState.POSTPONED:
+            wanted = replace(wanted, state=LineState.OPEN)
+        with self._store.reading() as connection:
+            ids, _ = finding.line_ids(connection, wanted, 0, None, newest_first=False)
+            return lines.stored(connection, ids)
+
+    def _advise(self, wanted: Iterable[Line]) -> dict[int, Advice]:
+        asked = list(wanted)
+        answers = self._suggestions.for_lines(asked) if asked else []
+        return {line.id: advice for line, advice in zip(asked, answers, strict=True)}
+
+
+def _accepted(line: Line, advice: Advice) -> str:
+    if not line.account and not advice.suggestions:
+        raise InputError(f"There is no suggestion for line {line.id}.", "Name its account.")
+    return line.account or advice.suggestions[0].account
+
+
+def _urgency(queued: QueuedLine) -> tuple[bool, bool, float]:
+    advice = queued.advice
+    return (
+        queued.line.postponed,
+        advice.sure,
+        advice.suggestions[0].probability if advice.suggestions else 0.0,
+    )
+
+
+def _start(day: datetime.date, period: Period) -> datetime.date:
+    back: Mapping[Period, int] = {Period.DAY: 0, Period.WEEK: day.weekday(), Period.MONTH: day.day - 1}
+    return day - datetime.timedelta(back[period])
+
+
+def _acceptance(start: datetime.date, verdicts: Sequence[trail.Verdict]) -> Acceptance:
+    reviewed = [each for each in verdicts if each.action != Action.ACCEPT_SURE]
+    accepted = [each for each in reviewed if each.action == Action.ACCEPT]
+    sure, sure_accepted = (sum(each.sure for each in group) for group in (reviewed, accepted))
+    return Acceptance(start, len(reviewed), len(accepted), sure, sure_accepted, len(verdicts) - len(reviewed))

@@ -1,0 +1,155 @@
+"""Commands: finding lines, and typing invoices in."""
+
+import datetime
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kontier import Books
+from kontier.cli import typed
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
+from kontier.cli.output import say, show, show_json, warn
+from kontier.cli.typed import LineArgument, UserOption, date_option
+from kontier.domain.invoices import Invoice, InvoiceLine, Party
+from kontier.domain.problems import InputError
+from kontier.domain.stored import LineFilter, LineState, StoredLine
+
+app = typer.Typer(no_args_is_help=True, help="Find stored lines and their invoices, and type invoices in.")
+
+COLUMNS: dict[str, Callable[[StoredLine], object]] = {
+    "line": lambda each: each.line.id,
+    "date": lambda each: each.line.date,
+    "supplier": lambda each: each.line.supplier,
+    "invoice": lambda each: each.line.invoice,
+    "description": lambda each: each.line.description,
+    "amount": lambda each: each.line.amount,
+    "account": lambda each: each.line.account,
+    "tax_key": lambda each: each.line.tax_key,
+    "cost_centre": lambda each: each.line.cost_centre,
+    "state": lambda each: _state(each),
+}
+
+
+@app.command("list")
+def list_lines(
+    search: Annotated[
+        str, typer.Argument(help="Words in the supplier, text, area, number or amount.", show_default=False)
+    ] = "",
+    state: Annotated[
+        LineState | None, typer.Option(case_sensitive=False, help="Only lines in this state.")
+    ] = None,
+    account: Annotated[str, typer.Option(help="Only lines on this account.")] = "",
+    supplier: Annotated[str, typer.Option(help="Only this supplier's lines.")] = "",
+    since: Annotated[datetime.date | None, date_option("Only invoices from this day on.")] = None,
+    until: Annotated[datetime.date | None, date_option("Only invoices up to this day.")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="How many lines to show.")] = 50,
+    offset: Annotated[int, typer.Option(min=0, help="How many lines to pass over first.")] = 0,
+    location: BooksOption = DEFAULT_BOOKS,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """List lines, newest invoice first."""
+    with Books(location) as books:
+        name = supplier and books.suppliers.get(supplier).party.name
+        wanted = LineFilter(state, search, name, account, since=since, until=until)
+        page = books.lines.find(wanted, offset, limit, newest_first=True)
+    show(page.items, form, COLUMNS, empty="No lines were found.")
+    if len(page.items) < page.total:
+        warn(f"{len(page.items):,} of {page.total:,} lines. --limit and --offset show others.")
+
+
+@app.command("show")
+def show_invoice(
+    line_id: LineArgument, location: BooksOption = DEFAULT_BOOKS, form: FormatOption = Format.TABLE
+) -> None:
+    """Show the whole invoice that a line belongs to."""
+    with Books(location) as books:
+        stored = books.lines.invoice(books.lines.get(line_id).line.invoice_id)
+    if form is Format.JSONL:
+        show_json([stored])
+        return
+    if form is Format.TABLE:
+        invoice = stored.invoice
+        facts = {
+            "Credit note" if invoice.credit_note else "Invoice": invoice.number,
+            "Creditor": invoice.supplier.creditor,
+            "Due": invoice.due_date,
+            "Net": f"{stored.net:,.2f} {invoice.currency}",
+            "Gross": invoice.gross and f"{invoice.gross:,.2f} {invoice.currency}",
+            "File": stored.file,
+        }
+        say("\n".join(f"{name}: {value}" for name, value in facts.items() if value) + "\n")
+    show(stored.lines, form, COLUMNS)
+
+
+@app.command()
+def original(
+    line_id: LineArgument,
+    target: Annotated[Path, typer.Argument(help="The new file to write.")],
+    location: BooksOption = DEFAULT_BOOKS,
+) -> None:
+    """Save the e-invoice, PDF or scan that a line came from."""
+    with Books(location) as books:
+        source = books.lines.original(books.lines.invoice(books.lines.get(line_id).line.invoice_id).file_id)
+    try:
+        target.touch(0o600, exist_ok=False)
+        target.write_bytes(source.content)
+    except OSError as error:
+        raise InputError(
+            f"It cannot be written: {error.strerror}.", "Name a new file.", str(target)
+        ) from None
+    say(f"Saved {source.name} as {target}.")
+
+
+@app.command()
+def waiting(location: BooksOption = DEFAULT_BOOKS, form: FormatOption = Format.TABLE) -> None:
+    """List the PDFs and scans, kept by `import --keep-scans`, that nobody has typed in yet."""
+    with Books(location) as books:
+        files = books.lines.waiting(limit=None).items
+    columns = {
+        "file": lambda each: each.id,
+        "name": lambda each: each.name,
+        "import": lambda each: each.import_id,
+    }
+    show(files, form, columns, empty="Nothing is waiting.")
+
+
+@app.command()
+def enter(
+    supplier: Annotated[str, typer.Option(help="The supplier's name.")],
+    number: Annotated[str, typer.Option(help="The invoice's number.")],
+    date: Annotated[datetime.date, date_option("The invoice's date.")],
+    items: Annotated[
+        list[str],
+        typer.Option("--line", metavar="TEXT=AMOUNT", help="A line with its net amount. Repeatable."),
+    ],
+    vat_rate: Annotated[str, typer.Option(help="The lines' VAT rate in percent.")] = "",
+    area: Annotated[str, typer.Option(help="The booking area.")] = "",
+    currency: Annotated[str, typer.Option(help="The currency, such as EUR.")] = "",
+    scan: Annotated[str | None, typer.Option(help="A PDF or scan to keep with it.")] = None,
+    file_id: Annotated[int | None, typer.Option("--waiting", help="Or a file from `lines waiting`.")] = None,
+    user: UserOption = "",
+    location: BooksOption = DEFAULT_BOOKS,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Type in an invoice that came on paper or as a plain PDF. Give a credit note negative amounts."""
+    if scan and file_id:
+        raise typer.BadParameter("Give either --scan or --waiting.")
+    rate = typed.amount(vat_rate.rstrip("% ")) if vat_rate else None
+    lines = tuple(
+        InvoiceLine(text.strip(), typed.amount(amount), area.strip(), vat_rate=rate)
+        for text, _, amount in (item.rpartition("=") for item in items)
+    )
+    credit_note = sum(line.amount or 0 for line in lines) < 0
+    invoice = Invoice(number.strip(), date, Party(supplier.strip()), lines, currency.upper(), credit_note)
+    with Books(location) as books:
+        show(books.lines.enter(invoice, scan or file_id, user=user).lines, form, COLUMNS)
+
+
+def _state(stored: StoredLine) -> str:
+    if stored.batch:
+        return f"exported in batch {stored.batch}"
+    if not stored.line.account:
+        return "postponed" if stored.postponed else "open"
+    return f"{stored.line.origin}{', this once' * stored.once}"

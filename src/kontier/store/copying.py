@@ -1,0 +1,42 @@
+"""Copying all of one client's books, within or between the two databases."""
+
+import secrets
+
+from sqlalchemy import Connection, LargeBinary, Table, func, select
+
+from kontier.domain.progress import Progress
+from kontier.store import bulk
+from kontier.store.state import version
+from kontier.store.tables import all_tables
+from kontier.store.tables.state import state
+
+_ORIGINALS_AT_ONCE = 50
+
+
+def copy(source: Connection, target: Connection, progress: Progress) -> None:
+    """Replace everything in the target with what the source sees."""
+    tables = [table for table in all_tables().sorted_tables if table is not state]
+    for table in reversed(tables):
+        target.execute(table.delete())
+    total = sum(source.execute(select(func.count()).select_from(table)).scalar_one() for table in tables)
+    done = 0
+    for table in tables:
+        heavy = any(isinstance(column.type, LargeBinary) for column in table.c)
+        query = select(table).order_by(*table.primary_key)
+        query = query.execution_options(yield_per=_ORIGINALS_AT_ONCE if heavy else bulk.ROWS_AT_ONCE)
+        for rows in source.execute(query).partitions():
+            bulk.insert(target, table, dict(zip(table.c.keys(), zip(*rows, strict=True), strict=True)))
+            done += len(rows)
+            progress("Copying the books", done, total)
+        _continue_numbering(target, table)
+    # From here the two go their own ways, so nothing derived from either may pass for the copy's.
+    revision = max(version(source).revision + 1, version(target).revision)
+    target.execute(state.update().values(identity=secrets.token_hex(16), revision=revision))
+
+
+def _continue_numbering(target: Connection, table: Table) -> None:
+    """PostgreSQL's sequences do not notice keys that are given."""
+    column = table.autoincrement_column
+    if column is not None and target.dialect.name == "postgresql":
+        sequence = func.pg_get_serial_sequence(table.name, column.name)
+        target.execute(select(func.setval(sequence, func.coalesce(func.max(column), 0) + 1, False)))

@@ -1,0 +1,42 @@
+"""The changes to lines that only people make: postponing, splitting, and taking both back."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from sqlalchemy import Connection, bindparam, func, select
+
+from kontier.store.state import allot, raise_epoch, version
+from kontier.store.tables.invoices import lines
+
+
+def postpone(connection: Connection, line_ids: Iterable[int]) -> None:
+    """Send open lines to the end of the queue."""
+    change = lines.update().values(postponed=True, revision=version(connection).revision)
+    if rows := [{"line": each} for each in line_ids]:
+        connection.execute(change.where(lines.c.id == bindparam("line")), rows)
+
+
+def cut(connection: Connection, line_id: int, amounts: Sequence[Decimal]) -> list[int]:
+    """Leave a line the first amount, and add a copy at its invoice's end for each other. Returns all ids."""
+    line = connection.execute(select(lines).where(lines.c.id == line_id)).one()
+    last = connection.execute(select(func.max(lines.c.position)).where(lines.c.invoice_id == line.invoice_id))
+    ids = allot(connection, lines, len(amounts) - 1)
+    copy = {
+        **line._asdict(),
+        "split_from": line.split_from or line_id,
+        "whole_amount": None,
+        "quantity": None,
+    }
+    parts = enumerate(zip(ids, amounts[1:], strict=True), last.scalar_one() + 1)
+    rows = [copy | {"id": part, "amount": amount, "position": position} for position, (part, amount) in parts]
+    connection.execute(lines.insert(), rows)
+    change = lines.update().values(amount=amounts[0], whole_amount=line.whole_amount or line.amount)
+    connection.execute(change.where(lines.c.id == line_id))
+    return [line_id, *ids]
+
+
+def join(connection: Connection, line_id: int, amount: Decimal | None, part_ids: Sequence[int]) -> None:
+    """Take a `cut` back."""
+    connection.execute(lines.delete().where(lines.c.id.in_(part_ids)))
+    connection.execute(lines.update().where(lines.c.id == line_id).values(amount=amount))
+    raise_epoch(connection)
