@@ -1,5 +1,6 @@
 """The `kontier` command."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -56,6 +57,7 @@ def _kontier(
 
 def run() -> None:
     """Run the command line; a problem that the user can put right ends as a message and status 1."""
+    gc.set_threshold(200_000)  # searching a large table's rows for cycles would take a third of the time
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would pipe in the local code page
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -1,4 +1,4 @@
-"""What people tell the predictor, beyond the booked lines."""
+"""Topics and rules, and what people tell the predictor beyond the booked lines."""
 
 import datetime
 from collections.abc import Mapping
@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from kontier.domain.accounts import Account
 from kontier.domain.problems import InputError
+from kontier.domain.suggestions import Path
 
 MAX_CASE_WEIGHT = 3.0
 
@@ -37,6 +38,19 @@ class Topic:
     lines: int
     added: bool = False
     blocked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class CyclicRule:
+    """A line goes where another line went that has the same value on `path`.
+
+    Across the history this gave `predicted` distinct guesses of a line's account, and `correct` were right.
+    """
+
+    path: Path
+    correct: int
+    predicted: int
+    confidence: float
 
 
 @dataclass(frozen=True, slots=True)

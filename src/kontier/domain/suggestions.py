@@ -57,7 +57,8 @@ class Condition:
 class RuleEvidence:
     """Of the `predicted` booked lines that meet all conditions, `correct` went to `account`.
 
-    With `newest`, more lines meet them, and only the newest `predicted` were counted.
+    With `newest`, more lines meet them, and only the newest `predicted` were counted. The last `streak`
+    of them all went to the account.
     Without conditions, this is the account's share of all lines.
     """
 
@@ -67,6 +68,7 @@ class RuleEvidence:
     predicted: int
     confidence: float
     newest: bool = False
+    streak: int = 0
     kind: Literal["rule"] = "rule"
 
 
@@ -153,6 +155,7 @@ class Influence:
     area: float
     amount: float
     cases: float
+    profile: float
     handbook: float
     usage: float
     kind: Literal["influence"] = "influence"
@@ -203,6 +206,7 @@ class Advice:
     line_id: int
     date: datetime.date | None
     supplier: str
+    area: str
     description: str
     amount: Decimal | None
     sure: bool
@@ -212,7 +216,7 @@ class Advice:
 
 @dataclass(frozen=True, slots=True)
 class TracedRule:
-    """A rule with the postings that it counts: those on its account, and the others."""
+    """A rule with the postings that it counts: those on its account, and the others, newest first."""
 
     rule: RuleEvidence
     supporting: tuple[Line, ...]

@@ -8,6 +8,7 @@ import numpy as np
 from kontier.domain.suggestions import Condition, Path
 from kontier.graph.codes import Array, encode, join
 from kontier.graph.paths import TOPIC_PATHS, Graph
+from kontier.graph.topics import phrase_codes
 
 Body = tuple[Path, ...]
 """The paths of a rule's conditions. Only the last may be a topic path."""
@@ -34,6 +35,14 @@ def atoms(graph: Graph, shapes: Sequence[Body]) -> Atoms:
     rows, codes, topics = zip(*(fill(graph, body) for body in shapes), strict=True)
     bodies = np.repeat(np.arange(len(shapes), dtype=np.int8), [len(each) for each in rows])
     return Atoms(graph, shapes, np.concatenate(rows), np.concatenate(codes), bodies, np.concatenate(topics))
+
+
+def code_of(conditions: Sequence[Condition]) -> Array:
+    """The code of the atom with these conditions, as an array of one."""
+    code = encode(["+".join(condition.path for condition in conditions)])
+    for condition in conditions:
+        code = join(code, (phrase_codes if condition.path in TOPIC_PATHS else encode)([condition.value]))
+    return code
 
 
 def fill(graph: Graph, body: Body) -> tuple[Array, Array, Array]:

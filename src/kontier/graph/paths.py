@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
@@ -106,6 +107,17 @@ class Graph:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @cached_property
+    def days(self) -> Array:
+        """Each line's date as a day number, or 0."""
+        return np.array([line.date.toordinal() if line.date else 0 for line in self.lines], np.int32)
+
+    @cached_property
+    def amounts(self) -> Array:
+        """Each line's amount, or NaN."""
+        values = self.values[Path.AMOUNT]
+        return np.array([float(name or "nan") for name in values.names], np.float32)[values.places]
 
     def edges(self, path: Path, single_words: bool = False) -> Edges:
         """The lines' topics along a topic path."""

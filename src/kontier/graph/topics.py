@@ -50,7 +50,9 @@ class Topics:
 
     def name(self, entry: int) -> str:
         start = self.starts[entry]
-        return " ".join([self.words[token] for token in self.tokens[start : start + self.sizes[entry]].tolist()])
+        return " ".join(
+            [self.words[token] for token in self.tokens[start : start + self.sizes[entry]].tolist()]
+        )
 
 
 def recognise(texts: Sequence[str], kind: TopicKind, choices: Sequence[TopicChoice] = ()) -> Topics:
@@ -67,7 +69,7 @@ def recognise(texts: Sequence[str], kind: TopicKind, choices: Sequence[TopicChoi
     tokens, owners = tokens[kept], owners[kept]
 
     starts, sizes, codes = _grams(encode(words)[tokens], owners)
-    allowed = ~np.isin(codes, _phrase_codes([*blocked, *added]))
+    allowed = ~np.isin(codes, phrase_codes([*blocked, *added]))
     starts, sizes, codes = starts[allowed], sizes[allowed], codes[allowed]
 
     holders, which = _occurrences(texts, added)
@@ -75,7 +77,7 @@ def recognise(texts: Sequence[str], kind: TopicKind, choices: Sequence[TopicChoi
     order = np.argsort(found, kind="stable")
     return Topics(
         texts=found[order],
-        codes=np.concatenate([codes, _phrase_codes(added)[which]])[order],
+        codes=np.concatenate([codes, phrase_codes(added)[which]])[order],
         starts=np.concatenate([starts, len(tokens) + which])[order],
         sizes=np.concatenate([sizes, np.ones(len(which), np.int8)])[order],
         tokens=np.concatenate([tokens, len(words) + np.arange(len(added))]),
@@ -108,7 +110,8 @@ def _grams(word_codes: Array, owners: Array) -> tuple[Array, Array, Array]:
     return np.concatenate(starts), sizes, np.concatenate(codes)
 
 
-def _phrase_codes(phrases: Sequence[str]) -> Array:
+def phrase_codes(phrases: Sequence[str]) -> Array:
+    """The code that each `phrase` has as a topic."""
     codes = np.zeros(len(phrases), np.uint64)
     for index, text in enumerate(phrases):
         words = encode(text.split())

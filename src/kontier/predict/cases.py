@@ -1,0 +1,169 @@
+"""Case-based reasoning with the weighted similarity of Schulze and Dengel (section 3.3.2)."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from kontier.domain.knowledge import MAX_CASE_WEIGHT, CaseWeights, Knowledge
+from kontier.domain.lines import Line
+from kontier.domain.suggestions import CaseEvidence, Enrichment, Path, Similarities
+from kontier.graph.atoms import Body, atoms
+from kontier.graph.codes import Array, firsts, join
+from kontier.graph.index import incidence
+from kontier.graph.paths import Graph
+from kontier.predict.history import History
+from kontier.predict.ledger import Ledger
+from kontier.predict.ranking import Ranked, best_columns, ranked_lines
+
+# In the order of `CaseWeights`. A line has one atom of each of the first three, so the share of its atoms that a
+# case has too is string equality there, and isolated mapping on the topic sets.
+_ATTRIBUTES: tuple[Body, ...] = (
+    (Path.SUPPLIER,),
+    (Path.TEXT,),
+    (Path.AREA,),
+    (Path.ISSUER_TOPIC,),
+    (Path.TOPIC,),
+)
+_CELLS_AT_ONCE = 4_000_000
+_COMMON = 0.04
+"""An atom that this share of the cases has is quicker to multiply densely."""
+_MOST_COMMON = 192
+_TIE_BREAK = 1e-8
+_SHORTLIST = 15
+
+
+class CaseRanker:
+    """Ranks accounts by their most similar case. Of equally similar cases the newest wins."""
+
+    def __init__(
+        self, lines: Sequence[Line], knowledge: Knowledge, enrich: Enrichment = Enrichment.FULL
+    ) -> None:
+        self.weights = knowledge.case_weights
+        self._choices, self._enrich = knowledge.topics, enrich
+        graph = Graph(lines, self._choices, enrich)
+        self.history = History().extended(graph, knowledge.chart)
+        self._ledger = Ledger(self.history, knowledge.chart)
+        # Cases stand grouped by account, so that each account's best is one reduction away.
+        offered = np.flatnonzero(self._ledger.offered[self.history.labels])
+        self._rows = offered[np.argsort(self.history.labels[offered], kind="stable")]
+        self._labels = self.history.labels[self._rows]
+        found = atoms(graph, _ATTRIBUTES)
+        self._codes, places = np.unique(found.codes, return_inverse=True)
+        self._bodies = np.zeros(len(self._codes), np.int8)
+        self._bodies[places] = found.bodies
+        self._cases = incidence(found.rows, places, (len(lines), len(self._codes)))[self._rows]
+        self._holders = csr_array(self._cases.T, dtype=float)
+        sizes = np.diff(self._holders.indptr)
+        common = np.argsort(-sizes)[:_MOST_COMMON]
+        self._common = common[sizes[common] > _COMMON * len(lines)]
+        self._dense = np.vstack(
+            [self._holders[self._common].toarray(), self._rows * _TIE_BREAK / max(len(lines), 1)]
+        )
+
+    def rank(self, lines: Sequence[Line], top: int, reasons: bool) -> list[Ranked]:
+        if not len(self._rows):
+            return [Ranked([], [], [], unfamiliar=True) for _ in lines]
+        asked, weights = self._ask(lines), np.array(self.weights.values())
+        starts = firsts(self._labels)
+        bounds = np.append(starts, len(self._labels))
+        result: list[Ranked] = []
+        cited = []
+        for scores in self._scores(asked, weights):
+            best = np.maximum.reduceat(scores, starts, axis=1)
+            groups = best_columns(best, top)
+            shares = np.take_along_axis(best, groups, axis=1) / max(weights.sum(), 1e-6)
+            if reasons:
+                for (row, place), group in np.ndenumerate(groups):
+                    cases = bounds[group] + _closest(
+                        scores[row, bounds[group] : bounds[group + 1]], 3 if place == 0 else 1
+                    )
+                    cited += [(len(result) + row, place, case) for case in cases.tolist()]
+            labels = self._labels[starts][groups]
+            result += ranked_lines(
+                self._ledger.accounts, labels, shares.clip(0, 1), np.ones(groups.shape, bool)
+            )
+        for row in np.flatnonzero(asked @ (self._bodies != _ATTRIBUTES.index((Path.AREA,))) == 0):
+            result[row].unfamiliar = True
+        if cited:
+            self._cite(result, asked, *np.array(cited).T)
+        return result
+
+    def counted(self, atom: Array) -> Array:
+        return np.sort(self._rows[self._holders[self._codes == atom].indices])
+
+    def nearest(self, lines: Sequence[Line], count: int) -> list[list[str]]:
+        """The accounts of each line's most similar cases, repeats included: what the paper's hits@k counts."""
+        blocks = self._scores(self._ask(lines), np.array(self.weights.values()))
+        rows = [row for scores in blocks for row in self._labels[best_columns(scores, count)].tolist()]
+        return [[self._ledger.accounts[label] for label in row] for row in rows]
+
+    def search_weights(self, booked: Sequence[Line], trials: int = 200, seed: int = 0) -> CaseWeights:
+        """Random search for the weights whose closest case is most often right on these later lines.
+
+        Trials compare a shortlist: each line's closest cases under equal weights, and with each attribute dominant.
+        """
+        if not (booked and len(self._rows)):
+            return self.weights
+        asked, width = self._ask(booked), len(_ATTRIBUTES)
+        corners = [np.ones(width), *(np.eye(width) * MAX_CASE_WEIGHT + 0.3)]
+        lists = [
+            np.vstack([best_columns(each, _SHORTLIST) for each in self._scores(asked, w)]) for w in corners
+        ]
+        cases = np.hstack(lists)
+        local = self._attributes(asked, np.repeat(np.arange(len(booked)), cases.shape[1]), cases.ravel())
+        right = self._labels[cases] == np.array(
+            [[self._ledger.places.get(line.account, -1)] for line in booked]
+        )
+        drawn = np.random.default_rng(seed).uniform(0, MAX_CASE_WEIGHT, (trials, width)).round(2)
+        tried = np.vstack([self.weights.values(), drawn * np.isin(np.arange(width), self._bodies)])
+        scores = ((local @ each).reshape(cases.shape) + self._dense[-1][cases] for each in tried)
+        hits = [right[np.arange(len(booked)), each.argmax(axis=1)].sum() for each in scores]
+        return CaseWeights(*tried[np.argmax(hits)].tolist())
+
+    def _ask(self, lines: Sequence[Line]) -> csr_array:
+        """Each line's known atoms, each worth one over the number of its atoms of that attribute."""
+        found = atoms(Graph(lines, self._choices, self._enrich), _ATTRIBUTES)
+        once = np.unique(join(found.codes, found.rows.astype(np.uint64)), return_index=True)[1]
+        rows, codes = found.rows[once], found.codes[once]
+        cells = rows * len(_ATTRIBUTES) + found.bodies[once]
+        places = np.searchsorted(self._codes, codes)
+        known = np.searchsorted(self._codes, codes, side="right") > places
+        worth = 1 / np.bincount(cells)[cells]
+        return csr_array(
+            (worth[known], (rows[known], places[known].astype(np.int32))),
+            shape=(len(lines), len(self._codes)),
+        )
+
+    def _scores(self, asked: csr_array, weights: Array) -> Iterator[Array]:
+        """The similarity of the asked lines to every case, a block of lines at a time."""
+        rare = asked.copy()
+        rare.data *= weights[self._bodies[rare.indices]]
+        common = np.column_stack([rare[:, self._common].toarray(), np.ones(asked.shape[0])])
+        rare.data[np.isin(rare.indices, self._common)] = 0
+        rare.eliminate_zeros()
+        step = max(_CELLS_AT_ONCE // max(len(self._rows), 1), 1)
+        for start in range(0, asked.shape[0], step):
+            scores = common[start : start + step] @ self._dense
+            found = (rare[start : start + step] @ self._holders).tocoo()
+            scores[found.row, found.col] += found.data
+            yield scores
+
+    def _attributes(self, asked: csr_array, rows: Array, cases: Array) -> Array:
+        """The five local similarities of pairs of an asked line and a case."""
+        shared = asked[rows].multiply(self._cases[cases]).tocoo()
+        cells = shared.row * len(_ATTRIBUTES) + self._bodies[shared.col]
+        return np.bincount(cells, shared.data, len(rows) * len(_ATTRIBUTES)).reshape(len(rows), -1)
+
+    def _cite(self, result: list[Ranked], asked: csr_array, rows: Array, places: Array, cases: Array) -> None:
+        local, weights = self._attributes(asked, rows, cases), np.array(self.weights.values())
+        totals = (local @ weights / max(weights.sum(), 1e-6)).round(6).tolist()
+        ids = self.history.columns["id"][self._rows[cases]].tolist()
+        for row, place, line_id, total, each in zip(
+            rows, places, ids, totals, local.round(6).tolist(), strict=True
+        ):
+            result[row].evidence[place].append(CaseEvidence(line_id, total, Similarities(*each)))
+
+
+def _closest(scores: Array, count: int) -> Array:
+    return scores.argmax(keepdims=True) if count == 1 else np.asarray(best_columns(scores[None], count)[0])

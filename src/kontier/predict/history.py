@@ -1,0 +1,104 @@
+"""The booked lines as columns, in time order."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from kontier.domain.accounts import Account, heir
+from kontier.domain.lines import Line, Origin
+from kontier.domain.suggestions import Path
+from kontier.graph.codes import Array, distinct, firsts
+from kontier.graph.paths import Graph
+
+FORGOTTEN = -1
+_LINES_AT_ONCE = 2500
+_DECISION_WEIGHT = 3.0
+
+
+@dataclass(frozen=True)
+class History:
+    """One row per line, and in `columns` an array per fact about them.
+
+    `label` is the place in `accounts` of the account that takes the line's postings today, or `FORGOTTEN` where the
+    line has changed since. `written` (the account as booked), `tax_key` and `cost_centre` are places in `texts`.
+    """
+
+    accounts: tuple[str, ...] = ()
+    texts: tuple[str, ...] = ("",)
+    columns: Mapping[str, Array] = field(default_factory=lambda: _columns(Graph([]), {}, {}))
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def labels(self) -> Array:
+        return self.columns["label"]
+
+    def extended(self, graph: Graph, chart: Mapping[str, Account]) -> Self:
+        """This history and some newer booked lines."""
+        lines = graph.lines
+        heirs = {
+            number: heir(number, chart) or number for number in dict.fromkeys(line.account for line in lines)
+        }
+        accounts = _numbered([*self.accounts, *heirs.values()])
+        keys, centres = (line.tax_key for line in lines), (line.cost_centre for line in lines)
+        texts = _numbered([*self.texts, *heirs, *dict.fromkeys(keys), *dict.fromkeys(centres)])
+        added = _columns(graph, {number: accounts[heirs[number]] for number in heirs}, texts)
+        columns = {name: np.concatenate([column, added[name]]) for name, column in self.columns.items()}
+        return replace(self, accounts=tuple(accounts), texts=tuple(texts), columns=columns)
+
+    def without(self, line_ids: Sequence[int]) -> Self:
+        """This history with some lines no longer counted or cited."""
+        gone = np.isin(self.columns["id"], line_ids)
+        if not gone.any():
+            return self
+        return replace(self, columns={**self.columns, "label": np.where(gone, FORGOTTEN, self.labels)})
+
+
+def invoices_of(lines: Sequence[Line]) -> Array:
+    """The number, from 0, of each line's invoice among these."""
+    return distinct([line.invoice_id or -row for row, line in enumerate(lines)])[1]
+
+
+def invoice_boundary(lines: Sequence[Line], place: int) -> int:
+    """The nearest place at or before this one that does not cut through an invoice."""
+    while 0 < place < len(lines) and 0 != lines[place].invoice_id == lines[place - 1].invoice_id:
+        place -= 1
+    return place
+
+
+def portions(lines: Sequence[Line], widths: Sequence[int] | None = None) -> Iterator[list[int]]:
+    """The rows in portions that bound memory and keep invoices whole; lines of like width go together."""
+    invoices = invoices_of(lines)
+    order = np.lexsort((invoices, invoices * 0 if widths is None else widths))
+    starts = firsts(invoices[order])
+    cuts = starts[firsts(starts // _LINES_AT_ONCE)][1:]
+    return (part.tolist() for part in np.split(order, cuts) if len(part))
+
+
+def _numbered(texts: Iterable[str]) -> dict[str, int]:
+    return {text: place for place, text in enumerate(dict.fromkeys(texts))}
+
+
+def _columns(graph: Graph, labels: Mapping[str, int], texts: Mapping[str, int]) -> dict[str, Array]:
+    lines = graph.lines
+    label = np.array([labels[line.account] for line in lines], np.int32)
+    decided = np.array([line.origin is Origin.DECISION for line in lines], bool)
+    # An invoice's lines on one account weigh less each, so that a 400-line invoice does not drown the rest.
+    groups = invoices_of(lines).astype(np.int64) * (label.max(initial=0) + 1) + label
+    _, places, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    return {
+        "id": np.array([line.id for line in lines], np.int64),
+        "revision": np.array([line.revision for line in lines], np.int64),
+        "label": label,
+        "written": np.array([texts[line.account] for line in lines], np.int32),
+        "tax_key": np.array([texts[line.tax_key] for line in lines], np.int32),
+        "cost_centre": np.array([texts[line.cost_centre] for line in lines], np.int32),
+        "decided": decided,
+        "weight": (sizes[places] ** -0.5 * np.where(decided, _DECISION_WEIGHT, 1)).astype(np.float32),
+        "day": graph.days,
+        "amount": graph.amounts,
+        **{path.value: graph.values[path].codes for path in (Path.SUPPLIER, Path.AREA, Path.VAT_RATE)},
+    }

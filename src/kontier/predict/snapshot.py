@@ -1,0 +1,85 @@
+"""A learned ranker as plain arrays, for a cache that holds no code."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
+
+import msgspec
+import numpy as np
+from scipy.sparse import csr_array
+
+from kontier.domain.accounts import heir
+from kontier.domain.knowledge import Knowledge
+from kontier.graph.codes import Array, encode
+from kontier.graph.index import Index
+from kontier.predict.calibration import Calibration
+from kontier.predict.combined import CombinedRanker
+from kontier.predict.combiner import shipped
+from kontier.predict.memory import Memory, Stretch
+from kontier.predict.profiles import Profiles
+
+_MATRIX = ("data", "indices", "indptr", "shape")
+_LAYOUT = 1
+"""Raise this when the same history would give other arrays. A new combiner is noticed by itself."""
+
+
+def premises(knowledge: Knowledge) -> int:
+    """A code for all that a ranker's arrays depend on besides the history."""
+    heirs = [
+        (number, heir(number, knowledge.chart)) for number, each in knowledge.chart.items() if each.closed
+    ]
+    return int(encode([repr((_LAYOUT, knowledge.topics, heirs, shipped().score_weights.tobytes()))])[0])
+
+
+def to_arrays(ranker: CombinedRanker) -> dict[str, Array]:
+    """The ranker's memory and calibration."""
+    memory = ranker.history
+    names = memory.accounts, memory.texts, list(memory.columns), len(memory.stretches)
+    arrays = {
+        "names": np.frombuffer(msgspec.json.encode(names), np.uint8),
+        "rarities": memory.rarities,
+        **memory.columns,
+    }
+    arrays |= _fields("calibration", ranker.calibration)
+    for number, stretch in enumerate(memory.stretches):
+        arrays |= {f"{number}.first_row": np.array(stretch.first_row), f"{number}.lengths": stretch.lengths}
+        arrays |= {f"{number}.effort": stretch.profiles.effort}
+        arrays |= _fields(f"{number}.atoms", stretch.atoms) | _fields(f"{number}.holders", stretch.holders)
+        for name, matrix in (("vectors", stretch.vectors), ("weights", stretch.profiles.weights)):
+            arrays |= {f"{number}.{name}.{part}": np.asarray(getattr(matrix, part)) for part in _MATRIX}
+    return arrays
+
+
+def from_arrays(arrays: Mapping[str, Array], knowledge: Knowledge) -> CombinedRanker:
+    """The ranker that `to_arrays` was given, under the same `premises`."""
+    accounts, texts, columns, stretches = msgspec.json.decode(arrays["names"].tobytes())
+
+    def parts(prefix: str, kind: type[Index | Calibration]) -> list[Any]:
+        return [arrays[f"{prefix}.{field.name}"][()] for field in fields(kind)]
+
+    def matrix(prefix: str) -> csr_array:
+        *stored, shape = (arrays[f"{prefix}.{part}"] for part in _MATRIX)
+        return csr_array(tuple(stored), shape=tuple(shape))
+
+    memory = Memory(
+        tuple(accounts),
+        tuple(texts),
+        {name: arrays[name] for name in columns},
+        rarities=arrays["rarities"],
+        stretches=tuple(
+            Stretch(
+                int(arrays[f"{number}.first_row"]),
+                Index(*parts(f"{number}.atoms", Index)),
+                matrix(f"{number}.vectors"),
+                arrays[f"{number}.lengths"],
+                Index(*parts(f"{number}.holders", Index)),
+                Profiles(matrix(f"{number}.weights"), arrays[f"{number}.effort"]),
+            )
+            for number in range(stretches)
+        ),
+    )
+    return CombinedRanker(memory, knowledge, Calibration(*parts("calibration", Calibration)))
+
+
+def _fields(prefix: str, value: Index | Calibration) -> dict[str, Array]:
+    return {f"{prefix}.{field.name}": np.asarray(getattr(value, field.name)) for field in fields(value)}

@@ -1,0 +1,71 @@
+"""Fitting the combiner: listwise cross-entropy, minimised with AdamW."""
+
+from dataclasses import fields
+
+import numpy as np
+
+from kontier.graph.codes import Array
+from kontier.predict.combiner import Combiner, probabilities
+from kontier.predict.episodes import Exercises
+
+_FIRST, _SECOND = 64, 32
+_BATCH = 128
+_DECAY = 0.1
+
+
+def train(exercises: Exercises, passes: int = 6, seed: int = 0) -> Combiner:
+    """Fit a new combiner."""
+    random = np.random.default_rng(seed)
+    signals, context = exercises.values.shape[-1], exercises.context.shape[-1]
+
+    def drawn(*shape: int, scale: float = 1.0) -> Array:
+        return np.asarray(random.normal(0, scale * shape[0] ** -0.5, shape), np.float32)
+
+    start = Combiner(
+        drawn(signals, _FIRST),
+        drawn(context, _FIRST, scale=0.2),
+        drawn(_FIRST, scale=0),
+        drawn(_FIRST, _SECOND),
+        drawn(_SECOND, scale=0),
+        drawn(_SECOND),
+        drawn(signals, scale=0),
+    )
+    return refine(start, exercises, passes, 3e-3, seed)
+
+
+def refine(start: Combiner, exercises: Exercises, passes: int, rate: float, seed: int = 0) -> Combiner:
+    """Go on fitting a copy of a combiner, at a rate that falls to nothing."""
+    random = np.random.default_rng(seed)
+    weights = [getattr(start, field.name).copy() for field in fields(start)]
+    combiner = Combiner(*weights)
+    means, squares = [np.zeros_like(each) for each in weights], [np.zeros_like(each) for each in weights]
+    order = np.concatenate([random.permutation(len(exercises.answers)) for _ in range(passes)])
+    for step, first in enumerate(range(0, len(order), _BATCH), 1):
+        pace = rate * (1 - first / len(order))
+        gradients = _gradients(combiner, exercises, order[first : first + _BATCH])
+        for weight, gradient, mean, square in zip(weights, gradients, means, squares, strict=True):
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient * gradient - square)
+            direction = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-6)
+            weight -= pace * (direction + _DECAY * weight)
+    return combiner
+
+
+def _gradients(combiner: Combiner, exercises: Exercises, rows: Array) -> list[Array]:
+    values, context = exercises.values[rows], exercises.context[rows]
+    first, second = combiner.layers(values, context)
+    errors = probabilities(combiner.scores(values, second), exercises.valid[rows])
+    errors[np.arange(len(rows)), exercises.answers[rows]] -= 1
+    errors = errors[:, :-1].ravel() / len(rows)
+    values, first, second = (cube.reshape(len(errors), -1) for cube in (values, first, second))
+    at_second = np.outer(errors, combiner.score_weights) * (second > 0)
+    at_first = (at_second @ combiner.second_weights.T) * (first > 0)
+    return [
+        values.T @ at_first,
+        context.T @ at_first.reshape(len(rows), -1, at_first.shape[1]).sum(axis=1),
+        at_first.sum(axis=0),
+        np.maximum(first, 0).T @ at_second,
+        at_second.sum(axis=0),
+        errors @ np.maximum(second, 0),
+        errors @ values,
+    ]

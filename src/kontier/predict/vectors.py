@@ -1,0 +1,125 @@
+"""Lines as TF-IDF vectors, in which compounds, plurals and typos still overlap."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from kontier.domain.suggestions import Path
+from kontier.graph.atoms import Body, fill
+from kontier.graph.codes import Array, encode, join
+from kontier.graph.index import incidence
+from kontier.graph.paths import Graph
+from kontier.graph.topics import Topics
+
+_BITS = 20
+WIDTH = 1 << _BITS
+_PIECE = 4
+_NEGLIGIBLE = 0.04
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A part of the vector, scaled to this length. With `pieces` it holds pieces of the topics' words."""
+
+    body: Body
+    length: float
+    pieces: bool = False
+
+
+TEXT_PIECES = Field((Path.TOPIC,), 0.8, pieces=True)
+FIELDS = (
+    TEXT_PIECES,
+    Field((Path.TOPIC,), 0.9),
+    Field((Path.ISSUER_TOPIC,), 0.4, pieces=True),
+    Field((Path.ISSUER_TOPIC,), 0.4),
+    Field((Path.SUPPLIER,), 0.5),
+    Field((Path.AREA,), 0.6),
+    Field((Path.AREA_TOPIC,), 0.3),
+    Field((Path.BAND,), 0.3),
+    Field((Path.SUPPLIER, Path.AREA), 0.4),
+    Field((Path.SUPPLIER, Path.BAND), 0.3),
+    Field((Path.SUPPLIER, Path.AMOUNT), 0.3),
+    Field((Path.AREA, Path.TOPIC), 0.4),
+    Field((Path.SUPPLIER, Path.ARTICLE), 0.6),
+    Field((Path.ACCOUNT_HINT,), 0.6),
+    Field((Path.VAT_RATE,), 0.25),
+    Field((Path.PAYMENT_METHOD,), 0.15),
+    Field((Path.QUANTITY,), 0.1),
+)
+
+
+def features(graph: Graph, fields: Sequence[Field] = FIELDS) -> list[csr_array]:
+    """For each field, which lines have which hashed features."""
+    return [_pieces(graph, field.body[0]) if field.pieces else _hashed(graph, field.body) for field in fields]
+
+
+def rarity(batches: Sequence[Sequence[csr_array]]) -> Array:
+    """Each feature's inverse document frequency. One that no line has counts half, as it can match little."""
+    lines = sum(parts[0].shape[0] for parts in batches)
+    counts = np.bincount(
+        np.concatenate([part.indices for parts in batches for part in parts]), minlength=WIDTH
+    )
+    rarities = np.full(WIDTH, (np.log(lines + 1) + 0.3) / 2, np.float32)
+    seen = np.flatnonzero(counts != 0)
+    rarities[seen] = np.log((lines + 1) / (np.minimum(counts[seen], lines) + 1)) + 0.3
+    return rarities
+
+
+def vectors(parts: Sequence[csr_array], rarities: Array, fields: Sequence[Field] = FIELDS) -> csr_array:
+    """Weigh the `features` and put the fields together. Boilerplate falls below what is kept."""
+    count = parts[0].shape[0]
+    sizes = np.concatenate([np.diff(part.indptr) for part in parts])
+    cells = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    columns = np.concatenate([part.indices for part in parts])
+    values = rarities[columns]
+    values /= np.sqrt(np.bincount(cells, values * values, len(sizes))).astype(np.float32)[cells]
+    kept = values > _NEGLIGIBLE
+    cells, lengths = cells[kept], np.array([field.length for field in fields], np.float32)
+    return csr_array(
+        (values[kept] * lengths[cells // count], (cells % count, columns[kept])), shape=(count, WIDTH)
+    )
+
+
+def lengths(matrix: csr_array) -> Array:
+    """The length of each row, never quite zero."""
+    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    return np.sqrt(np.bincount(rows, matrix.data * matrix.data, matrix.shape[0]) + 1e-9).astype(np.float32)
+
+
+def _column(codes: Array) -> Array:
+    return (codes >> np.uint64(64 - _BITS)).astype(np.int32)
+
+
+def _hashed(graph: Graph, body: Body) -> csr_array:
+    rows, codes, entries = fill(graph, body)
+    if body[-1] in graph.topics:
+        short = graph.topics[body[-1]].sizes[entries] <= 2
+        rows, codes = rows[short], codes[short]
+    starts = np.searchsorted(rows, np.arange(len(graph) + 1)).astype(np.int32)
+    return csr_array((np.ones(len(rows), bool), _column(codes), starts), shape=(len(graph), WIDTH))
+
+
+def _pieces(graph: Graph, path: Path) -> csr_array:
+    edges = graph.edges(path, single_words=True)
+    words = edges.topics.tokens[edges.topics.starts[edges.entries]]
+    holds = incidence(edges.rows, words, (len(graph), len(edges.topics.words)))
+    owners, codes = _word_pieces(edges.topics)
+    columns, places = np.unique(_column(join(codes, encode([path]))), return_inverse=True)
+    found = holds @ incidence(owners, places, (holds.shape[1], len(columns)))
+    return csr_array((found.data, columns[found.indices], found.indptr), shape=(len(graph), WIDTH))
+
+
+def _word_pieces(topics: Topics) -> tuple[Array, Array]:
+    """Every run of four letters in each word, its ends marked and its accents gone. Numbers have none."""
+    text = " ".join(["", *(word if word.isalpha() else "" for word in topics.words), ""])
+    letters = np.frombuffer(unicodedata.normalize("NFD", text).encode("utf-32-le"), np.uint32)
+    letters = letters[(letters < 0x300) | (letters > 0x36F)].astype(np.uint64)
+    owners = np.cumsum(letters == ord(" ")) - 1
+    codes = letters
+    for offset in range(1, _PIECE):
+        codes = join(codes[:-1], letters[offset:])
+    inside = np.flatnonzero(owners[: len(codes)] == owners[_PIECE - 2 : -1])
+    return owners[inside], codes[inside]

@@ -1,0 +1,33 @@
+"""What people have told the predictor."""
+
+from sqlalchemy import Column, Date, Table, Text
+
+from kontier.store.tables.schema import Exact, allotted_id, flag, metadata, text
+
+topic_choices = Table(
+    "topic_choices",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("text", Text, primary_key=True),
+    flag("blocked"),
+)
+
+# A removed rule or dismissed proposal stays as `dismissed`, so that it is not proposed again.
+# `topics` holds one topic per line of text.
+expert_rules = Table(
+    "expert_rules",
+    metadata,
+    allotted_id(),
+    text("account", holds="account"),
+    text("topics"),
+    text("supplier", holds="supplier"),
+    text("area"),
+    Column("min_amount", Exact),
+    Column("max_amount", Exact),
+    Column("valid_from", Date),
+    Column("valid_to", Date),
+    text("note"),
+    text("author"),
+    Column("created", Date),
+    flag("dismissed"),
+)
