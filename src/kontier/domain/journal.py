@@ -4,13 +4,14 @@ import datetime
 import re
 import unicodedata
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
 
 from kontier.domain.invoices import Party
 
 _NOT_IN_LEDGER_NUMBER = re.compile(r"[^A-Za-z0-9$&%*+/-]")
 _LEDGER_NUMBER_LENGTH = 36
+_CENT = Decimal("0.01")
 _DASHES = str.maketrans("‐‑–—−", "-----")
 
 
@@ -72,3 +73,8 @@ def ledger_number(number: str) -> str:
     """An invoice number as DATEV's Belegfeld 1 can hold it. Compare these in one letter case."""
     letters = unicodedata.normalize("NFKD", number.replace("ß", "ss").translate(_DASHES))
     return _NOT_IN_LEDGER_NUMBER.sub("", letters)[:_LEDGER_NUMBER_LENGTH]
+
+
+def cents(amount: Decimal) -> Decimal:
+    """The amount rounded as in commerce."""
+    return amount.quantize(_CENT, ROUND_HALF_UP)

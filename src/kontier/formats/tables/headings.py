@@ -78,7 +78,7 @@ def column_named(heading: str, headings: Sequence[str]) -> int | None:
 
 
 def assign(headings: Sequence[str], vocabulary: Vocabulary, chosen: Mapping[str, str]) -> dict[str, int]:
-    """The column of each field: as the user chose, else by its heading. An empty choice leaves a field out."""
+    """The column of each field: as the user chose, else by its heading. An empty choice leaves it out."""
     columns = {}
     for field, heading in chosen.items():
         if field not in vocabulary.fields:

@@ -3,10 +3,11 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from itertools import repeat
 
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party
+from kontier.domain.journal import cents
 from kontier.formats.tables.documents import Document, documents, parties
 from kontier.formats.tables.headings import plain
 from kontier.formats.tables.table import Table
@@ -75,7 +76,7 @@ def _rates(table: Table) -> list[Decimal | None]:
 def _net(gross: Decimal | None, rate: Decimal | None) -> Decimal | None:
     if not gross or not rate or rate < 0:
         return gross
-    return (gross * 100 / (100 + rate)).quantize(Decimal("0.01"), ROUND_HALF_UP)
+    return cents(gross * 100 / (100 + rate))
 
 
 def _carried_down(table: Table) -> tuple[list[str], list[datetime.date | None], list[Party]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from kontier.domain.files import Source, TableOptions
 from kontier.domain.problems import InputError, Problem
@@ -49,24 +50,20 @@ class Search:
 def open_table(source: Source, vocabulary: Vocabulary, options: TableOptions | None = None) -> Table:
     """The file as a table with these fields. Raises `InputError`, which does not yet name the file."""
     search = Search([vocabulary], options or TableOptions())
-    table = find_table(source.content if is_spreadsheet(source.content) else decode(source.content), search)
+    table = find_table(load_sheets(source.content, search), search)
     take_columns(table, vocabulary)
     return table
 
 
-def is_spreadsheet(content: bytes) -> bool:
-    """Whether the bytes are packed as xlsx, ods or xls are."""
-    return content.startswith(_SPREADSHEET_STARTS)
+def load_sheets(content: bytes, search: Search) -> list[Sheet]:
+    """A workbook's sheets, or a text cut by the delimiter that gives the best headings."""
+    if content.startswith(_SPREADSHEET_STARTS):
+        from kontier.formats.tables.spreadsheet import read_sheets
 
-
-def find_table(content: str | bytes, search: Search) -> Table:
-    """The table in a text or in a spreadsheet's bytes, with no columns taken yet."""
-    if isinstance(content, str):
-        delimiter = max(DELIMITERS, key=lambda each: search.best(top_rows(content, each))[0])
-        return _join("CSV", [Sheet("", split(content, delimiter))], search)
-    from kontier.formats.tables.spreadsheet import read_sheets
-
-    return _join("spreadsheet", read_sheets(content), search)
+        return read_sheets(content)
+    text = decode(content)
+    delimiter = max(DELIMITERS, key=lambda each: search.best(top_rows(text, each))[0])
+    return [Sheet("", split(text, delimiter))]
 
 
 def take_columns(table: Table, vocabulary: Vocabulary) -> None:
@@ -84,7 +81,7 @@ def take_columns(table: Table, vocabulary: Vocabulary) -> None:
             )
 
 
-def _join(form: str, sheets: list[Sheet], search: Search) -> Table:
+def find_table(sheets: list[Sheet], search: Search) -> Table:
     """One table of the best sheet and all others with the same headings, such as a sheet per month."""
     found = [(sheet, *search.best(sheet.rows)) for sheet in sheets if any(map(_filled, sheet.rows))]
     if not found:
@@ -94,13 +91,18 @@ def _join(form: str, sheets: list[Sheet], search: Search) -> Table:
     alike = [(sheet, top) for sheet, _, top in found if _headings(sheet.rows[top]) == headings]
     width = max(len(sheet.rows[top]) for sheet, top in alike)
     table = Table(
-        form, (*headings, *[""] * (width - len(headings))), {}, [], [], search.options_for(headings)
+        "spreadsheet" if best.name else "CSV",
+        (*headings, *[""] * (width - len(headings))),
+        {},
+        [],
+        [],
+        search.options_for(headings),
     )
     starts = [sum(len(sheet.rows) for sheet, _ in alike[:count]) for count in range(len(alike))]
     if len(alike) > 1:
         table.sheets = {start: sheet.name for start, (sheet, _) in zip(starts, alike, strict=True)}
     for start, (sheet, top) in zip(starts, alike, strict=True):
-        _add_rows(table, sheet.rows, top, start)
+        add_rows(table, sheet.rows, top, start)
     table.warnings += [
         Problem(f'The sheet "{sheet.name}" has other headings and was not read.', "Save it as its own file.")
         for sheet, _, top in found
@@ -109,12 +111,22 @@ def _join(form: str, sheets: list[Sheet], search: Search) -> Table:
     return table
 
 
-def _add_rows(table: Table, rows: Rows, top: int, start: int) -> None:
+def add_rows(table: Table, rows: Rows, top: int, start: int = 0) -> None:
+    """Take the rows under the headings at index `top`, without blank ones. Numbers count on from `start`."""
     heading_row, width = rows[top], len(table.headings)
     for number, row in enumerate(rows[:top], start + 1):
         if _filled(row):
             table.note_skipped(number, "above the headings")
-    for number, row in enumerate(rows[top + 1 :], start + top + 2):
+    body = rows[top + 1 :]
+    if (
+        set(map(len, body)) == {width}
+        and all(map(str.strip, map(itemgetter(0), body)))
+        and heading_row not in body
+    ):
+        table.rows += body
+        table.numbers += range(start + top + 2, start + len(rows) + 1)
+        return
+    for number, row in enumerate(body, start + top + 2):
         if not (row and row[0].strip()) and not _filled(row):
             continue
         if row == heading_row:
@@ -129,7 +141,7 @@ def _add_rows(table: Table, rows: Rows, top: int, start: int) -> None:
 def _fit(table: Table, row: list[str], width: int) -> None:
     if _filled(row[width:]):
         raise InputError(
-            f"The row has {len(row)} cells under {width} headings, so its values may be in the wrong columns.",
+            f"The row has {len(row)} cells under {width} headings, so values may be in the wrong columns.",
             "Put quotation marks around cells that contain the separator, or give every column a heading.",
             place=table.place(-1),
         )

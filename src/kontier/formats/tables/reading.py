@@ -1,15 +1,19 @@
 """Reading any table: what it is to the books, and what it holds."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from kontier.domain.accounts import Account
 from kontier.domain.files import Contents, FileRole, ReadOptions, Source
+from kontier.domain.journal import JournalEntry
 from kontier.domain.problems import InputError, Problem
+from kontier.formats.datev.header import MARKS
+from kontier.formats.datev.reading import read_datev
 from kontier.formats.tables.documents import named_accounts, posted_amounts
-from kontier.formats.tables.grid import decode
 from kontier.formats.tables.invoices import read_invoices
-from kontier.formats.tables.journals import read_journal
+from kontier.formats.tables.journals import read_full_journal, read_totals
 from kontier.formats.tables.lists import read_chart, read_creditors
-from kontier.formats.tables.opening import Search, find_table, is_spreadsheet, take_columns
+from kontier.formats.tables.opening import Search, find_table, load_sheets, take_columns
 from kontier.formats.tables.table import Table
 from kontier.formats.tables.vocabulary import CHART, CREDITORS, LINES
 
@@ -19,19 +23,31 @@ _OF_POSTINGS = {"date", "amount", "gross", "debit", "credit"}
 
 def read_table(source: Source, options: ReadOptions) -> Contents:
     """What a CSV file, a spreadsheet, a FEC or a DATEV file holds. Never raises for bad input."""
-    table = None
     try:
-        content = source.content if is_spreadsheet(source.content) else decode(source.content)
-        vocabularies = [_LISTS.get(options.role, LINES)] if options.role else [LINES, *_LISTS.values()]
-        table = find_table(content, Search(vocabularies, options.table, options.remembered))
+        contents = _read_file(source, options)
+    except InputError as error:
+        contents = Contents("", problem=error.problem)
+    return replace(
+        contents,
+        file=source.name,
+        problem=contents.problem and replace(contents.problem, file=source.name),
+        warnings=tuple(replace(warning, file=source.name) for warning in dict.fromkeys(contents.warnings)),
+    )
+
+
+def _read_file(source: Source, options: ReadOptions) -> Contents:
+    vocabularies = [_LISTS.get(options.role, LINES)] if options.role else [LINES, *_LISTS.values()]
+    search = Search(vocabularies, options.table, options.remembered)
+    sheets = load_sheets(source.content, search)
+    first_row = sheets[0].rows[0] if sheets and sheets[0].rows else []
+    if first_row and first_row[0].strip() in MARKS:
+        return read_datev(sheets[0].rows)
+    table = find_table(sheets, search)
+    try:
         contents = _read(table, options.role or _list_role(table))
     except InputError as error:
-        contents = Contents("", problem=replace(error.problem, file=source.name))
-    if table:
-        warnings = (*table.warnings, *contents.warnings)
-        contents = replace(contents, format=table.format, report=table.report(), warnings=warnings)
-    warnings = tuple(replace(warning, file=source.name) for warning in contents.warnings)
-    return replace(contents, file=source.name, warnings=warnings)
+        contents = Contents("", problem=error.problem)
+    return replace(contents, format=table.format, report=table.report(), warnings=tuple(table.warnings))
 
 
 def _read(table: Table, role: FileRole | None) -> Contents:
@@ -44,19 +60,26 @@ def _read(table: Table, role: FileRole | None) -> Contents:
         table.require("account")
     if role is FileRole.JOURNAL:
         table.require("amount", "debit", "credit", "gross")
-        entries = read_journal(table, posted_amounts(table))
-        return Contents("", role=role, entries=entries, accounts=named_accounts(table))
-    table.require("supplier", "description", "creditor")
     amounts = posted_amounts(table)
-    if role is FileRole.INVOICES or not (role or any(table.texts("account"))):
-        return Contents("", role=FileRole.INVOICES, invoices=read_invoices(table, amounts, booked=False))
-    return Contents(
-        "",
-        role=FileRole.HISTORY,
-        invoices=read_invoices(table, amounts, booked=True),
-        accounts=named_accounts(table),
-        warnings=_unbooked(table),
-    )
+    booked = role is not FileRole.INVOICES and bool(role or any(table.texts("account")))
+    entries = read_full_journal(table, amounts) if booked else None
+    if entries is None and role is FileRole.JOURNAL:
+        entries = read_totals(table, amounts)
+    if entries is not None:
+        return Contents("", role=FileRole.JOURNAL, entries=entries, accounts=_ledger_accounts(table, entries))
+    table.require("supplier", "description", "creditor")
+    invoices = read_invoices(table, amounts, booked)
+    if not booked:
+        return Contents("", role=FileRole.INVOICES, invoices=invoices)
+    _report_unbooked(table)
+    return Contents("", role=FileRole.HISTORY, invoices=invoices, accounts=named_accounts(table))
+
+
+def _ledger_accounts(table: Table, entries: Sequence[JournalEntry]) -> tuple[Account, ...]:
+    """The accounts that the journal names, without the suppliers' own."""
+    used = {posting.account for entry in entries for posting in entry.postings}
+    ledger = used - {entry.supplier.creditor for entry in entries}
+    return tuple(account for account in named_accounts(table) if account.number in ledger)
 
 
 def _list_role(table: Table) -> FileRole | None:
@@ -77,9 +100,7 @@ def _list_role(table: Table) -> FileRole | None:
     return None if repeats and "description" in lines else FileRole.ACCOUNTS
 
 
-def _unbooked(table: Table) -> tuple[Problem, ...]:
-    accounts = table.texts("account")
-    if all(accounts):
-        return ()
-    cause = f"Rows without an account stay open: {accounts.count(''):,}, the first of them here."
-    return (Problem(cause, place=table.place(accounts.index(""))),)
+def _report_unbooked(table: Table) -> None:
+    if not all(accounts := table.texts("account")):
+        cause = f"Rows without an account stay open: {accounts.count(''):,}, the first of them here."
+        table.warnings.append(Problem(cause, place=table.place(accounts.index(""))))

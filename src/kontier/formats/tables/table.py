@@ -47,6 +47,10 @@ class Table:
         """Whether any of these fields has a column."""
         return any(name in self.columns for name in fields)
 
+    def heading(self, name: str) -> str:
+        """The heading of the field's column."""
+        return self.headings[self.columns[name]] if name in self.columns else ""
+
     def require(self, *fields: str) -> None:
         """Refuse the table unless one of these fields has a column."""
         if not self.has(*fields):
@@ -126,14 +130,13 @@ class Table:
     def place(self, index: int, name: str = "") -> str:
         """Where the row at this index is, or its cell of this field, in the user's terms."""
         sheet, row = self._locate(self.numbers[index])
-        column = f'column "{self.headings[self.columns[name]]}"' if name in self.columns else ""
+        column = f'column "{self.heading(name)}"' if name in self.columns else ""
         return ", ".join(filter(None, (sheet and f"sheet {sheet}", f"row {row}", column)))
 
     def refusal(self, name: str, index: int, cause: str, remedy: str) -> InputError:
         """An error that quotes a cell, followed by `cause`."""
-        return InputError(
-            f'"{shortened(self.texts(name)[index])}" {cause}', remedy, place=self.place(index, name)
-        )
+        cell = f'"{shortened(text)}"' if (text := self.texts(name)[index]) else "A blank cell"
+        return InputError(f"{cell} {cause}", remedy, place=self.place(index, name))
 
     def report(self) -> TableReport:
         """How the table was understood."""

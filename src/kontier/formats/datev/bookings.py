@@ -1,0 +1,120 @@
+"""Rows as DATEV keeps them: one gross amount between an account and a contra account."""
+
+import datetime
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from kontier.domain.invoices import Party
+from kontier.domain.journal import Posting, cents
+from kontier.domain.problems import Problem
+from kontier.formats.datev import tax
+from kontier.formats.tables.documents import parties
+from kontier.formats.tables.kinds import Kind, by_skr, likely_skr
+from kontier.formats.tables.table import Table
+from kontier.formats.tables.transactions import Transaction, roles
+
+_NET_HEADING = re.compile(r"netto|\bnet\b|excl", re.IGNORECASE)
+_TAXED_FIRST = (Kind.COST, Kind.SETTLEMENT, Kind.REVENUE, Kind.PRIVATE, Kind.OTHER)
+
+
+class Bookings:
+    """A table of such rows. `chart` is "03" or "04", and is told from the accounts if it is not given."""
+
+    def __init__(self, table: Table, account_length: int, chart: str = "", currency: str = "EUR") -> None:
+        self._table, self._length, self._currency = table, account_length, currency
+        self._pairs = list(zip(self._accounts("account"), self._accounts("contra_account"), strict=True))
+        self._keys = list(map(tax.without_reversal, table.texts("tax_key")))
+        self.chart = chart or likely_skr(self._purchase_accounts(), account_length)
+        self._written_net = bool(_NET_HEADING.search(table.heading("amount")))
+        used = {account for pair in self._pairs for account in pair}
+        self._kinds = {account: by_skr(account, self.chart, account_length) for account in used}
+        self._automatic = {account: tax.by_account(account, self.chart, account_length) for account in used}
+
+    def transactions(
+        self, amounts: Sequence[Decimal], dates: Sequence[datetime.date | None]
+    ) -> Iterator[Transaction]:
+        """One transaction per row. `amounts` are debit positive for the account in the first column."""
+        table = self._table
+        self._report_unknown_keys()
+        texts = map(table.texts, ("invoice_id", "description", "booking_area", "cost_centre"))
+        rows = zip(
+            self._pairs, self._keys, dates, parties(table), self._converted(amounts), *texts, strict=True
+        )
+        for row, (pair, key, date, party, money, number, text, area, centre) in zip(
+            table.numbers, rows, strict=True
+        ):
+            amount, foreign, currency = money
+            kinds = self._kinds[pair[0]], self._kinds[pair[1]]
+            taxed = _taxed_side(kinds)
+            postings = []
+            for side, role in enumerate(roles(kinds, (amount, -amount))):
+                sign, own_key = 1 - 2 * side, key if side == taxed else ""
+                net, gross = self._net(pair[side], sign * amount, key, side == taxed, date)
+                written = foreign and sign * foreign
+                postings.append(
+                    Posting(pair[side], net, role, text, area, own_key, centre, gross, written, currency, row)
+                )
+            yield Transaction(number, date, self._supplier(party, pair), postings, kinds)
+
+    def _net(
+        self, account: str, amount: Decimal, key: str, taxed: bool, date: datetime.date | None
+    ) -> tuple[Decimal, Decimal | None]:
+        """The amount that stays on the account, and the one written if that is another or may be."""
+        if key == tax.NO_TAX_KEY or self._written_net:
+            return amount, None
+        treatment = tax.by_key(key) if key and taxed else self._automatic[account]
+        if treatment is None:
+            return amount, amount if key and taxed else None
+        return (amount, None) if treatment is tax.UNTAXED else (treatment.on(date).cost(amount), amount)
+
+    def _supplier(self, party: Party, pair: tuple[str, str]) -> Party:
+        creditors = [each for each in pair if len(each) > self._length and self._kinds[each] is Kind.CREDITOR]
+        return replace(party, creditor=creditors[0]) if creditors else party
+
+    def _accounts(self, name: str) -> list[str]:
+        """Ledger accounts get back the leading zeros that DATEV leaves out."""
+        texts = self._table.texts(name)
+        padded = {}
+        for text in dict.fromkeys(texts):
+            digits = text.lstrip("0")
+            if not (digits.isascii() and digits.isdecimal() and len(digits) <= self._length + 1):
+                cause = f"is not an account of {self._length} digits, or a personal account of one more."
+                raise self._table.refusal(name, texts.index(text), cause, "Export the file again.")
+            padded[text] = digits.zfill(self._length)
+        return list(map(padded.__getitem__, texts))
+
+    def _purchase_accounts(self) -> Iterator[str]:
+        for pair, key in zip(self._pairs, self._keys, strict=True):
+            if key in ("8", "9") or any(len(each) > self._length and each[0] in "789" for each in pair):
+                yield from pair
+
+    def _converted(self, amounts: Sequence[Decimal]) -> Iterator[tuple[Decimal, Decimal | None, str]]:
+        """Each amount in the ledger's currency, and as written with its currency if that is another."""
+        table = self._table
+        rows = zip(
+            amounts, table.texts("currency"), table.amounts("base_amount"), table.amounts("rate"), strict=True
+        )
+        for index, (amount, currency, base, rate) in enumerate(rows):
+            if currency.upper() in ("", "€", self._currency):
+                yield amount, None, ""
+            elif base:
+                yield base.copy_sign(amount), amount, currency.upper()
+            elif rate:
+                yield cents(amount / rate), amount, currency.upper()
+            else:
+                cause = f"The amount is in {currency[:3]} without a rate, and was taken as it stands."
+                table.warnings.append(Problem(cause, place=table.place(index)))
+                yield amount, amount, currency.upper()
+
+    def _report_unknown_keys(self) -> None:
+        for key in dict.fromkeys(self._keys):
+            if key and not tax.by_key(key):
+                cause = f"Tax key {key[:10]} is not known to Kontier, so its rows keep their written amounts."
+                self._table.warnings.append(Problem(cause, place=self._table.place(self._keys.index(key))))
+
+
+def _taxed_side(kinds: tuple[Kind, Kind]) -> int:
+    """A key belongs to the cost, on whichever side it stands, and to the contra account if both are."""
+    return next((side for kind in _TAXED_FIRST for side in (1, 0) if kinds[side] is kind), 1)

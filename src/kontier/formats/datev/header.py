@@ -1,0 +1,63 @@
+"""The first row of a DATEV file."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from kontier.domain.journal import LedgerSettings
+from kontier.domain.problems import InputError
+
+MARKS = ("EXTF", "DTVF")
+ACCOUNT_LENGTHS = range(4, 9)
+
+_FIELDS = 31
+
+
+class Category(Enum):
+    """The kinds of DATEV file that Kontier reads: number, name, and the version that it writes."""
+
+    BOOKINGS = (21, "Buchungsstapel", 13)
+    PARTNERS = (16, "Debitoren/Kreditoren", 5)
+    ACCOUNTS = (20, "Kontenbeschriftungen", 3)
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """What a file holds, and for which client."""
+
+    category: Category
+    ledger: LedgerSettings
+
+
+def read_header(row: Sequence[str]) -> Header:
+    """The header in the cells of the first row."""
+    field = dict(enumerate([cell.strip() for cell in row] + [""] * _FIELDS, 1))
+    category = next((each for each in Category if str(each.value[0]) == field[3]), None)
+    if category is None:
+        raise InputError(
+            f'DATEV files of the kind "{field[4][:40]}" are not read.',
+            "Export a Buchungsstapel, the Kontenbeschriftungen or the Debitoren/Kreditoren.",
+        )
+    try:
+        start = datetime.datetime.strptime(field[13], "%Y%m%d").date()
+    except ValueError:
+        raise _damaged(13, "the start of the fiscal year") from None
+    if field[14] not in map(str, ACCOUNT_LENGTHS):
+        raise _damaged(14, "an account length from 4 to 8")
+    for position, meaning in ((11, "the adviser number"), (12, "the client number")):
+        if not (field[position].isdecimal() and len(field[position]) <= 7):
+            raise _damaged(position, meaning)
+    chart = field[27] and field[27].zfill(2)
+    return Header(
+        category,
+        LedgerSettings(int(field[11]), int(field[12]), start, int(field[14]), chart, field[22] or "EUR"),
+    )
+
+
+def _damaged(position: int, meaning: str) -> InputError:
+    return InputError(
+        f"Field {position} of the DATEV header does not hold {meaning}.",
+        "Export the file again.",
+        place="row 1",
+    )

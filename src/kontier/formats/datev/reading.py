@@ -1,0 +1,150 @@
+"""Reading DATEV's Buchungsstapel, Kontenbeschriftungen and Debitoren/Kreditoren, by position."""
+
+import datetime
+import re
+from dataclasses import replace
+from decimal import Decimal
+
+from kontier.domain.accounts import Account
+from kontier.domain.files import Contents, DecimalMark, FileRole, TableOptions
+from kontier.domain.invoices import Party
+from kontier.domain.journal import LedgerSettings
+from kontier.domain.problems import Problem
+from kontier.formats.datev.bookings import Bookings
+from kontier.formats.datev.header import Category, read_header
+from kontier.formats.tables.grid import Rows
+from kontier.formats.tables.kinds import Kind, by_skr
+from kontier.formats.tables.opening import add_rows
+from kontier.formats.tables.table import Table
+from kontier.formats.tables.transactions import entries
+
+_POSITIONS = {
+    Category.BOOKINGS: {
+        "amount": 1,
+        "side": 2,
+        "currency": 3,
+        "rate": 4,
+        "base_amount": 5,
+        "account": 7,
+        "contra_account": 8,
+        "tax_key": 9,
+        "date": 10,
+        "invoice_id": 11,
+        "description": 14,
+        "cost_centre": 37,
+    },
+    Category.ACCOUNTS: {"account": 1, "account_name": 2, "language": 3, "description": 4},
+    Category.PARTNERS: {
+        "creditor": 1,
+        "company": 2,
+        "surname": 4,
+        "first_name": 5,
+        "other_name": 6,
+        "short_name": 8,
+        "country": 9,
+        "vat_id": 10,
+        "iban": 45,
+    },
+}
+_DAY = re.compile(r"([0-9]{1,2})\.?([0-9]{2})\.?([0-9]{4})?")
+
+
+def read_datev(rows: Rows) -> Contents:
+    """What a file holds whose first row is a DATEV header."""
+    header = read_header(rows[0])
+    table = _table(rows, header.category)
+    ledger = header.ledger
+    if header.category is Category.BOOKINGS:
+        contents = _bookings(table, ledger)
+    elif header.category is Category.ACCOUNTS:
+        contents = Contents("", role=FileRole.ACCOUNTS, accounts=_accounts(table, ledger), ledger=ledger)
+    else:
+        contents = Contents("", role=FileRole.CREDITORS, creditors=_creditors(table, ledger), ledger=ledger)
+    return replace(contents, format=table.format, report=table.report(), warnings=tuple(table.warnings))
+
+
+def _table(rows: Rows, category: Category) -> Table:
+    rows = [[], *rows[1:]]
+    top = next((index for index, row in enumerate(rows) if any(row)), 0)
+    if rows[top] and rows[top][0].strip()[:1].isdecimal():  # some programs leave the headings out
+        top = 0
+    headings = [cell.strip() for cell in rows[top]]
+    headings += [f"column {position}" for position in range(len(headings) + 1, max(map(len, rows)) + 1)]
+    columns = {name: place - 1 for name, place in _POSITIONS[category].items() if place <= len(headings)}
+    options = TableOptions(decimal_mark=DecimalMark.COMMA)
+    table = Table(f"DATEV {category.value[1]}", tuple(headings), columns, [], [], options)
+    add_rows(table, rows, top)
+    return table
+
+
+def _bookings(table: Table, ledger: LedgerSettings) -> Contents:
+    amounts = []
+    for index, (amount, side) in enumerate(
+        zip(table.amounts("amount"), table.choices("side", {"S": 1, "H": -1}), strict=True)
+    ):
+        if amount is None or side is None:
+            name = "amount" if amount is None else "side"
+            raise table.refusal(
+                name, index, f"is no {name}, which every row needs.", "Export the file again."
+            )
+        amounts.append(amount * side + Decimal("0.00"))
+    bookings = Bookings(table, ledger.account_length, ledger.chart, ledger.currency)
+    if bookings.chart != ledger.chart:
+        cause = f"The header names no chart of accounts. The accounts are those of SKR{bookings.chart}."
+        table.warnings.append(Problem(cause))
+    found = entries(bookings.transactions(amounts, _dates(table, ledger.fiscal_year_start)))
+    return Contents("", role=FileRole.JOURNAL, entries=found, ledger=replace(ledger, chart=bookings.chart))
+
+
+def _dates(table: Table, year_start: datetime.date) -> list[datetime.date | None]:
+    """Rows give day and month only, and lie within the fiscal year."""
+    texts = table.texts("date")
+    found: dict[str, datetime.date] = {}
+    for text in filter(None, dict.fromkeys(texts)):
+        try:
+            day, month, year = match.groups() if (match := _DAY.fullmatch(text)) else ("", "", "")
+            in_next_year = (int(month), int(day)) < (year_start.month, year_start.day)
+            found[text] = datetime.date(int(year or year_start.year + in_next_year), int(month), int(day))
+        except ValueError:
+            cause = "is not a day and month (TTMM) of the fiscal year."
+            raise table.refusal("date", texts.index(text), cause, "Export the file again.") from None
+    return list(map(found.get, texts))
+
+
+def _accounts(table: Table, ledger: LedgerSettings) -> tuple[Account, ...]:
+    """An account may be named in several languages; the German name counts."""
+    found: dict[str, Account] = {}
+    rows = zip(*map(table.texts, ("account", "account_name", "language", "description")), strict=True)
+    for number, name, language, long_name in rows:
+        number = number.lstrip("0").zfill(ledger.account_length) if number else ""
+        if len(number) == ledger.account_length and (number not in found or language.startswith("de")):
+            found[number] = Account(number, name or long_name, "" if long_name == name else long_name)
+    table.skip(
+        {
+            index: "not a ledger account"
+            for index, number in enumerate(table.texts("account"))
+            if not 0 < len(number.lstrip("0")) <= ledger.account_length
+        }
+    )
+    return tuple(found.values())
+
+
+def _creditors(table: Table, ledger: LedgerSettings) -> tuple[Party, ...]:
+    table.skip(
+        {
+            index: "not a creditor"
+            for index, number in enumerate(table.texts("creditor"))
+            if len(number) <= ledger.account_length
+            or by_skr(number, ledger.chart, ledger.account_length) is not Kind.CREDITOR
+        }
+    )
+    rows = zip(*map(table.texts, _POSITIONS[Category.PARTNERS]), strict=True)
+    return tuple(
+        Party(
+            company or f"{first_name} {surname}".strip() or other_name or short_name,
+            vat_id if not vat_id or vat_id.startswith(country) else country + vat_id,
+            iban=iban,
+            creditor=number,
+        )
+        for number, company, surname, first_name, other_name, short_name, country, vat_id, iban in rows
+    )

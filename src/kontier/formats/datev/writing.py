@@ -1,0 +1,152 @@
+"""Writing DATEV's Buchungsstapel and Debitoren/Kreditoren."""
+
+import datetime
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from kontier.domain.exports import LedgerRow
+from kontier.domain.files import Source
+from kontier.domain.invoices import Party
+from kontier.domain.journal import LedgerSettings, cents, ledger_number
+from kontier.formats.cells import inert
+from kontier.formats.datev.columns import BOOKING_COLUMNS, PARTNER_COLUMNS
+from kontier.formats.datev.header import Category
+
+ROWS_PER_FILE = 99_999
+AMOUNT_DIGITS = 10
+COST_CENTRE_LENGTH = 36
+
+_ENCODING = "cp1252"
+_TEXT_LENGTH = 60
+_NAME_LENGTH = 50
+_SHORT_NAME_LENGTH = 15
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\s]+")
+_LOOKALIKES = str.maketrans("‐‑−łŁđĐı", "---lLdDi")
+_EU_VAT_ID = re.compile(
+    r"(AT|BE|BG|CY|CZ|DE|DK|EE|EL|ES|FI|FR|HR|HU|IE|IT|LT|LU|LV|MT|NL|PL|PT|RO|SE|SI|SK|XI)([0-9A-Z]{2,13})"
+)
+
+
+def write_bookings(
+    rows: Iterable[LedgerRow], ledger: LedgerSettings, label: str, created: datetime.datetime
+) -> list[Source]:
+    """A Buchungsstapel for each fiscal year, since its rows name no year. Rows of zero are left out."""
+    years = defaultdict(list)
+    for row in sorted(rows, key=lambda row: row.date):
+        if cents(row.amount):
+            years[fiscal_year_start(row.date, ledger)].append(row)
+    files = []
+    for start, its_rows in years.items():
+        for count, first in enumerate(range(0, len(its_rows), ROWS_PER_FILE), 1):
+            part = its_rows[first : first + ROWS_PER_FILE]
+            period = f'{part[0].date:%Y%m%d};{part[-1].date:%Y%m%d};{_quoted(label, 30)};"";1;0;0'
+            settings = replace(ledger, fiscal_year_start=start)
+            header = _header(Category.BOOKINGS, settings, created, f"{period};{_quoted(ledger.currency, 3)}")
+            content = _file(header, BOOKING_COLUMNS, (_booking(row, ledger) for row in part))
+            suffix = f"_{count}" if count > 1 else ""
+            files.append(Source(f"EXTF_Buchungsstapel_{start.year}{suffix}.csv", content))
+    return files
+
+
+def write_creditors(creditors: Sequence[Party], ledger: LedgerSettings, created: datetime.datetime) -> Source:
+    """A Debitoren/Kreditoren file of these suppliers."""
+    header = _header(Category.PARTNERS, ledger, created, ';;"";"";;;;""')
+    return Source("EXTF_Debitoren_Kreditoren.csv", _file(header, PARTNER_COLUMNS, map(_partner, creditors)))
+
+
+def fiscal_year_start(date: datetime.date, ledger: LedgerSettings) -> datetime.date:
+    """The first day of the fiscal year in which the date lies."""
+    month, day = ledger.fiscal_year_start.month, ledger.fiscal_year_start.day
+    year = date.year - ((date.month, date.day) < (month, day))
+    return datetime.date(year, month, 1) + datetime.timedelta(day - 1)
+
+
+def writable(text: str) -> str:
+    """The text in the letters of Windows-1252: others lose their accents, or become question marks."""
+    text = _CONTROL.sub(" ", text).strip()
+    return text if text.isascii() else "".join(map(_letter, unicodedata.normalize("NFC", text)))
+
+
+def unwritable(text: str) -> str:
+    """The characters of the text that Windows-1252 lacks."""
+    letters = "" if text.isascii() else _CONTROL.sub(" ", unicodedata.normalize("NFC", text))
+    return "".join(letter for letter in dict.fromkeys(letters) if not letter.encode(_ENCODING, "ignore"))
+
+
+def _letter(letter: str) -> str:
+    bare = unicodedata.normalize("NFKD", letter.translate(_LOOKALIKES))
+    return (letter.encode(_ENCODING, "ignore") or bare.encode(_ENCODING, "ignore") or b"?").decode(_ENCODING)
+
+
+def _header(category: Category, ledger: LedgerSettings, created: datetime.datetime, batch: str) -> str:
+    """`batch` holds fields 15 to 22. Its Festschreibung is 0, since an empty field locks the batch."""
+    number, name, version = category.value
+    return (
+        f'"EXTF";700;{number};"{name}";{version};{created:%Y%m%d%H%M%S}{created.microsecond // 1000:03};;'
+        f'"RE";"";"";{ledger.adviser};{ledger.client};{ledger.fiscal_year_start:%Y%m%d};'
+        f'{ledger.account_length};{batch};;"";;;{_quoted(ledger.chart, 2)};;;"";""'
+    )
+
+
+def _file(header: str, columns: Mapping[int, tuple[str, bool]], rows: Iterable[Mapping[int, str]]) -> bytes:
+    blank = ['""' if is_text else "" for _, is_text in columns.values()]
+    lines = [header, ";".join(heading for heading, _ in columns.values())]
+    for row in rows:
+        cells = blank.copy()
+        for position, cell in row.items():
+            cells[position - 1] = cell
+        lines.append(";".join(cells))
+    return "\r\n".join([*lines, ""]).encode(_ENCODING)
+
+
+def _booking(row: LedgerRow, ledger: LedgerSettings) -> dict[int, str]:
+    cells = {
+        1: _amount(row.amount),
+        2: '"H"' if row.amount > 0 else '"S"',
+        7: row.creditor,
+        8: row.account,
+        9: _quoted(row.tax_key, 4),
+        10: f"{row.date.day:02}{row.date.month:02}",
+        11: f'"{ledger_number(row.number)}"',
+        14: _quoted(row.text, _TEXT_LENGTH),
+        37: _quoted(row.cost_centre, COST_CENTRE_LENGTH),
+        114: "0",
+    }
+    if row.exchange_rate:
+        cells[3], cells[4] = _quoted(row.currency, 3), f"{row.exchange_rate:.6f}".replace(".", ",")
+        cells[5], cells[6] = _amount(row.amount / row.exchange_rate), _quoted(ledger.currency, 3)
+    if _EU_VAT_ID.fullmatch(row.vat_id) and not row.vat_id.startswith("DE"):
+        cells[40] = f'"{row.vat_id}"'
+    if row.service_date:
+        cells[115], cells[116] = f"{row.service_date:%d%m%Y}", f"{row.date:%d%m%Y}"
+    if row.due_date:
+        cells[117] = f"{row.due_date:%d%m%Y}"
+    return cells
+
+
+def _partner(party: Party) -> dict[int, str]:
+    cells = {
+        1: party.creditor,
+        2: _quoted(party.name, _NAME_LENGTH),
+        7: '"2"',  # a company
+        8: _quoted(party.name, _SHORT_NAME_LENGTH),
+    }
+    if vat_id := _EU_VAT_ID.fullmatch(party.vat_id):
+        cells[9], cells[10] = f'"{vat_id[1]}"', f'"{vat_id[2]}"'
+    if iban := party.iban.replace(" ", ""):
+        cells[44], cells[45], cells[49] = _quoted(iban, 2), _quoted(iban, 34), '"1"'
+    return cells
+
+
+def _amount(amount: Decimal) -> str:
+    return str(cents(abs(amount))).replace(".", ",")
+
+
+def _quoted(text: str, length: int) -> str:
+    """People look at these files in spreadsheets, so text must not start a formula there."""
+    cut = str(inert(writable(text)))[:length].rstrip() if text else ""
+    return '"' + cut.replace('"', '""') + '"'

@@ -1,0 +1,78 @@
+"""The kinds of a journal's accounts: by a standard chart, else by their names and by how they are used."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from kontier.formats.datev.header import ACCOUNT_LENGTHS
+from kontier.formats.tables.kinds import Kind, by_french_plan, by_name, by_skr, likely_skr
+from kontier.formats.tables.table import Table
+
+Legs = Sequence[tuple[str, Decimal]]
+"""One transaction's accounts, each with its amount."""
+
+_VAT_RATES = (4, 5, Decimal("5.5"), 7, Decimal("8.1"), 10, 16, 19, 20, 21, 22)
+_CENT = Decimal("0.01")
+
+
+def skr_account_length(table: Table) -> int:
+    """The length of ledger accounts if the table is numbered as DATEV numbers, else 0."""
+    accounts = {each.lstrip("0") for each in (*table.texts("account"), *table.texts("contra_account"))}
+    if not accounts or not all(each.isascii() and each.isdecimal() for each in accounts):
+        return 0
+    longest = max(map(len, accounts))
+    personal = {each[0] for each in accounts if len(each) == longest}
+    ledger = any(len(each) == longest - 1 for each in accounts)
+    if longest - 1 in ACCOUNT_LENGTHS and ledger and personal & set("789") and not _is_french(table):
+        return longest - 1
+    german = any(heading.lower().startswith(("gegenk", "soll", "haben")) for heading in table.headings)
+    return 4 if german and longest == 4 else 0
+
+
+def account_kinds(table: Table, transactions: Sequence[Legs]) -> dict[str, Kind]:
+    """The kind of each account that the transactions use."""
+    accounts = {account for legs in transactions for account, _ in legs}
+    if _is_french(table):
+        return {account: by_french_plan(account) for account in accounts}
+    names = dict(filter(all, zip(table.texts("account"), table.texts("account_name"), strict=True)))
+    named = {account: kind for account in accounts if (kind := by_name(names.get(account, account)))}
+    if length := skr_account_length(table):
+        chart = likely_skr((each for legs in transactions for each, amount in legs if amount > 0), length)
+        return {account: by_skr(account.lstrip("0"), chart, length) for account in accounts} | named
+    known = _creditors_by_use(transactions, named) | named
+    return dict.fromkeys(accounts, Kind.COST) | _vat_by_use(transactions, known, names) | known
+
+
+def _is_french(table: Table) -> bool:
+    numbered = (each.startswith(("40", "6")) for each in table.texts("account"))
+    return "compte" in table.heading("account").lower() and any(numbered)
+
+
+def _creditors_by_use(transactions: Sequence[Legs], named: Mapping[str, Kind]) -> dict[str, Kind]:
+    """An account that mostly stands alone on the credit side is where invoices are owed."""
+    owed: Counter[str] = Counter()
+    for legs in transactions:
+        if any(named.get(account) not in (None, Kind.COST, Kind.VAT, Kind.OTHER) for account, _ in legs):
+            continue
+        credited = min(legs, key=lambda leg: leg[1])[0]
+        paid = len(legs) == 2 and any(amount > 0 and owed[account] > 0 for account, amount in legs)
+        for account, amount in legs:
+            if paid and amount > 0:
+                continue
+            owed[account] += 1 if account == credited and not (paid and owed[account] < 0) else -1
+    return {account: Kind.CREDITOR for account, count in owed.items() if count > 0}
+
+
+def _vat_by_use(
+    transactions: Sequence[Legs], known: Mapping[str, Kind], names: Mapping[str, str]
+) -> dict[str, Kind]:
+    """A nameless account that mostly takes a usual VAT rate of the other costs holds that VAT."""
+    fits: Counter[str] = Counter()
+    for legs in transactions:
+        costs = [(account, amount) for account, amount in legs if account not in known]
+        total = sum(amount for _, amount in costs)
+        for account, amount in costs:
+            rest = total - amount
+            fitting = rest and any(abs(rest * rate / 100 - amount) <= _CENT for rate in _VAT_RATES)
+            fits[account] += 1 if fitting else -1
+    return {account: Kind.VAT for account, count in fits.items() if count > 0 and account not in names}
