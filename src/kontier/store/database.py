@@ -84,7 +84,7 @@ class Store:
         Writers take turns, so revisions become visible in order.
         """
         with self._turn, self._explained():
-            new, created = not self.exists(), False
+            new, committed = not self.exists(), False
             if new:
                 self._database.make_room()
             try:
@@ -94,10 +94,9 @@ class Store:
                     connection.execute(state.update().values(revision=state.c.revision + 1))
                     yield connection
                     kept = connection.in_transaction()
-                created = kept
+                committed = kept
             finally:
-                if new:
-                    self._database.settle(created=created)
+                self._database.settle(committed=committed)
 
     def create(self) -> None:
         """Make empty books, unless there are some."""

@@ -28,8 +28,8 @@ class Database(Protocol):
     def claim(self, connection: Connection) -> None:
         """Take the unused place, within the transaction."""
 
-    def settle(self, *, created: bool) -> None:
-        """Finish what `make_room` began, or take it back."""
+    def settle(self, *, committed: bool) -> None:
+        """Follow a writing transaction; if a first one failed, take `make_room` back."""
 
     def cache_folder(self, identity: str) -> Path:
         """Where derived files belong."""

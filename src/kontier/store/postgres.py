@@ -63,7 +63,7 @@ class PostgresSchema:
         if not connection.scalar(text("SELECT 1 FROM pg_namespace WHERE nspname = :n"), {"n": self._schema}):
             connection.exec_driver_sql(f'CREATE SCHEMA "{self._schema}"')
 
-    def settle(self, *, created: bool) -> None:
+    def settle(self, *, committed: bool) -> None:
         """Nothing to do: a rollback takes the schema with it."""
 
     def cache_folder(self, identity: str) -> Path:

@@ -32,7 +32,7 @@ class SqliteFile:
     def __init__(self, location: str) -> None:
         self.name = location
         self._path = Path(location).expanduser().resolve()
-        self._made = False
+        self._made = self._has_log = False
         self.engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
 
     def is_there(self) -> bool:
@@ -55,18 +55,16 @@ class SqliteFile:
 
     def tables(self, connection: Connection) -> set[str] | None:
         names = set(connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars())
-        return names if self._path.stat().st_size else None
+        return names if self._size() else None
 
     def claim(self, connection: Connection) -> None:
         self._path.chmod(0o600)
 
-    def settle(self, *, created: bool) -> None:
+    def settle(self, *, committed: bool) -> None:
         made, self._made = self._made, False
-        if created:
-            # Only now: the first import is written once instead of twice, and a failed one leaves nothing.
-            with closing(self._connect()) as driver:
-                driver.execute("PRAGMA journal_mode = WAL")
-        elif made and not self._path.stat().st_size:
+        if committed and not self._has_log and self._size():
+            self._start_log()
+        elif made and not self._size():
             self.engine.dispose()
             with suppress(PermissionError):  # on Windows, another first import has it open
                 self._path.unlink()
@@ -77,9 +75,24 @@ class SqliteFile:
     def explain(self, error: Exception) -> tuple[str, str] | None:
         return _EXPLANATIONS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
 
-    def _connect(self) -> sqlite3.Connection:
+    def _start_log(self) -> None:
+        """Let readers and the writer pass each other.
+
+        Only after a commit: a first import is then written once instead of twice, and leaves nothing if it
+        fails. If others are in the way, the next commit tries again.
+        """
+        with suppress(sqlite3.OperationalError), closing(self._connect(seconds_to_wait=0)) as driver:
+            self._has_log = driver.execute("PRAGMA journal_mode = WAL").fetchone() == ("wal",)
+
+    def _size(self) -> int:
+        try:
+            return self._path.stat().st_size
+        except FileNotFoundError:
+            raise StoreError("The books were removed while in use.", "Try again.", self.name) from None
+
+    def _connect(self, *, seconds_to_wait: int = SECONDS_TO_WAIT) -> sqlite3.Connection:
         driver = sqlite3.connect(
-            self._uri(), uri=True, timeout=SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False
+            self._uri(), uri=True, timeout=seconds_to_wait, isolation_level=None, check_same_thread=False
         )
         driver.create_function("lower", 1, str.lower, deterministic=True)  # SQLite's own knows only A to Z
         for pragma in ("foreign_keys = ON", "synchronous = FULL", "cache_size = -65536"):

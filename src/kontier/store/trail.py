@@ -69,13 +69,11 @@ def record(connection: Connection, changes: Sequence[Change], user: str, undoes:
     firsts = [
         each.advice.suggestions[0] if each.advice and each.advice.suggestions else None for each in changes
     ]
+    shared = {"step": step, "at": now(), "user": user, "undoes": undoes}
     columns: dict[str, Sequence[Any]] = {
         **bulk.columns_of([each.after.line for each in changes], *_OF_LINE),
         **bulk.columns_of([each.after for each in changes], "creditor", "once"),
-        **{
-            name: [value] * many
-            for name, value in dict(step=step, at=now(), user=user, undoes=undoes).items()
-        },  # noqa: C408
+        **{name: [value] * many for name, value in shared.items()},
         "id": allot(connection, trail, many),
         "line_id": [each.after.line.id for each in changes],
         "action": [each.action.value for each in changes],

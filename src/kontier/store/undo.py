@@ -52,7 +52,8 @@ class Removal:
         """How many of the lines to be removed were decided by a person, and how many exported."""
         decided, exported = lines.c.origin == Origin.DECISION.value, lines.c.batch != 0
         query = select(func.count().filter(decided), func.count().filter(exported))
-        return self._connection.execute(query.where(lines.c.file_id.in_(self._files))).one()._tuple()
+        row = self._connection.execute(query.where(lines.c.file_id.in_(self._files))).one()
+        return row[0], row[1]
 
     def carry_out(self) -> Undone:
         """Remove what the files brought, and put back what they changed."""
@@ -61,6 +62,7 @@ class Removal:
         removed_lines = execute(lines.delete().where(lines.c.file_id.in_(self._files))).rowcount
         execute(invoices.delete().where(invoices.c.file_id.in_(self._files)))
         self._put_back()
+        self._remove_aliases()
         self._remove_unused()
         execute(files.delete().where(files.c.id.in_(self._files)))
         execute(imports.delete().where(~exists().where(files.c.import_id == imports.c.id)))
@@ -98,6 +100,12 @@ class Removal:
                     put_setting(self._connection, row.key, changes["value"][0])
             elif row.table != suppliers.name or int(row.key) not in relied_on:
                 self._put_back_row(row.table, row.key, changes)
+
+    def _remove_aliases(self) -> None:
+        brought = aliases.c.file_id.in_(self._files)
+        ids = set(self._connection.scalars(select(aliases.c.supplier_id).where(brought)))
+        for chunk in bulk.chunks(ids - self._suppliers_used_later(ids)):
+            self._connection.execute(aliases.delete().where(brought, aliases.c.supplier_id.in_(chunk)))
 
     def _suppliers_used_later(self, ids: Collection[int]) -> set[int]:
         """Later files may have brought the same identifiers, and found them already there."""
@@ -138,6 +146,3 @@ class Removal:
             else:
                 in_use.append(table.c.number.in_(select(table.c.successor).where(~orphaned).correlate(None)))
             self._connection.execute(table.delete().where(orphaned, ~or_(*in_use)))
-        self._connection.execute(
-            aliases.delete().where(aliases.c.file_id.in_(self._files), aliases.c.name == "")
-        )

@@ -26,6 +26,23 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_counters")),
     )
     op.create_table(
+        "expert_rules",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("account", sa.Text(), server_default="", nullable=False),
+        sa.Column("topics", sa.Text(), server_default="", nullable=False),
+        sa.Column("supplier", sa.Text(), server_default="", nullable=False),
+        sa.Column("area", sa.Text(), server_default="", nullable=False),
+        sa.Column("min_amount", sa.Text(), nullable=True),
+        sa.Column("max_amount", sa.Text(), nullable=True),
+        sa.Column("valid_from", sa.Date(), nullable=True),
+        sa.Column("valid_to", sa.Date(), nullable=True),
+        sa.Column("note", sa.Text(), server_default="", nullable=False),
+        sa.Column("author", sa.Text(), server_default="", nullable=False),
+        sa.Column("created", sa.Date(), nullable=True),
+        sa.Column("dismissed", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_expert_rules")),
+    )
+    op.create_table(
         "imports",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
@@ -57,6 +74,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_suppliers")),
     )
     op.create_index(op.f("ix_suppliers_name"), "suppliers", ["name"], unique=False)
+    op.create_table(
+        "topic_choices",
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("blocked", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.PrimaryKeyConstraint("kind", "text", name=op.f("pk_topic_choices")),
+    )
     op.create_table(
         "trail",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
@@ -138,6 +162,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_invoices")),
     )
     op.create_index(op.f("ix_invoices_number"), "invoices", ["number"], unique=False)
+    op.create_index(op.f("ix_invoices_source"), "invoices", ["source"], unique=False)
     op.create_index(op.f("ix_invoices_supplier_id"), "invoices", ["supplier_id"], unique=False)
     op.create_table(
         "entries",
@@ -161,6 +186,17 @@ def upgrade() -> None:
     op.create_index(op.f("ix_entries_number"), "entries", ["number"], unique=False)
     op.create_index(op.f("ix_entries_stand_in_id"), "entries", ["stand_in_id"], unique=False)
     op.create_index(op.f("ix_entries_supplier_id"), "entries", ["supplier_id"], unique=False)
+    op.create_table(
+        "entry_versions",
+        sa.Column("file_id", sa.Integer(), nullable=False),
+        sa.Column("entry_id", sa.Integer(), nullable=False),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["file_id"], ["files.id"], name=op.f("fk_entry_versions_file_id"), ondelete="CASCADE"
+        ),
+    )
+    op.create_index(op.f("ix_entry_versions_entry_id"), "entry_versions", ["entry_id"], unique=False)
+    op.create_index(op.f("ix_entry_versions_file_id"), "entry_versions", ["file_id"], unique=False)
     op.create_table(
         "lines",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
@@ -205,9 +241,9 @@ def upgrade() -> None:
     op.create_table(
         "overwritten",
         sa.Column("file_id", sa.Integer(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("table", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
-        sa.Column("before", sa.Text(), nullable=False),
+        sa.Column("changes", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
             ["file_id"], ["files.id"], name=op.f("fk_overwritten_file_id"), ondelete="CASCADE"
         ),
@@ -216,13 +252,31 @@ def upgrade() -> None:
     op.create_table(
         "repeats",
         sa.Column("file_id", sa.Integer(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("row_id", sa.Integer(), nullable=False),
+        sa.Column("line_id", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(
             ["file_id"], ["files.id"], name=op.f("fk_repeats_file_id"), ondelete="CASCADE"
         ),
     )
     op.create_index(op.f("ix_repeats_file_id"), "repeats", ["file_id"], unique=False)
+    op.create_table(
+        "outcomes",
+        sa.Column("invoice_id", sa.Integer(), nullable=False),
+        sa.Column("entry_id", sa.Integer(), nullable=False),
+        sa.Column("status", sa.Text(), server_default="", nullable=False),
+        sa.Column("difference", sa.Text(), nullable=False),
+        sa.Column("reading", sa.Text(), server_default="", nullable=False),
+        sa.Column("cause", sa.Text(), server_default="", nullable=False),
+        sa.Column("ambiguous", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("odds", sa.Text(), server_default="", nullable=False),
+        sa.ForeignKeyConstraint(
+            ["entry_id"], ["entries.id"], name=op.f("fk_outcomes_entry_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["invoice_id"], ["invoices.id"], name=op.f("fk_outcomes_invoice_id"), ondelete="CASCADE"
+        ),
+    )
+    op.create_index(op.f("ix_outcomes_entry_id"), "outcomes", ["entry_id"], unique=False)
+    op.create_index(op.f("ix_outcomes_invoice_id"), "outcomes", ["invoice_id"], unique=False)
     op.create_table(
         "postings",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
@@ -244,3 +298,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_postings")),
     )
     op.create_index(op.f("ix_postings_entry_id"), "postings", ["entry_id"], unique=False)
+    op.create_table(
+        "questions",
+        sa.Column("line_id", sa.Integer(), nullable=False),
+        sa.Column("entry_id", sa.Integer(), nullable=False),
+        sa.Column("settles", sa.Float(), nullable=False),
+        sa.Column("chances", sa.Text(), server_default="", nullable=False),
+        sa.ForeignKeyConstraint(
+            ["entry_id"], ["entries.id"], name=op.f("fk_questions_entry_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["line_id"], ["lines.id"], name=op.f("fk_questions_line_id"), ondelete="CASCADE"
+        ),
+    )
+    op.create_index(op.f("ix_questions_entry_id"), "questions", ["entry_id"], unique=False)
+    op.create_index(op.f("ix_questions_line_id"), "questions", ["line_id"], unique=False)

@@ -1,0 +1,150 @@
+import random
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+
+from samples.ledger import add, everything, long_history, open_invoices, small_firm
+
+from kontier import Books
+from kontier.domain.problems import ConflictError
+from kontier.domain.stored import LineFilter, LineState
+from kontier.store import lines
+from kontier.store.database import Store
+from kontier.store.state import version
+
+IMPORTER = """if True:
+    import sys, kontier
+    def progress(step, done, total):
+        if step.startswith("Storing"):
+            print(step, flush=True)
+    with kontier.Books(sys.argv[1]) as books:
+        assert not books.imports.add(sys.argv[2], progress=progress).unreadable"""
+
+REVIEWER = """if True:
+    import sys, kontier
+    books = kontier.Books(sys.argv[1])
+    for each in books.review.queue().items:
+        books.review.decide(each.line.line.id, "4930", whole_invoice=True, advice=each.advice)
+        print(each.line.line.id, flush=True)"""
+
+
+@contextmanager
+def running(code, *arguments):
+    """A real process, killed without warning when the block ends."""
+    with subprocess.Popen(
+        [sys.executable, "-c", code, *map(str, arguments)], stdout=subprocess.PIPE
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def open_pairs(books, many):
+    small_firm(books)
+    rows = (f"X{n // 2};2025-02-01;Firma {n // 2};Ware {n};5.00" for n in range(2 * many))
+    add(books, open_invoices(*rows))
+    return [each.line.id for each in books.lines.find(LineFilter(import_id=3), limit=None).items]
+
+
+def test_a_killed_import_is_there_whole_or_not_at_all(location, tmp_path):
+    chance, size, whole = random.Random(1), 6_000, 0
+    for attempt in range(4):
+        file = tmp_path / f"{attempt}.csv"
+        file.write_bytes(long_history(size, attempt * size).content)
+        with running(IMPORTER, location, file) as process:
+            assert process.stdout.readline()
+            time.sleep(chance.uniform(0, 0.1))
+        with Books(location) as books:
+            if books._store.exists():
+                found, files = books.lines.find(limit=0).total, books.imports.list().total
+                assert found == files * size and files in (whole, whole + 1)
+            if attempt % 2:  # so that both a first and a later import are killed
+                books.imports.add(file)
+                whole = books.imports.list().total
+            elif books._store.exists():
+                whole = files
+
+
+def test_every_acknowledged_decision_survives_a_kill(books):
+    ids, chance = set(open_pairs(books, 150)), random.Random(2)
+    for _ in range(2):
+        with running(REVIEWER, books.location) as process:
+            said = [process.stdout.readline() for _ in range(chance.randint(2, 6))]
+            time.sleep(chance.uniform(0, 0.03))
+            process.kill()
+            said += process.stdout.readlines()
+        decided = [each.line for each in books.lines.find(LineFilter(LineState.DECIDED), limit=None).items]
+        assert set(map(int, said)) <= {line.id for line in decided}
+        assert {line.id for line in decided} == {
+            each.line_id for each in books.review.trail(limit=None).items
+        }
+        pairs = [line.invoice for line in decided if line.id in ids]
+        assert len(pairs) == 2 * len(set(pairs))
+
+
+def test_twenty_reviewers_and_a_backup_during_an_import(books, tmp_path):
+    """Two reviewers want each line, through different connections; exactly one gets it."""
+    ids = set(open_pairs(books, 20))
+    queue = [each for each in books.review.queue().items if each.line.line.id in ids]
+    (tmp_path / "long.csv").write_bytes(long_history(10_000).content)
+
+    def review(person):
+        won = []
+        with Books(books.location) as own:
+            for each in queue[person // 2 :: 10]:
+                line = each.line.line
+                try:
+                    own.review.decide(
+                        line.id, "4930", revision=line.revision, advice=each.advice, user=f"p{person}"
+                    )
+                except ConflictError:
+                    continue
+                won.append((line.id, f"p{person}"))
+        return won
+
+    with running(IMPORTER, books.location, tmp_path / "long.csv") as importer, ThreadPoolExecutor(21) as pool:
+        assert importer.stdout.readline()
+        backup = pool.submit(books.backups.save, tmp_path / "copy")
+        won = sorted(each for result in pool.map(review, range(20)) for each in result)
+        assert importer.wait() == 0
+    assert [line_id for line_id, _ in won] == sorted(ids)
+    assert sorted((each.line_id, each.user) for each in books.review.trail(limit=None).items) == won
+    assert books.lines.find(LineFilter(import_id=4), limit=0).total == 10_000
+    with Books(backup.result()) as copy:
+        assert copy.lines.find(LineFilter(import_id=4), limit=0).total in (0, 10_000)
+        assert copy.lines.counts()[LineState.DECIDED] == copy.review.trail().total
+
+
+def test_a_follower_of_revisions_misses_nothing(books):
+    ids = open_pairs(books, 20)
+
+    def postpone(part):
+        with Books(books.location) as own:
+            for line_id in ids[part::4]:
+                own.review.postpone(line_id)
+
+    with closing(Store(books.location)) as store, ThreadPoolExecutor(4) as pool:
+        with store.reading() as connection:
+            revision = version(connection).revision
+        writers, seen, done = [pool.submit(postpone, part) for part in range(4)], [], False
+        while not done:
+            done = all(each.done() for each in writers)
+            with store.reading() as connection:
+                seen += [line.id for line in lines.changed_since(connection, revision)]
+                revision = version(connection).revision
+    assert sorted(seen) == ids
+
+
+def test_first_imports_at_the_same_time_all_arrive(location):
+    def first_import(number):
+        with Books(location) as own:
+            add(own, long_history(20, 20 * number))
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(first_import, range(6)))
+    with Books(location) as books:
+        rows = everything(books, without=())
+    assert (len(rows["lines"]), len(rows["kontier_state"])) == (120, 1)

@@ -1,0 +1,104 @@
+import pytest
+from samples.einvoices import ubl
+from samples.ledger import add, bookings, history, open_invoices, postings, taught, totals
+
+from kontier.domain.files import Source
+
+INVOICE = ("7;2025-03-14;Büro Beispiel;Toner;50.00", "7;2025-03-14;Büro Beispiel;Kaffee;10.00")
+BOOKED = ("7;2025-03-14;Büro Beispiel;4930;50.00", "7;2025-03-14;Büro Beispiel;4653;10.00")
+OTHER = "8;2025-03-20;Tank Fiktiv;4530;70.00"
+
+
+def test_rows_that_refer_to_open_invoices_are_their_journal(books):
+    add(books, open_invoices(*INVOICE))
+    assert add(books, totals(*BOOKED, OTHER)).role == "journal"
+    assert [line.account for line in taught(books)] == ["4530"]
+
+
+@pytest.mark.parametrize(
+    "row, role",
+    [
+        ("7;2025-04-02;Büro Beispiel;4930;71.40", "journal"),
+        ("7;2025-03-14;Büro Beispiel Nord KG;4930;60.00", "journal"),
+        ("7;2024-03-14;Büro Beispiel;4930;60.00", "history"),
+        ("7;2025-02-14;Büro Beispiel;4930;60.00", "history"),
+        ("7;2026-03-14;Büro Beispiel;4930;60.00", "history"),
+        ("7;2025-03-14;Tank Fiktiv;4530;60.00", "history"),
+    ],
+)
+def test_a_number_that_merely_recurs_makes_no_journal(books, row, role):
+    add(books, open_invoices(*INVOICE))
+    assert add(books, totals(row)).role == role
+
+
+def test_the_user_can_say_that_it_is_history_which_then_books_equal_open_lines(books):
+    add(books, open_invoices(*INVOICE))
+    add(books, history(f"{INVOICE[0]};4930", f"{INVOICE[1]};4653"), role="history")
+    assert bookings(books) == [("Toner", "4930"), ("Kaffee", "4653")]
+
+
+@pytest.mark.parametrize(
+    "invoice",
+    [
+        open_invoices(*INVOICE),
+        Source("a.xml", ubl([("Toner", "50.00"), ("Kaffee", "10.00")], number="7", supplier="Büro Beispiel")),
+    ],
+)
+def test_totals_that_came_before_their_invoice_become_its_journal(books, invoice):
+    assert add(books, totals(*BOOKED, OTHER)).role == "history"
+    add(books, invoice)
+    assert postings(books) == [("7", "4653", "10.00"), ("7", "4930", "50.00")]
+    assert bookings(books) == [("", "4530"), ("Toner", ""), ("Kaffee", "")]
+    books.imports.undo(2)
+    assert sorted(line.account for line in taught(books)) == ["4530", "4653", "4930"]
+
+
+def test_overlapping_journals_add_nothing_twice(books):
+    add(books, totals(*BOOKED, name="march.csv"), role="journal")
+    report = add(books, totals(*reversed(BOOKED), OTHER), role="journal")
+    assert (report.added, report.known, len(postings(books)), len(taught(books))) == (1, 1, 3, 3)
+    assert add(books, totals(BOOKED[1]), role="journal").first.name == "march.csv"
+
+
+def test_a_later_journal_replaces_the_earlier_version(books):
+    add(books, totals(*BOOKED), role="journal")
+    assert add(books, totals("7;2025-03-14;Büro Beispiel;4980;60.00"), role="journal").replaced == 1
+    assert postings(books) == [("7", "4980", "60.00")]
+    assert [line.account for line in taught(books)] == ["4980"]
+
+
+def test_a_reversal_under_the_same_number_replaces_nothing(books):
+    add(books, totals(OTHER), role="journal")
+    assert add(books, totals(OTHER.replace("70.00", "-70.00")), role="journal").added == 1
+    assert len(postings(books)) == 2
+
+
+def test_entries_without_a_number_are_recognised_by_their_amounts(books):
+    add(books, totals(";2025-03-20;Tank Fiktiv;4530;70.00"), role="journal")
+    report = add(
+        books,
+        totals(";2025-03-20;Tank Fiktiv;4540;70.00", ";2025-03-21;Tank Fiktiv;4530;70.00"),
+        role="journal",
+    )
+    assert (report.added, report.replaced) == (1, 1)
+
+
+@pytest.mark.parametrize("order", [(3, 2), (2, 3), (1, 3), (3, 1), (1, 2)])
+def test_after_any_undo_the_latest_remaining_version_counts(books, order):
+    for version in (1, 2, 3):
+        add(books, totals(OTHER.replace("4530", f"453{version}")), role="journal")
+    remaining = {1, 2, 3}
+    for undone in order:
+        books.imports.undo(undone)
+        remaining.remove(undone)
+        assert postings(books) == [("8", f"453{max(remaining)}", "70.00")]
+        assert [line.account for line in taught(books)] == [f"453{max(remaining)}"]
+
+
+def test_an_entry_that_a_later_journal_holds_too_outlives_its_first(books):
+    add(books, totals(*BOOKED), role="journal")
+    add(books, totals(*BOOKED, OTHER), role="journal")
+    books.imports.undo(1)
+    assert len(postings(books)) == 3
+    books.imports.undo(2)
+    assert (postings(books), taught(books)) == ([], [])

@@ -1,0 +1,194 @@
+import datetime
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples.ledger import add, open_invoices, reading, small_firm, taught
+
+from kontier.domain.lines import Line
+from kontier.domain.problems import ConflictError, InputError, NotFoundError
+from kontier.domain.review import Part, divide
+from kontier.store import lines as stored_lines
+from kontier.store.state import version
+from kontier.store.tables.invoices import lines as lines_table
+
+SEVENTY_THIRTY = [Part("4650", percent=Decimal(70)), Part("4930", percent=Decimal(30))]
+
+
+@pytest.fixture
+def ids(books):
+    return small_firm(books)
+
+
+def booking(books, line_id):
+    line = books.lines.get(line_id).line
+    return line.account, line.tax_key, line.cost_centre
+
+
+def test_accepting_books_the_suggestion_and_records_what_was_shown(books, ids):
+    (shown,) = books.suggestions.for_lines([books.lines.get(ids[0]).line])
+    books.review.decide(ids[0], user="anna")
+    assert booking(books, ids[0]) == ("4930", "9", "K1")
+    (entry,) = books.review.trail().items
+    assert (entry.user, entry.action, entry.account, entry.advice) == ("anna", "accept", "4930", shown)
+    assert abs(entry.at - datetime.datetime.now(datetime.UTC)) < datetime.timedelta(minutes=5)
+
+
+@pytest.mark.parametrize("once", [False, True])
+def test_a_correction_counts_at_once_unless_it_is_for_this_once(books, ids, once):
+    books.accounts.add("4980", "Betriebsbedarf")
+    with reading(books) as connection:
+        before = version(connection)
+    books.review.decide(ids[3], "4980", tax_key="8", cost_centre="K9", creditor="70042", once=once)
+    assert (*booking(books, ids[3]), books.lines.get(ids[3]).creditor) == ("4980", "8", "K9", "70042")
+    assert books.review.trail().items[0].action == "correct"
+    (advice,) = books.suggestions.for_lines([Line("Zoohandlung Erfunden", "Aquarium", Decimal(900))])
+    assert (advice.suggestions[0].account == "4980") is not once
+    with reading(books) as connection:
+        assert [line.account for line in stored_lines.changed_since(connection, before.revision)] == [
+            "" if once else "4980"
+        ]
+        assert version(connection).epoch == before.epoch
+
+
+def test_suggestions_that_nobody_confirmed_are_not_learned(books, ids):
+    books.review.queue()
+    assert not {line.id for line in taught(books)} & set(ids)
+
+
+def test_the_whole_invoice_spares_confirmed_lines_and_other_invoices(books, ids):
+    books.review.decide(ids[1], "4650")
+    step = books.review.decide(ids[0], "4920", whole_invoice=True)
+    assert [each.line.id for each in step.lines] == [ids[0], ids[2]]
+    assert [booking(books, each)[0] for each in ids] == ["4920", "4650", "4920", ""]
+
+
+def test_closed_and_unknown_accounts_are_refused(books, ids):
+    books.accounts.close("4650", successor="4920")
+    with pytest.raises(InputError, match=r"Account 4650 is closed\. Its successor is 4920\."):
+        books.review.decide(ids[0], "4650")
+    with pytest.raises(InputError, match='There is no account "9999"'):
+        books.review.split(ids[0], [Part("9999", Decimal(1)), Part("4930")])
+    assert books.review.trail().total == 0
+
+
+def test_two_people_on_one_line_get_a_conflict(books, ids):
+    seen = books.lines.get(ids[0]).line.revision
+    step = books.review.decide(ids[0], "4930", revision=seen, user="anna")
+    with pytest.raises(
+        ConflictError, match=r"anna changed line \d+ since you saw it; it is now booked to 4930"
+    ):
+        books.review.decide(ids[0], "4920", revision=seen, user="bruno")
+    with pytest.raises(
+        ConflictError, match=f"already booked to 4930, by anna. To overrule that, add --revision {step.id}"
+    ):
+        books.review.decide(ids[0], "4920", user="bruno")
+    books.review.decide(ids[0], "4920", revision=step.lines[0].line.revision, user="bruno")
+    with pytest.raises(ConflictError, match=r"bruno changed line \d+ afterwards"):
+        books.review.undo(user="anna")
+
+
+def test_an_exported_line_cannot_be_changed(books, ids):
+    books.review.decide(ids[0])
+    with books._store.writing() as connection:
+        connection.execute(lines_table.update().where(lines_table.c.id == ids[0]).values(batch=3))
+    review = books.review
+    for attempt in (lambda: review.decide(ids[0], "4920"), lambda: review.reopen(ids[0]), review.undo):
+        with pytest.raises(ConflictError, match="went out in export batch 3"):
+            attempt()
+    with pytest.raises(ConflictError, match="have been exported"):
+        books.imports.undo(2, discard_decisions=True)
+    books.accounts.renumber("4930", "6815")
+    assert booking(books, ids[0])[0] == "4930"
+
+
+def test_a_split_adds_up_and_its_invoice_is_still_recognised(books, ids):
+    first, second = books.review.split(ids[2], SEVENTY_THIRTY).lines
+    assert [(e.line.account, str(e.line.amount), e.line.position) for e in (first, second)] == [
+        ("4650", "70.01", 3),
+        ("4930", "30.00", 4),
+    ]
+    books.review.split(second.line.id, [Part("4920", Decimal(10)), Part()])
+    assert books.lines.invoice(first.line.invoice_id).net == Decimal("165.01")
+    assert (
+        add(books, open_invoices("N1;2025-01-10;Papier Beispiel GmbH;Kopierpapier;100.01")).outcome
+        == "duplicate"
+    )
+
+
+@given(
+    st.decimals(-(10**6), 10**6, places=2).filter(lambda whole: abs(whole) >= 1),
+    st.lists(st.integers(2, 19), min_size=1, max_size=5),
+)
+def test_percentages_add_up_to_the_cent(whole, shares):
+    shares.append(100 - sum(shares))
+    amounts = divide(whole, [Part(percent=Decimal(share)) for share in shares])
+    assert sum(amounts) == whole
+    assert all(
+        abs(amount - whole * share / 100) <= Decimal("0.03")
+        for amount, share in zip(amounts, shares, strict=True)
+    )
+    assert all(amount == round(amount, 2) for amount in amounts)
+
+
+@pytest.mark.parametrize(
+    "parts, cause",
+    [
+        ([Part()], "at least two parts"),
+        ([Part(), Part()], "Only one part can take the rest"),
+        (
+            [Part(amount=Decimal(60)), Part(amount=Decimal("39.99"))],
+            "The parts add up to 99.99, not to 100.00",
+        ),
+        ([Part(percent=Decimal(70)), Part(percent=Decimal(20))], "The parts add up to 90.00"),
+        ([Part(amount=Decimal(120)), Part()], "between zero and the line's 100.00"),
+        ([Part(amount=Decimal("Infinity")), Part()], "no usable number"),
+    ],
+)
+def test_parts_that_do_not_add_up_are_refused(parts, cause):
+    with pytest.raises(InputError, match=cause):
+        divide(Decimal(100), parts)
+
+
+def test_undo_goes_back_step_by_step_and_the_trail_only_grows(books, ids):
+    def state():
+        found = books.lines.invoice(books.lines.get(ids[0]).line.invoice_id)
+        return found.invoice, [(each.postponed, each.once, each.line.origin) for each in found.lines]
+
+    review, states = books.review, []
+    for act in (
+        lambda: review.postpone(ids[0]),
+        lambda: review.decide(ids[0], "4920", creditor="70001", once=True, whole_invoice=True),
+        lambda: review.split(ids[0], SEVENTY_THIRTY),
+        lambda: review.reopen(ids[1]),
+    ):
+        states.append(state())
+        act()
+    written = review.trail().items
+    for expected in reversed(states):
+        review.undo()
+        assert state() == expected
+    assert review.trail().items[-len(written) :] == written
+    with pytest.raises(NotFoundError, match="You have no step to undo"):
+        review.undo()
+
+
+def test_the_queue_starts_with_doubt_and_sure_lines_are_accepted_together(books, ids):
+    books.review.postpone(ids[0])
+    queue = books.review.queue()
+    assert [queue.items[place].line.line.id for place in (0, -1)] == [ids[3], ids[0]]
+    assert [each.line.id for each in books.review.accept_sure(user="anna").lines] == [ids[1], ids[2]]
+    assert books.review.accept_sure().id == 0
+    books.review.undo(user="anna")
+    assert books.review.queue().total == 4
+
+
+def test_acceptance_leaves_out_what_was_undone_and_keeps_the_unseen_apart(books, ids):
+    books.review.decide(ids[0])
+    books.review.decide(ids[3], "4650")
+    books.review.undo()
+    books.review.accept_sure()
+    books.review.decide(ids[1], "4650")
+    (month,) = books.review.acceptance()
+    assert (month.start.day, month.reviewed, month.accepted, month.unseen) == (1, 2, 1, 2)
