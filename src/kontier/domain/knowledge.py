@@ -7,8 +7,9 @@ from decimal import Decimal
 from enum import StrEnum
 
 from kontier.domain.accounts import Account
-from kontier.domain.problems import InputError
-from kontier.domain.suggestions import Path
+from kontier.domain.lines import Line
+from kontier.domain.problems import InputError, Problem
+from kontier.domain.suggestions import Condition, Path
 
 MAX_CASE_WEIGHT = 3.0
 
@@ -53,6 +54,56 @@ class CyclicRule:
     confidence: float
 
 
+class RuleKind(StrEnum):
+    """The shape of a learned rule: the paths of its conditions, or one of the two kinds without a value."""
+
+    SUPPLIER = "supplier"
+    TEXT = "text"
+    TOPIC = "topic"
+    AREA = "area"
+    ISSUER_TOPIC = "issuer_topic"
+    ARTICLE = "article"
+    ACCOUNT_HINT = "account_hint"
+    SUPPLIER_AND_TOPIC = "supplier+topic"
+    AREA_AND_TOPIC = "area+topic"
+    SUPPLIER_AND_BAND = "supplier+band"
+    CYCLIC = "cyclic"
+    EMPTY = "empty"
+
+
+@dataclass(frozen=True, slots=True)
+class LearnedRule:
+    """Of the `predicted` booked lines that meet the conditions, `correct` went to the account.
+
+    Conditions are spelled as on the newest such line. A cyclic rule has no account and one condition without
+    a value, and counts as `CyclicRule` does.
+    """
+
+    kind: RuleKind
+    conditions: tuple[Condition, ...]
+    account: str
+    account_name: str
+    correct: int
+    predicted: int
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class RuleFilter:
+    """Which learned rules are wanted; a blank field asks for nothing.
+
+    Each word of `supplier` must be part of the rule's supplier, and each of `word` part of any condition.
+    `min_support` is the least number of lines that a rule got right.
+    """
+
+    account: str = ""
+    supplier: str = ""
+    word: str = ""
+    kind: RuleKind | None = None
+    min_confidence: float = 0.0
+    min_support: int = 0
+
+
 @dataclass(frozen=True, slots=True)
 class ExpertRule:
     """A person's rule. It fires on a line that meets every condition that is set.
@@ -72,6 +123,80 @@ class ExpertRule:
     id: int = 0
     author: str = ""
     created: datetime.date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ListedRule:
+    """An expert rule and its account. It is not `active` while that is closed; `successor` could take over."""
+
+    rule: ExpertRule
+    account_name: str
+    active: bool
+    successor: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """How many booked lines a rule would get `right` and `wrong`, and on how many `open` lines it would fire.
+
+    The tuples hold the newest of each.
+    """
+
+    right: int
+    wrong: int
+    open: int
+    right_lines: tuple[Line, ...]
+    wrong_lines: tuple[Line, ...]
+    open_lines: tuple[Line, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A rule that a person might adopt, and the `key` by which to name it.
+
+    Of the replayed lines, it `fixes` some that were missed and `breaks` some that were right.
+    """
+
+    key: str
+    rule: ExpertRule
+    fixes: int
+    breaks: int
+
+
+@dataclass(frozen=True, slots=True)
+class MissedLine:
+    """A booked line for which another account, or none, was suggested first."""
+
+    line: Line
+    suggested: str
+
+
+@dataclass(frozen=True, slots=True)
+class WeakAccount:
+    """An account with `misses` among its replayed `lines`. `missed` holds the newest of them."""
+
+    account: Account
+    lines: int
+    misses: int
+    missed: tuple[MissedLine, ...]
+    proposals: tuple[Proposal, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RuleImport:
+    """What a table of expert rules brought: new rules, new notes on known ones, and rules known as they are."""
+
+    added: tuple[ExpertRule, ...]
+    changed: int
+    unchanged: int
+    warnings: tuple[Problem, ...] = ()
+
+
+class RuleTableFormat(StrEnum):
+    """The kind of file that expert rules are exported to."""
+
+    XLSX = "xlsx"
+    CSV = "csv"
 
 
 @dataclass(frozen=True, slots=True)

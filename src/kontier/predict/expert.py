@@ -1,32 +1,87 @@
 """Expert knowledge (Schulze and Dengel, section 3.3.3): which lines a person's rules fire on."""
 
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property
 from typing import Any
+
+from xxhash import xxh3_64_hexdigest
 
 from kontier.domain.knowledge import ExpertRule
 from kontier.domain.lines import Line
 from kontier.graph.topics import contains, phrase
 
+_KEY_LENGTH = 10
+
+
+class Matcher:
+    """Some lines, indexed so that a rule looks only at those that it might fire on."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.lines = lines
+        self._spelled = cache(phrase)
+        self._by_topic: dict[str, set[int]] = {}
+
+    def rows(self, rule: ExpertRule) -> list[int]:
+        """The rows of the lines that meet all of a rule's conditions, in order."""
+        found = [self._with_topic(self._spelled(topic)) for topic in rule.topics]
+        if rule.supplier:
+            found.append(self._suppliers.get(self._spelled(rule.supplier), set()))
+        if rule.area:
+            found.append(self._areas.get(self._spelled(rule.area), set()))
+        rows = sorted(set.intersection(*sorted(found, key=len)) if found else range(len(self.lines)))
+        if rule.min_amount is not None or rule.max_amount is not None:
+            rows = [row for row in rows if _within(self.lines[row].amount, rule.min_amount, rule.max_amount)]
+        if rule.valid_from or rule.valid_to:
+            rows = [row for row in rows if _within(self.lines[row].date, rule.valid_from, rule.valid_to)]
+        return rows
+
+    @cached_property
+    def _suppliers(self) -> Mapping[str, set[int]]:
+        return self._grouped(line.supplier for line in self.lines)
+
+    @cached_property
+    def _areas(self) -> Mapping[str, set[int]]:
+        return self._grouped(line.area for line in self.lines)
+
+    @cached_property
+    def _descriptions(self) -> Mapping[str, set[int]]:
+        return self._grouped(line.description for line in self.lines)
+
+    @cached_property
+    def _texts_by_word(self) -> Mapping[str, list[str]]:
+        texts = defaultdict(list)
+        for text in self._descriptions.keys() | self._suppliers.keys():
+            for word in set(text.split()):
+                texts[word].append(text)
+        return texts
+
+    def _with_topic(self, topic: str) -> set[int]:
+        if topic not in self._by_topic:
+            nowhere: list[str] = []
+            texts = min(
+                (self._texts_by_word.get(word, nowhere) for word in topic.split()), key=len, default=nowhere
+            )
+            holders = (self._descriptions, self._suppliers)
+            self._by_topic[topic] = set().union(
+                *(each.get(text, ()) for text in texts if contains(text, topic) for each in holders)
+            )
+        return self._by_topic[topic]
+
+    def _grouped(self, texts: Iterable[str]) -> Mapping[str, set[int]]:
+        rows = defaultdict(set)
+        for row, text in enumerate(texts):
+            rows[self._spelled(text)].add(row)
+        return rows
+
 
 def firing(rules: Iterable[ExpertRule], lines: Sequence[Line]) -> list[ExpertRule | None]:
     """The rule that decides each line: of those that fire, the one with most conditions, and then the newest."""
-    spelled = cache(phrase)
+    matcher = Matcher(lines)
     winners: list[ExpertRule | None] = [None] * len(lines)
     for rule in sorted(rules, key=lambda rule: (conditions(rule), rule.id)):
-        supplier, area, topics = spelled(rule.supplier), spelled(rule.area), [*map(spelled, rule.topics)]
-        for row, line in enumerate(lines):
-            if (
-                (not rule.supplier or spelled(line.supplier) == supplier)
-                and (not rule.area or spelled(line.area) == area)
-                and _within(line.amount, rule.min_amount, rule.max_amount)
-                and _within(line.date, rule.valid_from, rule.valid_to)
-                and all(
-                    contains(spelled(line.description), t) or contains(spelled(line.supplier), t)
-                    for t in topics
-                )
-            ):
-                winners[row] = rule
+        for row in matcher.rows(rule):
+            winners[row] = rule
     return winners
 
 
@@ -41,7 +96,15 @@ def conditions(rule: ExpertRule) -> int:
     )
 
 
+def key(rule: ExpertRule) -> str:
+    """A short name that all spellings of one rule share, whatever their note and author."""
+    texts = [phrase(rule.supplier), phrase(rule.area), *sorted({*map(phrase, rule.topics)})]
+    amounts = [
+        None if each is None else each.as_integer_ratio() for each in (rule.min_amount, rule.max_amount)
+    ]
+    parts = rule.account, texts, amounts, rule.valid_from, rule.valid_to
+    return xxh3_64_hexdigest(ascii(parts).encode())[:_KEY_LENGTH]
+
+
 def _within(value: Any, low: Any, high: Any) -> bool:
-    if value is None:
-        return low is None and high is None
-    return (low is None or value >= low) and (high is None or value <= high)
+    return value is not None and (low is None or value >= low) and (high is None or value <= high)

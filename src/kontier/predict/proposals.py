@@ -1,0 +1,155 @@
+"""The accounts that are missed most often, and expert rules that would have found them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from kontier.domain.accounts import Account, heir
+from kontier.domain.knowledge import ExpertRule, Knowledge, MissedLine, Proposal, TopicKind, WeakAccount
+from kontier.domain.lines import Line
+from kontier.graph.codes import Array
+from kontier.graph.topics import normal, recognise
+from kontier.predict.expert import Matcher, conditions, key
+from kontier.predict.history import invoices_of
+from kontier.predict.ranking import Ranked
+
+_TRAINING_LINES = 20_000
+_SEEDS = 300
+_CANDIDATES = 600
+_RULES_PER_ACCOUNT = 3
+_MIN_INVOICES = 2
+_MIN_PRECISION = 0.7
+_FADING = 0.9
+"""How much less each invoice counts than the next that a rule fires on."""
+_DOUBT = 1.0
+_BREAK_COST = 2
+
+
+def weak_accounts(
+    training: Sequence[Line],
+    validation: Sequence[Line],
+    rankings: Sequence[Ranked],
+    knowledge: Knowledge | None = None,
+    *,
+    count: int = 5,
+    refused: Iterable[ExpertRule] = (),
+) -> list[WeakAccount]:
+    """The open accounts with the most missed validation lines, each with rules that would have helped.
+
+    Args:
+        training: The booked lines before the validation lines, in time order.
+        validation: Later booked lines, in time order.
+        rankings: What was suggested for each validation line.
+        knowledge: The chart, the choice of topics, and the expert rules that there are already.
+        count: How many accounts are wanted.
+        refused: Rules that a person dismissed or removed. Neither they nor rules for much the same lines
+            are proposed.
+    """
+    replay = _Replay(training[-_TRAINING_LINES:], validation, rankings, knowledge or Knowledge())
+    refused = list(refused)
+    return [replay.examine(account, refused) for account in replay.most_missed()[:count]]
+
+
+def propose(
+    training: Sequence[Line],
+    validation: Sequence[Line],
+    rankings: Sequence[Ranked],
+    knowledge: Knowledge | None = None,
+) -> tuple[ExpertRule, ...]:
+    """Simulated expert knowledge: the rules proposed for the five worst accounts, numbered from 1."""
+    weak = weak_accounts(training, validation, rankings, knowledge)
+    rules = (proposal.rule for account in weak for proposal in account.proposals)
+    return tuple(replace(rule, id=number) for number, rule in enumerate(rules, 1))
+
+
+def words_of(text: str, knowledge: Knowledge) -> list[str]:
+    """The topics of a description that are single words or added phrases, and no numbers."""
+    topics = recognise([normal(text)], TopicKind.DESCRIPTION, knowledge.topics)
+    names = dict.fromkeys(map(topics.name, np.flatnonzero(topics.sizes == 1)))
+    return [name for name in names if not name.isdigit()]
+
+
+class _Replay:
+    """Training and validation lines as one run of rows, with which of the latter were hit or missed."""
+
+    def __init__(
+        self,
+        training: Sequence[Line],
+        validation: Sequence[Line],
+        rankings: Sequence[Ranked],
+        knowledge: Knowledge,
+    ) -> None:
+        self._knowledge, self._lines = knowledge, [*training, *validation]
+        self._matcher = Matcher(self._lines)
+        self._invoices = invoices_of(self._lines)
+        self._accounts = np.array([heir(line.account, knowledge.chart) or "" for line in self._lines], object)
+        firsts = ["".join(ranked.accounts[:1]) for ranked in rankings]
+        self._suggested = np.array([""] * len(training) + firsts, object)
+        self._replayed = (np.arange(len(self._lines)) >= len(training)) & (self._accounts != "")
+        self._hit = self._replayed & (self._suggested == self._accounts)
+        self._missed = self._replayed & ~self._hit
+
+    def most_missed(self) -> list[str]:
+        return [account for account, _ in Counter(self._accounts[self._missed]).most_common()]
+
+    def examine(self, account: str, refused: Sequence[ExpertRule]) -> WeakAccount:
+        own = self._accounts == account
+        missed = np.flatnonzero(own & self._missed)[::-1]
+        wanting = own & self._missed
+        for rule in (*refused, *self._knowledge.expert_rules):
+            if heir(rule.account, self._knowledge.chart) == account:
+                wanting[self._matcher.rows(rule)] = False
+        return WeakAccount(
+            self._knowledge.chart.get(account, Account(account)),
+            int((own & self._replayed).sum()),
+            len(missed),
+            tuple(MissedLine(self._lines[row], self._suggested[row]) for row in missed),
+            tuple(self._choose(account, own, wanting)),
+        )
+
+    def _choose(self, account: str, own: Array, wanting: Array) -> Iterator[Proposal]:
+        """The reliable rule that mends most of the `wanting` lines, then the best for the rest, and so on."""
+        reliable = []
+        for rule in self._candidates(account, np.flatnonzero(wanting)[::-1][:_SEEDS]):
+            rows = np.array(self._matcher.rows(rule), np.int64)
+            if (precision := self._precision(rows, own)) >= _MIN_PRECISION:
+                reliable.append((rule, rows, rows[self._hit[rows] & ~own[rows]], precision))
+        for _ in range(_RULES_PER_ACCOUNT * bool(reliable)):
+            merits = [
+                (
+                    self._invoice_count(rows[wanting[rows]]) - _BREAK_COST * self._invoice_count(broken),
+                    precision,
+                    -conditions(rule),
+                )
+                for rule, rows, broken, precision in reliable
+            ]
+            if max(merits)[0] < _MIN_INVOICES:
+                return
+            rule, rows, broken, _ = reliable[merits.index(max(merits))]
+            yield Proposal(key(rule), rule, int((own & self._missed)[rows].sum()), len(broken))
+            wanting[rows] = False
+
+    def _candidates(self, account: str, rows: Array) -> list[ExpertRule]:
+        """The combinations of conditions that the lines of several invoices share."""
+        invoices = defaultdict(set)
+        for row in rows:
+            line = self._lines[row]
+            topics = [(), *((word,) for word in words_of(line.description, self._knowledge))]
+            for each in product(topics, ("", line.supplier), ("", line.area), [None]):
+                invoices[each].add(self._invoices[row])
+            invoices[(), line.supplier, "", line.amount if line.supplier else None].add(self._invoices[row])
+        shared = [each for each in invoices if any(each[:3]) and len(invoices[each]) >= _MIN_INVOICES]
+        shared.sort(key=lambda each: -len(invoices[each]))
+        return [ExpertRule(account, *each, max_amount=each[-1]) for each in shared[:_CANDIDATES]]
+
+    def _precision(self, rows: Array, own: Array) -> float:
+        """The share of a rule's lines on its account. Invoices count alike, the newest most."""
+        _, places, sizes = np.unique(self._invoices[rows], return_inverse=True, return_counts=True)
+        weights = _FADING ** np.arange(len(sizes))[::-1]
+        return float(weights @ (np.bincount(places, own[rows]) / sizes) / (weights.sum() + _DOUBT))
+
+    def _invoice_count(self, rows: Array) -> int:
+        return len(set(self._invoices[rows].tolist()))
