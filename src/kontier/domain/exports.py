@@ -77,7 +77,7 @@ class HeldInvoice:
     invoice_id: int
     number: str
     supplier: str
-    problems: tuple[Problem, ...]
+    problem: Problem
 
 
 @dataclass(frozen=True, slots=True)

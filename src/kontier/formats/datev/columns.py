@@ -1,4 +1,4 @@
-"""The headings of the files that Kontier writes. Text columns are quoted even when empty; "#" marks others."""
+"""The headings of the files that Kontier writes. "#" marks a column whose cells are not quoted."""
 
 
 def _repeated(pattern: str, numbers: range) -> str:

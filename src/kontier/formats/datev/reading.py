@@ -54,12 +54,13 @@ def read_datev(rows: Rows) -> Contents:
     header = read_header(rows[0])
     table = _table(rows, header.category)
     ledger = header.ledger
+    complete = ledger if ledger.chart else None  # must not replace settings that name the chart
     if header.category is Category.BOOKINGS:
         contents = _bookings(table, ledger)
     elif header.category is Category.ACCOUNTS:
-        contents = Contents("", role=FileRole.ACCOUNTS, accounts=_accounts(table, ledger), ledger=ledger)
+        contents = Contents("", role=FileRole.ACCOUNTS, accounts=_accounts(table, ledger), ledger=complete)
     else:
-        contents = Contents("", role=FileRole.CREDITORS, creditors=_creditors(table, ledger), ledger=ledger)
+        contents = Contents("", role=FileRole.CREDITORS, creditors=_creditors(table, ledger), ledger=complete)
     return replace(contents, format=table.format, report=table.report(), warnings=tuple(table.warnings))
 
 

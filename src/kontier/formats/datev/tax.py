@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
 
-from kontier.domain.journal import cents
+from kontier.domain.journal import LedgerSettings, cents
 
 NO_TAX_KEY = "40"
 """Switches an automatic account's VAT off."""
@@ -25,6 +25,11 @@ class Treatment:
 
     basis: Basis
     rate: Decimal = Decimal(0)
+
+    @property
+    def charged(self) -> Decimal:
+        """The rate that the supplier's invoice shows."""
+        return self.rate if self.basis is Basis.GROSS else Decimal(0)
 
     def cost(self, amount: Decimal) -> Decimal:
         """What stays on the account of a row's amount."""
@@ -79,6 +84,20 @@ def by_account(account: str, chart: str, account_length: int) -> Treatment | Non
 def input_key(rate: Decimal, date: datetime.date | None) -> str | None:
     """The key for domestic input VAT at this rate."""
     return next((key for key in _INPUT_KEYS if _KEYS[key].on(date).rate == rate), None)
+
+
+def fitting_key(
+    usual: str, account: str, rate: Decimal | None, date: datetime.date | None, ledger: LedgerSettings
+) -> str:
+    """The `usual` key of an account, or another where that would contradict it or the printed rate."""
+    if by_account(account, ledger.chart, ledger.account_length):
+        return usual if usual == NO_TAX_KEY else ""
+    treatment = by_key(usual)
+    if rate is None or usual == NO_TAX_KEY or (usual and not treatment):
+        return usual
+    if treatment and treatment.on(date).charged == rate:
+        return usual
+    return input_key(rate, date) or ""
 
 
 def is_output_key(key: str) -> bool:

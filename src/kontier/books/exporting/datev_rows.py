@@ -1,0 +1,158 @@
+"""A confirmed invoice as DATEV rows, or the reason why DATEV would refuse it or book it wrongly."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from kontier.books.exporting.amounts import Share
+from kontier.books.exporting.ledger import is_creditor
+from kontier.domain.exports import ExportOptions, LedgerRow
+from kontier.domain.invoices import Invoice
+from kontier.domain.journal import LedgerSettings
+from kontier.domain.lines import Line
+from kontier.domain.problems import InputError
+from kontier.formats.datev import tax
+from kontier.formats.datev.writing import AMOUNT_DIGITS, COST_CENTRE_LENGTH
+
+_DECIDE_AGAIN = "Decide the line again with"
+
+
+@dataclass(frozen=True, slots=True)
+class DatevRows:
+    """Makes the rows for one client. Its methods raise `InputError` for an invoice that cannot go out."""
+
+    ledger: LedgerSettings
+    options: ExportOptions
+
+    def implied_rate(self, line: Line) -> Decimal | None:
+        """The rate that a line's key or account stands for, or else the one given as an option."""
+        by_key = None if line.tax_key == tax.NO_TAX_KEY else tax.by_key(line.tax_key)
+        treatment = by_key or (None if line.tax_key else self._automatic(line))
+        return treatment.on(line.date).charged if treatment else self.options.vat_rate
+
+    def rows(self, invoice: Invoice, shares: Sequence[Share]) -> Iterator[LedgerRow]:
+        """One row per account, tax key, rate and cost centre. A new supplier's have no creditor yet."""
+        supplier = invoice.supplier
+        if invoice.date is None:
+            raise InputError("It has no date.", "Undo its import, and import it with a date.")
+        if not (supplier.creditor or supplier.name):
+            raise InputError("It names no supplier.", "Undo its import, and import it with a supplier.")
+        if supplier.creditor and not is_creditor(supplier.creditor, self.ledger):
+            cause = f'"{supplier.creditor}" is not a DATEV creditor number'
+            digits = self.ledger.account_length + 1
+            raise InputError(
+                f"{cause}.", f"Give the supplier one of {digits} digits that starts with 7, 8 or 9."
+            )
+        groups = defaultdict(list)
+        for share in shares:
+            if share.net or share.vat:
+                self._check(share.line)
+                groups[
+                    share.line.account, self._key(invoice, share), share.line.cost_centre, share.rate
+                ].append(share)
+        for (account, key, centre, _), group in groups.items():
+            amount = sum((share.gross or 0 for share in group), Decimal(0))
+            if amount.adjusted() >= AMOUNT_DIGITS:
+                raise InputError(f"DATEV holds no amount as large as {amount}.", "Split the line.")
+            text = "; ".join(dict.fromkeys(filter(None, (share.line.description for share in group))))
+            yield LedgerRow(
+                invoice.date,
+                invoice.number,
+                supplier.creditor,
+                account,
+                amount,
+                key,
+                text or supplier.name,
+                centre,
+                invoice.currency,
+                self._exchange_rate(invoice.currency),
+                invoice.due_date,
+                invoice.service_date,
+                supplier.vat_id,
+            )
+
+    def _check(self, line: Line) -> None:
+        account, length = line.account, self.ledger.account_length
+        if not (account.isascii() and account.isdecimal() and len(account) <= length and int(account)):
+            cause = f'Line {line.id} is on "{account}", but DATEV accounts have up to {length} digits.'
+            raise InputError(cause, f"{_DECIDE_AGAIN} another account, or renumber the account.")
+        if len(line.cost_centre) > COST_CENTRE_LENGTH:
+            cause = f"The cost centre of line {line.id} is longer than {COST_CENTRE_LENGTH} characters."
+            raise InputError(cause, f"{_DECIDE_AGAIN} a shorter one.")
+
+    def _key(self, invoice: Invoice, share: Share) -> str:
+        """The key under which DATEV arrives at the invoice's own VAT."""
+        line, key = share.line, share.line.tax_key
+        if share.rate is None:
+            cause = f"Nothing tells the VAT on line {line.id}, and DATEV needs gross amounts."
+            raise InputError(cause, f"{_DECIDE_AGAIN} a tax key, or give --vat-rate for all such lines.")
+        automatic = self._automatic(line)
+        if key == tax.NO_TAX_KEY:
+            return key if automatic else ""
+        if not (key or share.rate or automatic is tax.UNTAXED) and _is_foreign(invoice):
+            raise InputError(
+                f"Line {line.id} is from abroad without VAT, so the VAT may be yours to declare.",
+                f"{_DECIDE_AGAIN} tax key 19 (EU goods), 94 (section 13b) or 40 (no VAT).",
+            )
+        if (
+            share.rate
+            and not (key or automatic)
+            and (_is_foreign(invoice) or not tax.input_key(share.rate, line.date))
+        ):
+            raise InputError(
+                f"Line {line.id} carries {_percent(share.rate)} VAT, which may not be German input VAT.",
+                f"{_DECIDE_AGAIN} its tax key, or with 40 to book the gross amount as cost.",
+            )
+        if automatic:
+            return _on_automatic(line, share.rate, automatic.on(line.date))
+        return _checked_key(line, share.rate) if key else tax.input_key(share.rate, line.date) or ""
+
+    def _automatic(self, line: Line) -> tax.Treatment | None:
+        return tax.by_account(line.account, self.ledger.chart, self.ledger.account_length)
+
+    def _exchange_rate(self, currency: str) -> Decimal | None:
+        if currency in ("", self.ledger.currency):
+            return None
+        if currency not in self.options.exchange_rates:
+            remedy = (
+                f"Give the {currency} for one {self.ledger.currency} with --exchange-rate {currency}=RATE."
+            )
+            raise InputError(f"It is in {currency}.", remedy)
+        return self.options.exchange_rates[currency]
+
+
+def _on_automatic(line: Line, rate: Decimal, built_in: tax.Treatment) -> str:
+    """DATEV refuses every key on an automatic account but the one that switches it off."""
+    by_key = tax.by_key(line.tax_key)
+    agrees = not line.tax_key or (by_key is not None and by_key.on(line.date).charged == built_in.charged)
+    if agrees and rate == built_in.charged:
+        return ""
+    if not (rate or line.tax_key):
+        return tax.NO_TAX_KEY
+    has = f"tax key {line.tax_key}" if rate == built_in.charged or not rate else f"{_percent(rate)} VAT"
+    cause = f"Line {line.id} has {has}, but the automatic account {line.account} works out its own VAT."
+    raise InputError(cause, f"{_DECIDE_AGAIN} an account that fits.")
+
+
+def _checked_key(line: Line, rate: Decimal) -> str:
+    key, treatment = line.tax_key, tax.by_key(line.tax_key)
+    if not (key.isascii() and key.isdecimal() and len(key) <= 4) or key != tax.without_reversal(key):
+        raise InputError(f'Line {line.id} has "{key}", which is no DATEV tax key.', f"{_DECIDE_AGAIN} one.")
+    if tax.is_output_key(key):
+        raise InputError(
+            f"Line {line.id} has tax key {key}, which is for sales.", f"{_DECIDE_AGAIN} another."
+        )
+    if treatment and (charged := treatment.on(line.date).charged) != rate:
+        cause = f"Line {line.id} carries {_percent(rate)} VAT, but tax key {key} is for {_percent(charged)}."
+        raise InputError(cause, f"{_DECIDE_AGAIN} a tax key that fits.")
+    return key
+
+
+def _is_foreign(invoice: Invoice) -> bool:
+    country = invoice.supplier.vat_id[:2].upper()
+    return country.isalpha() and country != "DE"
+
+
+def _percent(rate: Decimal) -> str:
+    return f"{rate.normalize():f} %"

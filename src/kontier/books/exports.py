@@ -1,0 +1,139 @@
+"""Batches of confirmed lines for the ledger."""
+
+from dataclasses import replace
+from os import PathLike
+
+from sqlalchemy import Connection
+
+from kontier.books.exporting.files import batch_files, zipped
+from kontier.books.exporting.folders import Delivery
+from kontier.books.exporting.plan import Plan, plan
+from kontier.domain.exports import Batch, BatchState, Export, ExportCheck, ExportOptions
+from kontier.domain.files import Source
+from kontier.domain.problems import ConflictError, NotFoundError
+from kontier.domain.progress import Progress, silent
+from kontier.domain.stored import Page
+from kontier.store import exports, suppliers
+from kontier.store.database import Store
+from kontier.store.state import LEDGER_SETTING, put_setting
+from kontier.store.tables.schema import now
+
+Folder = str | PathLike[str]
+
+_DEFAULTS = ExportOptions()
+
+
+class Exports:
+    """Only invoices whose lines people have all confirmed go out, and each only once."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def check(self, options: ExportOptions = _DEFAULTS, progress: Progress = silent) -> ExportCheck:
+        """What `write` would take, what it would hold back and why. Changes nothing."""
+        with self._store.reading() as connection:
+            return plan(connection, options, progress).check()
+
+    def write(
+        self,
+        folder: Folder | None = None,
+        options: ExportOptions = _DEFAULTS,
+        *,
+        user: str = "",
+        progress: Progress = silent,
+    ) -> Export:
+        """Record a batch of everything that passes the check; the rest waits for a later one.
+
+        With a `folder`, the files appear in a new folder inside it that is named after the batch, along with
+        any batch that was cut off earlier. Without one, fetch them with `download`.
+        """
+        with self._store.reading() as connection:
+            cut_off = exports.unwritten(connection) if folder is not None else ()
+        resumed = tuple(self.write_again(each.id, folder) for each in cut_off if folder is not None)
+        delivery = None
+        try:
+            with self._store.writing() as connection:
+                planned = plan(connection, options, progress)
+                check = planned.check()
+                if not planned.ready:
+                    connection.rollback()
+                    return Export(check, None, resumed)
+                state = BatchState.WRITTEN if folder is None else BatchState.UNWRITTEN
+                batch, files = _record(connection, planned, check, state, user, options.originals)
+                if folder is not None:  # a full disk shows here, while nothing is recorded yet
+                    delivery = Delivery(folder, batch.name, files)
+                    delivery.prepare()
+        except BaseException:
+            if delivery:
+                delivery.discard()
+            raise
+        return Export(check, self._deliver(batch.id, delivery) if delivery else batch, resumed)
+
+    def list(self, offset: int = 0, limit: int | None = None) -> Page[Batch]:
+        """Batches, newest first."""
+        with self._store.reading() as connection:
+            return exports.listed(connection, offset, limit)
+
+    def files(self, batch_id: int) -> tuple[Source, ...]:
+        """A batch's files, byte for byte as they first went out."""
+        with self._store.reading() as connection:
+            return tuple(exports.files_of(connection, _standing(connection, batch_id).id))
+
+    def download(self, batch_id: int) -> Source:
+        """A batch as one file: a ZIP archive if it has several."""
+        with self._store.reading() as connection:
+            batch, files = _standing(connection, batch_id), exports.files_of(connection, batch_id)
+        if batch.state is BatchState.UNWRITTEN:
+            self._deliver(batch_id, None)
+        return files[0] if len(files) == 1 else zipped(f"{batch.name}.zip", files, batch.at)
+
+    def write_again(self, batch_id: int, folder: Folder) -> Batch:
+        """Put a batch's files into a folder named after it, unless they are there already."""
+        with self._store.reading() as connection:
+            batch, files = _standing(connection, batch_id), exports.files_of(connection, batch_id)
+        return self._deliver(batch_id, Delivery(folder, batch.name, files), prepared=False)
+
+    def withdraw(self, batch_id: int) -> Batch:
+        """Take back a batch that the ledger has not kept, so that its lines can change and go out anew."""
+        with self._store.reading() as connection:
+            _standing(connection, batch_id)
+        with self._store.writing() as connection:
+            batch = _standing(connection, batch_id)
+            exports.withdraw(connection, batch_id)
+        return replace(batch, state=BatchState.WITHDRAWN)
+
+    def _deliver(self, batch_id: int, delivery: Delivery | None, prepared: bool = True) -> Batch:
+        """A kill before this commits leaves the batch `unwritten`, and the next export finishes it."""
+        with self._store.writing() as connection:
+            batch = _standing(connection, batch_id)
+            if delivery and not prepared:
+                delivery.prepare()
+            if delivery:
+                delivery.publish()
+            exports.set_state(connection, batch_id, BatchState.WRITTEN)
+        return replace(batch, state=BatchState.WRITTEN)
+
+
+def _record(
+    connection: Connection, planned: Plan, check: ExportCheck, state: BatchState, user: str, originals: bool
+) -> tuple[Batch, list[Source]]:
+    batch_id, at = exports.new_id(connection), now()
+    files = batch_files(connection, planned, f"Kontier {batch_id}", at, originals)
+    names = tuple(file.name for file in files)
+    batch = Batch(batch_id, at, user, check.format, state, check.invoices, check.lines, check.totals, names)
+    line_ids = [share.line.id for each in planned.ready for share in each.shares]
+    exports.add(connection, batch, files, line_ids, [party.creditor for party in check.new_creditors])
+    for supplier_id, party in planned.new_creditors.items():
+        suppliers.set_creditor(connection, supplier_id, party.creditor)
+    if planned.ledger:
+        put_setting(connection, LEDGER_SETTING, planned.ledger)
+    return batch, files
+
+
+def _standing(connection: Connection, batch_id: int) -> Batch:
+    batch = exports.by_id(connection, batch_id)
+    if batch is None:
+        raise NotFoundError(f"There is no batch {batch_id}.", "`kontier exports list` shows them.")
+    if batch.state is BatchState.WITHDRAWN:
+        raise ConflictError(f"Batch {batch_id} was withdrawn.", "Its lines go out with the next export.")
+    return batch

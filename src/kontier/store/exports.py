@@ -1,0 +1,139 @@
+"""What waits to be exported, and the record of batches."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+import msgspec
+from sqlalchemy import ColumnElement, Connection, case, exists, func, or_, select, true
+
+from kontier.domain.exports import Batch, BatchState, ExportFormat
+from kontier.domain.files import Source
+from kontier.domain.lines import Origin
+from kontier.domain.stored import InvoiceSource, Page
+from kontier.store import bulk
+from kontier.store.searching import paged
+from kontier.store.state import allot, as_json, version
+from kontier.store.tables.exports import batch_creditors, batch_files, batches
+from kontier.store.tables.invoices import invoices, lines
+from kontier.store.tables.journal import entries
+
+_RECEIVED = (InvoiceSource.TABLE.value, InvoiceSource.DOCUMENT.value, InvoiceSource.MANUAL.value)
+
+
+def waiting(connection: Connection, until: datetime.date | None) -> tuple[list[int], int]:
+    """Of the invoices that the ledger lacks: the ids of the confirmed ones, and how many have open lines."""
+    from_ledger = lines.c.origin.not_in(("", Origin.DECISION.value))
+    query = (
+        select(invoices.c.id, func.min(func.length(lines.c.account)))
+        .join_from(invoices, lines)
+        .where(invoices.c.source.in_(_RECEIVED), lines.c.batch == 0)
+        .where(~exists().where(entries.c.invoice_id == invoices.c.id))
+        .where(or_(invoices.c.date <= until, invoices.c.date.is_(None)) if until else true())
+        .group_by(invoices.c.id)
+        .having(func.max(case((from_ledger, 1), else_=0)) == 0)
+        .order_by(invoices.c.date.nulls_last(), invoices.c.id)
+    )
+    found = connection.execute(query).all()
+    confirmed = [invoice_id for invoice_id, all_booked in found if all_booked]
+    return confirmed, len(found) - len(confirmed)
+
+
+def new_id(connection: Connection) -> int:
+    """The number of the batch being made."""
+    return allot(connection, batches)[0]
+
+
+def add(
+    connection: Connection,
+    batch: Batch,
+    files: Sequence[Source],
+    line_ids: Iterable[int],
+    creditors: Sequence[str],
+) -> None:
+    """Record a batch with its files and new creditors, and mark its lines."""
+    values = {name: getattr(batch, name) for name in ("id", "at", "user", "invoices", "lines")}
+    texts = {"format": batch.format.value, "state": batch.state.value, "totals": as_json(batch.totals)}
+    connection.execute(batches.insert().values(values | texts))
+    bulk.insert(
+        connection,
+        batch_files,
+        {"batch_id": [batch.id] * len(files), **bulk.columns_of(files, "name", "content")},
+    )
+    bulk.insert(connection, batch_creditors, {"batch_id": [batch.id] * len(creditors), "creditor": creditors})
+    for chunk in bulk.chunks(line_ids):
+        _mark(connection, lines.c.id.in_(chunk), batch.id)
+
+
+def set_state(connection: Connection, batch_id: int, state: BatchState) -> None:
+    """Record where a batch stands."""
+    connection.execute(batches.update().where(batches.c.id == batch_id).values(state=state.value))
+
+
+def withdraw(connection: Connection, batch_id: int) -> None:
+    """Free a batch's lines. Its record stays, without the files' contents."""
+    _mark(connection, lines.c.batch == batch_id, 0)
+    connection.execute(batch_files.update().where(batch_files.c.batch_id == batch_id).values(content=b""))
+    set_state(connection, batch_id, BatchState.WITHDRAWN)
+
+
+def listed(connection: Connection, offset: int = 0, limit: int | None = None) -> Page[Batch]:
+    """Batches, newest first."""
+    return _page(connection, true(), offset, limit)
+
+
+def by_id(connection: Connection, batch_id: int) -> Batch | None:
+    """One batch."""
+    return (
+        next(iter(_page(connection, batches.c.id == batch_id).items), None) if 0 < batch_id < 2**31 else None
+    )
+
+
+def unwritten(connection: Connection) -> tuple[Batch, ...]:
+    """The batches whose export was cut off."""
+    return _page(connection, batches.c.state == BatchState.UNWRITTEN.value).items
+
+
+def files_of(connection: Connection, batch_id: int) -> list[Source]:
+    """A batch's files as they went out."""
+    query = select(batch_files.c["name", "content"]).where(batch_files.c.batch_id == batch_id)
+    return sorted((Source(*row) for row in connection.execute(query)), key=lambda file: file.name)
+
+
+def unannounced_creditors(connection: Connection) -> set[str]:
+    """The creditor numbers that went out in withdrawn batches only."""
+    standing = case((batches.c.state == BatchState.WITHDRAWN.value, 0), else_=1)
+    query = select(batch_creditors.c.creditor).join_from(batch_creditors, batches)
+    return set(connection.scalars(query.group_by(batch_creditors.c.creditor).having(func.max(standing) == 0)))
+
+
+def _mark(connection: Connection, which: ColumnElement[bool], batch_id: int) -> None:
+    connection.execute(
+        lines.update().where(which).values(batch=batch_id, revision=version(connection).revision)
+    )
+
+
+def _page(
+    connection: Connection, which: ColumnElement[bool], offset: int = 0, limit: int | None = None
+) -> Page[Batch]:
+    rows, total = paged(connection, select(batches).where(which).order_by(batches.c.id.desc()), offset, limit)
+    names = defaultdict(list)
+    query = select(batch_files.c["batch_id", "name"])
+    for batch_id, name in bulk.among(connection, query, batch_files.c.batch_id, [row.id for row in rows]):
+        names[batch_id].append(name)
+    items = (
+        Batch(
+            row.id,
+            row.at,
+            row.user,
+            ExportFormat(row.format),
+            BatchState(row.state),
+            row.invoices,
+            row.lines,
+            msgspec.json.decode(row.totals, type=dict[str, Decimal]),
+            tuple(sorted(names[row.id])),
+        )
+        for row in rows
+    )
+    return Page(tuple(items), total, offset)
