@@ -1,6 +1,5 @@
 """Commands: bringing files in."""
 
-import gc
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Annotated
@@ -10,8 +9,9 @@ import typer
 from kontier import Books
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
 from kontier.cli.output import progress, say, show, warn
+from kontier.cli.table_options import DateOrderOption, DecimalMarkOption, MapOption, table_options
 from kontier.cli.typed import UserOption
-from kontier.domain.files import DateOrder, DecimalMark, FileRole, TableReport
+from kontier.domain.files import FileRole, TableReport
 from kontier.domain.imports import FileReport, ImportReport, Outcome
 
 app = typer.Typer()
@@ -52,20 +52,9 @@ def import_files(
         FileRole | None,
         typer.Option("--as", case_sensitive=False, help="What the tables are, if their columns mislead."),
     ] = None,
-    mapping: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--map",
-            metavar="FIELD=HEADING",
-            help="The column that holds a field, such as account=Sachkonto. Remembered for this layout.",
-        ),
-    ] = None,
-    date_order: Annotated[
-        DateOrder | None, typer.Option(case_sensitive=False, help="How to read a date such as 01/02/2025.")
-    ] = None,
-    decimal_mark: Annotated[
-        DecimalMark | None, typer.Option(case_sensitive=False, help="How to read an amount such as 1,234.")
-    ] = None,
+    mapping: MapOption = None,
+    date_order: DateOrderOption = None,
+    decimal_mark: DecimalMarkOption = None,
     keep_scans: Annotated[
         bool, typer.Option("--keep-scans", help="Keep plain PDFs and scans, to type their invoices in later.")
     ] = False,
@@ -82,13 +71,12 @@ def import_files(
     stored invoices: then it is their journal. Each file goes in whole or not at all, and nothing goes in
     twice. Ends with status 1 if any file could not be read, after importing the others.
     """
-    columns = dict(map(_assignment, mapping or ()))
-    gc.set_threshold(1_000_000)  # searching a large table's rows for cycles would take a third of the time
+    table = table_options(mapping, date_order, decimal_mark)
     with Books(location) as books, progress() as step:
         report = books.imports.add(
             files,
             role,
-            columns=columns,
+            columns=table.columns,
             date_order=date_order,
             decimal_mark=decimal_mark,
             keep_scans=keep_scans,
@@ -169,13 +157,6 @@ def undo(
 
 
 app.add_typer(past, name="imports")
-
-
-def _assignment(text: str) -> tuple[str, str]:
-    field, equals, heading = text.partition("=")
-    if not equals:
-        raise typer.BadParameter("Write it as FIELD=HEADING, such as account=Sachkonto.", param_hint="--map")
-    return field.strip().lower(), heading.strip()
 
 
 def _account_of(report: ImportReport) -> Iterator[str]:

@@ -2,14 +2,14 @@
 
 import datetime
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from enum import StrEnum
 
+from kontier.domain.journal import cents
 from kontier.domain.problems import InputError
 from kontier.domain.stored import StoredLine
 from kontier.domain.suggestions import Advice
 
-_CENT = Decimal("0.01")
 _LARGEST = Decimal(10) ** 18
 
 
@@ -119,11 +119,11 @@ def divide(whole: Decimal, parts: list[Part]) -> list[Decimal]:
     if len(rests) > 1:
         raise InputError("Only one part can take the rest.", "Give the others an amount or a percentage.")
     amounts = [part.amount or whole * (part.percent or 0) / 100 for part in parts]
-    if not all(map(is_amount, amounts)) or (not rests and abs(sum(amounts) - whole) >= _CENT / 2):
+    if not all(map(is_amount, amounts)) or (not rests and cents(sum(amounts, -whole))):
         remedy = "Change a part, or let one take the rest."
         raise InputError(f"The parts add up to {sum(amounts):.2f}, not to {whole:.2f}.", remedy)
     for index in shares:
-        amounts[index] = amounts[index].quantize(_CENT, ROUND_HALF_UP)
+        amounts[index] = cents(amounts[index])
     amounts[(rests or shares or [-1])[-1]] += whole - sum(amounts)
     if any(amount * whole <= 0 for amount in amounts):
         raise InputError(f"Each part must lie between zero and the line's {whole:.2f}.")

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from operator import attrgetter, is_
 from typing import Any, TypeVar
 
@@ -24,6 +24,7 @@ from kontier.store.tables.schema import Exact
 T = TypeVar("T")
 
 ROWS_AT_ONCE = 20_000  # also below both databases' limit on parameters
+_ROWS_PER_STATEMENT = 200
 
 
 def chunks(items: Iterable[T], size: int = ROWS_AT_ONCE) -> Iterator[list[T]]:
@@ -60,9 +61,11 @@ def insert(connection: Connection, table: Table, columns: Mapping[str, Sequence[
     rows = zip(*filled.values(), strict=True)
     driver: Any = connection.connection.driver_connection
     if isinstance(driver, sqlite3.Connection):
-        driver.executemany(
-            f'INSERT INTO "{table.name}" ({names}) VALUES ({",".join("?" * len(filled))})', rows
-        )
+        # Many rows to a statement, since starting one costs as much as storing a row.
+        one_row = f"({','.join('?' * len(filled))})"
+        for chunk in chunks(rows, _ROWS_PER_STATEMENT):
+            statement = f'INSERT INTO "{table.name}" ({names}) VALUES {",".join([one_row] * len(chunk))}'
+            driver.execute(statement, list(chain.from_iterable(chunk)))
         return
     with driver.cursor() as cursor, cursor.copy(f'COPY "{table.name}" ({names}) FROM STDIN') as copy:
         for row in rows:

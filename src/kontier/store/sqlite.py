@@ -94,8 +94,13 @@ class SqliteFile:
         driver = sqlite3.connect(
             self._uri(), uri=True, timeout=seconds_to_wait, isolation_level=None, check_same_thread=False
         )
-        driver.create_function("lower", 1, str.lower, deterministic=True)  # SQLite's own knows only A to Z
-        for pragma in ("foreign_keys = ON", "synchronous = FULL", "cache_size = -65536"):
+        driver.create_function("lower_any_letter", 1, str.lower, deterministic=True)
+        for pragma in (
+            "foreign_keys = ON",
+            "synchronous = FULL",
+            "cache_size = -65536",
+            "temp_store = MEMORY",
+        ):
             driver.execute(f"PRAGMA {pragma}")
         return driver
 

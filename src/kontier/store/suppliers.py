@@ -11,7 +11,7 @@ from kontier.domain.stored import Page
 from kontier.domain.suppliers import AccountUse, Supplier
 from kontier.store import bulk, references, state
 from kontier.store.accounts import chart
-from kontier.store.searching import matching, paged
+from kontier.store.searching import lowered, matching, paged
 from kontier.store.tables.invoices import invoices, lines
 from kontier.store.tables.ledger import aliases, suppliers
 
@@ -83,7 +83,7 @@ def merge(connection: Connection, other_id: int, into_id: int) -> None:
 def search(connection: Connection, text: str, offset: int, limit: int | None) -> Page[Supplier]:
     """Suppliers by name, spelling or identifier; those whose name starts with the text first."""
     query = select(suppliers.c.id).where(suppliers.c.name != "")
-    name = func.lower(suppliers.c.name)
+    name = lowered(suppliers.c.name, text)
     if text.strip():
         by_alias = select(aliases.c.supplier_id).where(matching(text, *aliases.c[FIELDS]))
         query = query.where(or_(matching(text, *suppliers.c[FIELDS]), suppliers.c.id.in_(by_alias)))

@@ -11,6 +11,7 @@ from kontier.books.importing.contents import Tally, Writer
 from kontier.books.importing.overlap import is_journal, net
 from kontier.domain.files import Contents, FileRole, ReadOptions, Source, TableOptions
 from kontier.domain.imports import FileReport, ImportedFile, Outcome
+from kontier.domain.journal import LedgerSettings
 from kontier.domain.progress import Progress
 from kontier.domain.stored import InvoiceSource
 from kontier.formats.reading import SCANS, read
@@ -165,7 +166,9 @@ class Batch:
     def _remember(self, arrival: Arrival) -> None:
         contents, chosen = arrival.contents, self._options.table
         if contents.ledger:
-            self._writer.master.put(LEDGER_SETTING, contents.ledger, arrival.id)
+            known = get_setting(self._connection, LEDGER_SETTING, LedgerSettings) or contents.ledger
+            ledger = replace(contents.ledger, chart=contents.ledger.chart or known.chart)
+            self._writer.master.put(LEDGER_SETTING, ledger, arrival.id)
         if contents.report and chosen != TableOptions():
             before = self._options.remembered.get(contents.report.layout, TableOptions())
             kept = {

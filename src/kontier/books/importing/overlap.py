@@ -1,7 +1,7 @@
 """Which invoices and lines of a file the books already hold. Does no I/O."""
 
 import datetime
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -9,13 +9,14 @@ from decimal import Decimal
 from kontier.books.importing.directory import Directory, is_nameless, plain, share_a_word
 from kontier.domain.accounts import Account, heir
 from kontier.domain.invoices import Invoice, InvoiceLine
+from kontier.domain.journal import cents
 from kontier.domain.lines import Origin
 from kontier.domain.stored import InvoiceSource
 from kontier.store.earlier import KnownInvoice, KnownLine
 
 _BOOKED_WITHIN = range(-7, 121)  # days after the invoice's date
-_HALF_A_CENT = Decimal("0.005")
 _ANY_ACCOUNT = None
+_Pools = dict[tuple[object, ...], list[tuple[KnownInvoice, KnownLine]]]
 
 
 @dataclass(slots=True)
@@ -50,10 +51,9 @@ class Holdings:
     """Stored invoices, for comparing those of new files with."""
 
     def __init__(self, known: Iterable[KnownInvoice], chart: Mapping[str, Account]) -> None:
-        self._chart = chart
+        self._heirs = {number: heir(number, chart) for number in chart}
         self._by_number: dict[tuple[object, ...], list[KnownInvoice]] = defaultdict(list)
-        self._by_day: dict[tuple[object, ...], list[KnownInvoice]] = defaultdict(list)
-        self._pools: dict[tuple[object, ...], deque[tuple[KnownInvoice, KnownLine]]] = defaultdict(deque)
+        self._shared_pools: dict[tuple[object, ...], _Pools] = {}  # of a day's rows without a number
         self._taken: set[int] = set()
         for invoice in known:
             self._by_number[invoice.supplier_id, invoice.number or invoice.date].append(invoice)
@@ -78,40 +78,44 @@ class Holdings:
         """Each stored line answers for one equal row, so equal rows within a file stay separate lines."""
         if not self._by_number:
             return Overlap(new=list(invoices))
-        self._fill_pools()
         overlap = Overlap()
         for invoice, supplier in invoices:
-            day = (supplier, invoice.number, invoice.date)
-            same_day = self._by_day.get(day, []) if invoice.number else []
-            if day not in self._by_day or (not booked and _details_history(invoice, same_day)):
+            key = (supplier, invoice.number or invoice.date)
+            same_day = self._by_number.get(key, [])
+            if invoice.number:
+                same_day = [each for each in same_day if each.date == invoice.date]
+            if not same_day or (invoice.number and not booked and _details_history(invoice, same_day)):
                 overlap.new.append((invoice, supplier))
                 if not booked:
                     self._find_totals(overlap, invoice, supplier)
                 continue
-            rest = [line for line in invoice.lines if not self._take(overlap, day, line)]
-            if rest and not self._settle(overlap, invoice, rest, same_day, booked):
+            pools = self._shared_pools.get(key) or self._pools(same_day)
+            if not invoice.number:
+                self._shared_pools[key] = pools
+            rest = [line for line in invoice.lines if not self._take(overlap, pools, line)]
+            if rest and not (invoice.number and self._settle(overlap, invoice, rest, same_day, booked)):
                 overlap.new.append((replace(invoice, lines=tuple(rest)), supplier))
         return overlap
 
-    def _fill_pools(self) -> None:
-        for invoices in self._by_number.values():
-            for invoice in invoices:
-                day = (invoice.supplier_id, invoice.number, invoice.date)
-                self._by_day[day].append(invoice)
-                for line in invoice.lines:
-                    # A person's decision stands, whatever account an older export has for the line.
-                    account = Origin.DECISION if line.origin == Origin.DECISION else self._today(line.account)
-                    for key in (account, _ANY_ACCOUNT):
-                        self._pools[day, _looks(line), key].append((invoice, line))
+    def _pools(self, invoices: Sequence[KnownInvoice]) -> _Pools:
+        """The invoices' lines by their looks and account, the first one last."""
+        pools: _Pools = {}
+        for invoice in reversed(invoices):
+            for line in reversed(invoice.lines):
+                # A person's decision stands, whatever account an older export has for the line.
+                account = Origin.DECISION if line.origin == Origin.DECISION else self._today(line.account)
+                for key in (account, _ANY_ACCOUNT):
+                    pools.setdefault((_looks(line), key), []).append((invoice, line))
+        return pools
 
     def _today(self, account: str) -> str:
-        return heir(account, self._chart) or account
+        return self._heirs.get(account) or account
 
-    def _take(self, overlap: Overlap, day: tuple[object, ...], line: InvoiceLine) -> bool:
+    def _take(self, overlap: Overlap, pools: _Pools, line: InvoiceLine) -> bool:
         for key in (self._today(line.account), Origin.DECISION, "") if line.account else (_ANY_ACCOUNT,):
-            pool = self._pools.get((day, _looks(line), key))
+            pool = pools.get((_looks(line), key))
             while pool:
-                invoice, known = pool.popleft()
+                invoice, known = pool.pop()
                 if known.id not in self._taken:
                     self._taken.add(known.id)
                     if key == "":
@@ -196,7 +200,7 @@ def _same_total(known: KnownInvoice, invoice: Invoice) -> bool:
     pairs: list[tuple[Decimal, Decimal | None]] = [(stored, new)]
     pairs += [(stored, invoice.gross)] if known.gross is None else []
     pairs += [(new, known.gross)] if invoice.gross is None else []
-    return any(other is not None and abs(one - other) <= _HALF_A_CENT for one, other in pairs)
+    return any(other is not None and cents(one) == cents(other) for one, other in pairs)
 
 
 def _details_history(invoice: Invoice, same_day: Sequence[KnownInvoice]) -> bool:

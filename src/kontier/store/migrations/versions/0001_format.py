@@ -20,6 +20,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("number", name=op.f("pk_accounts")),
     )
     op.create_table(
+        "batches",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("user", sa.Text(), server_default="", nullable=False),
+        sa.Column("format", sa.Text(), server_default="", nullable=False),
+        sa.Column("state", sa.Text(), server_default="", nullable=False),
+        sa.Column("invoices", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("lines", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("totals", sa.Text(), server_default="", nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_batches")),
+    )
+    op.create_table(
         "counters",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("last", sa.Integer(), nullable=False),
@@ -124,6 +136,25 @@ def upgrade() -> None:
         ),
     )
     op.create_index(op.f("ix_aliases_supplier_id"), "aliases", ["supplier_id"], unique=False)
+    op.create_table(
+        "batch_creditors",
+        sa.Column("batch_id", sa.Integer(), nullable=False),
+        sa.Column("creditor", sa.Text(), server_default="", nullable=False),
+        sa.ForeignKeyConstraint(
+            ["batch_id"], ["batches.id"], name=op.f("fk_batch_creditors_batch_id"), ondelete="CASCADE"
+        ),
+    )
+    op.create_index(op.f("ix_batch_creditors_batch_id"), "batch_creditors", ["batch_id"], unique=False)
+    op.create_table(
+        "batch_files",
+        sa.Column("batch_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), server_default="", nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["batch_id"], ["batches.id"], name=op.f("fk_batch_files_batch_id"), ondelete="CASCADE"
+        ),
+    )
+    op.create_index(op.f("ix_batch_files_batch_id"), "batch_files", ["batch_id"], unique=False)
     op.create_table(
         "files",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
@@ -266,7 +297,6 @@ def upgrade() -> None:
         sa.Column("difference", sa.Text(), nullable=False),
         sa.Column("reading", sa.Text(), server_default="", nullable=False),
         sa.Column("cause", sa.Text(), server_default="", nullable=False),
-        sa.Column("ambiguous", sa.Integer(), server_default="0", nullable=False),
         sa.Column("odds", sa.Text(), server_default="", nullable=False),
         sa.ForeignKeyConstraint(
             ["entry_id"], ["entries.id"], name=op.f("fk_outcomes_entry_id"), ondelete="CASCADE"
