@@ -1,13 +1,14 @@
 from decimal import Decimal
 
 import pytest
+from samples.einvoices import amounts, contents, fattura, fattura_body, only_invoice, simplified_fattura
 
 from kontier.domain.invoices import Party
-from samples.einvoices import amounts, contents, fattura, fattura_body, only_invoice, simplified_fattura
 
 FEE = [("Consulenza", "1000.00")]
 STAMP = "<DatiBollo><BolloVirtuale>SI</BolloVirtuale><ImportoBollo>2.00</ImportoBollo></DatiBollo>"
-FUND = """<DatiCassaPrevidenziale><TipoCassa>TC01</TipoCassa><ImportoContributoCassa>{}</ImportoContributoCassa>
+FUND = """<DatiCassaPrevidenziale><TipoCassa>TC01</TipoCassa>
+<ImportoContributoCassa>{}</ImportoContributoCassa>
 <AliquotaIVA>22.00</AliquotaIVA></DatiCassaPrevidenziale>""".format
 WITHHELD = "<DatiRitenuta><ImportoRitenuta>200.00</ImportoRitenuta></DatiRitenuta>"
 DISCOUNT = "<ScontoMaggiorazione><Tipo>SC</Tipo><Percentuale>10.00</Percentuale></ScontoMaggiorazione>"

@@ -1,5 +1,6 @@
-from kontier.domain.files import Source
 from samples.einvoices import cii, fattura, pdf, ubl
+
+from kontier.domain.files import Source
 
 
 def outcomes(books, *contents):

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfWriter
+from samples.einvoices import archive, contents, only_invoice, pdf, signed, ubl
 
 import kontier.books.reading
 from kontier.domain.files import Source
 from kontier.formats import limits
-from samples.einvoices import archive, contents, only_invoice, pdf, signed, ubl
 
 
 def cause(*files):

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
+from samples import einvoices as sample
 
 from kontier.domain.files import Source
 from kontier.formats.reading import read_all
-from samples import einvoices as sample
 
 ITALIAN_EXTRAS = """<DatiBollo><BolloVirtuale>SI</BolloVirtuale><ImportoBollo>2.00</ImportoBollo></DatiBollo>
 <DatiCassaPrevidenziale><ImportoContributoCassa>4.82</ImportoContributoCassa></DatiCassaPrevidenziale>

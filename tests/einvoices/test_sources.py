@@ -2,11 +2,11 @@ import os
 import zipfile
 
 import pytest
+from samples.einvoices import archive
 
 from kontier.domain.files import Source
 from kontier.domain.problems import Problem
 from kontier.formats.sources import unpack
-from samples.einvoices import archive
 
 
 def test_folders_are_walked_in_order_without_clutter(tmp_path):

@@ -2,9 +2,9 @@ import datetime
 from decimal import Decimal
 
 import pytest
+from samples.einvoices import BUYER, SUPPLIER, amounts, cii, contents, only_invoice, ubl, zugferd_1
 
 from kontier.domain.invoices import Invoice, InvoiceLine, Party, TaxTotal
-from samples.einvoices import BUYER, SUPPLIER, amounts, cii, contents, only_invoice, ubl, zugferd_1
 
 SYNTAXES = [ubl, cii, zugferd_1]
 ITEMS = [("item", "100.00"), ("item", "20.50")]

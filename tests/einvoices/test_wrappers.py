@@ -3,10 +3,10 @@ import io
 
 import pytest
 from pypdf import PdfWriter
+from samples.einvoices import cii, contents, fattura, only_invoice, pdf, signed, signed_in_pieces, ubl
 
 from kontier.formats.einvoices.wrappers import recognise
 from kontier.formats.reading import SCANS
-from samples.einvoices import cii, contents, fattura, only_invoice, pdf, signed, signed_in_pieces, ubl
 
 DER = signed(fattura())
 TEXT = fattura().decode()

@@ -14,8 +14,6 @@ from kontier.domain.journal import LedgerSettings
 
 LEDGER = LedgerSettings(adviser=1001, client=1, fiscal_year_start=datetime.date(2025, 1, 1), chart="03")
 COST_CENTRES = {"Produktion": "100", "Verwaltung": "200", "Vertrieb": "300", "Entwicklung": "400"}
-TAX_KEYS = {19: "9", 7: "8", 0: ""}
-AUTOMATIC_ACCOUNTS = ("3106", "3300", "3400", "3401")
 FREIGHT_ACCOUNT = "3800"
 DISCOUNT_ACCOUNT = "3770"
 BANK_ACCOUNT = "1200"

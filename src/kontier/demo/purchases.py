@@ -11,7 +11,9 @@ from kontier.demo import company as firm
 from kontier.demo.company import Company, Item, Supplier
 from kontier.demo.texts import written
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party, TaxTotal
-from kontier.formats.einvoices.printed import ZERO, cents, net_sum
+from kontier.domain.journal import cents
+from kontier.formats.datev.tax import fitting_key
+from kontier.formats.einvoices.printed import ZERO, net_sum
 
 _CREDITED = 0.015
 _WITH_FREIGHT = 0.3
@@ -96,7 +98,7 @@ def line(text: str, amount: Decimal, account: str, area: str, vat: int = 19) -> 
         cents(amount),
         firm.recipient(area).name,
         account,
-        tax_key="" if account in firm.AUTOMATIC_ACCOUNTS else firm.TAX_KEYS[vat],
+        tax_key=fitting_key("", account, Decimal(vat), firm.LEDGER.fiscal_year_start, firm.LEDGER),
         cost_centre=firm.COST_CENTRES[area],
         vat_rate=Decimal(vat),
     )

@@ -28,7 +28,7 @@ def read(source: Source, options: ReadOptions = _DEFAULTS) -> Contents:
 
 
 def read_all(
-    given: Iterable[Given], options: ReadOptions = _DEFAULTS, progress: Progress = silent
+    given: Given | Iterable[Given], options: ReadOptions = _DEFAULTS, progress: Progress = silent
 ) -> Iterator[tuple[Source, Contents]]:
     """Every file in these files, folders and archives, in order, with what it holds.
 

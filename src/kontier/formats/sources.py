@@ -26,13 +26,13 @@ _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _PACK_AGAIN = "Unpack it yourself and give the folder."
 
 
-def unpack(given: Iterable[Given]) -> Iterator[Source | Problem]:
+def unpack(given: Given | Iterable[Given]) -> Iterator[Source | Problem]:
     """Each single file, or why it cannot be had. Nothing is ever written to disk.
 
     Folders are taken in the order of their names, without the hidden files that systems leave in them.
     A file from an archive is named `archive.zip/inner/name.xml`.
     """
-    for one in given:
+    for one in [given] if isinstance(given, str | os.PathLike | Source) else given:
         if isinstance(one, Source):
             name, files = one.name, _opened(one, _Allowance(), depth=0)
         else:

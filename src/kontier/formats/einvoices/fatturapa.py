@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from kontier.domain.invoices import Invoice, InvoiceLine, Party, TaxTotal
+from kontier.domain.journal import cents
 from kontier.domain.problems import InputError, Problem
 from kontier.formats.einvoices import printed
 from kontier.formats.einvoices.fatturapa_amounts import AMOUNT_FIELDS, DOCUMENT, document_amounts
@@ -117,11 +118,11 @@ def _party(found: list[Fields]) -> Party:
 def _net_of_vat(line: Fields, gross: Decimal) -> TaxTotal:
     """A simplified line is gross, with either its VAT or its rate."""
     tax, rate = line.number("tax"), line.rate("rate")
-    net = gross - tax if tax is not None else printed.cents(gross * 100 / (100 + (rate or ZERO)))
+    net = gross - tax if tax is not None else cents(gross * 100 / (100 + (rate or ZERO)))
     if rate is None:
         if abs(gross - net) > abs(net):
             raise line.fault("tax", "is more than the line's net amount")
-        rate = printed.cents(Decimal(round((gross - net) * 100 / net))) if net else ZERO
+        rate = cents(Decimal(round((gross - net) * 100 / net))) if net else ZERO
     return TaxTotal(rate, net, gross - net)
 
 

@@ -11,7 +11,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from kontier.domain.invoices import InvoiceLine, LineKind, TaxTotal
-from kontier.formats.einvoices.printed import CENT, ZERO, cents, net_sum
+from kontier.domain.journal import cents
+from kontier.formats.einvoices.printed import CENT, ZERO, net_sum
 from kontier.formats.einvoices.xml import Fields, Shape
 
 DOCUMENT = "DatiGenerali/DatiGeneraliDocumento"

@@ -4,9 +4,10 @@ import datetime
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party, TaxTotal
+from kontier.domain.journal import cents
 from kontier.domain.problems import InputError, Problem
 from kontier.formats.einvoices.xml import ASK_SUPPLIER, Fields
 
@@ -61,11 +62,6 @@ def settle(printed: Printed) -> tuple[Invoice, list[Problem]]:
             )
         )
     return invoice, [replace(remark, place=f"invoice {invoice.number}") for remark in remarks]
-
-
-def cents(amount: Decimal) -> Decimal:
-    """The amount rounded as merchants do."""
-    return amount.quantize(CENT, ROUND_HALF_UP)
 
 
 def net_sum(lines: Iterable[InvoiceLine]) -> Decimal:

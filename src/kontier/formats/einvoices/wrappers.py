@@ -26,9 +26,9 @@ _EIGHT_BIT_START = re.compile(_BLANK + rb"<(?!\0)")
 _WEB_TABLE = re.compile(_BLANK + rb"(?:<[?!][^>]*>\s*)*<(?:html|table|Workbook)[\s>]", re.IGNORECASE)
 _ARMOUR = re.compile(rb"-----(?:BEGIN|END) [A-Z0-9 #]{1,40}-----")
 _SIGNED_DATA = re.escape(bytes.fromhex("06092a864886f70d010702"))
+_UTF_16_XML = rb"\xff\xfe(?:\s\0)*<\0|\xfe\xff(?:\0\s)*\0<|<\0\?\0|\0<\0\?"
 _STARTS = {
-    Wrapper.XML: _BLANK
-    + rb"<(?:[?!]|[A-Za-z_][\w.:-]*(?:\s|/>|>\s*<))|\xff\xfe(?:\s\0)*<\0|\xfe\xff(?:\0\s)*\0<|<\0\?\0|\0<\0\?",
+    Wrapper.XML: _BLANK + rb"<(?:[?!]|[A-Za-z_][\w.:-]*(?:\s|/>|>\s*<))|" + _UTF_16_XML,
     Wrapper.SIGNATURE: rb"\x30.{1,6}" + _SIGNED_DATA,
     Wrapper.PDF: rb"(?:.{0,1000}\n)?" + _BLANK + rb"%PDF-\d",
     Wrapper.IMAGE: rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|mif1|avif)",
