@@ -1,0 +1,1 @@
+"""The parts of reconciliation that touch the books."""

@@ -1,0 +1,136 @@
+"""The paper's steps, one by one and with any classifier.
+
+1. `match_all`, then `matched_lines` for what is unambiguous. 2. Train on those. 3. `infer`.
+4. `validate` or `validate_by_astar`, then `settled_lines`. 5. Train again.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from kontier.domain.lines import Line, Origin
+from kontier.domain.progress import Progress, silent
+from kontier.domain.reconciliation import Outcome, Pairing
+from kontier.reconcile.astar import DEFAULT_LIMIT, astar
+from kontier.reconcile.knapsack import Floats
+from kontier.reconcile.matching import NOT_CHECKED, Match, match
+
+T = TypeVar("T")
+
+Classifier = Callable[[Sequence[Line], Sequence[Sequence[str]]], Sequence[Floats]]
+"""Takes lines and, for each, the accounts in question; gives each line's probabilities over its accounts."""
+
+_SLOW_CALLS_WORTH_WORKERS = 24
+_LINES_WORTH_WORKERS = 50_000
+
+
+def match_all(pairings: Sequence[Pairing], progress: Progress = silent) -> list[Match]:
+    """Exact matching: what the amounts alone say about each invoice."""
+    split = [len({row.account for row in each.postings}) > 1 for each in pairings]
+    lines = sum(len(each.lines) for each, several in zip(pairings, split, strict=True) if several)
+    slow = split if lines > _LINES_WORTH_WORKERS else [False] * len(split)
+    return _map(match, [(each,) for each in pairings], slow, "Matching amounts", progress)
+
+
+def matched_lines(matches: Iterable[Match], *, whole_invoices: bool = False) -> list[Line]:
+    """The lines whose account the amounts force. The paper takes only `whole_invoices` with one solution."""
+    return [
+        line if line.account else replace(line, account=account, origin=Origin.CERTAIN)
+        for each in matches
+        for line, account in zip(each.pairing.lines, each.forced(), strict=True)
+        if line.account or (account and (each.unique or not whole_invoices))
+    ]
+
+
+def infer(classifier: Classifier, matches: Sequence[Match]) -> list[Floats]:
+    """Each match's odds: a row per line and a column per account in `Match.accounts`."""
+    asked = [
+        (place, row)
+        for place, each in enumerate(matches)
+        for row, account in enumerate(each.forced())
+        if not account and len(each.accounts) > 1
+    ]
+    odds = [np.ones((len(each.pairing.lines), len(each.accounts))) for each in matches]
+    lines = [matches[place].pairing.lines[row] for place, row in asked]
+    answers = classifier(lines, [matches[place].accounts for place, _ in asked]) if asked else []
+    for (place, row), answer in zip(asked, answers, strict=True):
+        odds[place][row] = answer
+    return odds
+
+
+def validate(matches: Sequence[Match], odds: Sequence[Floats], progress: Progress = silent) -> list[Outcome]:
+    """Probabilities given the totals."""
+    calls = list(zip(matches, odds, strict=True))
+    return _map(
+        Match.solve, calls, [not each.counted for each in matches], "Checking against totals", progress
+    )
+
+
+def validate_by_astar(
+    matches: Sequence[Match], odds: Sequence[Floats], limit: int = DEFAULT_LIMIT, progress: Progress = silent
+) -> list[Outcome]:
+    """The paper's validation: an invoice's labels are all accepted, or all discarded as ambiguous."""
+    calls = [(each, its, limit) for each, its in zip(matches, odds, strict=True)]
+    slow = [its.size > 40 and not each.unique for each, its, _ in calls]
+    return _map(_by_astar, calls, slow, "Searching with A*", progress)
+
+
+def settled_lines(matches: Iterable[Match], outcomes: Iterable[Outcome]) -> list[Line]:
+    """The lines that may be learned from, with their accounts."""
+    return [
+        line if line.account else replace(line, account=finding.account or "", origin=Origin(finding.status))
+        for each, outcome in zip(matches, outcomes, strict=True)
+        for line, finding in zip(each.pairing.lines, outcome.findings, strict=True)
+        if line.account or finding.status.settled
+    ]
+
+
+def _by_astar(match: Match, odds: Floats, limit: int) -> Outcome:
+    if match.unique or not match.candidates[0].conclusive:
+        return match.solve(odds)
+    candidate = match.candidates[0]
+    attempt, guesses = candidate.attempt, candidate.item_odds(odds) + 1e-12
+    labels = guesses.argmax(axis=1).tolist()
+    found = astar(
+        attempt.amounts,
+        attempt.totals,
+        labels,
+        tolerance=attempt.tolerance,
+        pinned=candidate.pinned,
+        limit=limit,
+    )
+    if found is None:
+        chances = np.minimum(guesses / guesses.sum(axis=1, keepdims=True), NOT_CHECKED)
+        return match.outcome(attempt.reading, candidate.by_line(chances, len(match.accounts)))
+    chances = candidate.by_line(np.eye(len(attempt.totals))[found], len(match.accounts))
+    return match.outcome(
+        attempt.reading, chances, proposal=[match.accounts[at] for at in chances.argmax(axis=1)]
+    )
+
+
+def _map(
+    function: Callable[..., T],
+    calls: Sequence[tuple[object, ...]],
+    slow: Sequence[bool],
+    step: str,
+    progress: Progress,
+) -> list[T]:
+    """Make the slow calls on all cores, if there are enough of them, and the others here meanwhile."""
+    away = [place for place, flag in enumerate(slow) if flag]
+    answers: Iterable[T] = ()
+    if len(away) >= _SLOW_CALLS_WORTH_WORKERS:
+        from joblib import Parallel, delayed
+
+        answers = Parallel(-1, return_as="generator")(delayed(function)(*calls[place]) for place in away)
+    else:
+        away = []
+    results: dict[int, T] = {}
+    for place in sorted(set(range(len(calls))).difference(away)):
+        results[place] = function(*calls[place])
+        progress(step, len(results), len(calls))
+    for place, answer in zip(away, answers, strict=True):
+        results[place] = answer
+        progress(step, len(results), len(calls))
+    return [results[place] for place in range(len(calls))]

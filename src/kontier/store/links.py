@@ -1,0 +1,125 @@
+"""The links between journal entries and invoices."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Double, bindparam, cast, func, select
+
+from kontier.domain.journal import PostingRole
+from kontier.domain.stored import InvoiceSource
+from kontier.store import bulk
+from kontier.store.tables.invoices import invoices, lines
+from kontier.store.tables.journal import entries, postings
+
+IS_COST = postings.c.role == PostingRole.EXPENSE.value
+
+
+class EntryHead(NamedTuple):
+    """An entry that books a cost. Its sums serve to recognise it and are not exact."""
+
+    id: int
+    supplier_id: int
+    number: str
+    date: datetime.date | None
+    net: float
+    gross: float
+    foreign: float | None
+    invoice_id: int | None
+    stand_in_id: int | None
+
+
+class InvoiceHead(NamedTuple):
+    """An invoice that stands in for no entry, with sums like an `EntryHead`'s."""
+
+    id: int
+    supplier_id: int
+    number: str
+    date: datetime.date | None
+    net: float | None
+    gross: float | None
+    source: str
+
+
+def entry_heads(connection: Connection) -> list[EntryHead]:
+    """Every entry with an expense row."""
+    sums = (
+        select(
+            postings.c.entry_id,
+            _sum(postings.c.amount),
+            _sum(func.coalesce(postings.c.gross, postings.c.amount)),
+            _sum(postings.c.foreign_amount),
+        )
+        .where(IS_COST)
+        .group_by(postings.c.entry_id)
+        .subquery()
+    )
+    query = select(
+        *entries.c["id", "supplier_id", "number", "date"],
+        *list(sums.c)[1:],
+        *entries.c["invoice_id", "stand_in_id"],
+    ).join(sums, sums.c.entry_id == entries.c.id)
+    return sorted(map(EntryHead._make, connection.execute(query)))
+
+
+def invoice_heads(connection: Connection) -> list[InvoiceHead]:
+    """Every invoice that an entry could book."""
+    net = select(_sum(lines.c.amount)).where(lines.c.invoice_id == invoices.c.id).scalar_subquery()
+    query = select(
+        *invoices.c["id", "supplier_id", "number", "date"],
+        net,
+        cast(invoices.c.gross, Double),
+        invoices.c.source,
+    ).where(invoices.c.source != InvoiceSource.JOURNAL.value)
+    return sorted(map(InvoiceHead._make, connection.execute(query)))
+
+
+def set_invoices(connection: Connection, links: Mapping[int, int | None]) -> None:
+    """Say which invoice each of these entries books."""
+    _set(connection, "invoice_id", links)
+
+
+def set_stand_ins(connection: Connection, links: Mapping[int, int | None]) -> None:
+    """Say through which invoice each of these entries teaches."""
+    _set(connection, "stand_in_id", links)
+
+
+def entries_by_invoice(
+    connection: Connection, invoice_ids: Iterable[int] | None = None
+) -> dict[int, list[int]]:
+    """The entries of these invoices, or of all that have any and are not wholly booked history."""
+    query = select(entries.c["invoice_id", "id"])
+    if invoice_ids is None:
+        own = select(lines.c.invoice_id).where(lines.c.origin != "history")
+        rows = list(connection.execute(query.where(entries.c.invoice_id.in_(own))))
+    else:
+        rows = list(bulk.among(connection, query, entries.c.invoice_id, invoice_ids))
+    grouped = defaultdict(list)
+    for invoice_id, entry_id in sorted(map(tuple, rows)):
+        grouped[invoice_id].append(entry_id)
+    return dict(grouped)
+
+
+def currencies_booked_as_billed(connection: Connection) -> list[str]:
+    """The currencies of the latest invoices whose entry has their net amount."""
+    billed = select(_sum(lines.c.amount)).where(lines.c.invoice_id == invoices.c.id).scalar_subquery()
+    booked = (
+        select(_sum(postings.c.amount)).where(postings.c.entry_id == entries.c.id, IS_COST).scalar_subquery()
+    )
+    query = (
+        select(invoices.c.currency)
+        .join(entries, entries.c.invoice_id == invoices.c.id)
+        .where(invoices.c.currency != "", func.abs(billed - booked) < 0.05)
+    )
+    return list(connection.scalars(query.order_by(invoices.c.id.desc()).limit(100)))
+
+
+def _sum(amounts: ColumnElement[Any]) -> ColumnElement[float]:
+    return func.sum(cast(amounts, Double)).label(None)
+
+
+def _set(connection: Connection, column: str, links: Mapping[int, int | None]) -> None:
+    if links:
+        change = entries.update().where(entries.c.id == bindparam("entry"))
+        connection.execute(change, [{"entry": entry, column: target} for entry, target in links.items()])
