@@ -1,5 +1,79 @@
 """Commands: serving the workbench, and its users."""
 
+import os
+import sys
+import threading
+from typing import Annotated
+
 import typer
 
+from kontier.cli import users
+from kontier.cli.output import say, warn
+from kontier.cli.typed import UserOption
+from kontier.cli.users import PlaceOption
+
 app = typer.Typer()
+app.add_typer(users.app, name="users")
+
+_SHORTEST_TOKEN = 20
+
+
+@app.command()
+def serve(
+    location: PlaceOption = ".",
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, help="The port. By default, the first free one from 8250 on."),
+    ] = None,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Any but this machine's own needs named users.")
+    ] = "127.0.0.1",
+    url: Annotated[
+        str,
+        typer.Option(
+            help="The address that people type, such as https://kontier.example.org behind a proxy."
+        ),
+    ] = "",
+    proxy: Annotated[
+        str, typer.Option(help="With --url: the proxy's IP address, whose X-Forwarded-For is believed.")
+    ] = "127.0.0.1",
+    browser: Annotated[bool, typer.Option(help="Open the link in the browser.")] = True,
+    user: UserOption = "",
+) -> None:
+    """Start the workbench and the HTTP API for the clients in a folder or a PostgreSQL database.
+
+    Without named users, only this machine can connect, and only with the printed link. Its token is new at
+    every start, unless the environment sets KONTIER_TOKEN. With named users (`kontier users`), everyone
+    signs in.
+    """
+    import webbrowser
+
+    from kontier.web.app import create_app
+    from kontier.web.security.addresses import is_loopback
+    from kontier.web.security.gates import LinkGate
+    from kontier.web.server import Server
+
+    token = os.environ.get("KONTIER_TOKEN", "")
+    if token and (len(token) < _SHORTEST_TOKEN or not token.replace("-", "").replace("_", "").isalnum()):
+        raise typer.BadParameter(f"KONTIER_TOKEN needs {_SHORTEST_TOKEN} or more letters, digits, - and _.")
+    application = create_app(location, host=host, url=url, token=token, user=user)
+    server, site = Server(application, port, proxy), application.state.site
+    say(f"Kontier shows the clients in {site.clients.place.name}. Stop it with Ctrl+C.")
+    if isinstance(site.gate, LinkGate):
+        say(f"Open {server.url}/?token={site.gate.token}")
+        if browser and _has_screen():
+            link = f"{server.url}/?token={site.gate.single_use_token()}"
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+    else:
+        say(f"Sign in at {server.url}/")
+        if not site.address.is_encrypted and not is_loopback(host):
+            warn("Nothing encrypts this connection. Put a TLS proxy in front, and name it with --url.")
+    sys.stdout.flush()
+    server.run()
+
+
+def _has_screen() -> bool:
+    """Without one, a text browser would take over the terminal."""
+    return sys.platform in ("win32", "darwin") or bool(
+        {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ)
+    )
