@@ -1,0 +1,89 @@
+"""Templates into responses: whole pages, parts of pages, redirects with a notice, and errors."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote, urlencode
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from kontier.domain.problems import Problem
+from kontier.web.dependencies import client_of, visitor_of
+from kontier.web.pages.local import LANGUAGE_NAMES, Local, local_of
+
+TEMPLATES = Path(__file__).parents[1] / "templates"
+PAGE_SIZE = 50
+_PART_HEADER = "x-part"
+"""Sent by our scripts, which put the answer into the page that is already open."""
+_NOTICE_COOKIE = "kontier_notice"
+_LONGEST_NOTICE = 300
+
+
+def render(request: Request, template: str, /, status: int = 200, **context: Any) -> Response:
+    """A template in the reader's language. One that extends `frame` becomes a dialog when a script asks."""
+    client, is_part = client_of(request), _PART_HEADER in request.headers
+    notice = "" if is_part else unquote(request.cookies.get(_NOTICE_COOKIE, ""))
+    text = (
+        environment(local_of(request))
+        .get_template(template)
+        .render(
+            request=request,
+            visitor=visitor_of(request),
+            client=client,
+            base=client.url if client else "",
+            frame="dialog.html" if is_part else "base.html",
+            notice=notice,
+            here=lambda **changes: link(quote(request.scope["path"]), **{**request.query_params, **changes}),
+            **context,
+        )
+    )
+    response = HTMLResponse(text, status)
+    if notice:
+        response.delete_cookie(_NOTICE_COOKIE)
+    return response
+
+
+def redirect(request: Request, url: str, notice: str = "") -> Response:
+    """Go on to another page, which shows the notice once."""
+    # A script would follow a real redirect unseen, and use the notice up.
+    is_part = _PART_HEADER in request.headers
+    response = (
+        Response(status_code=204, headers={"x-location": url}) if is_part else RedirectResponse(url, 303)
+    )
+    if notice:
+        value = quote(notice[:_LONGEST_NOTICE], safe="")
+        response.set_cookie(_NOTICE_COOKIE, value, max_age=60, httponly=True, samesite="strict")
+    return response
+
+
+def error_page(request: Request, problem: Problem, status: int) -> Response:
+    """A problem as a page, or as a notice for the form that a script sent."""
+    template = "problem.html" if _PART_HEADER in request.headers else "error.html"
+    return render(request, template, status, problem=problem, code=status)
+
+
+def link(path: str, /, **query: object) -> str:
+    """A path with those parts of a query that are not blank."""
+    given = urlencode({name: value for name, value in query.items() if value}, doseq=True)
+    return f"{path}?{given}" if given else path
+
+
+@cache
+def environment(local: Local) -> Environment:
+    """The templates with one locale's words and formats."""
+    templates = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.globals.update(
+        _=local.say, n_=local.count, local=local, link=link, languages=LANGUAGE_NAMES, page_size=PAGE_SIZE
+    )
+    for name in ("number", "money", "percent", "date", "month", "moment", "message"):
+        templates.filters[name] = getattr(local, name)
+    return templates

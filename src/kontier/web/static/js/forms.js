@@ -1,0 +1,58 @@
+// Forms that are sent without leaving the page, so that an error costs nothing that was typed.
+
+import { confirmed } from "./dialogs.js";
+import { ask, newestOnly, on, swap, toast } from "./parts.js";
+
+const PAUSE = 120;
+const askLive = newestOnly();
+let waiting;
+
+export const fieldsOf = (form, submitter) => new URLSearchParams(new FormData(form, submitter));
+
+export function complain(form, content) {
+  const notice = content.querySelector(".notice");
+  if (form.matches(".inline") && !form.closest("dialog")) return toast(notice);
+  form.append(notice);
+  notice.scrollIntoView({ block: "nearest" });
+}
+
+/** Sends a form once at a time. A "sent" event on the document follows where it succeeded. */
+export async function send(form, body, url = form.getAttribute("action")) {
+  if (form.ariaBusy === "true") return;
+  form.ariaBusy = "true";
+  form.querySelector(":scope > .notice.bad")?.remove();
+  const { ok, content } = await ask(url, body);
+  form.ariaBusy = "false";
+  if (!ok) return complain(form, content);
+  form.closest("dialog")?.close();
+  swap(content);
+  document.dispatchEvent(new Event("sent"));
+}
+
+export async function refresh(form) {
+  const answer = await askLive(form.dataset.live, fieldsOf(form));
+  if (answer?.ok) swap(answer.content);
+}
+
+on("submit", "form[data-send]", async (form, event) => {
+  event.preventDefault();
+  const { submitter } = event;
+  if (form.dataset.confirm && !(await confirmed(form.dataset.confirm))) return;
+  const body = form.querySelector('[type="file"]') ? new FormData(form, submitter) : fieldsOf(form, submitter);
+  send(form, body, submitter?.getAttribute("formaction") ?? undefined);
+});
+
+on("input", "form[data-live]", (form) => {
+  clearTimeout(waiting);
+  waiting = setTimeout(() => refresh(form), PAUSE);
+});
+
+on("change", "[data-submit]", (control) => control.form.requestSubmit());
+
+// A button with data-add-row="ID" repeats the row in <template id="ID"> before that template.
+on("click", "[data-add-row]", (button) => {
+  const template = document.getElementById(button.dataset.addRow);
+  template.before(template.content.cloneNode(true));
+  document.dispatchEvent(new Event("swapped"));
+  template.previousElementSibling.querySelector("input").focus();
+});

@@ -1,0 +1,66 @@
+// Asking the server for parts of a page, and putting them in place. Only the server makes markup.
+
+const csrf = document.querySelector('meta[name="csrf"]').content;
+
+function parse(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content;
+}
+
+/** Resolves to { ok, status, content }. Where it is not ok, `content` holds a notice. */
+export async function ask(url, body) {
+  const method = body ? "POST" : "GET";
+  try {
+    const response = await fetch(url, { method, body, headers: { "X-Part": "1", "X-CSRF-Token": csrf } });
+    const next = response.headers.get("X-Location") ?? (response.redirected && response.url);
+    if (next) {
+      location.assign(next);
+      return new Promise(() => {}); // the caller stays busy until the next page is there
+    }
+    const content = parse(await response.text());
+    if (response.ok || content.querySelector(".notice")) return { ok: response.ok, status: response.status, content };
+  } catch {
+    // The connection failed, which the notice below says.
+  }
+  return { ok: false, status: 0, content: document.getElementById("offline").content.cloneNode(true) };
+}
+
+/** Each top-level element replaces the one with its id; notices without an id become toasts. */
+export function swap(content) {
+  for (const part of [...content.children]) {
+    if (part.id) document.getElementById(part.id)?.replaceWith(part);
+    else if (part.matches(".notice")) toast(part);
+  }
+  document.dispatchEvent(new Event("swapped"));
+}
+
+export function toast(notice) {
+  document.getElementById("toasts").replaceChildren(notice);
+  fade(notice);
+}
+
+/** Good news goes by itself; a problem stays until it is clicked or replaced. */
+export function fade(notice) {
+  notice.addEventListener("click", () => notice.remove());
+  if (!notice.matches(".bad")) setTimeout(() => notice.remove(), 6000);
+}
+
+/** A function like `ask` that resolves to null where a later call has overtaken this one. */
+export function newestOnly() {
+  let newest = 0;
+  return async (url, body) => {
+    const turn = ++newest;
+    const answer = await ask(url, body);
+    return turn === newest ? answer : null;
+  };
+}
+
+/** Handles an event on all elements that match, also those that come later. */
+export function on(type, selector, handle) {
+  const listener = (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  };
+  document.addEventListener(type, listener, type === "toggle" || type === "close");
+}
