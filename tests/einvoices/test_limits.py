@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfWriter
-from samples.einvoices import archive, contents, only_invoice, pdf, signed, ubl
+from samples.einvoices import archive, contents, fattura, only_invoice, pdf, signed, ubl
 
-import kontier.books.reading
+import kontier
 from kontier.domain.files import Source
 from kontier.formats import limits
 
 
 def cause(*files):
-    (found,) = kontier.books.reading.read(*files)
+    (found,) = kontier.read(*files)
     return found.problem.cause
 
 
@@ -78,6 +78,12 @@ def test_a_text_is_limited_but_an_attachment_is_not():
     assert only_invoice(ubl(extra=attached)) == only_invoice(ubl())
 
 
+def test_compounding_surcharges_are_limited():
+    doubling = "<ScontoMaggiorazione><Tipo>MG</Tipo><Percentuale>100</Percentuale></ScontoMaggiorazione>"
+    problem = contents(fattura(extra=doubling * 200)).problem
+    assert problem.cause == "An invoice has more than the limit of 20 discounts on its total."
+
+
 def test_a_pdf_cannot_unpack_without_bound():
     writer, file = PdfWriter(clone_from=io.BytesIO(pdf())), io.BytesIO()
     streams = writer.add_attachment("factur-x.xml", bytes(80_000_000)).pdf_object["/EF"]
@@ -103,6 +109,7 @@ def test_the_docs_state_the_limits():
     page = (Path(__file__).parents[2] / "docs" / "einvoices.md").read_text("utf-8")
     sizes = ["FILE_BYTES", "INVOICE_BYTES", "UNPACKED_BYTES", "PDF_STREAM_BYTES"]
     counts = ["ZIP_FILES", "ZIP_DEPTH", "WRAPPER_DEPTH", "XML_DEPTH", "XML_TAGS", "CELL_CHARACTERS"]
+    counts += ["AMOUNT_DIGITS", "CASCADING_DISCOUNTS"]
     figures = [f"{getattr(limits, name) // limits.MEGABYTE:,} MB" for name in sizes]
     figures += [f"{getattr(limits, name):,}" for name in counts]
     assert [figure for figure in figures if f"| {figure} " not in page] == []

@@ -52,6 +52,12 @@ def test_quantity_times_price_is_never_recomputed():
     assert (line.amount, line.quantity) == (Decimal("11.37"), 500)
 
 
+def test_an_odd_quantity_does_not_keep_the_invoice_out():
+    assert only_invoice(ubl(in_line="<cbc:InvoicedQuantity>1,5 h</cbc:InvoicedQuantity>")) == only_invoice(
+        ubl()
+    )
+
+
 def test_a_line_already_holds_its_own_charges_and_sub_lines():
     inside = ubl_adjustment("true", "5.00") + (
         "<cac:SubInvoiceLine><cbc:LineExtensionAmount>60.00</cbc:LineExtensionAmount></cac:SubInvoiceLine>"

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_SHOWN = ("Toner", "Monitor", "Patenschaft")  # a closed account's heir, an amount that decides, a stranger
+_SHOWN = ("Toner", "Laserzuschnitt", "Patenschaft")  # a closed account, a changed practice, a stranger
 _NEXT = {
     "kontier serve": "review the inbox in the browser",
     "kontier suggest new": "suggestions for four e-invoices",
@@ -37,7 +37,7 @@ def demo(
     """Try Kontier on a synthetic German company.
 
     Writes the company's files and books into a folder, imports and reconciles them, shows suggestions with
-    their reasons, and exports a DATEV batch. Overwrites nothing: a second run keeps the books as you left them.
+    their reasons, and exports a DATEV batch. Overwrites nothing: a second run leaves the books alone.
     """
     from kontier.demo.build import BOOKS, make
 
@@ -63,13 +63,10 @@ def _tell(made: Demo, folder: Path) -> None:
     history = _added(made.history, FileRole.HISTORY)
     say(f"Imported    {history:,} booked lines, {accounts} accounts and {creditors} creditors")
     statuses = Counter(finding.status for finding in made.reconciled.findings)
-    say(
-        f"Reconciled  November's {len(made.reconciled.outcomes)} e-invoices with the totals of a DATEV journal"
-    )
+    say(f"Reconciled  November's {len(made.reconciled.outcomes)} e-invoices with a DATEV journal's totals")
     say(f"            lines: {', '.join(f'{statuses[status]} {status}' for status in Status)}")
-    say(
-        f"Received    {len(made.inbox.files)} files in December, with {_added(made.inbox, FileRole.INVOICES)} lines"
-    )
+    received = _added(made.inbox, FileRole.INVOICES)
+    say(f"Received    {len(made.inbox.files)} files in December, with {received} lines")
     if batch := made.export.batch:
         say(f"Exported    {batch.invoices} invoices of its first days, whose lines were all sure, for DATEV")
         say(f"            {folder / EXPORT / batch.name}")

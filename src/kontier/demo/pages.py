@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pypdf import PdfWriter
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from kontier.domain.invoices import Invoice
 from kontier.formats.einvoices.printed import net_sum
@@ -55,7 +55,7 @@ def pdf(page: list[Text], attachments: Mapping[str, bytes]) -> bytes:
     sheet = writer.add_blank_page(*_A4)
     fonts = {NameObject("/F0"): _font("Helvetica"), NameObject("/F1"): _font("Helvetica-Bold")}
     sheet[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): DictionaryObject(fonts)})
-    stream = DecodedStreamObject()
+    stream = ContentStream(None, None)
     stream.set_data("\n".join(map(_shown, page)).encode())
     sheet.replace_contents(stream)
     for name, content in attachments.items():

@@ -16,6 +16,8 @@ from kontier.formats.datev.tax import fitting_key
 from kontier.formats.einvoices.printed import ZERO, net_sum
 
 _CREDITED = 0.015
+_VAGUE = 0.06
+_VAGUE_TEXTS = ("lt. Beleg {n}", "gem. Bestellung 45{n}", "Diverses", "Pos. {d} lt. Angebot {n}")
 _WITH_FREIGHT = 0.3
 _WITH_DISCOUNT = 0.04
 _FREIGHT_TEXTS = ("Fracht", "Versandkosten", "Fracht und Verpackung", "Mindermengenzuschlag")
@@ -63,7 +65,8 @@ class Purchases:
     def _line(self, item: Item, area: str, date: datetime.date) -> InvoiceLine:
         quantity = min(self._chance.randint(1, item.terms.most), self._chance.randint(1, item.terms.most))
         price = Decimal(self._chance.randint(item.lowest * 10, item.highest * 10)) / 10
-        text = written(item.text, date, self._chance)
+        vague = item.lowest < item.highest and self._chance.random() < _VAGUE
+        text = written(self._chance.choice(_VAGUE_TEXTS) if vague else item.text, date, self._chance)
         booked = line(text, price * quantity, self._company.account(item, area, date), area, item.terms.vat)
         return replace(booked, quantity=Decimal(quantity))
 

@@ -15,6 +15,7 @@ XML_DEPTH = 100
 XML_TAGS = 4_000_000
 CELL_CHARACTERS = 32_767  # what a spreadsheet's cell holds
 AMOUNT_DIGITS = 13
+CASCADING_DISCOUNTS = 20
 TABLE_ROWS = 3_000_000
 TABLE_COLUMNS = 1_000
 TABLE_CELLS = 30_000_000  # rows times columns, blank cells included

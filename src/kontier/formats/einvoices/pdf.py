@@ -46,4 +46,6 @@ def embedded_xml(content: bytes) -> Iterator[tuple[bytes, bool]]:
 
 
 def _name(file: EmbeddedFile) -> str:
-    return str(file.alternative_name or file.name).lower()
+    """An attachment has a key and a file name, and either may be the telling one."""
+    names = [str(name).lower() for name in (file.alternative_name, file.name) if name]
+    return min(names, key=lambda name: (name not in _STANDARD_NAMES, not name.endswith(".xml")), default="")

@@ -128,9 +128,17 @@ def item(fields: Fields, rate: Decimal | None, area: str, account_hint: str) -> 
         area,
         vat_rate=rate,
         article=fields.text("article"),
-        quantity=fields.number("quantity"),
+        quantity=_quantity(fields),
         account_hint=fields.text("hint") or account_hint,
     )
+
+
+def _quantity(fields: Fields) -> Decimal | None:
+    """It is only evidence, so an odd one does not keep the invoice out."""
+    try:
+        return fields.number("quantity")
+    except InputError:
+        return None
 
 
 def _with_rates(invoice: Invoice) -> tuple[InvoiceLine, ...]:
