@@ -47,9 +47,9 @@ def add(books, *files, **options):
 
 
 def small_firm(books):
-    """Three accounts with a steady history, and the ids of four open lines, the first three of one invoice."""
+    """Import a steady history, and return the ids of four open lines, three of one invoice."""
     rows = [
-        f"{supplier[0]}{n};2024-{n % 12 + 1:02}-{n // 12 + 1:02};{supplier};{text};{20 + n}.00;{account};{key};{centre}"
+        f"{n};2024-{n % 12 + 1:02}-{n // 12 + 1:02};{supplier};{text};{20 + n}.00;{account};{key};{centre}"
         for supplier, text, account, key, centre in [
             ("Papier Beispiel GmbH", "Kopierpapier", "4930", "9", "K1"),
             ("Telefon Muster AG", "Mobilfunk", "4920", "9", "K2"),

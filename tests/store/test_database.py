@@ -195,6 +195,7 @@ def test_clients_in_one_database_share_nothing(postgres_clients):
     [
         ("postgresql://anna:se@cret@127.0.0.1/books", "URL cannot be read"),
         ("postgresql://anna:cret@127.0.0.1:port/books", "URL cannot be read"),
+        ("postgresql:/anna:cret@127.0.0.1/books", "URL cannot be read"),
         ("mysql://anna:cret@127.0.0.1/books", "in a file or in PostgreSQL"),
         ('postgresql://anna:cret@127.0.0.1/books?client=a"b&password=cret', "client's name cannot be used"),
     ],

@@ -76,7 +76,8 @@ def test_identical_rows_of_one_file_are_separate_lines(books, headings, row):
 
 def test_an_export_cut_within_an_invoice_continues_that_invoice(books):
     add(books, history(TONER))
-    add(books, history("1;2025-01-10;Büro Beispiel;Papier;50.00;4930"))
+    report = add(books, history("1;2025-01-10;Büro Beispiel;Papier;50.00;4930"))
+    assert "was stored with other lines" in report.warnings[0].cause
     first, second = taught(books)
     assert (second.invoice_id, second.position) == (first.invoice_id, 2)
 
@@ -86,6 +87,14 @@ def test_a_later_export_rebooks_a_line_instead_of_doubling_it(books):
     report = add(books, history(TONER.replace("4930", "4980"), PHONE))
     assert (report.added, report.known, report.replaced) == (0, 1, 1)
     assert bookings(books) == [("Toner", "4980"), ("Mobilfunk", "4920")]
+
+
+def test_a_corrected_amount_replaces_that_of_an_open_line(books):
+    add(books, open_invoices(TONER.removesuffix(";4930")))
+    assert add(books, open_invoices("1;2025-01-10;Büro Beispiel;Toner;55.00")).replaced == 1
+    assert [each.line.amount for each in books.lines.find().items] == [55]
+    books.imports.undo(2)
+    assert [each.line.amount for each in books.lines.find().items] == [50]
 
 
 def test_a_row_without_account_stays_open_until_a_later_export_books_it(books):

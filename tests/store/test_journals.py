@@ -1,8 +1,16 @@
+import datetime
+from decimal import Decimal
+from itertools import permutations
+
 import pytest
 from samples.einvoices import ubl
-from samples.ledger import add, bookings, history, open_invoices, postings, taught, totals
+from samples.ledger import add, bookings, history, open_invoices, postings, reading, taught, totals
 
+from kontier.domain.exports import LedgerRow
 from kontier.domain.files import Source
+from kontier.domain.journal import LedgerSettings
+from kontier.formats.datev.writing import write_bookings
+from kontier.store.state import LEDGER_SETTING, get_setting
 
 INVOICE = ("7;2025-03-14;Büro Beispiel;Toner;50.00", "7;2025-03-14;Büro Beispiel;Kaffee;10.00")
 BOOKED = ("7;2025-03-14;Büro Beispiel;4930;50.00", "7;2025-03-14;Büro Beispiel;4653;10.00")
@@ -102,3 +110,31 @@ def test_an_entry_that_a_later_journal_holds_too_outlives_its_first(books):
     assert len(postings(books)) == 3
     books.imports.undo(2)
     assert (postings(books), taught(books)) == ([], [])
+
+
+def batch(*rows, chart="03"):
+    ledger = LedgerSettings(1001, 1, datetime.date(2025, 1, 1), chart=chart)
+    bookings = [
+        LedgerRow(datetime.date(2025, month, 5), "7", "70001", account, Decimal(amount), "9", "Toner")
+        for month, account, amount in rows
+    ]
+    return write_bookings(bookings, ledger, "Test", datetime.datetime(2026, 1, 1))[0]
+
+
+MARCH = [(3, "4930", "119.00")]
+APRIL = [(4, "4930", "-119.00"), (4, "4980", "119.00")]
+
+
+@pytest.mark.parametrize("order", list(permutations([MARCH, APRIL, MARCH + APRIL])))
+def test_a_years_batch_and_its_months_count_a_correction_once(books, order):
+    for rows in order:
+        add(books, batch(*rows))
+    assert [(line.account, line.amount) for line in taught(books)] == [("4980", 100)]
+    assert len([each for each in postings(books) if each[1] != "70001"]) == 3
+
+
+def test_the_ledgers_settings_are_kept_with_a_chart_once_known(books):
+    add(books, batch(*MARCH), batch(*APRIL, chart=""))
+    with reading(books) as connection:
+        ledger = get_setting(connection, LEDGER_SETTING, LedgerSettings)
+    assert (ledger.adviser, ledger.chart) == (1001, "03")

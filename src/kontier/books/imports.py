@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, nullcontext
 from dataclasses import replace
-from os import PathLike
 
 from sqlalchemy import Connection
 
@@ -62,11 +61,10 @@ class Imports:
             DecimalMark(decimal_mark) if decimal_mark else None,
         )
         options = self.read_options(FileRole(role) if role else None, table)
-        given = [files] if isinstance(files, str | PathLike | Source) else files
         run = _Run(options, keep_scans, user, progress)
         with ExitStack() as stack:
             trial = stack.enter_context(self._store.writing()) if dry_run else None
-            for arrivals in _batches(read_all(given, options, progress)):
+            for arrivals in _batches(read_all(files, options, progress)):
                 if not any(map(run.wants, arrivals)):
                     run.reports += map(_left_out, arrivals)
                     continue

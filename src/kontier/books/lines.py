@@ -125,7 +125,7 @@ def _check(invoice: Invoice) -> None:
 
 
 def _scan(given: Given) -> tuple[Source, str]:
-    found = list(read_all([given]))
+    found = list(read_all(given))
     if len(found) == 1 and found[0][1].format in SCANS:
         return found[0][0], found[0][1].format
     if len(found) == 1 and not found[0][0].content and (problem := found[0][1].problem):

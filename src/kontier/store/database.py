@@ -148,7 +148,7 @@ class Store:
 
 
 def _database_at(location: str) -> Database:
-    if "://" not in location:
+    if "://" not in location and not location.lower().startswith(("postgresql:", "postgres:")):
         return SqliteFile(location)
     from kontier.store.postgres import PostgresSchema
 

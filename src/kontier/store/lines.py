@@ -95,6 +95,12 @@ def book(connection: Connection, bookings: Iterable[Booking]) -> None:
         connection.execute(change.where(lines.c.id == bindparam("line")), rows)
 
 
+def set_amount(connection: Connection, line_id: int, amount: Decimal | None) -> None:
+    """Correct a line's amount, under the revision being made."""
+    change = lines.update().values(amount=amount, revision=version(connection).revision)
+    connection.execute(change.where(lines.c.id == line_id))
+
+
 def _flat(account: ColumnElement[str]) -> Select[*tuple[Any, ...]]:
     """The fields of `Line` in order, as plain text where `_lines` converts faster than SQLAlchemy."""
     return select(

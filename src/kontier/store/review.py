@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from sqlalchemy import Connection, bindparam, func, select
 
+from kontier.store.lines import set_amount
 from kontier.store.state import allot, raise_epoch, version
 from kontier.store.tables.invoices import lines
 
@@ -38,5 +39,5 @@ def cut(connection: Connection, line_id: int, amounts: Sequence[Decimal]) -> lis
 def join(connection: Connection, line_id: int, amount: Decimal | None, part_ids: Sequence[int]) -> None:
     """Take a `cut` back."""
     connection.execute(lines.delete().where(lines.c.id.in_(part_ids)))
-    connection.execute(lines.update().where(lines.c.id == line_id).values(amount=amount))
+    set_amount(connection, line_id, amount)
     raise_epoch(connection)

@@ -127,6 +127,8 @@ class Removal:
         values = {column: before for column, (before, _) in changes.items()}
         if table is lines:
             values["revision"] = version(self._connection).revision
+            if "amount" in changes:  # parts and exports made since must keep adding up
+                untouched.append(lines.c.whole_amount.is_(None) & (lines.c.batch == 0))
         which = primary == (key if table is accounts else int(key))
         self._connection.execute(table.update().where(which, *untouched).values(values))
 

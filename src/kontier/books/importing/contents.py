@@ -92,6 +92,7 @@ class Writer:
         for overlap, file_id in overlaps:
             self._append(overlap.appended, file_id)
             self._rebook(overlap.rebooked, file_id)
+            self._reprice(overlap.repriced, file_id)
             self.repeats += [(file_id, line_id) for line_id in overlap.repeated]
         invoices.add(self._connection, new, self._progress)
         self._turn_into_entries([each for overlap, _ in overlaps for each in overlap.booked_totals])
@@ -121,6 +122,12 @@ class Writer:
         if bookings:
             lines.book(self._connection, bookings)
 
+    def _reprice(self, repriced: Sequence[tuple[InvoiceLine, earlier.KnownLine]], file_id: int) -> None:
+        for line, known in repriced:
+            lines.set_amount(self._connection, known.id, line.amount)
+            changes = {"amount": (known.amount, line.amount)}
+            self.master.overwrites.append(Overwrite(file_id, "lines", str(known.id), changes))
+
     def _turn_into_entries(self, invoice_ids: Sequence[int]) -> None:
         """A journal that came before its invoices was taken for history."""
         ids = journal.new_ids(self._connection, len(invoice_ids))
@@ -147,7 +154,7 @@ class Writer:
         used = {posting.account for entry in contents.entries for posting in entry.postings}
         self.master.use_accounts(contents.accounts, used, file_id)
         stored = earlier.entries_like(self._connection, contents.entries)
-        overlap = entries.compare(incoming, stored, self.master.chart)
+        overlap = entries.Journal(stored, self.master.chart).compare(incoming)
         self._progress("Storing the journal", 0, 0)
         journal.add(self._connection, overlap.new)
         journal.replace(self._connection, overlap.revised)
@@ -158,11 +165,19 @@ class Writer:
 
 def _tally(overlap: Overlap) -> Tally:
     added = sum([len(invoice.lines) for invoice, _ in overlap.new]) + len(overlap.appended)
-    warnings = tuple(
+    warnings = [
         Problem(
             f"The books already hold an invoice {each.number} from {each.supplier.name} with another total.",
             "If this one corrects it, undo the import of the earlier one.",
         )
         for each in overlap.namesakes
-    )
-    return Tally(added, overlap.known, len(overlap.rebooked), overlap.first_file, warnings)
+    ]
+    warnings += [
+        Problem(
+            f"Invoice {each.number} from {each.supplier.name} was stored with other lines, and now has these too.",
+            "If they were meant to replace the others, undo the earlier import.",
+        )
+        for each in overlap.extended
+    ]
+    replaced = len(overlap.rebooked) + len(overlap.repriced)
+    return Tally(added, overlap.known, replaced, overlap.first_file, tuple(warnings))

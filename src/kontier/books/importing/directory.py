@@ -40,7 +40,7 @@ def stem(name: str) -> str:
 
 def is_nameless(party: Party) -> bool:
     """Whether a party has only a number for a name, as in a DATEV batch without its creditors."""
-    return party.name in ("", party.creditor, party.vat_id, party.tax_code)
+    return party.name in ("", party.creditor, party.vat_id, party.tax_code, party.iban)
 
 
 def share_a_word(one: Party, other: Party) -> bool:

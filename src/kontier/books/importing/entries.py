@@ -1,8 +1,9 @@
 """Which entries of a journal are new, known, or later versions of stored ones. Does no I/O."""
 
+import datetime
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from kontier.domain.accounts import Account, heir
@@ -19,30 +20,75 @@ class EntryOverlap:
     revised: list[tuple[StoredEntry, StoredEntry]] = field(default_factory=list)
 
 
-def compare(
-    incoming: Iterable[StoredEntry], stored: Iterable[StoredEntry], chart: Mapping[str, Account]
-) -> EntryOverlap:
-    """Each stored entry answers for one incoming entry at most, equal ones first."""
-    overlap = EntryOverlap()
-    pools: dict[tuple[object, ...], list[StoredEntry]] = defaultdict(list)
-    for each in stored:
-        pools[_identity(each)].append(each)
-    unequal = []
-    for each in incoming:
-        pool = pools.get(_identity(each), [])
-        if equal := next((old for old in pool if _rows(each.entry, chart) <= _rows(old.entry, chart)), None):
-            pool.remove(equal)
-            overlap.known.append((equal, each))
-        else:
-            unequal.append(each)
-    for each in unequal:
-        pool = pools.get(_identity(each), [])
-        if earlier := next((old for old in pool if _revises(each.entry, old.entry)), None):
-            pool.remove(earlier)
-            overlap.revised.append((earlier, each))
-        else:
-            overlap.new.append(each)
-    return overlap
+class Journal:
+    """Stored entries, each of which answers for one incoming entry at most.
+
+    An entry holds all of its file's rows for a document, so a year's export has as one entry what monthly
+    ones have as an invoice and a later correction.
+    """
+
+    def __init__(self, stored: Iterable[StoredEntry], chart: Mapping[str, Account]) -> None:
+        self._heirs = {number: heir(number, chart) or number for number in chart}
+        self._free: dict[tuple[object, ...], list[StoredEntry]] = defaultdict(list)
+        self._by_number: dict[tuple[object, ...], list[StoredEntry]] = defaultdict(list)
+        for each in stored:
+            self._free[_identity(each)].append(each)
+            if each.entry.number and each.entry.date:
+                self._by_number[_document(each)].append(each)
+
+    def compare(self, incoming: Iterable[StoredEntry]) -> EntryOverlap:
+        """Sort a file's entries, pairing the equal ones first."""
+        overlap, unequal = EntryOverlap(), []
+        for whole in incoming:
+            each = self._without_later_entries(whole)
+            if equal := self._take(each, self._is_within) or self._holder_of_correction(each):
+                overlap.known.append((equal, each))
+            else:
+                unequal.append(each)
+        for each in unequal:
+            if earlier := self._take(each, lambda new, old: self._is_within(old, new) or _revises(new, old)):
+                overlap.revised.append((earlier, each))
+            else:
+                overlap.new.append(each)
+        return overlap
+
+    def _take(
+        self, new: StoredEntry, fits: Callable[[JournalEntry, JournalEntry], bool]
+    ) -> StoredEntry | None:
+        pool = self._free.get(_identity(new), []) if self._free else []
+        return next((pool.pop(at) for at, old in enumerate(pool) if fits(new.entry, old.entry)), None)
+
+    def _without_later_entries(self, new: StoredEntry) -> StoredEntry:
+        for old in self._by_number.get(_document(new), ()):
+            later = _day(old) > _day(new) and len(old.entry.postings) < len(new.entry.postings)
+            if later and self._is_within(old.entry, new.entry):
+                rest = list(new.entry.postings)
+                for posting in old.entry.postings:
+                    rest.remove(
+                        next(each for each in reversed(rest) if self._row(each) == self._row(posting))
+                    )
+                new = replace(new, entry=replace(new.entry, postings=tuple(rest)))
+        return new
+
+    def _holder_of_correction(self, new: StoredEntry) -> StoredEntry | None:
+        """Only a correction qualifies: a contract's number may come every month with the same rows."""
+        earlier = [old for old in self._by_number.get(_document(new), ()) if _day(old) < _day(new)]
+        if not earlier or all(each.amount >= 0 for each in _expenses(new.entry)):
+            return None
+        longer = (old for old in earlier if len(old.entry.postings) > len(new.entry.postings))
+        return next((old for old in longer if self._is_within(new.entry, old.entry)), None)
+
+    def _is_within(self, part: JournalEntry, whole: JournalEntry) -> bool:
+        return Counter(map(self._row, part.postings)) <= Counter(map(self._row, whole.postings))
+
+    def _row(self, each: Posting) -> tuple[object, ...]:
+        return (
+            self._heirs.get(each.account, each.account),
+            each.amount,
+            each.text,
+            each.tax_key,
+            each.cost_centre,
+        )
 
 
 def as_entry(history: StoredInvoice, entry_id: int) -> StoredEntry:
@@ -71,11 +117,12 @@ def _identity(stored: StoredEntry) -> tuple[object, ...]:
     return stored.supplier_id, entry.date, mark
 
 
-def _rows(entry: JournalEntry, chart: Mapping[str, Account]) -> Counter[tuple[object, ...]]:
-    return Counter(
-        (heir(each.account, chart) or each.account, each.amount, each.text, each.tax_key, each.cost_centre)
-        for each in entry.postings
-    )
+def _document(stored: StoredEntry) -> tuple[object, ...]:
+    return stored.supplier_id, stored.entry.number, _day(stored).year
+
+
+def _day(stored: StoredEntry) -> datetime.date:
+    return stored.entry.date or datetime.date.min
 
 
 def _revises(new: JournalEntry, old: JournalEntry) -> bool:

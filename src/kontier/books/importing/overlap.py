@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
@@ -24,12 +24,15 @@ class Overlap:
     """A file's invoices, sorted by what is to be done with them.
 
     `booked_totals` are history invoices that turn out to be the journal of new ones, and `namesakes` are
-    new invoices whose number the supplier has already used that year.
+    new invoices whose number the supplier has already used that year. `extended` invoices bring lines for
+    a stored one without repeating all of its own.
     """
 
     new: list[tuple[Invoice, int]] = field(default_factory=list)
     appended: list[tuple[InvoiceLine, KnownInvoice]] = field(default_factory=list)
     rebooked: list[tuple[InvoiceLine, KnownLine]] = field(default_factory=list)
+    repriced: list[tuple[InvoiceLine, KnownLine]] = field(default_factory=list)
+    extended: list[Invoice] = field(default_factory=list)
     repeated: list[int] = field(default_factory=list)
     known: int = 0
     first_file: int = 0
@@ -136,13 +139,22 @@ class Holdings:
         for known in same_day:
             spare = [line for line in known.lines if line.id not in self._taken]
             from_history = known.source == InvoiceSource.HISTORY
-            if booked and from_history and (pairs := _moved(rest, spare)):
+            if (
+                booked
+                and from_history
+                and all(row.account for row in rest)
+                and (pairs := _paired(rest, spare, _looks))
+            ):
                 overlap.rebooked += pairs
                 overlap.repeat(known, spare, 0)
             elif not booked and not from_history and _same_total(known, invoice):
                 overlap.repeat(known, spare, len(rest))
+            elif not booked and _is_untouched(known) and (pairs := _paired(rest, spare, _wording)):
+                overlap.repriced += pairs
+                overlap.repeat(known, spare, 0)
             elif known.source == (InvoiceSource.HISTORY if booked else InvoiceSource.TABLE):
                 overlap.appended += [(line, known) for line in rest]
+                overlap.extended += [invoice] if spare else []
                 return True
             else:
                 continue
@@ -215,12 +227,24 @@ def _looks(line: InvoiceLine | KnownLine) -> tuple[object, ...]:
     return line.description, line.amount, line.area
 
 
-def _moved(rows: Sequence[InvoiceLine], spare: Sequence[KnownLine]) -> list[tuple[InvoiceLine, KnownLine]]:
-    """The pairs, if the rows are exactly the stored lines on other accounts."""
+def _wording(line: InvoiceLine | KnownLine) -> object:
+    return (line.description, line.area) if line.description else object()
+
+
+def _is_untouched(known: KnownInvoice) -> bool:
+    """Whether an invoice from a table has no booked and no split line."""
+    whole = known.last_position == len(known.lines)
+    return known.source == InvoiceSource.TABLE and whole and not any(line.account for line in known.lines)
+
+
+def _paired(
+    rows: Sequence[InvoiceLine], spare: Sequence[KnownLine], key: Callable[[InvoiceLine | KnownLine], object]
+) -> list[tuple[InvoiceLine, KnownLine]]:
+    """The pairs, if the rows are exactly the stored lines as far as the key goes."""
     waiting = defaultdict(list)
     for known in reversed(spare):
-        waiting[_looks(known)].append(known)
-    pairs = [(row, waiting[_looks(row)].pop()) for row in rows if row.account and waiting[_looks(row)]]
+        waiting[key(known)].append(known)
+    pairs = [(row, waiting[key(row)].pop()) for row in rows if waiting[key(row)]]
     return pairs if len(pairs) == len(rows) == len(spare) else []
 
 

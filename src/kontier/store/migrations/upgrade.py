@@ -13,5 +13,9 @@ def configured(connection: Connection) -> Config:
 
 
 def upgrade(connection: Connection) -> None:
-    """Run the migrations that these books have not had."""
+    """Run the migrations that these books have not had.
+
+    Foreign keys are enforced meanwhile, so a migration that rebuilt a SQLite table would delete the rows
+    that depend on it. Alter tables in place.
+    """
     command.upgrade(configured(connection), "head")
