@@ -1,6 +1,7 @@
 """Amounts as people and spreadsheets write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 
@@ -49,7 +50,7 @@ def marks_shown(cells: Iterable[Readings]) -> set[DecimalMark]:
 
 
 def _spelled(cell: str) -> Readings:
-    text = _SPACING.sub("", _CURRENCY.sub("", cell.upper())).translate(_DASHES)
+    text = _SPACING.sub("", _CURRENCY.sub("", unicodedata.normalize("NFKC", cell).upper())).translate(_DASHES)
     if text in ("-", "--"):  # the accounting format's zero
         return dict.fromkeys(DecimalMark, Decimal(0))
     if _SCIENTIFIC.fullmatch(text):

@@ -39,7 +39,7 @@ _MONTH_BY_NAME = {
     for length in (3, 4, 5, len(name))
     if name[:length] != "jui"
 }
-_YEARS = range(1900, 2200)
+_YEARS = range(1000, 10_000)
 _CENTURY_TURN = 70
 
 
@@ -51,7 +51,8 @@ def readings(cell: str) -> Readings:
     if match := _SERIAL.fullmatch(text):
         return _settled(_SERIAL_ZERO + datetime.timedelta(int(match[1])))
     if re.fullmatch("[0-9]{8}", text):
-        return _settled(_date(text[:4], text[4:6], text[6:])) or _numeric(text[:2], "", text[2:4], text[4:])
+        year_first = text[:2] in ("19", "20") and _settled(_date(text[:4], text[4:6], text[6:]))
+        return year_first or _numeric(text[:2], "", text[2:4], text[4:])
     return _settled(_worded(text))
 
 

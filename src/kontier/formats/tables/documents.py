@@ -3,9 +3,8 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from kontier.domain.accounts import Account
 from kontier.domain.invoices import Party
@@ -19,25 +18,28 @@ _SIDES = {"credit": -1} | _SIDES | dict.fromkeys(("C", "H", "Haben", "A", "avere
 _NOBODY = Party()
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+class Document(NamedTuple):
     """The rows of one invoice or journal entry, by their indexes in the table."""
 
     number: str
     date: datetime.date | None
     supplier: Party
-    rows: list[int]
+    rows: Sequence[int]
 
 
 def posted_amounts(table: Table) -> list[Decimal | None]:
     """Leave out notes and subtotals, and give the amount of each remaining row, debit positive."""
-    skip_notes(table)
+    filled = skip_notes(table)
     amounts = _signed(table)
-    sums = subtotals(table, amounts)
+    sums = subtotals(table, filled, amounts)
     if table.has("debit") and table.has("credit") and not table.has("amount"):
-        sums |= subtotals(table, table.amounts("debit"))
+        sums |= subtotals(table, filled, table.amounts("debit"))
     table.skip(sums)
-    return [amount for index, amount in enumerate(amounts) if index not in sums] if sums else amounts
+    if sums:
+        amounts = [amount for index, amount in enumerate(amounts) if index not in sums]
+    if table.has("amount", "gross"):
+        table.warn_of([amount is None for amount in amounts], True, "Rows without an amount")
+    return amounts
 
 
 def parties(table: Table) -> list[Party]:
@@ -62,6 +64,8 @@ def documents(
     numbers: Sequence[str], dates: Sequence[datetime.date | None], suppliers: Sequence[Party]
 ) -> list[Document]:
     """Rows grouped by number, supplier and year, wherever they stand. A row without a number stands alone."""
+    if len(set(numbers)) == len(numbers):
+        return list(map(Document, numbers, dates, suppliers, zip(range(len(numbers)))))
     by_number: dict[str | int, list[int]] = defaultdict(list)
     for index, number in enumerate(numbers):
         by_number[number or index].append(index)

@@ -70,7 +70,7 @@ def transactions(table: Table, amounts: Sequence[Decimal], runs: list[list[int]]
 def plain_postings(table: Table, amounts: Sequence[Decimal]) -> list[Posting]:
     """Each row as it stands."""
     texts = map(table.texts, ("account", "description", "booking_area", "tax_key", "cost_centre"))
-    foreign = table.amounts("foreign_amount"), table.texts("foreign_currency")
+    foreign = table.amounts("foreign_amount", lenient=True), table.texts("foreign_currency")
     return [
         Posting(
             account,

@@ -16,6 +16,7 @@ Rows = list[list[str]]
 DELIMITERS = (",", ";", "\t", "|")
 TOP_ROWS = 60
 _TOP_CHARACTERS = 100_000
+_HEADING_CHARACTERS = 16
 
 
 class Number(str):
@@ -43,12 +44,13 @@ def decode(content: bytes) -> str:
         chunk_size=1,
         threshold=float("inf"),
     ).best()
-    if match is None or "\0" in (text := str(match)):
+    text = str(match).rstrip("\0\x1a")  # padding, and the end mark of old programs
+    if match is None or "\0\0" in text or "\0" in text[:_HEADING_CHARACTERS]:
         raise InputError(
-            "This is neither an e-invoice nor a table that Kontier can read.",
+            "The file is damaged, or is neither an e-invoice nor a table: it holds bytes that are no text.",
             "Save tables as xlsx, or as CSV in UTF-8.",
         )
-    return text
+    return text.replace("\0", " ")
 
 
 def top_rows(text: str, delimiter: str) -> Rows:

@@ -23,14 +23,17 @@ def plain(text: str) -> str:
 
 
 class Vocabulary:
-    """The fields of one kind of table, each with its usual headings: best first, with commas between."""
+    """The fields of one kind of table, each with its usual headings: best first, with commas between.
+
+    A field's own name is its best heading, unless the list gives it a place.
+    """
 
     def __init__(self, **headings: str) -> None:
         self.fields = tuple(headings)
         self._meaning = {
             plain(heading): (rank, field)
             for field, usual in headings.items()
-            for rank, heading in reversed(list(enumerate([field, *usual.split(",")])))
+            for rank, heading in enumerate([field, *usual.split(",")])
             if heading.strip()
         }
 

@@ -19,7 +19,7 @@ _CREDIT_NOTES = {
         *("nota credito", "NC", "TD04", "TD08", "abono", "nota de crédito", "avoir"),
     )
 }
-_CURRENCIES = {"€": "EUR", "EURO": "EUR", "£": "GBP"}
+_CURRENCIES = {"€": "EUR", "EURO": "EUR", "£": "GBP", "$": "USD"}
 
 
 def read_invoices(table: Table, amounts: Sequence[Decimal | None], booked: bool) -> tuple[Invoice, ...]:
@@ -35,8 +35,8 @@ def read_invoices(table: Table, amounts: Sequence[Decimal | None], booked: bool)
         zip(
             table.texts("currency"),
             table.texts("document_type"),
-            table.dates("due_date"),
-            table.dates("service_date"),
+            table.dates("due_date", lenient=True),
+            table.dates("service_date", lenient=True),
             strict=True,
         )
     )
@@ -59,7 +59,7 @@ def _lines(table: Table, amounts: Sequence[Decimal | None], booked: bool) -> lis
             repeat(LineKind.ITEM),
             rates,
             table.texts("article"),
-            table.amounts("quantity"),
+            table.amounts("quantity", lenient=True),
             repeat(""),
             table.numbers,
         )
@@ -67,10 +67,15 @@ def _lines(table: Table, amounts: Sequence[Decimal | None], booked: bool) -> lis
 
 
 def _rates(table: Table) -> list[Decimal | None]:
-    rates = table.amounts("vat_rate")
+    rates = table.amounts("vat_rate", lenient=True)
     if table.has("vat_rate") and all(rate < 1 for rate in rates if rate):  # a spreadsheet keeps 19 % as 0.19
         return [rate and Decimal(f"{(rate * 100).normalize():f}") for rate in rates]
     return rates
+
+
+def _currency(text: str) -> str:
+    """A column "Valuta" may just as well hold value dates."""
+    return text if len(text) == 3 and text.isalpha() else _CURRENCIES.get(text, "")
 
 
 def _net(gross: Decimal | None, rate: Decimal | None) -> Decimal | None:
@@ -109,7 +114,7 @@ def _detailed(
         document.date,
         document.supplier,
         tuple(lines),
-        _CURRENCIES.get(currency.upper(), currency.upper()),
+        _currency(currency.upper()),
         credit_note,
         due_date=due,
         service_date=service,

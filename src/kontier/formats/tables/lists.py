@@ -40,6 +40,8 @@ def read_chart(table: Table) -> tuple[Account, ...]:
         next(state for state in (*said, bool(successor)) if state is not None)
         for *said, successor in zip(closed, not_open, successors, strict=True)
     ]
+    listed = {"", *table.texts("account")}
+    table.warn_of([each in listed for each in successors], False, "Successors that this file does not list")
     names, long_texts = table.texts("account_name"), table.texts("description")
     if not table.has("account_name"):
         names, long_texts = long_texts, names
@@ -54,15 +56,15 @@ def read_creditors(table: Table) -> tuple[Party, ...]:
 
 
 def _skip_notes(table: Table, key: str) -> None:
-    """Leave out rows without the key, and lone remarks in a table whose rows hold more."""
+    """Leave out rows without the key, and lone remarks among numbered rows."""
     keys = table.texts(key)
     filled = [sum(map(bool, cells)) for cells in zip(*map(table.texts, table.columns), strict=True)]
-    wordy = sum(" " in text for text in keys) > len(keys) / 2
-    lone_is_odd = not wordy and filled.count(1) < len(filled) / 2
+    numbered = [" " not in text and any(map(str.isdigit, text)) for text in keys]
+    lone_is_odd = sum(numbered) > len(keys) / 2
     reasons = {
         index: "a note" if text else f"no {key}"
         for index, text in enumerate(keys)
-        if not text or (lone_is_odd and filled[index] == 1 and " " in text and key == "account")
+        if not text or (lone_is_odd and filled[index] == 1 and not numbered[index])
     }
     table.skip(reasons)
 

@@ -47,6 +47,8 @@ def _read_file(source: Source, options: ReadOptions) -> Contents:
         contents = _read(table, options.role or _list_role(table))
     except InputError as error:
         contents = Contents("", problem=error.problem)
+    if not (table.rows or contents.problem):
+        table.warnings.append(Problem("The table has headings, but no rows."))
     return replace(contents, format=table.format, report=table.report(), warnings=tuple(table.warnings))
 
 
@@ -56,6 +58,12 @@ def _read(table: Table, role: FileRole | None) -> Contents:
         return Contents("", role=role, accounts=read_chart(table))
     if role is FileRole.CREDITORS:
         return Contents("", role=role, creditors=read_creditors(table))
+    return _postings(table, role)
+
+
+def _postings(table: Table, role: FileRole | None) -> Contents:
+    if table.has("account_name") and not table.has("account") and "account" not in table.options.columns:
+        table.columns = {**table.columns, "account": table.columns["account_name"]}
     if role in (FileRole.HISTORY, FileRole.JOURNAL):
         table.require("account")
     if role is FileRole.JOURNAL:
@@ -71,7 +79,7 @@ def _read(table: Table, role: FileRole | None) -> Contents:
     invoices = read_invoices(table, amounts, booked)
     if not booked:
         return Contents("", role=FileRole.INVOICES, invoices=invoices)
-    _report_unbooked(table)
+    table.warn_of(table.texts("account"), "", "Rows without an account, which stay open")
     return Contents("", role=FileRole.HISTORY, invoices=invoices, accounts=named_accounts(table))
 
 
@@ -93,14 +101,13 @@ def _list_role(table: Table) -> FileRole | None:
     if lines & {"creditor", "vat_id", "fiscal_code", "iban"} and "supplier" in creditors:
         booked = "description" in lines or {"account", "creditor"} <= lines
         return None if booked else FileRole.CREDITORS
-    if "supplier" in lines or "account" not in chart or not chart - {"account", "description"}:
+    named_twice = LINES.recognise(table.headings).get("supplier") in CHART.recognise(table.headings).values()
+    if (
+        ("supplier" in lines and not named_twice)
+        or "account" not in chart
+        or not chart - {"account", "description"}
+    ):
         return None
     column = CHART.recognise(table.headings).get("account")
     repeats = column is not None and len({row[column] for row in table.rows}) < 0.9 * len(table.rows) - 1
     return None if repeats and "description" in lines else FileRole.ACCOUNTS
-
-
-def _report_unbooked(table: Table) -> None:
-    if not all(accounts := table.texts("account")):
-        cause = f"Rows without an account stay open: {accounts.count(''):,}, the first of them here."
-        table.warnings.append(Problem(cause, place=table.place(accounts.index(""))))

@@ -34,7 +34,7 @@ def read_sheets(content: bytes) -> list[Sheet]:
 
 
 def _sheet(workbook: CalamineWorkbook, name: str) -> Sheet:
-    sheet = workbook.get_sheet_by_name(name)
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.end is None:
         return Sheet(name, [])
     check_extent(sheet.end[0] + 1, sheet.end[1] + 1)

@@ -15,30 +15,36 @@ _TOTAL = re.compile(
     r"|riporto|saldo)\b",
     re.IGNORECASE,
 )
+_DIGIT = re.compile(r"\d")
 _FULL_ROW = 3
 
 
-def skip_notes(table: Table) -> None:
-    """Leave out the rows without an amount that hold a lone remark, or nothing that we read."""
-    filled = _filled_counts(table)
-    most = 1 if filled and median_high(filled) >= _FULL_ROW else 0
+def skip_notes(table: Table) -> list[int]:
+    """Leave out rows without an amount that hold a lone remark, or nothing that we read.
+
+    Returns how many of the fields that identify a posting each remaining row fills.
+    """
+    columns = [map(bool, table.texts(name)) for name in _IDENTITY if table.has(name)]
+    filled: list[int] = list(map(sum, zip(*columns, strict=True)))
+    if not filled or min(filled) > 1:
+        return filled
     money = [table.texts(name) for name in _MONEY if table.has(name)]
-    table.skip(
-        {
-            index: "a note, not a posting"
-            for index, count in enumerate(filled)
-            if count <= most and not any(column[index] for column in money)
-        }
-    )
+    most = 1 if (max(filled) if money else median_high(filled)) >= _FULL_ROW else 0
+    notes = {
+        index: "holds no posting"
+        for index, count in enumerate(filled)
+        if count <= most and not any(_DIGIT.search(column[index]) for column in money)
+    }
+    table.skip(notes)
+    return [count for index, count in enumerate(filled) if index not in notes]
 
 
-def subtotals(table: Table, amounts: Sequence[Decimal | None]) -> dict[int, str]:
+def subtotals(table: Table, filled: Sequence[int], amounts: Sequence[Decimal | None]) -> dict[int, str]:
     """The rows that lack what identifies a posting, and repeat the sum of other rows."""
-    filled = _filled_counts(table)
-    usual = median_high(filled) if filled else 0
-    suspects = {index for index, count in enumerate(filled) if count <= 2 and _undated(table, index)}
+    suspects = {index for index, count in enumerate(filled) if count < _FULL_ROW and _undated(table, index)}
     if not suspects:
         return {}
+    usual = median_high([count for index, count in enumerate(filled) if index not in suspects] or filled)
     rest = sum(amount or 0 for index, amount in enumerate(amounts) if index not in suspects)
     found = {}
     running, earlier = Decimal(0), {Decimal(0): 0}
@@ -71,8 +77,3 @@ def _is_subtotal(table: Table, index: int, missing: int, summed: int) -> bool:
 
 def _undated(table: Table, index: int) -> bool:
     return not (table.has("date") and dates.readings(table.texts("date")[index]))
-
-
-def _filled_counts(table: Table) -> list[int]:
-    columns = [map(bool, table.texts(name)) for name in _IDENTITY if table.has(name)]
-    return list(map(sum, zip(*columns, strict=True)))

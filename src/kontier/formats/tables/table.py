@@ -3,7 +3,7 @@
 import datetime
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from operator import itemgetter
 from typing import TypeVar
@@ -71,12 +71,15 @@ class Table:
             self._texts[column] = texts
         return self._texts[column]
 
-    def amounts(self, name: str) -> list[Decimal | None]:
-        """The field's numbers. A cell such as 1.234 follows the decimal mark that the others show."""
+    def amounts(self, name: str, lenient: bool = False) -> list[Decimal | None]:
+        """The field's numbers. A cell such as 1.234 follows the decimal mark that the others show.
+
+        A cell that is no number refuses the table, or if `lenient` is reported and read as blank.
+        """
         if name not in self.columns:
             return [None] * len(self.rows)
         cells = self._cells(name)
-        found = self._readings(name, cells, amount_cells.readings, _NO_VALUE, "an amount")
+        found = self._readings(name, cells, amount_cells.readings, _NO_VALUE, "an amount", lenient)
         values = {cell: next(iter(each.values())) for cell, each in found.items()}
         if doubtful := [cell for cell, each in found.items() if len(each) > 1 and _differ(each)]:
             marks = {self.options.decimal_mark} if self.options.decimal_mark else self._marks(found)
@@ -91,11 +94,11 @@ class Table:
             values |= {cell: found[cell][mark] for cell in doubtful}
         return list(map(values.get, cells))
 
-    def dates(self, name: str) -> list[datetime.date | None]:
-        """The field's dates, all in one order of day and month."""
+    def dates(self, name: str, lenient: bool = False) -> list[datetime.date | None]:
+        """The field's dates, all in one order of day and month. `lenient` is as for amounts."""
         if name not in self.columns:
             return [None] * len(self.rows)
-        found = self._readings(name, self.texts(name), date_cells.readings, _NO_DATE, "a date")
+        found = self._readings(name, self.texts(name), date_cells.readings, _NO_DATE, "a date", lenient)
         order = self._order(name, found)
         values = {cell: each.get(order) or next(iter(each.values())) for cell, each in found.items()}
         return list(map(values.get, self.texts(name)))
@@ -108,7 +111,8 @@ class Table:
         for text, value in values.items():
             if value is None:
                 usual = ", ".join(list(meanings)[:4])
-                raise self.refusal(name, texts.index(text), "is not understood.", f"Write one of: {usual}.")
+                remedy = f"Write one of: {usual}. Or leave the column out with --map {name}=."
+                raise self.refusal(name, texts.index(text), "is not understood.", remedy)
         return list(map(values.get, texts))
 
     def skip(self, reasons: Mapping[int, str]) -> None:
@@ -121,6 +125,12 @@ class Table:
         self.rows = [self.rows[index] for index in kept]
         self.numbers = [self.numbers[index] for index in kept]
         self._texts = {}
+
+    def warn_of(self, rows: Sequence[object], blank: object, cause: str) -> None:
+        """Report how many of these values, one per row, are `blank`, and where the first one is."""
+        if blank in rows:
+            cause = f"{cause}: {rows.count(blank):,}, the first of them here."
+            self.warnings.append(Problem(cause, place=self.place(rows.index(blank))))
 
     def note_skipped(self, number: int, reason: str) -> None:
         """Report that the row with this number holds no line."""
@@ -159,16 +169,24 @@ class Table:
         return self.sheets[start], number - start
 
     def _readings(
-        self, name: str, cells: Sequence[str], read: Callable[[str], T], blanks: set[str], kind: str
+        self,
+        name: str,
+        cells: Sequence[str],
+        read: Callable[[str], T],
+        blanks: set[str],
+        kind: str,
+        lenient: bool,
     ) -> dict[str, T]:
-        found = {}
-        for cell in dict.fromkeys(cells):
-            if cell.strip().lower() in blanks:
-                continue
-            if not (each := read(cell)):
-                remedy = f"Correct the cell, or name the right column with --map {name}=HEADING."
-                raise self.refusal(name, cells.index(cell), f"is not {kind}.", remedy)
-            found[cell] = each
+        found = {cell: read(cell) for cell in dict.fromkeys(cells)}
+        unread = [cell for cell, each in found.items() if not each]
+        if bad := next((cell for cell in unread if cell.strip().lower() not in blanks), None):
+            remedy = f"Correct the cell, or name the right column with --map {name}=HEADING."
+            error = self.refusal(name, cells.index(bad), f"is not {kind}.", remedy)
+            if not lenient:
+                raise error
+            self.warnings.append(replace(error.problem, remedy="Such cells were read as blank."))
+        for cell in unread:
+            del found[cell]
         return found
 
     def _marks(self, found: Mapping[str, amount_cells.Readings]) -> set[DecimalMark]:

@@ -5,9 +5,9 @@ from kontier.formats.tables.headings import Vocabulary
 _ACCOUNT = """
     account number, account no, account code, account id, gl account, gl account number, gl account no,
     gl code, ledger account, nominal code, nominal account, nominal, expense account, expense code, acct,
-    acct no, Sachkonto, Sachkontonummer, Sachkonto Nr, Aufwandskonto, Buchungskonto, Konto, Kontonummer,
-    Konto Nr, Kto, Kto Nr, codice conto, cod conto, conto, conto contabile, conto di costo, sottoconto,
-    codice sottoconto, numero conto, cuenta, cuenta contable, código cuenta, código de cuenta,
+    acct no, Sachkonto, Sachkontonummer, Sachkonto Nr, account, Aufwandskonto, Buchungskonto, Konto,
+    Kontonummer, Konto Nr, Kto, Kto Nr, codice conto, cod conto, conto, conto contabile, conto di costo,
+    sottoconto, codice sottoconto, numero conto, cuenta, cuenta contable, código cuenta, código de cuenta,
     número de cuenta, subcuenta, compte, CompteNum, numéro de compte, n° compte, n° de compte,
     compte général, compte comptable, compte de charge
 """
@@ -20,12 +20,12 @@ _ACCOUNT_NAME = """
     nom du compte
 """
 _SUPPLIER = """
-    supplier name, vendor name, vendor, merchant name, merchant, payee, payee name, creditor name, seller,
-    beneficiary, Lieferantenname, Name Lieferant, Lieferant, Kreditorname, Kreditorenname, Rechnungssteller,
-    Geschäftspartner, Zahlungsempfänger, ragione sociale, nome fornitore, ragione sociale fornitore,
-    denominazione fornitore, fornitore, cedente, cedente prestatore, nombre proveedor, nombre del proveedor,
-    proveedor, razón social, tercero, acreedor, nom fournisseur, nom du fournisseur, fournisseur, CompAuxLib,
-    raison sociale, tiers
+    supplier name, supplier, vendor name, vendor, merchant name, merchant, payee, payee name, creditor name,
+    seller, beneficiary, Lieferantenname, Name Lieferant, Lieferant, Kreditorname, Kreditorenname,
+    Rechnungssteller, Geschäftspartner, Zahlungsempfänger, ragione sociale, nome fornitore,
+    ragione sociale fornitore, denominazione fornitore, fornitore, cedente, cedente prestatore,
+    nombre proveedor, nombre del proveedor, proveedor, razón social, tercero, acreedor, nom fournisseur,
+    nom du fournisseur, fournisseur, CompAuxLib, raison sociale, tiers
 """
 _CREDITOR = """
     creditor number, creditor no, creditor account, supplier number, supplier no, supplier id, supplier code,
@@ -62,7 +62,7 @@ LINES = Vocabulary(
     date="""
         invoice date, document date, bill date, Rechnungsdatum, Belegdatum, data fattura, data documento,
         data doc, fecha factura, fecha de factura, date facture, date de facture, PieceDate, date pièce,
-        Datum, data, fecha, transaction date, posting date, booking date, entry date, Buchungsdatum,
+        date, Datum, data, fecha, transaction date, posting date, booking date, entry date, Buchungsdatum,
         Buchungstag, data registrazione, data reg, data contabile, data operazione, fecha contable,
         fecha asiento, EcritureDate, date comptable, date écriture, payment date, date paid, date of payment
     """,
@@ -71,7 +71,7 @@ LINES = Vocabulary(
         Buchungsbereich, Bereich, Abteilung, Geschäftsbereich, area contabile, reparto, divisione,
         departamento, département, service, établissement
     """,
-    supplier=_SUPPLIER,
+    supplier=f"{_SUPPLIER}, contact, name",
     description="""
         line description, item description, po line description, invoice description, service description,
         Buchungstext, Leistungsbeschreibung, Beschreibung, Positionstext, Artikelbezeichnung,
@@ -82,8 +82,8 @@ LINES = Vocabulary(
     amount="""
         net amount, amount net, net, net value, line amount, line total, amount excl vat, Nettobetrag,
         Betrag netto, Netto, imponibile, importo netto, base imponible, importe neto, montant HT, total HT,
-        HT, transaction amount, transaction amt, Betrag, Umsatz, Buchungsbetrag, importo, prezzo totale,
-        importe, montant, value, Wert, Gesamtpreis, Rechnungsbetrag, total, Summe, totale
+        HT, amount, transaction amount, transaction amt, Betrag, Umsatz, Buchungsbetrag, importo,
+        prezzo totale, importe, montant, value, Wert, Gesamtpreis, Rechnungsbetrag, total, Summe, totale
     """,
     gross="""
         gross amount, amount gross, amount incl vat, Bruttobetrag, Betrag brutto, Brutto, importo lordo,
@@ -100,7 +100,9 @@ LINES = Vocabulary(
         debit/credit, dr/cr, D/C, Soll/Haben-Kennzeichen, Soll/Haben, S/H, S/H-Kz, dare/avere, D/A, segno,
         debe/haber, D/H, Sens
     """,
-    account=f"{_ACCOUNT}, expense type, debit account, Sollkonto, Konto Soll, conto dare, compte débit",
+    account=f"""
+        {_ACCOUNT}, expense type, Kostenart, debit account, Sollkonto, Konto Soll, conto dare, compte débit
+    """,
     account_name=_ACCOUNT_NAME,
     contra_account="""
         offset account, counter account, credit account, Gegenkonto, Gegenkto, Habenkonto, Konto Haben,
