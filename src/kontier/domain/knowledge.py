@@ -76,9 +76,10 @@ class LearnedRule:
     """Of the `predicted` booked lines that meet the conditions, `correct` went to the account.
 
     Conditions are spelled as on the newest such line. A cyclic rule has no account and one condition without
-    a value, and counts as `CyclicRule` does.
+    a value, and counts as `CyclicRule` does. `key` names the rule, however the books grow.
     """
 
+    key: str
     kind: RuleKind
     conditions: tuple[Condition, ...]
     account: str
@@ -127,7 +128,7 @@ class ExpertRule:
 
 @dataclass(frozen=True, slots=True)
 class ListedRule:
-    """An expert rule and its account. It is not `active` while that is closed; `successor` could take over."""
+    """An expert rule, which is not `active` while its account is closed. `successor` could take over."""
 
     rule: ExpertRule
     account_name: str
@@ -184,11 +185,12 @@ class WeakAccount:
 
 @dataclass(frozen=True, slots=True)
 class RuleImport:
-    """What a table of expert rules brought: new rules, new notes on known ones, and rules known as they are."""
+    """What a table of expert rules brought: new rules, and another account or note for known conditions."""
 
     added: tuple[ExpertRule, ...]
     changed: int
     unchanged: int
+    removed: int
     warnings: tuple[Problem, ...] = ()
 
 

@@ -1,13 +1,14 @@
 """Expert knowledge (Schulze and Dengel, section 3.3.3): which lines a person's rules fire on."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any
 
 from xxhash import xxh3_64_hexdigest
 
-from kontier.domain.knowledge import ExpertRule
+from kontier.domain.accounts import heir
+from kontier.domain.knowledge import ExpertRule, Knowledge
 from kontier.domain.lines import Line
 from kontier.graph.topics import contains, phrase
 
@@ -75,8 +76,13 @@ class Matcher:
         return rows
 
 
+def active(knowledge: Knowledge) -> list[ExpertRule]:
+    """The rules whose account is open."""
+    return [rule for rule in knowledge.expert_rules if heir(rule.account, knowledge.chart) == rule.account]
+
+
 def firing(rules: Iterable[ExpertRule], lines: Sequence[Line]) -> list[ExpertRule | None]:
-    """The rule that decides each line: of those that fire, the one with most conditions, and then the newest."""
+    """The rule that decides each line: of those that fire, the one with most conditions, then the newest."""
     matcher = Matcher(lines)
     winners: list[ExpertRule | None] = [None] * len(lines)
     for rule in sorted(rules, key=lambda rule: (conditions(rule), rule.id)):
@@ -96,14 +102,15 @@ def conditions(rule: ExpertRule) -> int:
     )
 
 
+def scope(rule: ExpertRule) -> Hashable:
+    """A value that rules share if their conditions are the same, however they are spelled."""
+    texts = phrase(rule.supplier), phrase(rule.area), *sorted({*map(phrase, rule.topics)})
+    return texts, rule.min_amount, rule.max_amount, rule.valid_from, rule.valid_to
+
+
 def key(rule: ExpertRule) -> str:
-    """A short name that all spellings of one rule share, whatever their note and author."""
-    texts = [phrase(rule.supplier), phrase(rule.area), *sorted({*map(phrase, rule.topics)})]
-    amounts = [
-        None if each is None else each.as_integer_ratio() for each in (rule.min_amount, rule.max_amount)
-    ]
-    parts = rule.account, texts, amounts, rule.valid_from, rule.valid_to
-    return xxh3_64_hexdigest(ascii(parts).encode())[:_KEY_LENGTH]
+    """A short name for a rule that has no id."""
+    return xxh3_64_hexdigest(ascii((rule.account, scope(rule))).encode())[:_KEY_LENGTH]
 
 
 def _within(value: Any, low: Any, high: Any) -> bool:

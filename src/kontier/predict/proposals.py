@@ -1,9 +1,9 @@
 """The accounts that are missed most often, and expert rules that would have found them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
@@ -12,10 +12,11 @@ from kontier.domain.knowledge import ExpertRule, Knowledge, MissedLine, Proposal
 from kontier.domain.lines import Line
 from kontier.graph.codes import Array
 from kontier.graph.topics import normal, recognise
-from kontier.predict.expert import Matcher, conditions, key
+from kontier.predict.expert import Matcher, active, conditions, firing, key
 from kontier.predict.history import invoices_of
 from kontier.predict.ranking import Ranked
 
+_WORST_ACCOUNTS = 5
 _TRAINING_LINES = 20_000
 _SEEDS = 300
 _CANDIDATES = 600
@@ -32,25 +33,20 @@ def weak_accounts(
     training: Sequence[Line],
     validation: Sequence[Line],
     rankings: Sequence[Ranked],
-    knowledge: Knowledge | None = None,
-    *,
-    count: int = 5,
-    refused: Iterable[ExpertRule] = (),
-) -> list[WeakAccount]:
-    """The open accounts with the most missed validation lines, each with rules that would have helped.
+    knowledge: Knowledge,
+    refused: Sequence[ExpertRule] = (),
+) -> Iterator[WeakAccount]:
+    """The open accounts by how many of their validation lines were missed, each with rules that would help.
 
     Args:
         training: The booked lines before the validation lines, in time order.
         validation: Later booked lines, in time order.
-        rankings: What was suggested for each validation line.
+        rankings: What was suggested for each validation line. The expert rules are applied on top.
         knowledge: The chart, the choice of topics, and the expert rules that there are already.
-        count: How many accounts are wanted.
-        refused: Rules that a person dismissed or removed. Neither they nor rules for much the same lines
-            are proposed.
+        refused: Rules that a person dismissed or removed. Nothing is proposed for the sake of their lines.
     """
-    replay = _Replay(training[-_TRAINING_LINES:], validation, rankings, knowledge or Knowledge())
-    refused = list(refused)
-    return [replay.examine(account, refused) for account in replay.most_missed()[:count]]
+    replay = _Replay(training[-_TRAINING_LINES:], validation, rankings, knowledge)
+    return (replay.examine(account, refused) for account in replay.most_missed())
 
 
 def propose(
@@ -60,12 +56,26 @@ def propose(
     knowledge: Knowledge | None = None,
 ) -> tuple[ExpertRule, ...]:
     """Simulated expert knowledge: the rules proposed for the five worst accounts, numbered from 1."""
-    weak = weak_accounts(training, validation, rankings, knowledge)
+    weak = islice(weak_accounts(training, validation, rankings, knowledge or Knowledge()), _WORST_ACCOUNTS)
     rules = (proposal.rule for account in weak for proposal in account.proposals)
     return tuple(replace(rule, id=number) for number, rule in enumerate(rules, 1))
 
 
-def words_of(text: str, knowledge: Knowledge) -> list[str]:
+def draft(line: Line, account: str, booked: Matcher, knowledge: Knowledge) -> ExpertRule:
+    """The rule on a line's supplier, with or without one of its words, that fits the booked lines best."""
+    base = ExpertRule(account, supplier=line.supplier)
+    worded = [replace(base, topics=(word,)) for word in _words(line.description, knowledge)]
+
+    def merit(rule: ExpertRule) -> tuple[int, bool, int]:
+        accounts = [heir(booked.lines[row].account, knowledge.chart) for row in booked.rows(rule)]
+        right = accounts.count(account)
+        # Where the history does not choose, the narrower rule is safer, and a long word tells more.
+        return right - _BREAK_COST * (len(accounts) - right), bool(rule.topics), len("".join(rule.topics))
+
+    return max([*worded, *[base] * bool(line.supplier)], key=merit, default=replace(base, area=line.area))
+
+
+def _words(text: str, knowledge: Knowledge) -> list[str]:
     """The topics of a description that are single words or added phrases, and no numbers."""
     topics = recognise([normal(text)], TopicKind.DESCRIPTION, knowledge.topics)
     names = dict.fromkeys(map(topics.name, np.flatnonzero(topics.sizes == 1)))
@@ -86,7 +96,8 @@ class _Replay:
         self._matcher = Matcher(self._lines)
         self._invoices = invoices_of(self._lines)
         self._accounts = np.array([heir(line.account, knowledge.chart) or "" for line in self._lines], object)
-        firsts = ["".join(ranked.accounts[:1]) for ranked in rankings]
+        decided = zip(firing(active(knowledge), validation), rankings, strict=True)
+        firsts = [rule.account if rule else "".join(ranked.accounts[:1]) for rule, ranked in decided]
         self._suggested = np.array([""] * len(training) + firsts, object)
         self._replayed = (np.arange(len(self._lines)) >= len(training)) & (self._accounts != "")
         self._hit = self._replayed & (self._suggested == self._accounts)
@@ -137,7 +148,7 @@ class _Replay:
         invoices = defaultdict(set)
         for row in rows:
             line = self._lines[row]
-            topics = [(), *((word,) for word in words_of(line.description, self._knowledge))]
+            topics = [(), *((word,) for word in _words(line.description, self._knowledge))]
             for each in product(topics, ("", line.supplier), ("", line.area), [None]):
                 invoices[each].add(self._invoices[row])
             invoices[(), line.supplier, "", line.amount if line.supplier else None].add(self._invoices[row])

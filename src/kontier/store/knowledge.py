@@ -1,11 +1,21 @@
 """Reading and changing what people have told the predictor."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from typing import Any
+
 from sqlalchemy import Connection, select
 
 from kontier.domain.knowledge import CaseWeights, ExpertRule, Knowledge, TopicChoice, TopicKind
 from kontier.store.accounts import chart
-from kontier.store.state import get_setting
+from kontier.store.bulk import chunks
+from kontier.store.database import Store
+from kontier.store.lines import WITH_CONTEXT
+from kontier.store.state import allot, get_setting
 from kontier.store.tables import knowledge as tables
+from kontier.store.tables.invoices import lines
+from kontier.store.tables.ledger import suppliers
 
 CASE_WEIGHTS_SETTING = "case weights"
 PRECISION_SETTING = "precision"
@@ -34,3 +44,62 @@ def expert_rules(connection: Connection, *, dismissed: bool = False) -> tuple[Ex
     query = select(*(column for column in table.c if column is not table.c.dismissed))
     rows = connection.execute(query.where(table.c.dismissed == dismissed).order_by(table.c.id))
     return tuple(ExpertRule(**{**row._asdict(), "topics": tuple(row.topics.splitlines())}) for row in rows)
+
+
+@contextmanager
+def changing(store: Store) -> Iterator[Connection]:
+    """A writing transaction on books that must exist already: a mistyped name makes no new ones."""
+    with store.reading():
+        pass
+    with store.writing() as connection:
+        yield connection
+
+
+def taught_texts(connection: Connection, kind: TopicKind) -> Iterable[str]:
+    """The description or the supplier's name of each line that teaches."""
+    query = select(lines.c.description)
+    if kind is TopicKind.ISSUER:
+        query = select(suppliers.c.name).select_from(WITH_CONTEXT)
+    return connection.scalars(query.where(lines.c.account != "", ~lines.c.once).order_by(lines.c.id))
+
+
+def put_choice(connection: Connection, choice: TopicChoice) -> None:
+    """Add or block a topic, whatever was chosen for it before."""
+    drop_choice(connection, choice)
+    connection.execute(tables.topic_choices.insert().values({**asdict(choice), "kind": choice.kind.value}))
+
+
+def drop_choice(connection: Connection, choice: TopicChoice) -> None:
+    """Leave a topic to the quality criteria again."""
+    table = tables.topic_choices
+    connection.execute(table.delete().where(table.c.kind == choice.kind.value, table.c.text == choice.text))
+
+
+def add_rules(
+    connection: Connection, rules: Sequence[ExpertRule], *, dismissed: bool = False
+) -> list[ExpertRule]:
+    """Store rules under new ids."""
+    ids = allot(connection, tables.expert_rules, len(rules))
+    added = [replace(rule, id=rule_id) for rule, rule_id in zip(rules, ids, strict=True)]
+    if added:
+        connection.execute(
+            tables.expert_rules.insert(), [{**_row(rule), "dismissed": dismissed} for rule in added]
+        )
+    return added
+
+
+def change_rule(connection: Connection, rule: ExpertRule) -> None:
+    """Overwrite the rule with this one's id."""
+    table = tables.expert_rules
+    connection.execute(table.update().where(table.c.id == rule.id).values(_row(rule)))
+
+
+def dismiss_rules(connection: Connection, ids: Iterable[int]) -> None:
+    """Take rules out of force."""
+    table = tables.expert_rules
+    for chunk in chunks(ids):
+        connection.execute(table.update().where(table.c.id.in_(chunk)).values(dismissed=True))
+
+
+def _row(rule: ExpertRule) -> dict[str, Any]:
+    return {**asdict(rule), "topics": "\n".join(rule.topics)}

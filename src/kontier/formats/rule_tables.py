@@ -1,0 +1,111 @@
+"""Expert rules as a table that people edit in a spreadsheet."""
+
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
+from kontier.domain.files import Source, TableOptions
+from kontier.domain.knowledge import ExpertRule, ListedRule, RuleTableFormat
+from kontier.domain.problems import InputError, Problem
+from kontier.formats.cells import inert
+from kontier.formats.tables.headings import Vocabulary
+from kontier.formats.tables.opening import open_table
+from kontier.formats.tables.table import Table, shortened
+from kontier.formats.tables.writing import Cell, write_csv, write_excel
+
+TOPIC_SEPARATOR = re.compile(r"[,;\n]")
+_AMBIGUOUS_EXPONENT = -3
+
+_WIDTHS = {
+    "account": 12,
+    "account_name": 30,
+    "topics": 30,
+    "supplier": 30,
+    "area": 16,
+    "min_amount": 14,
+    "max_amount": 14,
+    "valid_from": 14,
+    "valid_to": 14,
+    "note": 50,
+}
+_RULES = Vocabulary(
+    account="account number, account no, Konto, Sachkonto, Kontonummer, Konto Nr, conto, codice conto",
+    topics="topic, words, keywords, Themen, Thema, Stichwörter, Stichwort, argomenti, parole chiave",
+    supplier="supplier name, vendor, Lieferant, fornitore",
+    area="booking area, Bereich, Buchungskreis, reparto",
+    min_amount="amount from, minimum amount, Betrag von, Betrag ab, importo da, importo minimo",
+    max_amount="amount to, maximum amount, Betrag bis, importo a, importo massimo",
+    valid_from="gültig ab, gültig von, valida dal, valido dal",
+    valid_to="valid until, gültig bis, valida fino al, valido fino al, valida al",
+    note="notes, comment, Notiz, Bemerkung, Kommentar, nota, commento",
+    # These are for the reader, and set nothing.
+    account_name="Kontoname, Kontobezeichnung, nome conto, descrizione conto",
+    rule="id, no, Regel, Nr, regola",
+    state="status, stato",
+    author="Autor, autore",
+)
+
+
+def write_rules(rules: Iterable[ListedRule], form: RuleTableFormat) -> bytes:
+    """The rules as a file that `read_rules` takes back."""
+    rows = list(map(_row, rules))
+    return write_csv(_WIDTHS, rows) if form is RuleTableFormat.CSV else write_excel(_WIDTHS, rows, "Rules")
+
+
+def read_rules(source: Source, options: TableOptions | None) -> tuple[dict[str, ExpertRule], list[Problem]]:
+    """The rule at each place of the table, not yet checked, and any warnings."""
+    table = open_table(source, _RULES, options)
+    table.require("account")
+    _refuse_unknown_columns(table)
+    rules = map(
+        ExpertRule,
+        _texts(table, "account"),
+        (tuple(filter(str.strip, TOPIC_SEPARATOR.split(cell))) for cell in _texts(table, "topics")),
+        _texts(table, "supplier"),
+        _texts(table, "area"),
+        table.amounts("min_amount"),
+        table.amounts("max_amount"),
+        table.dates("valid_from"),
+        table.dates("valid_to"),
+        _texts(table, "note"),
+    )
+    return {table.place(index): rule for index, rule in enumerate(rules)}, table.warnings
+
+
+def _row(listed: ListedRule) -> tuple[Cell, ...]:
+    rule = listed.rule
+    conditions = (
+        "; ".join(rule.topics),
+        rule.supplier,
+        rule.area,
+        _plain(rule.min_amount),
+        _plain(rule.max_amount),
+    )
+    return rule.account, listed.account_name, *conditions, rule.valid_from, rule.valid_to, rule.note
+
+
+def _plain(amount: Decimal | None) -> Decimal | None:
+    """With three decimals, 1.234 could be read as thousands."""
+    if amount is None:
+        return None
+    return Decimal(f"{amount:.4f}" if amount.as_tuple().exponent == _AMBIGUOUS_EXPONENT else f"{amount:f}")
+
+
+def _texts(table: Table, field: str) -> Iterator[str]:
+    """The cells without the apostrophe that kept them from being formulas."""
+    return (cell[1:] if cell and inert(cell[1:]) == cell else cell for cell in table.texts(field))
+
+
+def _refuse_unknown_columns(table: Table) -> None:
+    """A condition that went unread would leave a rule wider than its author meant."""
+    for column, heading in enumerate(table.headings):
+        if column not in table.columns.values() and any(row[column].strip() for row in table.rows):
+            name = (
+                f'The column "{shortened(heading)}"'
+                if heading
+                else f"Column {column + 1}, which has no heading,"
+            )
+            raise InputError(
+                f"{name} is not understood, and may hold a condition.",
+                f"Delete it, or give it one of these headings: {', '.join(_WIDTHS)}.",
+            )

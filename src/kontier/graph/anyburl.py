@@ -1,0 +1,30 @@
+"""Learned rules in AnyBURL's text format, under the names that they have in RDF."""
+
+from kontier.domain.knowledge import LearnedRule, RuleKind
+from kontier.domain.suggestions import Condition
+from kontier.graph.names import HAS_ACCOUNT, node, predicates, term
+from kontier.graph.topics import normal
+
+
+def rule_line(rule: LearnedRule) -> str:
+    """Predictions, correct ones, their plain ratio and the rule, with tabs between.
+
+    AnyBURL takes every body for one path and would misapply two conditions, so those become comments.
+    """
+    if rule.kind is RuleKind.CYCLIC:
+        (link,) = predicates(rule.conditions[0].path)
+        head, body = "Y", [f"{link}(X,A)", f"{link}(B,A)", f"{HAS_ACCOUNT}(B,Y)"]
+    else:
+        head, body = (
+            node("account", rule.account),
+            [atom for each in rule.conditions for atom in _atoms(each)],
+        )
+    comment = "# " if len(rule.conditions) > 1 else ""
+    counts = f"{comment}{rule.predicted}\t{rule.correct}\t{rule.correct / rule.predicted}"
+    return f"{counts}\t{HAS_ACCOUNT}(X,{head}) <= {', '.join(body)}\n"
+
+
+def _atoms(condition: Condition) -> list[str]:
+    links = predicates(condition.path)
+    ends = [*"XA"[: len(links)], term(condition.path, normal(condition.value))]
+    return [f"{link}({ends[place]},{ends[place + 1]})" for place, link in enumerate(links)]

@@ -1,0 +1,83 @@
+"""What the graph's nodes and paths are called in RDF."""
+
+import re
+from dataclasses import dataclass
+
+from kontier.domain.suggestions import Path
+
+_BASE = "https://kontier.example/"  # a reserved name, which no one can own
+_P2P = "https://purl.org/p2p-o/"
+
+# Letters and digits that Turtle and SPARQL allow in a prefixed name, and a hyphen after the first of them.
+_ESCAPED = re.compile(
+    r"^-|[^-0-9A-Za-z À-ÖØ-öø-ɏ\u0388-\u03ce\u0400-\u04ff\u3041-\u30fa\u4e00-\u9fff\uac00-\ud7a3]"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """The last edge of a path: its property, the path that it goes on from, and what it leads to.
+
+    It leads to nodes of the class `kind`, whose names have the `prefix`, or without those to a number.
+    """
+
+    predicate: str
+    prefix: str = ""
+    kind: str = ""
+    after: Path | None = None
+
+
+STEPS = {
+    Path.SUPPLIER: Step("k:hasSeller", "supplier", "org:FormalOrganization"),
+    Path.AREA: Step("k:hasBookingArea", "area", "k:BookingArea"),
+    Path.TEXT: Step("k:hasText", "text", "k:Text"),
+    Path.PATTERN: Step("k:hasPattern", "pattern", "k:Pattern", Path.TEXT),
+    Path.TOPIC: Step("k:serviceDescriptionTopic", "topic", "k:DescriptionTopic"),
+    Path.ISSUER_TOPIC: Step("k:invoiceIssuerTopic", "issuerTopic", "k:IssuerTopic", Path.SUPPLIER),
+    Path.AREA_TOPIC: Step("k:bookingAreaTopic", "areaTopic", "k:AreaTopic", Path.AREA),
+    Path.AMOUNT: Step("k:netAmount"),
+    Path.BAND: Step("k:hasAmountBand", "band", "k:AmountBand"),
+    Path.VAT_RATE: Step("k:vatRate"),
+    Path.ARTICLE: Step("k:hasArticle", "article", "k:Article"),
+    Path.QUANTITY: Step("k:quantity"),
+    Path.PAYMENT_METHOD: Step("k:hasPaymentMethod", "payment", "k:PaymentMethod"),
+    Path.ACCOUNT_HINT: Step("k:hasAccountHint", "hint", "k:AccountHint"),
+}
+HAS_ACCOUNT = "k:hasAccount"
+
+PREFIXES = {
+    "k": f"{_BASE}ontology#",
+    "doc": f"{_P2P}document#",
+    "docline": f"{_P2P}documentline#",
+    "inv": f"{_P2P}invoice#",
+    "org": "http://www.w3.org/ns/org#",
+    "dct": "http://purl.org/dc/terms/",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+    **{name: f"{_BASE}{name}/" for name in ("invoice", "line", "account")},
+    **{step.prefix: f"{_BASE}{step.prefix}/" for step in STEPS.values() if step.prefix},
+}
+
+
+def node(prefix: str, value: str) -> str:
+    """The prefixed name of a value. Different values have different names."""
+    return f"{prefix}:{_ESCAPED.sub(_escape, value).replace(' ', '_')}"
+
+
+def term(path: Path, value: str) -> str:
+    """What stands at the end of a path, as Turtle and SPARQL write it."""
+    if prefix := STEPS[path].prefix:
+        return node(prefix, value.replace("..", "-") if path is Path.BAND else value)
+    return value if "." in value else f"{value}.0"
+
+
+def predicates(path: Path) -> list[str]:
+    """The properties that lead from a line along a path."""
+    step = STEPS[path]
+    return [*(predicates(step.after) if step.after else ()), step.predicate]
+
+
+def _escape(match: re.Match[str]) -> str:
+    return "".join(f"%{byte:02X}" for byte in match.group().encode(errors="replace"))

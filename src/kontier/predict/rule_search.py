@@ -1,0 +1,127 @@
+"""The learned rules as a list to filter and page through."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+
+import numpy as np
+
+from kontier.domain.accounts import Account, heir
+from kontier.domain.knowledge import LearnedRule, RuleFilter, RuleKind
+from kontier.domain.suggestions import Condition, Path
+from kontier.graph.codes import Array, encode, join
+from kontier.graph.paths import TOPIC_PATHS, VALUE_PATHS
+from kontier.graph.topic_counts import having, search_words
+from kontier.predict.ranking import UNSEEN
+from kontier.predict.rule_counts import BODIES, MIN_CONFIDENCE, RuleCounts
+
+_KINDS = (*(RuleKind("+".join(body)) for body in BODIES), RuleKind.CYCLIC, RuleKind.EMPTY)
+_CYCLIC, _EMPTY = len(BODIES), len(BODIES) + 1
+_NO_ACCOUNT = -1
+_KEY = re.compile("[0-9a-fA-F]{12}")
+_SUPPLIER_PATHS = {Path.SUPPLIER, Path.ISSUER_TOPIC}
+_WORDED_PATHS = set(Path) - {Path.BAND}
+
+
+class RuleList:
+    """Every rule that can fire, most confident first, held as columns.
+
+    A rule's `entry` is its example among the atoms, or its place among the cyclic rules.
+    """
+
+    def __init__(self, counts: RuleCounts, chart: Mapping[str, Account]) -> None:
+        self._counts, self._chart = counts, chart
+        table = np.concatenate([_bound(counts), _cyclic(counts), _empty(counts)], axis=1)
+        kind, _, _, correct, predicted = table
+        table = table[:, np.lexsort((kind, -correct / (predicted + UNSEEN)))]
+        self._kind, self._entry, self._label, self._correct, self._predicted = self._table = table
+        bodies = self._entry.astype(np.uint64)
+        bodies[self._kind < _CYCLIC] = counts.atoms.codes[self._entry[self._kind < _CYCLIC]]
+        self._keys = join(encode([*counts.ledger.accounts, ""])[self._label], bodies) >> np.uint64(16)
+
+    def find(self, wanted: RuleFilter) -> Array:
+        """The places of the rules that pass a filter. A closed account stands for its successor."""
+        kept = self._correct >= wanted.min_support
+        kept &= self._correct / (self._predicted + UNSEEN) >= wanted.min_confidence
+        if wanted.kind:
+            kept &= self._kind == _KINDS.index(wanted.kind)
+        if wanted.account:
+            places = self._counts.ledger.places
+            kept &= self._label == places.get(heir(wanted.account, self._chart) or "", len(places))
+        for text, paths in ((wanted.supplier, _SUPPLIER_PATHS), (wanted.word, _WORDED_PATHS)):
+            for word in search_words(text):
+                kept &= self._mentioning(word, paths)
+        return np.flatnonzero(kept)
+
+    def named(self, key: str) -> Array:
+        """The place of the rule with this key, if there is one."""
+        return np.flatnonzero(self._keys == int(key, 16)) if _KEY.fullmatch(key) else np.arange(0)
+
+    def rules(self, places: Array) -> Iterator[LearnedRule]:
+        """The rules at these places."""
+        for place in places:
+            kind, entry, label, correct, predicted = self._table[:, place].tolist()
+            number = "" if label == _NO_ACCOUNT else self._counts.ledger.accounts[label]
+            name = self._chart[number].name if number in self._chart else ""
+            confidence = correct / (predicted + UNSEEN)
+            yield LearnedRule(
+                f"{self._keys[place]:012x}",
+                _KINDS[kind],
+                self._conditions(kind, entry),
+                number,
+                name,
+                correct,
+                predicted,
+                confidence,
+            )
+
+    def _conditions(self, kind: int, entry: int) -> tuple[Condition, ...]:
+        if kind >= _CYCLIC:
+            return (Condition(self._counts.cyclic[entry].path, ""),) if kind == _CYCLIC else ()
+        atoms = self._counts.atoms
+        line = atoms.graph.lines[atoms.rows[entry]]
+        return tuple(
+            each
+            if each.path in TOPIC_PATHS or each.path is Path.BAND
+            else Condition(each.path, getattr(line, VALUE_PATHS[each.path][0]))
+            for each in atoms.conditions(entry)
+        )
+
+    def _mentioning(self, word: str, paths: Collection[Path]) -> Array:
+        """Which rules have the word as part of a condition on one of these paths."""
+        atoms, found = self._counts.atoms, np.zeros(len(self._kind), bool)
+        for path in {path for body in BODIES for path in body if path in paths}:
+            rules = np.flatnonzero(
+                np.isin(self._kind, [kind for kind, body in enumerate(BODIES) if path in body])
+            )
+            entries = self._entry[rules]
+            if path in TOPIC_PATHS:
+                found[rules] |= having(atoms.graph.topics[path], atoms.topics[entries], word)
+            else:
+                values = atoms.graph.values[path]
+                named = np.array([word in name for name in values.names], bool)
+                found[rules] |= named[values.places[atoms.rows[entries]]]
+        return found
+
+
+def _bound(counts: RuleCounts) -> Array:
+    table = counts.correct.tocoo()
+    kept = counts.confidence(table.row, table.col, table.data) > 0
+    atom, entry = table.row[kept], counts.examples[table.row[kept]]
+    return np.stack(
+        [counts.atoms.bodies[entry], entry, table.col[kept], table.data[kept], counts.predicted[atom]]
+    )
+
+
+def _cyclic(counts: RuleCounts) -> Array:
+    rows = [
+        (_CYCLIC, place, _NO_ACCOUNT, rule.correct, rule.predicted)
+        for place, rule in enumerate(counts.cyclic)
+        if rule.confidence >= MIN_CONFIDENCE
+    ]
+    return np.array(rows, np.int64).reshape(-1, 5).T
+
+
+def _empty(counts: RuleCounts) -> Array:
+    lines = counts.ledger.counts
+    labels = np.flatnonzero(lines * counts.ledger.offered)
+    return np.stack(np.broadcast_arrays(_EMPTY, 0, labels, lines[labels], len(counts.history)))
