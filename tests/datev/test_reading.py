@@ -189,3 +189,8 @@ def test_datev_exports_alone_give_suggestions(books):
     ranked = [[each.account for each in advice.suggestions] for advice in books.suggestions.for_files([new])]
     assert [accounts[0] for accounts in ranked] == ["4920", "4930"]
     assert {line.line.account for line in books.lines.find().items} == {"4920", "4930"}
+
+
+def test_rent_under_one_number_is_an_entry_each_month():
+    months = (row("500,00", "H", 70001, 4210, day=f"010{month}", number="MIETE") for month in (1, 2, 3))
+    assert [entry.date.month for entry in journal(*months).entries] == [1, 2, 3]

@@ -97,7 +97,7 @@ def unwritten(connection: Connection) -> tuple[Batch, ...]:
 
 def files_of(connection: Connection, batch_id: int) -> list[Source]:
     """A batch's files as they went out."""
-    query = select(batch_files.c["name", "content"]).where(batch_files.c.batch_id == batch_id)
+    query = select(batch_files.c.name, batch_files.c.content).where(batch_files.c.batch_id == batch_id)
     return sorted((Source(*row) for row in connection.execute(query)), key=lambda file: file.name)
 
 
@@ -119,7 +119,7 @@ def _page(
 ) -> Page[Batch]:
     rows, total = paged(connection, select(batches).where(which).order_by(batches.c.id.desc()), offset, limit)
     names = defaultdict(list)
-    query = select(batch_files.c["batch_id", "name"])
+    query = select(batch_files.c.batch_id, batch_files.c.name)
     for batch_id, name in bulk.among(connection, query, batch_files.c.batch_id, [row.id for row in rows]):
         names[batch_id].append(name)
     items = (

@@ -52,7 +52,7 @@ class DatevRows:
                     share.line.account, self._key(invoice, share), share.line.cost_centre, share.rate
                 ].append(share)
         for (account, key, centre, _), group in groups.items():
-            amount = sum((share.gross or 0 for share in group), Decimal(0))
+            amount = sum((share.gross or Decimal(0) for share in group), Decimal(0))
             if amount.adjusted() >= AMOUNT_DIGITS:
                 raise InputError(f"DATEV holds no amount as large as {amount}.", "Split the line.")
             text = "; ".join(dict.fromkeys(filter(None, (share.line.description for share in group))))

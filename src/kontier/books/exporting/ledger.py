@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from typing import Any
 
 from kontier.domain.exports import ExportOptions
 from kontier.domain.journal import LedgerSettings
@@ -15,7 +16,7 @@ _RANGES = {"adviser": range(1001, 10**7), "client": range(1, 10**5), "account_le
 
 def settings(known: LedgerSettings | None, options: ExportOptions) -> LedgerSettings:
     """What the books know of the client, with the options on top."""
-    values = (
+    values: dict[str, Any] = (
         asdict(known) if known else {"fiscal_year_start": datetime.date(datetime.date.today().year, 1, 1)}
     )
     values |= {name: value for name in _SETTINGS if (value := getattr(options, name)) is not None}

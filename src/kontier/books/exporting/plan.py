@@ -82,7 +82,7 @@ def plan(connection: Connection, options: ExportOptions, progress: Progress) -> 
     ledger = datev_client.settings(known, options) if form is ExportFormat.DATEV else None
     confirmed, unreviewed = exports.waiting(connection, options.until)
     result, chart = Plan(form, ledger, unreviewed), accounts.chart(connection)
-    datev = ledger and DatevRows(ledger, options)
+    datev = DatevRows(ledger, options) if ledger else None
     creditors = ledger and _Creditors(connection, ledger, options, result.new_creditors)
     for done, stored in enumerate(invoices.by_ids(connection, confirmed)):
         progress("Checking invoices", done, len(confirmed))

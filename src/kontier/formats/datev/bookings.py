@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import cache, lru_cache
 
 from kontier.domain.invoices import Party
 from kontier.domain.journal import Posting, cents
@@ -71,7 +72,7 @@ class Bookings:
 
     def _supplier(self, party: Party, pair: tuple[str, str]) -> Party:
         creditors = [each for each in pair if len(each) > self._length and self._kinds[each] is Kind.CREDITOR]
-        return replace(party, creditor=creditors[0]) if creditors else party
+        return _with_creditor(party, creditors[0]) if creditors else party
 
     def _accounts(self, name: str) -> list[str]:
         """Ledger accounts get back the leading zeros that DATEV leaves out."""
@@ -115,6 +116,12 @@ class Bookings:
                 self._table.warnings.append(Problem(cause, place=self._table.place(self._keys.index(key))))
 
 
+@lru_cache(maxsize=4096)
+def _with_creditor(party: Party, creditor: str) -> Party:
+    return replace(party, creditor=creditor)
+
+
+@cache
 def _taxed_side(kinds: tuple[Kind, Kind]) -> int:
     """A key belongs to the cost, on whichever side it stands, and to the contra account if both are."""
     return next((side for kind in _TAXED_FIRST for side in (1, 0) if kinds[side] is kind), 1)

@@ -12,7 +12,7 @@ from kontier.formats.tables.grid import Number
 Readings = dict[DecimalMark, Decimal]
 """What a cell would mean under each decimal mark that it allows."""
 
-_PLAIN = re.compile(rf"-?[0-9]{{1,{AMOUNT_DIGITS}}}\.[0-9]{{1,2}}")
+_PLAIN = re.compile(rf"-?[0-9]{{1,{AMOUNT_DIGITS}}}[.,][0-9]{{1,2}}")
 _SCIENTIFIC = re.compile(r"[-+]?[0-9](?:[.,][0-9]{1,20})?[eE](?:-[0-9]{1,2}|\+?(?:0?[0-9]|1[0-4]))")
 _CURRENCY = re.compile(
     r"(?:US|CA|C|A)?\$|[€£¥¤₹%]|(?<![A-Z])(?:EUROS?|EUR|USD|GBP|CHF|CAD|AUD|SEK|NOK|DKK|ISK|PLN|CZK|HUF|RON"
@@ -37,7 +37,7 @@ _FLOAT_NOISE = 9
 def readings(cell: str) -> Readings:
     """The cell's possible values; none if it is not an amount."""
     if type(cell) is not Number and _PLAIN.fullmatch(cell):
-        return {DecimalMark.POINT: Decimal(cell)}
+        return {DecimalMark.COMMA if "," in cell else DecimalMark.POINT: Decimal(cell.replace(",", "."))}
     found = {mark: value for mark, value in _spelled(cell).items() if value.adjusted() < AMOUNT_DIGITS}
     if type(cell) is Number and found:
         return dict.fromkeys(DecimalMark, found[DecimalMark.POINT])

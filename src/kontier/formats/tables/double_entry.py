@@ -27,12 +27,12 @@ _OPENING_TEXT = re.compile(
     r"|opening balance|saldenvortr|saldovortr|eb-wert|asiento de apertura",
     re.IGNORECASE,
 )
-_BALANCED_SHARE = 0.8
+_BALANCED_SHARE = Decimal("0.8")
 
 
 def balanced_runs(table: Table, amounts: Sequence[Decimal]) -> list[list[int]] | None:
     """The rows of each transaction, if this is a full journal: nearly all rows have their other side."""
-    if not amounts or abs(sum(amounts)) > sum(map(abs, amounts)) * Decimal(1 - _BALANCED_SHARE):
+    if not amounts or abs(sum(amounts)) > sum(map(Decimal.copy_abs, amounts)) * (1 - _BALANCED_SHARE):
         return None
     runs = [run for rows in _by_entry(table) for run in _cut_where_balanced(rows, amounts)]
     accounts = table.texts("account")

@@ -46,7 +46,7 @@ def subtotals(table: Table, filled: Sequence[int], amounts: Sequence[Decimal | N
         return {}
     usual = median_high([count for index, count in enumerate(filled) if index not in suspects] or filled)
     rest = sum(amount or 0 for index, amount in enumerate(amounts) if index not in suspects)
-    found = {}
+    found: dict[int, str] = {}
     running, earlier = Decimal(0), {Decimal(0): 0}
     for index, amount in enumerate(amounts):
         if index in suspects and amount is not None:

@@ -2,8 +2,8 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import lru_cache
 
@@ -25,13 +25,8 @@ class Transaction:
     kinds: tuple[Kind, ...]
 
     @property
-    def is_purchase(self) -> bool:
-        return any(posting.role is PostingRole.EXPENSE for posting in self.postings)
-
-    @property
-    def is_transfer(self) -> bool:
-        """Whether it only moves an amount between ledger accounts."""
-        return not self.is_purchase and _COUNTER_KINDS.isdisjoint(self.kinds)
+    def expenses(self) -> list[Posting]:
+        return [posting for posting in self.postings if posting.role is PostingRole.EXPENSE]
 
 
 def roles(kinds: Sequence[Kind], amounts: Sequence[Decimal]) -> tuple[PostingRole, ...]:
@@ -42,26 +37,50 @@ def roles(kinds: Sequence[Kind], amounts: Sequence[Decimal]) -> tuple[PostingRol
 
 def entries(transactions: Iterable[Transaction]) -> tuple[JournalEntry, ...]:
     """One entry per document. An invoice takes its reversals and transfers along; payments stand apart."""
-    listed = list(transactions)
-    groups: dict[tuple[object, ...], list[Transaction]] = defaultdict(list)
-    purchases: dict[str, list[list[Transaction]]] = defaultdict(list)
-    for each in listed:
-        if each.is_purchase:
-            group = groups[_identity(each)]
-            if not group and each.number:
-                purchases[each.number].append(group)
-            group.append(each)
-    for each in listed:
-        if each.is_transfer and (invoice := _source_of(each, purchases.get(each.number, []))):
-            invoice.append(_as_expense(each))
-        elif not each.is_purchase:
-            groups[each.number, each.supplier, each.date, "no purchase"].append(each)
-    found = [
-        JournalEntry(first.number, first.date, first.supplier, tuple(_postings(group)))
-        for group in groups.values()
-        for first in group[:1]
-    ]
+    purchases: list[Transaction] = []
+    others: list[Transaction] = []
+    for each in transactions:
+        (purchases if each.expenses else others).append(each)
+    invoices = _invoices(purchases)
+    by_account = defaultdict(list)
+    for invoice in invoices:
+        for account in invoice.accounts if invoice.parts[0].number else ():
+            by_account[invoice.parts[0].number, account].append(invoice)
+    rest = defaultdict(list)
+    for each in others:
+        if _COUNTER_KINDS.isdisjoint(each.kinds) and (source := _source_of(each, by_account)):
+            source.parts.append(_as_expense(each))
+        else:
+            rest[each.number, each.supplier, each.date].append(each)
+    found = map(_entry, (*(invoice.parts for invoice in invoices), *rest.values()))
     return tuple(sorted(found, key=lambda entry: entry.postings[0].row))
+
+
+@dataclass(slots=True)
+class _Invoice:
+    parts: list[Transaction] = field(default_factory=list)
+    accounts: set[str] = field(default_factory=set)
+    corrected: bool = False
+
+    def recurs_in(self, later: Transaction) -> bool:
+        """Whether the same costs come again under this number, as rent does, and correct nothing."""
+        if later.date == self.parts[0].date or self.corrected:
+            return False
+        return all(each.amount > 0 and each.account in self.accounts for each in later.expenses)
+
+
+def _invoices(purchases: Iterable[Transaction]) -> list[_Invoice]:
+    found = []
+    latest: dict[tuple[object, ...], _Invoice] = {}
+    for each in purchases:
+        invoice = latest.get(identity := _identity(each))
+        if invoice is None or invoice.recurs_in(each):
+            invoice = latest[identity] = _Invoice()
+            found.append(invoice)
+        invoice.parts.append(each)
+        invoice.accounts.update(posting.account for posting in each.expenses)
+        invoice.corrected |= each.date != invoice.parts[0].date
+    return found
 
 
 @lru_cache(maxsize=1024)
@@ -94,16 +113,14 @@ def _identity(purchase: Transaction) -> tuple[object, ...]:
     return "", who, purchase.date, purchase.postings[0].text
 
 
-def _source_of(transfer: Transaction, invoices: list[list[Transaction]]) -> list[Transaction] | None:
-    """The invoice, among those with its number, from one of whose accounts the transfer moves an amount."""
-    touched = {posting.account for posting in transfer.postings}
-    fitting = [
-        invoice
-        for invoice in invoices
-        if any(each.role is PostingRole.EXPENSE and each.account in touched for each in _postings(invoice))
-    ]
-    same_day = [invoice for invoice in fitting if invoice[0].date == transfer.date]
-    return (same_day or fitting)[0] if len(same_day or fitting) == 1 else None
+def _source_of(
+    transfer: Transaction, by_account: Mapping[tuple[str, str], list[_Invoice]]
+) -> _Invoice | None:
+    """The one invoice with the transfer's number from whose account it moves an amount."""
+    listed = (by_account.get((transfer.number, posting.account), ()) for posting in transfer.postings)
+    fitting = list({id(invoice): invoice for invoices in listed for invoice in invoices}.values())
+    likeliest = [invoice for invoice in fitting if invoice.parts[0].date == transfer.date] or fitting
+    return likeliest[0] if len(likeliest) == 1 else None
 
 
 def _as_expense(transfer: Transaction) -> Transaction:
@@ -114,5 +131,6 @@ def _as_expense(transfer: Transaction) -> Transaction:
     return replace(transfer, postings=postings)
 
 
-def _postings(group: Iterable[Transaction]) -> list[Posting]:
-    return [posting for each in group for posting in each.postings]
+def _entry(parts: Sequence[Transaction]) -> JournalEntry:
+    postings = tuple(posting for each in parts for posting in each.postings)
+    return JournalEntry(parts[0].number, parts[0].date, parts[0].supplier, postings)
