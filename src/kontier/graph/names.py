@@ -1,5 +1,6 @@
 """What the graph's nodes and paths are called in RDF."""
 
+import json
 import re
 from dataclasses import dataclass
 
@@ -59,6 +60,8 @@ PREFIXES = {
     **{name: f"{_BASE}{name}/" for name in ("invoice", "line", "account")},
     **{step.prefix: f"{_BASE}{step.prefix}/" for step in STEPS.values() if step.prefix},
 }
+_PREFIX_OF = {name: prefix for prefix, name in PREFIXES.items()}
+_JSON = json.JSONEncoder(ensure_ascii=False)
 
 
 def node(prefix: str, value: str) -> str:
@@ -71,6 +74,17 @@ def term(path: Path, value: str) -> str:
     if prefix := STEPS[path].prefix:
         return node(prefix, value.replace("..", "-") if path is Path.BAND else value)
     return value if "." in value else f"{value}.0"
+
+
+def literal(text: str) -> str:
+    """A text as Turtle and SPARQL write it; every escape of JSON is one of theirs."""
+    return _JSON.encode(text)
+
+
+def shortened(name: str) -> str:
+    """An IRI as a prefixed name, or else in angle brackets."""
+    cut = max(name.rfind("/"), name.rfind("#")) + 1
+    return f"{_PREFIX_OF[name[:cut]]}:{name[cut:]}" if name[:cut] in _PREFIX_OF else f"<{name}>"
 
 
 def predicates(path: Path) -> list[str]:

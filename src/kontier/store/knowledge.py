@@ -14,7 +14,7 @@ from kontier.store.database import Store
 from kontier.store.lines import WITH_CONTEXT
 from kontier.store.state import allot, get_setting
 from kontier.store.tables import knowledge as tables
-from kontier.store.tables.invoices import lines
+from kontier.store.tables.invoices import invoices, lines
 from kontier.store.tables.ledger import suppliers
 
 CASE_WEIGHTS_SETTING = "case weights"
@@ -61,6 +61,12 @@ def taught_texts(connection: Connection, kind: TopicKind) -> Iterable[str]:
     if kind is TopicKind.ISSUER:
         query = select(suppliers.c.name).select_from(WITH_CONTEXT)
     return connection.scalars(query.where(lines.c.account != "", ~lines.c.once).order_by(lines.c.id))
+
+
+def currencies(connection: Connection) -> dict[int, str]:
+    """The currency of each invoice that names one."""
+    rows = connection.execute(select(invoices.c.id, invoices.c.currency).where(invoices.c.currency != ""))
+    return {row.id: row.currency for row in rows}
 
 
 def put_choice(connection: Connection, choice: TopicChoice) -> None:
