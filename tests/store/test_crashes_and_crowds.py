@@ -5,9 +5,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
-from samples.ledger import add, everything, long_history, open_invoices, small_firm
+import pytest
+from samples.ledger import add, everything, long_history, open_invoices, small_firm, totals
 
 from kontier import Books
+from kontier.domain.lines import Booking, Origin
 from kontier.domain.problems import ConflictError
 from kontier.domain.stored import LineFilter, LineState
 from kontier.store import lines
@@ -29,6 +31,19 @@ REVIEWER = """if True:
         books.review.decide(each.line.line.id, "4930", whole_invoice=True, advice=each.advice)
         print(each.line.line.id, flush=True)"""
 
+AT_FIRST_WRITE = """
+import sys, kontier
+from kontier.domain.exports import ExportFormat, ExportOptions
+from sqlalchemy import Engine, event
+
+@event.listens_for(Engine, "before_cursor_execute")
+def speak(connection, cursor, statement, *rest):
+    if statement.startswith("UPDATE kontier_state"):
+        print("writing", flush=True)
+
+books = kontier.Books(sys.argv[1])
+"""
+
 
 @contextmanager
 def running(code, *arguments):
@@ -49,23 +64,50 @@ def open_pairs(books, many):
     return [each.line.id for each in books.lines.find(LineFilter(import_id=3), limit=None).items]
 
 
-def test_a_killed_import_is_there_whole_or_not_at_all(location, tmp_path):
-    chance, size, whole = random.Random(1), 6_000, 0
-    for attempt in range(4):
-        file = tmp_path / f"{attempt}.csv"
-        file.write_bytes(long_history(size, attempt * size).content)
-        with running(IMPORTER, location, file) as process:
-            assert process.stdout.readline()
-            time.sleep(chance.uniform(0, 0.1))
-        with Books(location) as books:
-            if books._store.exists():
-                found, files = books.lines.find(limit=0).total, books.imports.list().total
-                assert found == files * size and files in (whole, whole + 1)
-            if attempt % 2:  # so that both a first and a later import are killed
-                books.imports.add(file)
-                whole = books.imports.list().total
-            elif books._store.exists():
-                whole = files
+def kill_soon_after_it_speaks(code, *arguments, within, seed):
+    with running(code, *arguments) as process:
+        assert process.stdout.readline()
+        time.sleep(random.Random(seed).uniform(0, within))
+
+
+@pytest.mark.parametrize("first", [True, False])
+def test_a_killed_import_is_there_whole_or_not_at_all(location, tmp_path, first):
+    with Books(location) as books:
+        if not first:
+            books.imports.create_books()
+    for seed in (1, 2):
+        (tmp_path / "long.csv").write_bytes(long_history(6_000, 6_000 * seed).content)
+        kill_soon_after_it_speaks(IMPORTER, location, tmp_path / "long.csv", within=0.08, seed=seed)
+    with Books(location) as books:
+        books.imports.create_books()
+        assert books.lines.find(limit=0).total == 6_000 * books.imports.list().total
+        assert add(books, tmp_path / "long.csv").added in (0, 6_000)
+
+
+def test_a_killed_reconciliation_has_booked_all_or_nothing(books):
+    ids = open_pairs(books, 300)
+    add(books, totals(*(f"X{n};2025-02-01;Firma {n};4930;10.00" for n in range(300))))
+    kill_soon_after_it_speaks(
+        AT_FIRST_WRITE + "books.reconciliation.run()", books.location, within=0.05, seed=3
+    )
+    assert len({each.line.account for each in books.lines.by_ids(ids)}) == 1
+    books.reconciliation.run()
+    assert {each.line.account for each in books.lines.by_ids(ids)} == {"4930"}
+
+
+def test_a_killed_export_is_recorded_whole_or_not_at_all(books, tmp_path):
+    ids = open_pairs(books, 300)
+    with books._store.writing() as connection:
+        lines.book(connection, [Booking(each, "4930", Origin.DECISION) for each in ids])
+    export = "books.exports.write(sys.argv[2], ExportOptions(format=ExportFormat.CSV))"
+    for seed in (4, 5):
+        kill_soon_after_it_speaks(
+            AT_FIRST_WRITE + export, books.location, tmp_path / "out", within=0.15, seed=seed
+        )
+        exported = books.lines.counts()[LineState.EXPORTED]
+        assert (exported, len(everything(books)["batches"])) in ((0, 0), (600, 1))
+        written = list(tmp_path.glob("out/batch-*/*.csv"))
+        assert [len(each.read_bytes().splitlines()) for each in written] in ([], [601] * bool(exported))
 
 
 def test_every_acknowledged_decision_survives_a_kill(books):

@@ -125,6 +125,31 @@ def test_damaged_books_say_so(tmp_path):
         books.lines.find()
 
 
+def test_a_damaged_cache_is_rebuilt_unasked(location):
+    def advice():
+        with Books(location) as books:
+            return books.review.queue().items, books._store.cache_folder
+
+    with Books(location) as books:
+        small_firm(books)
+        add(books, long_history(5_000))
+    before, folder = advice()
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    assert files
+    for path in files:
+        path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    assert advice()[0] == before
+
+
+def test_new_books_in_the_place_of_old_ones_inherit_no_cache(tmp_path):
+    for _ in "old", "new":
+        with closing(Store(str(tmp_path / "books"))) as store:
+            store.create()
+            store.cache_folder.joinpath("learned").touch(exist_ok=False)
+        (tmp_path / "books").unlink()
+    assert len(list(tmp_path.rglob("learned"))) == 1
+
+
 @posix_only
 def test_only_the_owner_can_read_anything(tmp_path):
     with Books(tmp_path / "Müller #1 100%.kontier") as books:

@@ -89,6 +89,12 @@ def test_a_later_export_rebooks_a_line_instead_of_doubling_it(books):
     assert bookings(books) == [("Toner", "4980"), ("Mobilfunk", "4920")]
 
 
+@pytest.mark.parametrize("text", ["TONER", "Toner.", "Ton", ""])
+def test_a_text_that_another_export_cuts_or_respells_is_the_same_line(books, text):
+    add(books, history(TONER))
+    assert add(books, history(TONER.replace("Toner", text), PHONE)).added == 1
+
+
 def test_a_corrected_amount_replaces_that_of_an_open_line(books):
     add(books, open_invoices(TONER.removesuffix(";4930")))
     assert add(books, open_invoices("1;2025-01-10;Büro Beispiel;Toner;55.00")).replaced == 1
@@ -143,7 +149,7 @@ def test_a_number_used_twice_for_different_totals_loads_with_a_warning(books):
         books, Source("a.xml", ubl([("Toner", "50.00")])), Source("b.xml", ubl([("Toner", "55.00")]))
     )
     assert report.outcome == "imported"
-    assert "already hold an invoice RE-1" in report.warnings[0].cause
+    assert "was already stored with another total" in report.warnings[0].cause
 
 
 def test_a_contract_number_may_return_every_month_in_a_table(books):

@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, select
-from sqlalchemy.exc import DataError, DBAPIError
 
-from kontier.domain.problems import InputError, StoreError
-from kontier.store.engines import Database
+from kontier.domain.problems import StoreError
+from kontier.store.engines import Database, transaction
 from kontier.store.sqlite import NOT_BOOKS, SqliteFile
 from kontier.store.state import version
 from kontier.store.tables import all_tables
@@ -18,8 +17,6 @@ from kontier.store.tables.state import state
 
 FORMAT = "0001"
 """The newest migration. Books in this format open without Alembic, which is slow to load."""
-
-_UNSTORABLE = "A number is too large, or a text holds a character that the books cannot store."
 
 _stamp = Table(
     "alembic_version",
@@ -48,23 +45,23 @@ class Store:
         """A private folder for files derived from these books."""
         with self.reading() as connection:
             folder = self._database.cache_folder(version(connection).identity)
-        folder.mkdir(0o700, parents=True, exist_ok=True)
+        for each in (folder.parent, folder):
+            each.mkdir(0o700, parents=True, exist_ok=True)
         return folder
 
     def exists(self) -> bool:
         """Whether there are books here. Older ones are brought up to date, and anything else is refused."""
         if self._current:
             return True
-        with self._explained():
-            if not self._database.is_there():
-                return False
-            with self._transaction(write=False) as connection:
-                found = self._format(connection)
-            if found and found != FORMAT:
-                from kontier.store.migrations.upgrade import upgrade
+        if not self._database.is_there():
+            return False
+        with transaction(self._database, write=False) as connection:
+            found = self._format(connection)
+        if found and found != FORMAT:
+            from kontier.store.migrations.upgrade import upgrade
 
-                with self._transaction(write=True) as connection:
-                    upgrade(connection)
+            with transaction(self._database, write=True) as connection:
+                upgrade(connection)
         self._current = bool(found)
         return self._current
 
@@ -74,7 +71,7 @@ class Store:
         if not self.exists():
             remedy = "Check the name, or import a file to create them."
             raise StoreError("There are no books here.", remedy, self.name)
-        with self._explained(), self._transaction(write=False) as connection:
+        with transaction(self._database, write=False) as connection:
             yield connection
 
     @contextmanager
@@ -83,12 +80,12 @@ class Store:
 
         Writers take turns, so revisions become visible in order.
         """
-        with self._turn, self._explained():
+        with self._turn:
             new, committed = not self.exists(), False
             if new:
                 self._database.make_room()
             try:
-                with self._transaction(write=True) as connection:
+                with transaction(self._database, write=True) as connection:
                     if new and not self._format(connection):
                         self._create(connection)
                     connection.execute(state.update().values(revision=state.c.revision + 1))
@@ -107,26 +104,6 @@ class Store:
     def close(self) -> None:
         """Release the connections."""
         self._database.engine.dispose()
-
-    @contextmanager
-    def _transaction(self, *, write: bool) -> Iterator[Connection]:
-        with self._database.engine.connect() as connection:
-            self._database.begin(connection, write=write)
-            yield connection
-            if write:
-                connection.commit()
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (DataError, UnicodeEncodeError, OverflowError) as error:
-            raise InputError(_UNSTORABLE, "Correct it and try again.") from error
-        except (DBAPIError, self._database.errors) as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error
-            if isinstance(cause, Exception) and (explanation := self._database.explain(cause)):
-                raise StoreError(*explanation, self.name) from None
-            raise
 
     def _format(self, connection: Connection) -> str:
         tables = self._database.tables(connection)

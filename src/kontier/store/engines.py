@@ -1,9 +1,14 @@
 """What the store needs of a database, apart from portable SQL."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
 from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import DataError, DBAPIError
+
+from kontier.domain.problems import InputError, StoreError
 
 
 class Database(Protocol):
@@ -32,7 +37,26 @@ class Database(Protocol):
         """Follow a writing transaction; if a first one failed, take `make_room` back."""
 
     def cache_folder(self, identity: str) -> Path:
-        """Where derived files belong."""
+        """Where the derived files of the books with this identity belong."""
 
     def explain(self, error: Exception) -> tuple[str, str] | None:
         """The cause of a driver's error and its remedy, unless it is a fault of ours."""
+
+
+@contextmanager
+def transaction(database: Database, *, write: bool) -> Iterator[Connection]:
+    """One transaction, with the driver's errors put into words."""
+    try:
+        with database.engine.connect() as connection:
+            database.begin(connection, write=write)
+            yield connection
+            if write:
+                connection.commit()
+    except (DataError, UnicodeEncodeError, OverflowError) as error:
+        cause = "A number is too large, or a text holds a character that the books cannot store."
+        raise InputError(cause, "Correct it and try again.") from error
+    except (DBAPIError, database.errors) as error:
+        original = error.orig if isinstance(error, DBAPIError) else error
+        if isinstance(original, Exception) and (explanation := database.explain(original)):
+            raise StoreError(*explanation, database.name) from None
+        raise

@@ -1,6 +1,7 @@
 """Books in a SQLite file."""
 
 import os
+import shutil
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
@@ -70,7 +71,11 @@ class SqliteFile:
                 self._path.unlink()
 
     def cache_folder(self, identity: str) -> Path:
-        return self._path.with_name(f"{self._path.name}.cache")
+        root = self._path.with_name(f"{self._path.name}.cache")
+        for other in root.glob("[0-9a-f]" * len(identity)):  # of books that were in this place before
+            if other.name != identity:
+                shutil.rmtree(other, ignore_errors=True)
+        return root / identity
 
     def explain(self, error: Exception) -> tuple[str, str] | None:
         return _EXPLANATIONS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)

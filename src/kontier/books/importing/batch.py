@@ -8,7 +8,8 @@ from itertools import groupby
 from sqlalchemy import Connection
 
 from kontier.books.importing.contents import Tally, Writer
-from kontier.books.importing.overlap import is_journal, net
+from kontier.books.importing.overlap import net
+from kontier.books.importing.roles import is_journal
 from kontier.domain.files import Contents, FileRole, ReadOptions, Source, TableOptions
 from kontier.domain.imports import FileReport, ImportedFile, Outcome
 from kontier.domain.journal import LedgerSettings

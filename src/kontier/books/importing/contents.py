@@ -166,18 +166,8 @@ class Writer:
 def _tally(overlap: Overlap) -> Tally:
     added = sum([len(invoice.lines) for invoice, _ in overlap.new]) + len(overlap.appended)
     warnings = [
-        Problem(
-            f"The books already hold an invoice {each.number} from {each.supplier.name} with another total.",
-            "If this one corrects it, undo the import of the earlier one.",
-        )
-        for each in overlap.namesakes
-    ]
-    warnings += [
-        Problem(
-            f"Invoice {each.number} from {each.supplier.name} was stored with other lines, and now has these too.",
-            "If they were meant to replace the others, undo the earlier import.",
-        )
-        for each in overlap.extended
+        Problem(f"Invoice {invoice.number} from {invoice.supplier.name} {doubt.value[0]}.", doubt.value[1])
+        for invoice, doubt in overlap.doubts
     ]
     replaced = len(overlap.rebooked) + len(overlap.repriced)
     return Tally(added, overlap.known, replaced, overlap.first_file, tuple(warnings))

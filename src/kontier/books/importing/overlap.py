@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from enum import Enum
 
-from kontier.books.importing.directory import Directory, is_nameless, plain, share_a_word
+from kontier.books.importing.directory import plain
 from kontier.domain.accounts import Account, heir
 from kontier.domain.invoices import Invoice, InvoiceLine
 from kontier.domain.journal import cents
@@ -19,25 +20,39 @@ _ANY_ACCOUNT = None
 _Pools = dict[tuple[object, ...], list[tuple[KnownInvoice, KnownLine]]]
 
 
+class Doubt(Enum):
+    """What the user should know about an invoice that was stored, and what to do if it was wrong."""
+
+    NAMESAKE = (
+        "was already stored with another total, and is now there twice",
+        "If this one corrects it, undo the earlier import.",
+    )
+    EXTENDED = (
+        "was stored with other lines, and now has these too",
+        "If they were meant to replace the others, undo the earlier import.",
+    )
+    REPRICED = (
+        "was stored with other amounts, and now has these",
+        "If the earlier ones were right, undo this import.",
+    )
+
+
 @dataclass(slots=True)
 class Overlap:
     """A file's invoices, sorted by what is to be done with them.
 
-    `booked_totals` are history invoices that turn out to be the journal of new ones, and `namesakes` are
-    new invoices whose number the supplier has already used that year. `extended` invoices bring lines for
-    a stored one without repeating all of its own.
+    `booked_totals` are history invoices that turn out to be the journal of new ones.
     """
 
     new: list[tuple[Invoice, int]] = field(default_factory=list)
     appended: list[tuple[InvoiceLine, KnownInvoice]] = field(default_factory=list)
     rebooked: list[tuple[InvoiceLine, KnownLine]] = field(default_factory=list)
     repriced: list[tuple[InvoiceLine, KnownLine]] = field(default_factory=list)
-    extended: list[Invoice] = field(default_factory=list)
     repeated: list[int] = field(default_factory=list)
     known: int = 0
     first_file: int = 0
     booked_totals: list[int] = field(default_factory=list)
-    namesakes: list[Invoice] = field(default_factory=list)
+    doubts: list[tuple[Invoice, Doubt]] = field(default_factory=list)
 
     def repeat(self, invoice: KnownInvoice, lines: Iterable[KnownLine], many: int) -> None:
         self.repeated += [line.id for line in lines if line.id]
@@ -67,11 +82,11 @@ class Holdings:
         for invoice, supplier in invoices:
             same_number = self._by_number[supplier, invoice.number or invoice.date]
             rivals = [k for k in same_number if k.source != InvoiceSource.HISTORY and _same_year(k, invoice)]
-            if first := next((each for each in rivals if _same_total(each, invoice)), None):
+            if first := next((each for each in rivals if same_total(each, invoice)), None):
                 overlap.repeat(first, first.lines, len(invoice.lines))
                 continue
             if invoice.number and any(each.credit_note == invoice.credit_note for each in rivals):
-                overlap.namesakes.append(invoice)
+                overlap.doubts.append((invoice, Doubt.NAMESAKE))
             overlap.new.append((invoice, supplier))
             self._find_totals(overlap, invoice, supplier)
             same_number.append(_as_known(invoice, supplier, file_id))
@@ -96,7 +111,8 @@ class Holdings:
             if not invoice.number:
                 self._shared_pools[key] = pools
             rest = [line for line in invoice.lines if not self._take(overlap, pools, line)]
-            if rest and not (invoice.number and self._settle(overlap, invoice, rest, same_day, booked)):
+            hosts = same_day if invoice.number else []
+            if rest and not any(self._settle(overlap, invoice, rest, each, booked) for each in hosts):
                 overlap.new.append((replace(invoice, lines=tuple(rest)), supplier))
         return overlap
 
@@ -107,16 +123,18 @@ class Holdings:
             for line in reversed(invoice.lines):
                 # A person's decision stands, whatever account an older export has for the line.
                 account = Origin.DECISION if line.origin == Origin.DECISION else self._today(line.account)
+                looks = _looks(line)
                 for key in (account, _ANY_ACCOUNT):
-                    pools.setdefault((_looks(line), key), []).append((invoice, line))
+                    pools.setdefault((looks, key), []).append((invoice, line))
         return pools
 
     def _today(self, account: str) -> str:
         return self._heirs.get(account) or account
 
     def _take(self, overlap: Overlap, pools: _Pools, line: InvoiceLine) -> bool:
+        looks = _looks(line)
         for key in (self._today(line.account), Origin.DECISION, "") if line.account else (_ANY_ACCOUNT,):
-            pool = pools.get((_looks(line), key))
+            pool = pools.get((looks, key))
             while pool:
                 invoice, known = pool.pop()
                 if known.id not in self._taken:
@@ -128,75 +146,62 @@ class Holdings:
         return False
 
     def _settle(
-        self,
-        overlap: Overlap,
-        invoice: Invoice,
-        rest: list[InvoiceLine],
-        same_day: Sequence[KnownInvoice],
-        booked: bool,
+        self, overlap: Overlap, invoice: Invoice, rest: list[InvoiceLine], known: KnownInvoice, booked: bool
     ) -> bool:
-        """Fit an invoice's unmatched rows into a stored invoice of that number and day, if one takes them."""
-        for known in same_day:
-            spare = [line for line in known.lines if line.id not in self._taken]
-            from_history = known.source == InvoiceSource.HISTORY
-            if (
-                booked
-                and from_history
-                and all(row.account for row in rest)
-                and (pairs := _paired(rest, spare, _looks))
-            ):
-                overlap.rebooked += pairs
-                overlap.repeat(known, spare, 0)
-            elif not booked and not from_history and _same_total(known, invoice):
-                overlap.repeat(known, spare, len(rest))
-            elif not booked and _is_untouched(known) and (pairs := _paired(rest, spare, _wording)):
-                overlap.repriced += pairs
-                overlap.repeat(known, spare, 0)
-            elif known.source == (InvoiceSource.HISTORY if booked else InvoiceSource.TABLE):
-                overlap.appended += [(line, known) for line in rest]
-                overlap.extended += [invoice] if spare else []
-                return True
-            else:
-                continue
-            self._taken.update(line.id for line in spare)
+        """Fit an invoice's unmatched rows into a stored invoice of that number and day, if it takes them."""
+        spare = [line for line in known.lines if line.id not in self._taken]
+        from_history = known.source == InvoiceSource.HISTORY
+        if (
+            booked
+            and from_history
+            and all(row.account for row in rest)
+            and (pairs := _paired(rest, spare, _looks))
+        ):
+            overlap.rebooked += pairs
+            overlap.repeat(known, spare, 0)
+        elif (
+            self._reworded(invoice, rest, spare)
+            if booked
+            else not from_history and same_total(known, invoice)
+        ):
+            overlap.repeat(known, spare, len(rest))
+        elif not booked and _is_untouched(known) and (pairs := _paired(rest, spare, _wording)):
+            overlap.repriced += pairs
+            overlap.repeat(known, spare, 0)
+            overlap.doubts.append((invoice, Doubt.REPRICED))
+        elif known.source == (InvoiceSource.HISTORY if booked else InvoiceSource.TABLE):
+            overlap.appended += [(line, known) for line in rest]
+            overlap.doubts += [(invoice, Doubt.EXTENDED)] if spare else []
             return True
-        return False
+        else:
+            return False
+        self._taken.update(line.id for line in spare)
+        return True
+
+    def _reworded(self, invoice: Invoice, rest: list[InvoiceLine], spare: list[KnownLine]) -> bool:
+        """Whether only texts differ. One lone row must look alike, or it may be the invoice's next."""
+        pairs = _paired(rest, spare, lambda line: (line.amount, self._today(line.account)))
+        if not pairs or len(invoice.lines) > 1:
+            return bool(pairs)
+        one, other = (plain(line.description) for line in pairs[0])
+        same_area = len({plain(line.area) for line in pairs[0]} - {""}) < 2
+        return same_area and (one.startswith(other) or other.startswith(one))
 
     def _find_totals(self, overlap: Overlap, invoice: Invoice, supplier: int) -> None:
         """Note the one invoice of the history, if there is one, that books this new invoice."""
         same_number = self._by_number.get((supplier, invoice.number), [])
         totals = [
-            k for k in same_number if k.source == InvoiceSource.HISTORY and _in_time(invoice.date, k.date)
+            k
+            for k in same_number
+            if k.source == InvoiceSource.HISTORY and booked_in_time(invoice.date, k.date)
         ]
         if len(totals) == 1 and all(line.amount is not None and line.account for line in totals[0].lines):
             overlap.booked_totals.append(totals[0].id)
             same_number.remove(totals[0])
 
 
-def is_journal(history: Iterable[Invoice], received: Iterable[KnownInvoice], directory: Directory) -> bool:
-    """Whether rows with accounts book any of the invoices that came without."""
-    by_number = defaultdict(list)
-    for known in received:
-        by_number[plain(known.number)].append(known)
-    if not by_number:
-        return False
-    for rows in history:
-        for known in by_number.get(plain(rows.number), ()):
-            if _in_time(known.date, rows.date) and _same_business(rows, known, directory):
-                return True
-    return False
-
-
-def _same_business(rows: Invoice, known: KnownInvoice, directory: Directory) -> bool:
-    """The number alone proves little, since every supplier has an invoice 1."""
-    stored = directory.parties[known.supplier_id]
-    if directory.find(rows.supplier) == known.supplier_id and stored.name:
-        return True
-    same_day = rows.date == known.date and (is_nameless(rows.supplier) or is_nameless(stored))
-    return same_day or (share_a_word(rows.supplier, stored) and _same_total(known, rows))
-
-
-def _in_time(issued: datetime.date | None, booked: datetime.date | None) -> bool:
+def booked_in_time(issued: datetime.date | None, booked: datetime.date | None) -> bool:
+    """Whether a posting's date fits an invoice's."""
     return not issued or not booked or (booked - issued).days in _BOOKED_WITHIN
 
 
@@ -206,8 +211,8 @@ def _same_year(known: KnownInvoice, invoice: Invoice) -> bool:
     return not known.date or not invoice.date or known.date.year == invoice.date.year
 
 
-def _same_total(known: KnownInvoice, invoice: Invoice) -> bool:
-    """Tables may give the gross amount where an e-invoice has the net."""
+def same_total(known: KnownInvoice, invoice: Invoice) -> bool:
+    """Whether the totals agree. Tables may give the gross amount where an e-invoice has the net."""
     stored, new = net(known.lines), net(invoice.lines)
     pairs: list[tuple[Decimal, Decimal | None]] = [(stored, new)]
     pairs += [(stored, invoice.gross)] if known.gross is None else []
@@ -224,7 +229,7 @@ def _details_history(invoice: Invoice, same_day: Sequence[KnownInvoice]) -> bool
 
 
 def _looks(line: InvoiceLine | KnownLine) -> tuple[object, ...]:
-    return line.description, line.amount, line.area
+    return " ".join(line.description.casefold().split()), line.amount, " ".join(line.area.casefold().split())
 
 
 def _wording(line: InvoiceLine | KnownLine) -> object:

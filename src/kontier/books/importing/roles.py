@@ -1,0 +1,32 @@
+"""Telling a history from the journal of stored invoices, which have the same columns."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from kontier.books.importing.directory import Directory, is_nameless, plain, share_a_word
+from kontier.books.importing.overlap import booked_in_time, same_total
+from kontier.domain.invoices import Invoice
+from kontier.store.earlier import KnownInvoice
+
+
+def is_journal(history: Iterable[Invoice], received: Iterable[KnownInvoice], directory: Directory) -> bool:
+    """Whether rows with accounts book any of the invoices that came without."""
+    by_number = defaultdict(list)
+    for known in received:
+        by_number[plain(known.number)].append(known)
+    if not by_number:
+        return False
+    for rows in history:
+        for known in by_number.get(plain(rows.number), ()):
+            if booked_in_time(known.date, rows.date) and _same_business(rows, known, directory):
+                return True
+    return False
+
+
+def _same_business(rows: Invoice, known: KnownInvoice, directory: Directory) -> bool:
+    """The number alone proves little, since every supplier has an invoice 1."""
+    stored = directory.parties[known.supplier_id]
+    if directory.find(rows.supplier) == known.supplier_id and stored.name:
+        return True
+    same_day = rows.date == known.date and (is_nameless(rows.supplier) or is_nameless(stored))
+    return same_day or (share_a_word(rows.supplier, stored) and same_total(known, rows))
