@@ -1,44 +1,67 @@
-"""Fitting probabilities to the user's books, and finding from which one a line is sure."""
+"""Adapting the combiner to the user's books, and finding from which probability a line is sure."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from kontier.graph.codes import Array
-from kontier.predict.combiner import probabilities
+from kontier.predict.combiner import Combiner, probabilities, shipped
+from kontier.predict.episodes import Exercises
+from kontier.predict.training import refine
 
-_PRIOR_LINES = 300
-"""The shipped combiner's word counts as much as this many replayed lines."""
+NEVER = 2.0
+_PASSES, _RATE = 2, 1e-3
 _MARGIN = 0.5
 """In standard deviations: how far the replay's errors must stay below what the precision allows."""
-_LATEST = 150
+_MOST_DOUBT = 2.5
+"""However well the others do, no sure line may be this many times likelier to be wrong than is allowed."""
+_LATEST, _CONFIDENT, _SURPRISES = 200, 0.9, 0.2
+"""Practice has changed if, among the latest lines, this share of the confident suggestions went wrong."""
 
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
     """What a replay of the newest history showed.
 
-    Scores are multiplied by `scale`, and "none of these" scores `none`. `confidences` and `right` describe the
-    replayed lines' first suggestions, in time order.
+    `confidences` and `right` describe the first suggestions of the adapted `combiner`. They are empty where
+    there was nothing to replay, or where the replay ended in a change of practice.
     """
 
-    scale: float = 1.0
-    none: float = 0.0
+    combiner: Combiner = field(default_factory=shipped)
     confidences: Array = field(default_factory=lambda: np.zeros(0))
     right: Array = field(default_factory=lambda: np.zeros(0, bool))
 
-    @classmethod
-    def of(cls, scores: Array, valid: Array, answers: Array) -> "Calibration":
-        chances = probabilities(scores, valid)[:, :-1]
-        return cls(1.0, 0.0, chances.max(axis=1), chances.argmax(axis=1) == answers)
-
-    def probabilities(self, scores: Array, valid: Array) -> Array:
-        return probabilities(scores * np.float32(self.scale), valid, self.none)[:, :-1]
+    def after(self, replay: Exercises, accounts: Array) -> "Calibration":
+        """Learn from replayed lines in time order, which were booked to these accounts."""
+        if not len(accounts):
+            return self
+        adapted = refine(self.combiner, replay, _PASSES, _RATE)
+        latest = replay.take(np.arange(len(accounts))[-_LATEST:])
+        if _practice_changed(*_first_suggestions(self.combiner, latest), accounts[-_LATEST:]):
+            return Calibration(adapted)
+        return Calibration(adapted, *_first_suggestions(adapted, replay))
 
     def threshold(self, precision: float) -> float:
-        """The lowest probability above which the replay was precise enough; above 1 where there is none."""
+        """The lowest probability above which the replay was precise enough, or `NEVER`.
+
+        Errors are taken as the mean of those made and those expected, which steadies a short replay.
+        """
         order = np.argsort(-self.confidences, kind="stable")
-        errors = np.cumsum(~self.right[order])
+        errors = np.cumsum(~self.right[order] + 1 - self.confidences[order]) / 2
         allowed = (1 - precision) * np.arange(1, len(order) + 1)
         enough = np.flatnonzero(errors + 1 + _MARGIN * np.sqrt(allowed) <= allowed)
-        return float(self.confidences[order[enough[-1]]]) if len(enough) else 2.0
+        if not len(enough):
+            return NEVER
+        return max(float(self.confidences[order[enough[-1]]]), 1 - _MOST_DOUBT * (1 - precision))
+
+
+def _first_suggestions(combiner: Combiner, lines: Exercises) -> tuple[Array, Array]:
+    chances = probabilities(combiner.judge(lines.values, lines.context), lines.valid)[:, :-1]
+    return chances.max(axis=1), chances.argmax(axis=1) == lines.answers
+
+
+def _practice_changed(confidences: Array, right: Array, accounts: Array) -> bool:
+    """Accounts are counted rather than lines, since one odd invoice or supplier is no change of practice."""
+    confident = confidences >= _CONFIDENT
+    surprising = len(np.unique(accounts[confident & ~right]))
+    return surprising >= max(3, _SURPRISES * len(np.unique(accounts[confident])))

@@ -166,4 +166,4 @@ class CaseRanker:
 
 
 def _closest(scores: Array, count: int) -> Array:
-    return scores.argmax(keepdims=True) if count == 1 else np.asarray(best_columns(scores[None], count)[0])
+    return np.asarray([scores.argmax()] if count == 1 else best_columns(scores[None], count)[0])

@@ -17,6 +17,7 @@ from kontier.graph.paths import Graph
 from kontier.predict import reasons as citing
 from kontier.predict.calibration import Calibration
 from kontier.predict.combiner import Combiner, probabilities, shipped
+from kontier.predict.episodes import Exercises
 from kontier.predict.history import invoice_boundary, portions
 from kontier.predict.ledger import Ledger
 from kontier.predict.memory import BODIES, PRECEDENT, Batch, Memory
@@ -38,7 +39,6 @@ class CombinedRanker:
     knowledge: Knowledge
     calibration: Calibration = field(default_factory=Calibration)
     enrich: Enrichment = Enrichment.FULL
-    combiner: Combiner = field(default_factory=shipped)
     fresh: tuple[Line, ...] = ()
 
     @classmethod
@@ -55,8 +55,8 @@ class CombinedRanker:
         cut = invoice_boundary(lines, len(lines) - min(_REPLAYED, len(lines) // 4)) if replay else len(lines)
         old, new = (Batch(Graph(part, knowledge.topics, enrich)) for part in (lines[:cut], lines[cut:]))
         memory = Memory.before([old, new]).plus(old, knowledge.chart)
-        earlier = cls(memory, knowledge, enrich=enrich, combiner=combiner or shipped())
-        calibration = earlier._replay(new) if old.lines and new.lines else Calibration()
+        earlier = cls(memory, knowledge, Calibration(combiner or shipped()), enrich)
+        calibration = earlier._replay(new) if old.lines and new.lines else earlier.calibration
         return replace(earlier, settled=memory.plus(new, knowledge.chart), calibration=calibration)
 
     def with_lines(self, changed: Sequence[Line]) -> "CombinedRanker":
@@ -120,19 +120,18 @@ class CombinedRanker:
         return Batch(Graph(lines, self.knowledge.topics, self.enrich))
 
     def _scores(self, signals: Signals) -> Array:
-        return self.combiner.scores(signals.values, self.combiner.layers(signals.values, signals.context)[1])
+        return self.calibration.combiner.judge(signals.values, signals.context)
 
     def _replay(self, batch: Batch) -> Calibration:
-        signals = gather(self.history, self.ledger, batch)
         accounts = [heir(line.account, self.knowledge.chart) or "" for line in batch.lines]
-        answers = signals.answers([self.ledger.places.get(account, -1) for account in accounts])
-        # A label that reconciliation only thinks likely came from these very suggestions, and cannot judge them.
-        judges = np.array([line.origin is not Origin.LIKELY for line in batch.lines])
-        return Calibration.of(self._scores(signals)[judges], signals.valid[judges], answers[judges])
+        replay = Exercises.of(gather(self.history, self.ledger, batch), self.ledger, accounts)
+        # A label that reconciliation only thinks likely came from these very suggestions: it cannot judge them.
+        judges = np.flatnonzero([line.origin is not Origin.LIKELY for line in batch.lines])
+        return self.calibration.after(replay.take(judges), np.array(accounts)[judges])
 
     def _rank(self, batch: Batch, top: int, reasons: bool) -> list[Ranked]:
         signals = gather(self.history, self.ledger, batch, max(CANDIDATES, top))
-        chances = self.calibration.probabilities(self._scores(signals), signals.valid)
+        chances = probabilities(self._scores(signals), signals.valid)[:, :-1]
         unfamiliar = self._unfamiliar(batch, signals)
         chances[unfamiliar] *= _AT_BEST_A_GUESS / chances[unfamiliar].max(
             axis=1, keepdims=True, initial=_AT_BEST_A_GUESS
@@ -148,7 +147,7 @@ class CombinedRanker:
             citing.cite(result, self.history, self.ledger, batch, signals, order[:, :top])
         if reasons and order.shape[1] > 1:
             pairs = np.take_along_axis(signals.values, order[:, :2, None], axis=1)
-            shares = self.combiner.attribute(pairs, signals.context) * self.calibration.scale
+            shares = self.calibration.combiner.attribute(pairs, signals.context)
             seconds = [
                 self.ledger.accounts[label] * ok
                 for label, ok in zip(labels[:, 1], valid[:, 1].tolist(), strict=True)

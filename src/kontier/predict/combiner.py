@@ -37,6 +37,10 @@ class Combiner:
         """Each candidate's log-odds against "none of these", given the second of its `layers`."""
         return np.asarray(np.maximum(second, 0) @ self.score_weights + values @ self.direct_weights)
 
+    def judge(self, values: Array, context: Array) -> Array:
+        """The candidates' `scores`, from their signals and their lines' context."""
+        return self.scores(values, self.layers(values, context)[1])
+
     def attribute(self, pairs: Array, context: Array) -> Array:
         """Share out, over the signals, how far the first of each pair of candidates scores above the second.
 
@@ -70,4 +74,4 @@ def _times(cube: Array, weights: Array) -> Array:
 def _slope(pairs: Array) -> Array:
     run = pairs[:, 0] - pairs[:, 1]
     rise = np.maximum(pairs[:, 0], 0) - np.maximum(pairs[:, 1], 0)
-    return np.divide(rise, run, out=(pairs[:, 0] > 0).astype(np.float32), where=run != 0)
+    return np.asarray(np.divide(rise, run, out=(pairs[:, 0] > 0).astype(np.float32), where=run != 0))

@@ -23,7 +23,7 @@ def companions(
     rows_by_account = defaultdict(list)
     for row, account in wanted:
         rows_by_account[account].append(row)
-    found = {}
+    found: dict[tuple[int, str], list[str]] = {}
     for label, account in enumerate(history.accounts):
         if rows := rows_by_account.get(account):
             booked = np.flatnonzero(history.labels == label)[: -_NEWEST - 1 : -1]

@@ -45,6 +45,9 @@ class Exercises:
             answers,
         )
 
+    def take(self, rows: Array) -> "Exercises":
+        return Exercises(self.values[rows], self.context[rows], self.valid[rows], self.answers[rows])
+
     @classmethod
     def joined(cls, parts: Sequence["Exercises"]) -> "Exercises":
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in cls.__slots__))

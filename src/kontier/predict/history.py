@@ -72,7 +72,7 @@ def invoice_boundary(lines: Sequence[Line], place: int) -> int:
 def portions(lines: Sequence[Line], widths: Sequence[int] | None = None) -> Iterator[list[int]]:
     """The rows in portions that bound memory and keep invoices whole; lines of like width go together."""
     invoices = invoices_of(lines)
-    order = np.lexsort((invoices, invoices * 0 if widths is None else widths))
+    order = np.lexsort([invoices] if widths is None else [invoices, np.array(widths)])
     starts = firsts(invoices[order])
     cuts = starts[firsts(starts // _LINES_AT_ONCE)][1:]
     return (part.tolist() for part in np.split(order, cuts) if len(part))

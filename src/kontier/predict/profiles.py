@@ -15,10 +15,10 @@ from kontier.predict.vectors import WIDTH
 
 _NEWEST_LINES = 40_000
 _PASSES = 2
-_RATE = np.float32(1.5)
-_DAMPING = np.float32(0.05)
+_RATE = np.float32(2)
+_DAMPING = np.float32(0.3)
 _SMALLEST_ERROR = 0.03
-_DISORDER = 0.5
+_DISORDER = 0.35
 """Lines are taken roughly in time order, each up to this share of the stretch late: recent practice wins."""
 
 
@@ -69,8 +69,8 @@ def learn(earlier: Sequence[Profiles], vectors: csr_array, labels: Array, accoun
             _step(weights, effort, compact[rows], known[rows], labels[rows])
     all_effort[used] = effort
     cells = np.flatnonzero(weights != 0)
-    places = used[cells // accounts], (cells % accounts).astype(np.int32)
-    return Profiles(csr_array((weights.ravel()[cells], places), shape=(WIDTH, accounts)), all_effort)
+    where = used[cells // accounts], (cells % accounts).astype(np.int32)
+    return Profiles(csr_array((weights.ravel()[cells], where), shape=(WIDTH, accounts)), all_effort)
 
 
 def _step(weights: Array, effort: Array, batch: csr_array, known: Array, labels: Array) -> None:

@@ -14,7 +14,7 @@ from kontier.graph.codes import Array, encode
 from kontier.graph.index import Index
 from kontier.predict.calibration import Calibration
 from kontier.predict.combined import CombinedRanker
-from kontier.predict.combiner import shipped
+from kontier.predict.combiner import Combiner, shipped
 from kontier.predict.memory import Memory, Stretch
 from kontier.predict.profiles import Profiles
 
@@ -40,7 +40,8 @@ def to_arrays(ranker: CombinedRanker) -> dict[str, Array]:
         "rarities": memory.rarities,
         **memory.columns,
     }
-    arrays |= _fields("calibration", ranker.calibration)
+    arrays |= _fields("combiner", ranker.calibration.combiner)
+    arrays |= {"confidences": ranker.calibration.confidences, "right": ranker.calibration.right}
     for number, stretch in enumerate(memory.stretches):
         arrays |= {f"{number}.first_row": np.array(stretch.first_row), f"{number}.lengths": stretch.lengths}
         arrays |= {f"{number}.effort": stretch.profiles.effort}
@@ -54,8 +55,8 @@ def from_arrays(arrays: Mapping[str, Array], knowledge: Knowledge) -> CombinedRa
     """The ranker that `to_arrays` was given, under the same `premises`."""
     accounts, texts, columns, stretches = msgspec.json.decode(arrays["names"].tobytes())
 
-    def parts(prefix: str, kind: type[Index | Calibration]) -> list[Any]:
-        return [arrays[f"{prefix}.{field.name}"][()] for field in fields(kind)]
+    def parts(prefix: str, kind: type[Index | Combiner]) -> list[Any]:
+        return [arrays[f"{prefix}.{field.name}"] for field in fields(kind)]
 
     def matrix(prefix: str) -> csr_array:
         *stored, shape = (arrays[f"{prefix}.{part}"] for part in _MATRIX)
@@ -78,8 +79,9 @@ def from_arrays(arrays: Mapping[str, Array], knowledge: Knowledge) -> CombinedRa
             for number in range(stretches)
         ),
     )
-    return CombinedRanker(memory, knowledge, Calibration(*parts("calibration", Calibration)))
+    calibration = Calibration(Combiner(*parts("combiner", Combiner)), arrays["confidences"], arrays["right"])
+    return CombinedRanker(memory, knowledge, calibration)
 
 
-def _fields(prefix: str, value: Index | Calibration) -> dict[str, Array]:
+def _fields(prefix: str, value: Index | Combiner) -> dict[str, Array]:
     return {f"{prefix}.{field.name}": np.asarray(getattr(value, field.name)) for field in fields(value)}

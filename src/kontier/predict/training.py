@@ -10,10 +10,10 @@ from kontier.predict.episodes import Exercises
 
 _FIRST, _SECOND = 64, 32
 _BATCH = 128
-_DECAY = 0.1
+_DECAY = 0.3
 
 
-def train(exercises: Exercises, passes: int = 6, seed: int = 0) -> Combiner:
+def train(exercises: Exercises, passes: int = 8, seed: int = 0) -> Combiner:
     """Fit a new combiner."""
     random = np.random.default_rng(seed)
     signals, context = exercises.values.shape[-1], exercises.context.shape[-1]
@@ -42,7 +42,7 @@ def refine(start: Combiner, exercises: Exercises, passes: int, rate: float, seed
     order = np.concatenate([random.permutation(len(exercises.answers)) for _ in range(passes)])
     for step, first in enumerate(range(0, len(order), _BATCH), 1):
         pace = rate * (1 - first / len(order))
-        gradients = _gradients(combiner, exercises, order[first : first + _BATCH])
+        gradients = _gradients(combiner, exercises.take(order[first : first + _BATCH]))
         for weight, gradient, mean, square in zip(weights, gradients, means, squares, strict=True):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square)
@@ -51,18 +51,18 @@ def refine(start: Combiner, exercises: Exercises, passes: int, rate: float, seed
     return combiner
 
 
-def _gradients(combiner: Combiner, exercises: Exercises, rows: Array) -> list[Array]:
-    values, context = exercises.values[rows], exercises.context[rows]
+def _gradients(combiner: Combiner, batch: Exercises) -> list[Array]:
+    values, context = batch.values, batch.context
     first, second = combiner.layers(values, context)
-    errors = probabilities(combiner.scores(values, second), exercises.valid[rows])
-    errors[np.arange(len(rows)), exercises.answers[rows]] -= 1
-    errors = errors[:, :-1].ravel() / len(rows)
+    errors = probabilities(combiner.scores(values, second), batch.valid)
+    errors[np.arange(len(context)), batch.answers] -= 1
+    errors = errors[:, :-1].ravel() / len(context)
     values, first, second = (cube.reshape(len(errors), -1) for cube in (values, first, second))
     at_second = np.outer(errors, combiner.score_weights) * (second > 0)
     at_first = (at_second @ combiner.second_weights.T) * (first > 0)
     return [
         values.T @ at_first,
-        context.T @ at_first.reshape(len(rows), -1, at_first.shape[1]).sum(axis=1),
+        context.T @ at_first.reshape(len(context), -1, at_first.shape[1]).sum(axis=1),
         at_first.sum(axis=0),
         np.maximum(first, 0).T @ at_second,
         at_second.sum(axis=0),

@@ -29,7 +29,7 @@ class Field:
     pieces: bool = False
 
 
-TEXT_PIECES = Field((Path.TOPIC,), 0.8, pieces=True)
+TEXT_PIECES = Field((Path.TOPIC,), 0.6, pieces=True)
 FIELDS = (
     TEXT_PIECES,
     Field((Path.TOPIC,), 0.9),
@@ -43,6 +43,7 @@ FIELDS = (
     Field((Path.SUPPLIER, Path.BAND), 0.3),
     Field((Path.SUPPLIER, Path.AMOUNT), 0.3),
     Field((Path.AREA, Path.TOPIC), 0.4),
+    Field((Path.AREA, Path.BAND), 0.3),
     Field((Path.SUPPLIER, Path.ARTICLE), 0.6),
     Field((Path.ACCOUNT_HINT,), 0.6),
     Field((Path.VAT_RATE,), 0.25),
@@ -86,7 +87,7 @@ def vectors(parts: Sequence[csr_array], rarities: Array, fields: Sequence[Field]
 def lengths(matrix: csr_array) -> Array:
     """The length of each row, never quite zero."""
     rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-    return np.sqrt(np.bincount(rows, matrix.data * matrix.data, matrix.shape[0]) + 1e-9).astype(np.float32)
+    return np.asarray(np.sqrt(np.bincount(rows, matrix.data**2, matrix.shape[0]) + 1e-9), np.float32)
 
 
 def _column(codes: Array) -> Array:
