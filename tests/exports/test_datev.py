@@ -161,3 +161,8 @@ def test_the_ledgers_final_journal_replaces_our_version(client, final):
     client.reconciliation.run()
     assert accounts_in(client) == [("0480", 50), (final, 100)]
     assert client.exports.check().invoices == 0
+
+
+def test_vat_is_never_added_to_a_gross_amount(client):
+    confirm(client, b"Datum;Lieferant;Brutto\n14.03.2025;Funk AG;119,00\n", ("4920", "9"))
+    assert held(client).startswith("Line 1 carries 0 % VAT, but tax key 9 is for 19 %.")

@@ -199,3 +199,10 @@ def test_broken_rows_are_refused_with_their_place():
 
 def test_stray_quotation_marks_between_tabs_are_text():
     assert lines_of(good(["description\tamount", '"3" caster\t1']))[0].description == '"3" caster'
+
+
+@pytest.mark.parametrize(
+    "rows", [["Name;Netto;Brutto", "A;100;119", "B;10;11,55"], ["Name;Netto;MwSt", "A;100;19", "B;10;1,55"]]
+)
+def test_gross_or_vat_beside_the_net_tell_a_usual_rate(rows):
+    assert [line.vat_rate for line in lines_of(good(rows))] == [19, None]

@@ -12,6 +12,7 @@ from kontier.domain.invoices import Party
 _NOT_IN_LEDGER_NUMBER = re.compile(r"[^A-Za-z0-9$&%*+/-]")
 _LEDGER_NUMBER_LENGTH = 36
 _CENT = Decimal("0.01")
+_USUAL_RATES = tuple(map(Decimal, ["0", "19", "7", "22", "10", "4", "5", "20", "21", "16", "5.5", "8.1"]))
 _DASHES = str.maketrans("‐‑–—−", "-----")
 
 
@@ -78,3 +79,9 @@ def ledger_number(number: str) -> str:
 def cents(amount: Decimal) -> Decimal:
     """The amount rounded as in commerce."""
     return amount.quantize(_CENT, ROUND_HALF_UP)
+
+
+def usual_rate(net: Decimal, vat: Decimal) -> Decimal | None:
+    """The usual VAT rate, if there is one, at which this net carries this VAT to within a cent."""
+    nearest = min(_USUAL_RATES, key=lambda rate: abs(net * rate / 100 - vat))
+    return nearest if net and abs(net * nearest / 100 - vat) <= _CENT else None

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from kontier.domain.invoices import Invoice
-from kontier.domain.journal import cents
+from kontier.domain.journal import cents, usual_rate
 from kontier.domain.lines import Line
 from kontier.domain.problems import InputError
 
 _CENT = Decimal("0.01")
-_USUAL_RATES = tuple(map(Decimal, (0, 19, 7, 22, 10, 4, 5, 20, 21)))
 _CHECK_ORIGINAL = "Compare it with the original, and book it in the ledger by hand."
 
 
@@ -51,9 +50,7 @@ def _common_rate(invoice: Invoice, lines: Sequence[Line]) -> Decimal | None:
     if rates or invoice.gross is None or any(line.vat_rate is not None for line in lines):
         return rates.pop() if len(rates) == 1 else None
     net = _sum(line.amount for line in lines)
-    return next(
-        (rate for rate in _USUAL_RATES if abs(net * (100 + rate) / 100 - invoice.gross) <= _CENT), None
-    )
+    return usual_rate(net, invoice.gross - net)
 
 
 def _at_rate(lines: Sequence[Line], rate: Decimal | None) -> Iterator[Share]:

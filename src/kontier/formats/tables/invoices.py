@@ -7,10 +7,13 @@ from decimal import Decimal
 from itertools import repeat
 
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party
-from kontier.domain.journal import cents
+from kontier.domain.journal import cents, usual_rate
+from kontier.domain.problems import Problem
 from kontier.formats.tables.documents import Document, documents, parties
 from kontier.formats.tables.headings import plain
 from kontier.formats.tables.table import Table
+
+Amounts = Sequence[Decimal | None]
 
 _CREDIT_NOTES = {
     plain(name)
@@ -22,9 +25,21 @@ _CREDIT_NOTES = {
 _CURRENCIES = {"€": "EUR", "EURO": "EUR", "£": "GBP", "$": "USD"}
 
 
-def read_invoices(table: Table, amounts: Sequence[Decimal | None], booked: bool) -> tuple[Invoice, ...]:
+def read_invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice, ...]:
     """The table's invoices, with the accounts of their lines if they are `booked`."""
-    lines = _lines(table, amounts, booked)
+    invoices = _invoices(table, amounts, booked)
+    return tuple(map(_with_gross, invoices)) if _only_gross(table) else invoices
+
+
+def _with_gross(invoice: Invoice) -> Invoice:
+    """Lines that could not be made net are the total, so that no export adds VAT to them again."""
+    if any(line.vat_rate is not None for line in invoice.lines):
+        return invoice
+    return replace(invoice, gross=sum((line.amount or Decimal(0) for line in invoice.lines), Decimal(0)))
+
+
+def _invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice, ...]:
+    lines = _lines(table, *_net_and_rates(table, amounts), booked)
     found = documents(*_carried_down(table))
     if not table.has("currency", "due_date", "service_date", "document_type"):
         return tuple(
@@ -43,10 +58,7 @@ def read_invoices(table: Table, amounts: Sequence[Decimal | None], booked: bool)
     return tuple(_detailed(each, [lines[row] for row in each.rows], *details[each.rows[0]]) for each in found)
 
 
-def _lines(table: Table, amounts: Sequence[Decimal | None], booked: bool) -> list[InvoiceLine]:
-    rates = _rates(table)
-    if table.has("gross") and not table.has("amount", "debit", "credit"):
-        amounts = list(map(_net, amounts, rates))
+def _lines(table: Table, amounts: Amounts, rates: Amounts, booked: bool) -> list[InvoiceLine]:
     return list(
         map(
             InvoiceLine,
@@ -66,11 +78,36 @@ def _lines(table: Table, amounts: Sequence[Decimal | None], booked: bool) -> lis
     )
 
 
-def _rates(table: Table) -> list[Decimal | None]:
+def _net_and_rates(table: Table, amounts: Amounts) -> tuple[Amounts, Amounts]:
+    """Net amounts and VAT rates, from whichever of net, gross, VAT and rate the table has."""
     rates = table.amounts("vat_rate", lenient=True)
     if table.has("vat_rate") and all(rate < 1 for rate in rates if rate):  # a spreadsheet keeps 19 % as 0.19
-        return [rate and Decimal(f"{(rate * 100).normalize():f}") for rate in rates]
-    return rates
+        rates = [rate and Decimal(f"{(rate * 100).normalize():f}") for rate in rates]
+    if not table.has("gross", "vat"):
+        return amounts, rates
+    if _only_gross(table):
+        if not table.has("vat_rate"):
+            cause = "The table has gross amounts and no VAT rates, so its lines include VAT."
+            table.warnings.append(
+                Problem(cause, "Name a column with --map amount=HEADING or vat_rate=HEADING.")
+            )
+        return list(map(_net, amounts, rates)), rates
+    others = table.amounts("gross", lenient=True), table.amounts("vat", lenient=True)
+    return amounts, list(map(_rate, rates, amounts, *others))
+
+
+def _only_gross(table: Table) -> bool:
+    return table.has("gross") and not table.has("amount", "debit", "credit")
+
+
+def _rate(
+    given: Decimal | None, net: Decimal | None, gross: Decimal | None, vat: Decimal | None
+) -> Decimal | None:
+    if given is not None or not net:
+        return given
+    if gross:
+        return usual_rate(abs(net), abs(gross) - abs(net))
+    return None if vat is None else usual_rate(abs(net), abs(vat))
 
 
 def _currency(text: str) -> str:

@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
+from kontier.domain.journal import usual_rate
 from kontier.formats.datev.header import ACCOUNT_LENGTHS
 from kontier.formats.tables.kinds import Kind, by_french_plan, by_name, by_skr, likely_skr
 from kontier.formats.tables.table import Table
 
 Legs = Sequence[tuple[str, Decimal]]
 """One transaction's accounts, each with its amount."""
-
-_VAT_RATES = (4, 5, Decimal("5.5"), 7, Decimal("8.1"), 10, 16, 19, 20, 21, 22)
-_CENT = Decimal("0.01")
 
 
 def skr_account_length(table: Table) -> int:
@@ -72,7 +70,5 @@ def _vat_by_use(
         costs = [(account, amount) for account, amount in legs if account not in known]
         total = sum(amount for _, amount in costs)
         for account, amount in costs:
-            rest = total - amount
-            fitting = rest and any(abs(rest * rate / 100 - amount) <= _CENT for rate in _VAT_RATES)
-            fits[account] += 1 if fitting else -1
+            fits[account] += 1 if usual_rate(total - amount, amount) else -1
     return {account: Kind.VAT for account, count in fits.items() if count > 0 and account not in names}

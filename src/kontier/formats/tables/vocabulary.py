@@ -89,6 +89,9 @@ LINES = Vocabulary(
         gross amount, amount gross, amount incl vat, Bruttobetrag, Betrag brutto, Brutto, importo lordo,
         lordo, totale documento, totale fattura, importe bruto, montant TTC, total TTC, TTC
     """,
+    vat="""
+        vat amount, tax amount, MwSt, USt, MwSt-Betrag, Steuerbetrag, Vorsteuer, IVA, imposta, cuota IVA, TVA
+    """,
     debit="""
         debit amount, dr, Soll, Sollbetrag, Betrag Soll, Umsatz Soll, dare, importo dare, debe, montant débit
     """,
