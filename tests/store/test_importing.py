@@ -180,7 +180,10 @@ def test_a_bad_file_goes_in_not_at_all_and_stops_no_other(books):
     assert bookings(books) == [("Diesel", "4530")]
 
 
-@pytest.mark.parametrize("file, dry_run", [(Source("empty.csv", b""), False), (history(TONER), True)])
+@pytest.mark.parametrize(
+    "file, dry_run",
+    [(Source("empty.csv", b""), False), (Source("scan.pdf", pdf()), False), (history(TONER), True)],
+)
 def test_a_failed_or_dry_first_import_leaves_no_books(books, tmp_path, file, dry_run):
     books.imports.add(file, dry_run=dry_run)
     assert not list(tmp_path.glob("books*"))
@@ -232,7 +235,7 @@ def test_a_plain_pdf_is_unreadable_unless_it_is_to_be_kept(books):
     scan = Source("scan.pdf", pdf())
     assert books.imports.add(scan).files[0].outcome == "unreadable"
     assert add(books, scan, keep_scans=True).outcome == "waiting"
-    assert add(books, scan, keep_scans=True).outcome == "duplicate"
+    assert add(books, scan).outcome == "duplicate"
     assert [each.name for each in books.lines.waiting().items] == ["scan.pdf"]
 
 

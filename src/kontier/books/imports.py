@@ -65,7 +65,7 @@ class Imports:
         with ExitStack() as stack:
             trial = stack.enter_context(self._store.writing()) if dry_run else None
             for arrivals in _batches(read_all(files, options, progress)):
-                if not any(map(run.wants, arrivals)):
+                if not any(each.concerns_books for each in arrivals):
                     run.reports += map(_left_out, arrivals)
                     continue
                 with nullcontext(trial) if trial else self._store.writing() as connection:
@@ -129,20 +129,12 @@ class _Run:
         self.import_id = 0
         self.reports: list[FileReport] = []
 
-    def wants(self, arrival: Arrival) -> bool:
-        if arrival.contents.problem:
-            return self._keep_scans and arrival.is_scan
-        return bool(arrival.contents.role)
-
     def take(self, connection: Connection, arrivals: Sequence[Arrival]) -> bool:
         """Store a batch, and say whether anything in it was worth keeping."""
         import_id = self.import_id or imports.begin(connection, self._user)
-        batch = Batch(connection, import_id, self._options, self._progress)
-        wanted = list(map(self.wants, arrivals))
-        taken = iter(batch.take([each for each, want in zip(arrivals, wanted, strict=True) if want]))
-        reports = [
-            next(taken) if want else _left_out(each) for each, want in zip(arrivals, wanted, strict=True)
-        ]
+        batch = Batch(connection, import_id, self._options, self._keep_scans, self._progress)
+        taken = iter(batch.take([each for each in arrivals if each.concerns_books]))
+        reports = [next(taken) if each.concerns_books else _left_out(each) for each in arrivals]
         self.reports += reports
         stored = any(each.file_id for each in reports)
         if stored:

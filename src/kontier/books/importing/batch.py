@@ -39,6 +39,11 @@ class Arrival:
     def is_scan(self) -> bool:
         return bool(self.contents.problem) and self.contents.format in SCANS
 
+    @property
+    def concerns_books(self) -> bool:
+        """Even a scan that is not to be kept may be one that they hold."""
+        return self.is_scan if self.contents.problem else bool(self.contents.role)
+
     def report(
         self, outcome: Outcome, tally: Tally | None = None, first: ImportedFile | None = None
     ) -> FileReport:
@@ -78,11 +83,17 @@ class Batch:
     """Files that are stored in one transaction."""
 
     def __init__(
-        self, connection: Connection, import_id: int, options: ReadOptions, progress: Progress
+        self,
+        connection: Connection,
+        import_id: int,
+        options: ReadOptions,
+        keep_scans: bool,
+        progress: Progress,
     ) -> None:
         self._connection = connection
         self._import_id = import_id
         self._options = options
+        self._keep_scans = keep_scans
         self._writer = Writer(connection, progress)
         self._by_digest: dict[str, list[ImportedFile]] = {}
         self._by_id: dict[int, ImportedFile] = {}
@@ -117,6 +128,8 @@ class Batch:
     def _single(self, arrival: Arrival) -> FileReport:
         if first := self._same_file(arrival):
             return arrival.report(Outcome.DUPLICATE, first=first)
+        if arrival.is_scan and not self._keep_scans:
+            return arrival.report(Outcome.UNREADABLE)
         if arrival.is_scan:
             self._record(arrival, Tally())
             return arrival.report(Outcome.WAITING)
