@@ -194,3 +194,7 @@ def test_datev_exports_alone_give_suggestions(books):
 def test_rent_under_one_number_is_an_entry_each_month():
     months = (row("500,00", "H", 70001, 4210, day=f"010{month}", number="MIETE") for month in (1, 2, 3))
     assert [entry.date.month for entry in journal(*months).entries] == [1, 2, 3]
+
+
+def test_a_line_above_the_header_is_skipped():
+    assert booked(good(b"sep=;\r\n" + bookings(INVOICE).content)) == booked(journal(INVOICE))

@@ -123,3 +123,15 @@ def test_contra_accounts_by_name():
         "1;A;120;Accounts payable;Bank",
     ]
     assert booked(good(rows)) == [("1", "A", "Bank charges", "100.00")]
+
+
+def test_a_full_journal_with_a_broken_transaction_is_still_no_history():
+    rows = [
+        "Beleg;Konto;Text;Soll;Haben",
+        "1;Miete;a;10;",
+        "1;Kreditoren;a;;10",
+        "2;Strom;b;7;",
+        "2;Kreditoren;b;;6",
+    ]
+    assert [each[2] for each in booked(good(rows))] == ["Miete", "Strom"]
+    assert booked(good(fec().replace(b"ac|J|2", b"AC|J|2", 1))) == booked(good(fec()))

@@ -8,7 +8,6 @@ from enum import Enum
 from kontier.domain.journal import LedgerSettings
 from kontier.domain.problems import InputError
 
-MARKS = ("EXTF", "DTVF")
 ACCOUNT_LENGTHS = range(4, 9)
 
 _FIELDS = 31
@@ -28,6 +27,11 @@ class Header:
 
     category: Category
     ledger: LedgerSettings
+
+
+def is_header(row: Sequence[str]) -> bool:
+    """Whether the row starts as DATEV's header does: with its mark, and the numbers of version and kind."""
+    return len(row) > 2 and row[0].strip() in ("EXTF", "DTVF") and (row[1] + row[2].strip()).isdecimal()
 
 
 def read_header(row: Sequence[str]) -> Header:

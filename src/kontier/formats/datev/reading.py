@@ -49,10 +49,10 @@ _POSITIONS = {
 _DAY = re.compile(r"([0-9]{1,2})\.?([0-9]{2})\.?([0-9]{4})?")
 
 
-def read_datev(rows: Rows) -> Contents:
-    """What a file holds whose first row is a DATEV header."""
-    header = read_header(rows[0])
-    table = _table(rows, header.category)
+def read_datev(rows: Rows, first: int) -> Contents:
+    """What a file holds whose row at index `first` is a DATEV header."""
+    header = read_header(rows[first])
+    table = _table([*rows[:first], [], *rows[first + 1 :]], first, header.category)
     ledger = header.ledger
     complete = ledger if ledger.chart else None  # must not replace settings that name the chart
     if header.category is Category.BOOKINGS:
@@ -64,11 +64,10 @@ def read_datev(rows: Rows) -> Contents:
     return replace(contents, format=table.format, report=table.report(), warnings=tuple(table.warnings))
 
 
-def _table(rows: Rows, category: Category) -> Table:
-    rows = [[], *rows[1:]]
-    top = next((index for index, row in enumerate(rows) if any(row)), 0)
+def _table(rows: Rows, first: int, category: Category) -> Table:
+    top = next((index for index in range(first, len(rows)) if any(rows[index])), first)
     if rows[top] and rows[top][0].strip()[:1].isdecimal():  # some programs leave the headings out
-        top = 0
+        top = first
     headings = [cell.strip() for cell in rows[top]]
     headings += [f"column {position}" for position in range(len(headings) + 1, max(map(len, rows)) + 1)]
     columns = {name: place - 1 for name, place in _POSITIONS[category].items() if place <= len(headings)}

@@ -50,7 +50,7 @@ def readings(cell: str) -> Readings:
         return _numeric(*match.groups())
     if match := _SERIAL.fullmatch(text):
         return _settled(_SERIAL_ZERO + datetime.timedelta(int(match[1])))
-    if re.fullmatch("[0-9]{8}", text):
+    if re.fullmatch("[0-9]{8}", text := text.removesuffix(".0")):
         year_first = text[:2] in ("19", "20") and _settled(_date(text[:4], text[4:6], text[6:]))
         return year_first or _numeric(text[:2], "", text[2:4], text[4:])
     return _settled(_worded(text))

@@ -106,7 +106,8 @@ def _filled_in(values: list[T]) -> list[T]:
 
 
 def _party(table: Table, name: str, vat_id: str, tax_code: str, iban: str, creditor: str) -> Party:
-    if not table.has("supplier") and not any(map(str.isdigit, creditor)):  # a column "Kreditor" of names
+    may_be_name = not table.has("supplier") and table.heading("creditor").lower() in ("kreditor", "creditor")
+    if may_be_name and not any(map(str.isdigit, creditor)):
         name, creditor = creditor, ""
     return Party(name, vat_id, tax_code, iban, creditor)
 

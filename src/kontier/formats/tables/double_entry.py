@@ -10,6 +10,7 @@ from decimal import Decimal
 from kontier.domain.invoices import Party
 from kontier.domain.journal import Posting
 from kontier.formats.tables.documents import parties
+from kontier.formats.tables.headings import plain
 from kontier.formats.tables.kinds import Kind, by_name
 from kontier.formats.tables.numbering import account_kinds, skr_account_length
 from kontier.formats.tables.table import Table
@@ -21,28 +22,31 @@ _NUMBER_IN_TEXT = re.compile(
     r"([\w/-]*\d[\w/-]*)",
     re.IGNORECASE,
 )
-_OPENING_JOURNALS = {"AN", "RAN", "ANO", "ANV", "OUV"}
+_OPENING_JOURNALS = {"an", "ran", "ano", "anv", "ouv"}
 _OPENING_TEXT = re.compile(
     r"(report |solde )?[aà][ -]nouveau|(ri)?apertura (dei )?conti|saldo (iniziale|di apertura)"
     r"|opening balance|saldenvortr|saldovortr|eb-wert|asiento de apertura",
     re.IGNORECASE,
 )
-_BALANCED_SHARE = Decimal("0.8")
+_BALANCED = 0.7
+_BALANCED_IF_CREDITORS = 0.4
 
 
 def balanced_runs(table: Table, amounts: Sequence[Decimal]) -> list[list[int]] | None:
-    """The rows of each transaction, if this is a full journal: nearly all rows have their other side."""
-    if not amounts or abs(sum(amounts)) > sum(map(Decimal.copy_abs, amounts)) * (1 - _BALANCED_SHARE):
+    """The rows of each transaction, if this is a full journal: most rows have their other side."""
+    sided = table.has("debit", "side")
+    is_fec = sided and table.has("journal") and table.has("entry")
+    turnover = sum(map(Decimal.copy_abs, amounts), Decimal(0))
+    if not turnover or (not is_fec and 2 * sum(amounts, Decimal(0)).copy_abs() > turnover):
         return None
     runs = [run for rows in _by_entry(table) for run in _cut_where_balanced(rows, amounts)]
     accounts = table.texts("account")
     balanced = [run for run in runs if not sum(amounts[row] for row in run)]
-    two_sided = sum(len(run) for run in balanced if len({accounts[row] for row in run}) > 1)
-    if two_sided < _BALANCED_SHARE * sum(map(bool, amounts)):
-        return None
-    if table.has("debit", "side") or len(balanced) > 2:
+    share = sum(len(run) for run in balanced if len({accounts[row] for row in run}) > 1) / len(amounts)
+    named = any(by_name(name) is Kind.CREDITOR for name in {*accounts, *table.texts("account_name")})
+    if is_fec or (named and share >= _BALANCED_IF_CREDITORS):
         return runs
-    return runs if any(map(by_name, {*accounts, *table.texts("account_name")})) else None
+    return runs if share >= _BALANCED and (sided or len(balanced) > 2) else None
 
 
 def transactions(table: Table, amounts: Sequence[Decimal], runs: list[list[int]]) -> Iterator[Transaction]:
@@ -53,7 +57,7 @@ def transactions(table: Table, amounts: Sequence[Decimal], runs: list[list[int]]
     postings = plain_postings(table, amounts)
     for run in runs:
         legs = tuple(kinds[accounts[row]] for row in run)
-        if journals[run[0]].upper() in _OPENING_JOURNALS or _OPENING_TEXT.match(texts[run[0]]):
+        if plain(journals[run[0]]) in _OPENING_JOURNALS or _OPENING_TEXT.match(texts[run[0]]):
             legs = (Kind.OPENING,) * len(run)
         creditor_first = sorted(run, key=lambda row: kinds[accounts[row]] is not Kind.CREDITOR)
         named = (suppliers[row] for row in creditor_first if suppliers[row] != Party())
@@ -95,7 +99,7 @@ def _by_entry(table: Table) -> list[list[int]]:
     groups = defaultdict(list)
     last: tuple[str, str, datetime.date | None] = ("", "", None)
     for row, key in enumerate(
-        zip(table.texts("journal"), table.texts(tie), table.dates("date"), strict=True)
+        zip(map(plain, table.texts("journal")), table.texts(tie), table.dates("date"), strict=True)
     ):
         last = key if any(key) else last
         groups[last].append(row)

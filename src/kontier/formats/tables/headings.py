@@ -18,7 +18,8 @@ _LONGEST_HEADING = 100
 @lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """The text without case, accents, spaces or punctuation; "ü", "ue" and "u" are the same."""
-    letters = re.sub(r"[\W_ºª]+", "", unicodedata.normalize("NFD", text.casefold().replace("%", "pct")))
+    bare = unicodedata.normalize("NFKD", text.replace("º", "").replace("%", "pct"))
+    letters = re.sub(r"[\W_]+", "", bare.casefold())
     return re.sub("(?<=[aou])e", "", letters)
 
 

@@ -7,9 +7,10 @@ from kontier.domain.accounts import Account
 from kontier.domain.files import Contents, FileRole, ReadOptions, Source
 from kontier.domain.journal import JournalEntry
 from kontier.domain.problems import InputError, Problem
-from kontier.formats.datev.header import MARKS
+from kontier.formats.datev.header import is_header
 from kontier.formats.datev.reading import read_datev
 from kontier.formats.tables.documents import named_accounts, posted_amounts
+from kontier.formats.tables.grid import TOP_ROWS
 from kontier.formats.tables.invoices import read_invoices
 from kontier.formats.tables.journals import read_full_journal, read_totals
 from kontier.formats.tables.lists import read_chart, read_creditors
@@ -39,9 +40,9 @@ def _read_file(source: Source, options: ReadOptions) -> Contents:
     vocabularies = [_LISTS.get(options.role, LINES)] if options.role else [LINES, *_LISTS.values()]
     search = Search(vocabularies, options.table, options.remembered)
     sheets = load_sheets(source.content, search)
-    first_row = sheets[0].rows[0] if sheets and sheets[0].rows else []
-    if first_row and first_row[0].strip() in MARKS:
-        return read_datev(sheets[0].rows)
+    for index, row in enumerate(sheets[0].rows[:TOP_ROWS] if sheets else ()):
+        if is_header(row):
+            return read_datev(sheets[0].rows, index)
     table = find_table(sheets, search)
     try:
         contents = _read(table, options.role or _list_role(table))
