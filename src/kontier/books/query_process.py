@@ -14,6 +14,7 @@ from kontier.domain.problems import InputError, KontierError, StoreError
 
 _MOST_CHARACTERS = 100_000_000
 _GRACE_SECONDS = 2
+_PYTHON_ERROR = 1
 
 
 def ask(folder: Path, query: str, seconds: float, limit: int) -> Answer:
@@ -25,6 +26,9 @@ def ask(folder: Path, query: str, seconds: float, limit: int) -> Answer:
     except subprocess.TimeoutExpired:
         cause = f"The query was stopped after {seconds:g} seconds."
         raise InputError(cause, "Narrow it down, or allow more time with --seconds.") from None
+    if done.returncode == _PYTHON_ERROR:
+        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise KontierError(f"The query's process failed: {last_words}", "Try again, or simplify the query.")
     if done.returncode:
         raise InputError("The query is too deeply nested, or needs too much memory.", "Simplify it.")
     reply = json.loads(done.stdout)

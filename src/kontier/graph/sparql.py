@@ -17,7 +17,7 @@ _SERVICE = re.compile("(?<=serv)i(?=ce)", re.IGNORECASE | re.ASCII)
 _STAND_INS = "qxzjkwy"
 
 # These only choose the message for a query that is refused in any case.
-_NOT_CODE = re.compile(r"""<[^\s<>]*>|"[^"\n]*"|'[^'\n]*'|#.*|[?$]\w+""")
+_NOT_CODE = re.compile(r"""<[^\s<>]*>|"[^"\n]*"|'[^'\n]*'|#.*|[?$]\w+|(?i:prefix)\s+[\w-]{0,50}:""")
 _LOOKS_REMOTE = re.compile(r"(?<![:_])service\s*(silent|<>|[\w-]{0,50}:)", re.IGNORECASE)
 _FIRST_VERB = re.compile(
     r"(?<![\w:])(?:select|ask|construct|describe|(insert|delete|load|clear|drop|create|copy|move|add))",
@@ -31,7 +31,7 @@ def answer(store: Store, query: str) -> tuple[list[str], Iterator[list[Cell]]]:
     _refuse_unless_local(query)
     try:
         result = store.query(query, prefixes=PREFIXES)
-    except SyntaxError as error:
+    except (SyntaxError, UnicodeError) as error:
         raise _refusal(query, error) from None
     if isinstance(result, QueryBoolean):
         return ["answer"], _cells([[Literal(bool(result))]])
@@ -55,7 +55,7 @@ def _refuse_unless_local(query: str) -> None:
     misspelled = _SERVICE.sub(lambda match: unused[0] if match[0] == "i" else unused[0].upper(), unescaped)
     try:
         Store().query(misspelled, prefixes=PREFIXES)
-    except SyntaxError as error:
+    except (SyntaxError, UnicodeError) as error:
         raise _refusal(unescaped, error) from None
 
 
@@ -64,7 +64,7 @@ def _letter(escape: re.Match[str]) -> str:
     return character if character in "serviceSERVICE" else escape[0]
 
 
-def _refusal(query: str, error: SyntaxError) -> InputError:
+def _refusal(query: str, error: Exception) -> InputError:
     code = _NOT_CODE.sub(lambda match: " " if match[0][0] == "#" else "<>", query)
     if _LOOKS_REMOTE.search(code):
         return InputError(

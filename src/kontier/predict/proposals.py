@@ -11,7 +11,7 @@ from kontier.domain.accounts import Account, heir
 from kontier.domain.knowledge import ExpertRule, Knowledge, MissedLine, Proposal, TopicKind, WeakAccount
 from kontier.domain.lines import Line
 from kontier.graph.codes import Array
-from kontier.graph.topics import normal, recognise
+from kontier.graph.topics import contains, normal, phrase, recognise
 from kontier.predict.expert import Matcher, active, conditions, firing, key
 from kontier.predict.history import invoices_of
 from kontier.predict.ranking import Ranked
@@ -64,7 +64,7 @@ def propose(
 def draft(line: Line, account: str, booked: Matcher, knowledge: Knowledge) -> ExpertRule:
     """The rule on a line's supplier, with or without one of its words, that fits the booked lines best."""
     base = ExpertRule(account, supplier=line.supplier)
-    worded = [replace(base, topics=(word,)) for word in _words(line.description, knowledge)]
+    worded = [replace(base, topics=(word,)) for word in _words(line, knowledge)]
 
     def merit(rule: ExpertRule) -> tuple[int, bool, int]:
         accounts = [heir(booked.lines[row].account, knowledge.chart) for row in booked.rows(rule)]
@@ -75,11 +75,14 @@ def draft(line: Line, account: str, booked: Matcher, knowledge: Knowledge) -> Ex
     return max([*worded, *[base] * bool(line.supplier)], key=merit, default=replace(base, area=line.area))
 
 
-def _words(text: str, knowledge: Knowledge) -> list[str]:
-    """The topics of a description that are single words or added phrases, and no numbers."""
-    topics = recognise([normal(text)], TopicKind.DESCRIPTION, knowledge.topics)
-    names = dict.fromkeys(map(topics.name, np.flatnonzero(topics.sizes == 1)))
-    return [name for name in names if not name.isdigit()]
+def _words(line: Line, knowledge: Knowledge) -> list[str]:
+    """A description's one-word topics and added phrases, but for numbers and the supplier's name."""
+    topics = recognise([normal(line.description)], TopicKind.DESCRIPTION, knowledge.topics)
+    names, supplier = (
+        dict.fromkeys(map(topics.name, np.flatnonzero(topics.sizes == 1))),
+        phrase(line.supplier),
+    )
+    return [name for name in names if not name.isdigit() and not contains(supplier, name)]
 
 
 class _Replay:
@@ -126,7 +129,7 @@ class _Replay:
         reliable = []
         for rule in self._candidates(account, np.flatnonzero(wanting)[::-1][:_SEEDS]):
             rows = np.array(self._matcher.rows(rule), np.int64)
-            if (precision := self._precision(rows, own)) >= _MIN_PRECISION:
+            if self._still_missed(rows, own) and (precision := self._precision(rows, own)) >= _MIN_PRECISION:
                 reliable.append((rule, rows, rows[self._hit[rows] & ~own[rows]], precision))
         for _ in range(_RULES_PER_ACCOUNT * bool(reliable)):
             merits = [
@@ -148,13 +151,18 @@ class _Replay:
         invoices = defaultdict(set)
         for row in rows:
             line = self._lines[row]
-            topics = [(), *((word,) for word in _words(line.description, self._knowledge))]
+            topics = [(), *((word,) for word in _words(line, self._knowledge))]
             for each in product(topics, ("", line.supplier), ("", line.area), [None]):
                 invoices[each].add(self._invoices[row])
             invoices[(), line.supplier, "", line.amount if line.supplier else None].add(self._invoices[row])
         shared = [each for each in invoices if any(each[:3]) and len(invoices[each]) >= _MIN_INVOICES]
         shared.sort(key=lambda each: -len(invoices[each]))
         return [ExpertRule(account, *each, max_amount=each[-1]) for each in shared[:_CANDIDATES]]
+
+    def _still_missed(self, rows: Array, own: Array) -> bool:
+        """Whether a rule's newest invoice needed it. If not, learning has caught up or practice changed."""
+        newest = rows[self._invoices[rows] == self._invoices[rows[-1:]]]
+        return bool((self._missed[newest] & own[newest]).any())
 
     def _precision(self, rows: Array, own: Array) -> float:
         """The share of a rule's lines on its account. Invoices count alike, the newest most."""
