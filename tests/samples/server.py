@@ -1,5 +1,7 @@
 """A real server on a free loopback port, in a thread of the test's process."""
 
+import re
+import ssl
 import threading
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +12,7 @@ from kontier.web.app import create_app
 from kontier.web.server import Server
 
 TOKEN = "a-token-for-tests-only"
+_NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # spares each client the loading of all certificates
 
 
 @dataclass
@@ -21,10 +24,36 @@ class Running:
     def link(self):
         return f"{self.url}/?token={TOKEN}"
 
-    def http(self, token=TOKEN, **options):
-        """A client that sends an API token, or with None, nothing."""
+    @property
+    def preferred(self):
+        return self.app.state.site.clients.place.preferred
+
+    def http(self, token=TOKEN, client=None):
+        """Sends an API token, or with None, nothing. With a `client`, addresses are those of its API."""
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        return httpx.Client(base_url=self.url, headers=headers, timeout=60, trust_env=False, **options)
+        base = f"{self.url}/api/clients/{client}" if client else self.url
+        return httpx.Client(base_url=base, headers=headers, timeout=60, trust_env=False, verify=_NO_TLS)
+
+
+def ok(response, status=200):
+    assert response.status_code == status, response.text
+    return response.json()
+
+
+def refusal(response, status):
+    """The cause of an error, which must have the API's one shape."""
+    body = ok(response, status)
+    assert body.keys() == {"status", "error"} and body["status"] == status
+    assert body["error"].keys() == {"cause", "remedy", "file", "place"}
+    return body["error"]["cause"]
+
+
+def upload(*sources):
+    return [("files", (source.name, source.content)) for source in sources]
+
+
+def csrf_in(page):
+    return re.search(r'name="csrf" content="(\w+)"', page.text).group(1)
 
 
 @contextmanager

@@ -27,7 +27,7 @@ def booking(books, line_id):
 
 
 def test_accepting_books_the_suggestion_and_records_what_was_shown(books, ids):
-    (shown,) = books.suggestions.for_lines([books.lines.get(ids[0]).line])
+    shown = books.suggestions.for_open_lines()[0]
     books.review.decide(ids[0], user="anna")
     assert booking(books, ids[0]) == ("4930", "9", "K1")
     (entry,) = books.review.trail().items

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from kontier.books.decisions import booking, claim, conclude, get_line, refuse_unusable, take_back
+from kontier.books.queue import Queue
 from kontier.domain.lines import Booking, Line
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.review import Acceptance, Action, Part, Period, QueuedLine, Step, TrailEntry, divide
-from kontier.domain.stored import LineFilter, LineState, Page, StoredLine
+from kontier.domain.stored import LineFilter, Page
 from kontier.domain.suggestions import Advice
-from kontier.store import finding, invoices, lines, review, suppliers, trail
+from kontier.store import invoices, lines, review, suppliers, trail
 from kontier.store.database import Store
 
 if TYPE_CHECKING:
@@ -32,14 +33,14 @@ class Review:
 
     def __init__(self, store: Store, suggestions: Suggestions) -> None:
         self._store = store
-        self._suggestions = suggestions
+        self._queue = Queue(store, suggestions)
 
     def queue(self, wanted: LineFilter = _ALL, offset: int = 0, limit: int | None = None) -> Page[QueuedLine]:
-        """The open lines with their advice: doubtful ones first, then the sure, then the postponed."""
-        found = self._open(wanted)
-        advice = self._advise(each.line for each in found)
-        queued = sorted((QueuedLine(each, advice[each.line.id]) for each in found), key=_urgency)
-        return Page(tuple(queued[offset:][:limit]), len(queued), offset)
+        """The open lines with their advice: doubtful ones first, then the sure, then the postponed.
+
+        With a `limit`, a call after a decision advises little more than its page, and so stays quick.
+        """
+        return self._queue.page(wanted, offset, limit)
 
     def decide(
         self,
@@ -75,9 +76,8 @@ class Review:
                 (invoice,) = invoices.by_ids(connection, [seen[0].line.invoice_id])
                 seen += [each for each in invoice.lines if not each.line.account and each.line.id != line_id]
         # Asked for before the transaction, which other people wait for.
-        shown = self._advise(each.line for each in seen[bool(advice) :]) | (
-            {line_id: advice} if advice else {}
-        )
+        shown = self._queue.advice([each.line.id for each in seen[bool(advice) :]])
+        shown |= {line_id: advice} if advice else {}
         chosen = _accepted(seen[0].line, shown[line_id]) if account is None else account.strip()
         with self._store.writing() as connection:
             first = claim(connection, line_id, revision, user)
@@ -99,10 +99,11 @@ class Review:
 
     def accept_sure(self, wanted: LineFilter = _ALL, *, user: str = "") -> Step:
         """Accept the first suggestion of every sure open line that is not postponed, as one step."""
-        seen = {each.line.id: each.line for each in self._open(wanted) if not each.postponed}
-        sure = {key: advice for key, advice in self._advise(seen.values()).items() if advice.sure}
+        queued = [each for each in self.queue(wanted).items if each.advice.sure and not each.line.postponed]
+        seen = {each.line.line.id: each.line.line for each in queued}
+        sure = {each.line.line.id: each.advice for each in queued}
         with self._store.writing() as connection:
-            current = lines.stored(connection, sure)
+            current = lines.stored(connection, sorted(sure))
             before = {each.line.id: each for each in current if each.line == seen[each.line.id]}
             if not before:
                 connection.rollback()
@@ -125,10 +126,7 @@ class Review:
         user: str = "",
     ) -> Step:
         """Cut a line into parts that add up to it exactly. The line becomes the first part."""
-        if not advice:
-            with self._store.reading() as connection:
-                seen = get_line(connection, line_id)
-            advice = self._advise([seen.line])[line_id]
+        advice = advice or self._queue.advice([line_id])[line_id]
         with self._store.writing() as connection:
             whole = claim(connection, line_id, revision, user)
             if not whole.line.amount:
@@ -187,32 +185,11 @@ class Review:
                 grouped[_start(verdict.at.astimezone().date(), Period(period))].append(verdict)
         return [_acceptance(start, verdicts) for start, verdicts in sorted(grouped.items())]
 
-    def _open(self, wanted: LineFilter) -> list[StoredLine]:
-        if wanted.state is not LineState.POSTPONED:
-            wanted = replace(wanted, state=LineState.OPEN)
-        with self._store.reading() as connection:
-            ids, _ = finding.line_ids(connection, wanted, 0, None, newest_first=False)
-            return lines.stored(connection, ids)
-
-    def _advise(self, wanted: Iterable[Line]) -> dict[int, Advice]:
-        asked = list(wanted)
-        answers = self._suggestions.for_lines(asked) if asked else []
-        return {line.id: advice for line, advice in zip(asked, answers, strict=True)}
-
 
 def _accepted(line: Line, advice: Advice) -> str:
     if not line.account and not advice.suggestions:
         raise InputError(f"There is no suggestion for line {line.id}.", "Name its account.")
     return line.account or advice.suggestions[0].account
-
-
-def _urgency(queued: QueuedLine) -> tuple[bool, bool, float]:
-    advice = queued.advice
-    return (
-        queued.line.postponed,
-        advice.sure,
-        advice.suggestions[0].probability if advice.suggestions else 0.0,
-    )
 
 
 def _start(day: datetime.date, period: Period) -> datetime.date:

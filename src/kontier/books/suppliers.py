@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from kontier.books.importing.batch import link_journal
 from kontier.books.importing.directory import stem
 from kontier.books.importing.master_data import MasterData, load_directory
+from kontier.books.spellings import Spellings
 from kontier.domain.invoices import Party
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.stored import Page
@@ -22,6 +23,7 @@ class Suppliers:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._spellings = Spellings(store)
 
     def list(self, text: str = "", offset: int = 0, limit: int | None = 100) -> Page[Supplier]:
         """Suppliers by name, or those with the text's words in a name or identifier."""
@@ -31,6 +33,10 @@ class Suppliers:
     def complete(self, typed: str, limit: int = 10) -> Sequence[Party]:
         """Suppliers for what has been typed so far, those whose name starts with it first."""
         return [each.party for each in self.list(typed, limit=limit).items]
+
+    def stored_names(self, typed: Iterable[str]) -> dict[str, str]:
+        """Each name as the books know that supplier, or as it was typed if they do not."""
+        return self._spellings.stored_names(typed)
 
     def get(self, supplier: int | str) -> Supplier:
         """One supplier."""

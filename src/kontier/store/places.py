@@ -3,16 +3,13 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
-from sqlalchemy import Connection, make_url, text
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import make_url, text
 
 from kontier.domain.problems import InputError, StoreError
-from kontier.store.engines import Database
+from kontier.store.engines import Database, transaction
 from kontier.store.postgres import PostgresSchema
 from kontier.store.sqlite import SqliteFile
 
@@ -45,20 +42,6 @@ class Place(Protocol):
 def place_at(location: str) -> Place:
     """The place for a folder, a PostgreSQL URL, or one client's file."""
     return _PostgresDatabase(location) if "://" in location else _Folder(location)
-
-
-@contextmanager
-def transaction(database: Database, *, write: bool) -> Iterator[Connection]:
-    """One transaction outside any books, with the driver's errors explained."""
-    try:
-        with database.engine.connect() as connection:
-            database.begin(connection, write=write)
-            yield connection
-            connection.commit()
-    except DBAPIError as error:
-        if isinstance(error.orig, Exception) and (explanation := database.explain(error.orig)):
-            raise StoreError(*explanation, database.name) from None
-        raise
 
 
 class _Folder:

@@ -9,8 +9,7 @@ from enum import StrEnum
 
 from sqlalchemy import Column, ColumnElement, Connection, MetaData, Table, Text, func, or_, select, true
 
-from kontier.store.engines import Database
-from kontier.store.places import transaction
+from kontier.store.engines import Database, transaction
 from kontier.store.tables.schema import Moment, flag, now, text
 
 _metadata = MetaData()
@@ -77,7 +76,7 @@ class UserStore:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        new, created = not self.exists(), False
+        new, committed = not self.exists(), False
         self._database.make_room()
         try:
             with transaction(self._database, write=True) as connection:
@@ -85,9 +84,9 @@ class UserStore:
                     self._database.claim(connection)
                     _metadata.create_all(connection, checkfirst=False)
                 yield connection
-            created = new
+            committed = True
         finally:
-            self._database.settle(created=created)
+            self._database.settle(committed=committed)
 
 
 def users(connection: Connection, name: str | None = None) -> list[User]:

@@ -14,6 +14,7 @@ from starlette.staticfiles import StaticFiles
 
 from kontier.domain.problems import InputError, KontierError
 from kontier.store.places import place_at
+from kontier.web.api import routes as api
 from kontier.web.clients import Clients
 from kontier.web.errors import answer
 from kontier.web.jobs import Jobs
@@ -53,6 +54,7 @@ def create_app(
         )
     app = FastAPI(
         title="Kontier",
+        description=api.DESCRIPTION,
         version=version("kontier"),
         openapi_url="/api/openapi.json",
         docs_url=None,  # both documentation pages would load their scripts from other hosts
@@ -68,6 +70,7 @@ def create_app(
         app.add_exception_handler(kind, answer)
     app.add_exception_handler(Exception, _unexpected)
     app.mount(STATIC, StaticFiles(directory=Path(__file__).with_name("static")))
+    app.include_router(api.router)
     app.include_router(pages.router, include_in_schema=False)
     return app
 

@@ -29,8 +29,13 @@ class Client:
     _open: Callable[[str], Books]
 
     @property
+    def slug(self) -> str:
+        """The name as part of an address."""
+        return quote(self.name, safe="")
+
+    @property
     def url(self) -> str:
-        return f"/c/{quote(self.name, safe='')}"
+        return f"/c/{self.slug}"
 
     @property
     def books(self) -> Books:

@@ -59,7 +59,7 @@ class Job:
 
 
 class Jobs:
-    """One server's jobs. They end with it, and since each writes in transactions, they leave nothing half done."""
+    """One server's jobs. They end with it, and their transactions leave nothing half done."""
 
     def __init__(self) -> None:
         self._jobs: list[Job] = []

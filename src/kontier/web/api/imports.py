@@ -1,0 +1,142 @@
+"""Bringing files and single invoices in."""
+
+import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, File, Form, Query, Response, UploadFile
+from pydantic import Field
+
+from kontier import Source
+from kontier.domain.files import DateOrder, DecimalMark, FileRole, TableOptions
+from kontier.domain.imports import Import, ImportedFile, ImportReport, Undone
+from kontier.domain.invoices import Invoice, InvoiceLine, Party
+from kontier.domain.stored import Page, StoredInvoice
+from kontier.web.api.jobs import ACCEPTED, Runner
+from kontier.web.api.values import MOST_LINES, Amount, Body, Id, Number, Text, Window, Word
+from kontier.web.dependencies import CurrentBooks, UserName, as_source
+
+router = APIRouter()
+
+_Assignment = Annotated[str, Field(max_length=1000, pattern=r"^[^=\x00]+=[^\x00]*$")]
+
+
+async def _files(
+    files: Annotated[list[UploadFile], File(description="Tables, e-invoices, PDFs or ZIP archives.")],
+) -> list[Source]:
+    return [await as_source(file) for file in files]
+
+
+async def _table_options(
+    mapping: Annotated[
+        list[_Assignment] | None, Form(alias="map", description="FIELD=HEADING, such as account=Sachkonto.")
+    ] = None,
+    date_order: Annotated[
+        DateOrder | None, Form(description="How to read a date such as 01/02/2025.")
+    ] = None,
+    decimal_mark: Annotated[
+        DecimalMark | None, Form(description="How to read an amount such as 1,234.")
+    ] = None,
+) -> TableOptions:
+    pairs = (each.split("=", 1) for each in mapping or ())
+    return TableOptions(
+        {name.strip().lower(): heading.strip() for name, heading in pairs}, date_order, decimal_mark
+    )
+
+
+Files = Annotated[list[Source], Depends(_files)]
+TableForm = Annotated[TableOptions, Depends(_table_options)]
+
+
+class NewSupplier(Body):
+    """Who issued an invoice. `creditor` is its personal account in the ledger."""
+
+    name: Word
+    vat_id: Word = ""
+    tax_code: Word = ""
+    iban: Word = ""
+    creditor: Word = ""
+
+
+class NewLine(Body):
+    """One amount to book: net, and negative where it reduces the cost. `vat_rate` is a percentage."""
+
+    description: Text = ""
+    amount: Amount
+    area: Word = ""
+    vat_rate: Amount | None = None
+    cost_centre: Word = ""
+    article: Word = ""
+    quantity: Amount | None = None
+
+
+class NewInvoice(Body):
+    """An invoice that comes as data and not as a file."""
+
+    number: Word
+    date: datetime.date
+    supplier: NewSupplier
+    lines: Annotated[list[NewLine], Field(min_length=1, max_length=MOST_LINES)]
+    currency: Annotated[str, Field(pattern="^([A-Z]{3})?$")] = ""
+    gross: Amount | None = None
+    due_date: datetime.date | None = None
+
+
+@router.post("/imports", response_model=ImportReport, responses=ACCEPTED)
+def import_files(
+    books: CurrentBooks,
+    user: UserName,
+    runner: Runner,
+    files: Files,
+    table: TableForm,
+    role: Annotated[
+        FileRole | None, Form(description="What the tables are, if not by their columns.")
+    ] = None,
+    keep_scans: Annotated[bool, Form(description="Keep plain PDFs and scans for typing in.")] = False,
+    dry_run: Annotated[bool, Form(description="Report what would happen and store nothing.")] = False,
+) -> ImportReport | Response:
+    """Import files. One that cannot be read stops no other, so check each file's `outcome`."""
+    return runner.run(
+        "import",
+        lambda progress: books.imports.add(
+            files,
+            role,
+            columns=table.columns,
+            date_order=table.date_order,
+            decimal_mark=table.decimal_mark,
+            keep_scans=keep_scans,
+            dry_run=dry_run,
+            user=user,
+            progress=progress,
+        ),
+    )
+
+
+@router.get("/imports")
+def list_imports(books: CurrentBooks, window: Window) -> Page[Import]:
+    """Past imports, newest first."""
+    return books.imports.list(window.offset, window.limit)
+
+
+@router.get("/imports/{import_id}/files")
+def list_imported_files(books: CurrentBooks, import_id: Id, window: Window) -> Page[ImportedFile]:
+    """The files that an import stored."""
+    return books.imports.files(import_id, window.offset, window.limit)
+
+
+@router.delete("/imports/{import_id}")
+def undo_import(
+    books: CurrentBooks,
+    import_id: Id,
+    file_id: Annotated[Number | None, Query(description="Remove only this file.")] = None,
+    discard_decisions: Annotated[bool, Query(description="Also remove lines that people decided.")] = False,
+) -> Undone:
+    """Remove an import. Whatever another imported file holds too stays."""
+    return books.imports.undo(import_id, file_id, discard_decisions=discard_decisions)
+
+
+@router.post("/invoices", status_code=201)
+def add_invoice(books: CurrentBooks, user: UserName, given: NewInvoice) -> StoredInvoice:
+    """Store one invoice as open lines. Sending it again is a conflict, so a retry never doubles it."""
+    lines = tuple(InvoiceLine(**dict(line)) for line in given.lines)
+    invoice = Invoice(**dict(given) | {"supplier": Party(**dict(given.supplier)), "lines": lines})
+    return books.lines.enter(invoice, user=user)

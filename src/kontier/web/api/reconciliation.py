@@ -1,0 +1,70 @@
+"""Recovering line accounts from the journal's totals."""
+
+from fastapi import APIRouter, Response
+
+from kontier.domain.progress import Progress
+from kontier.domain.reconciliation import (
+    Answered,
+    InvoiceState,
+    InvoiceSummary,
+    Overview,
+    Question,
+    Solver,
+    Status,
+)
+from kontier.domain.stored import Page
+from kontier.web.api.jobs import ACCEPTED, Runner
+from kontier.web.api.review import Seen
+from kontier.web.api.values import Id, Window, Word
+from kontier.web.dependencies import CurrentBooks, UserName
+
+router = APIRouter(prefix="/reconciliation")
+
+
+class Answer(Seen):
+    """The account that an ambiguous line belongs on, out of those in its journal entry."""
+
+    account: Word
+
+
+@router.post("", response_model=Overview, responses=ACCEPTED)
+def reconcile(books: CurrentBooks, runner: Runner, solver: Solver = Solver.DEFAULT) -> Overview | Response:
+    """Work out the lines of every invoice that has a journal entry, and book the certain and likely ones."""
+
+    def work(progress: Progress) -> Overview:
+        books.reconciliation.run(solver, progress)
+        return books.reconciliation.overview()
+
+    return runner.run("reconciliation", work)
+
+
+@router.get("")
+def get_reconciliation(books: CurrentBooks) -> Overview:
+    """Where reconciliation stands."""
+    return books.reconciliation.overview()
+
+
+@router.get("/invoices")
+def list_reconciled_invoices(
+    books: CurrentBooks, window: Window, status: Status | None = None
+) -> Page[InvoiceSummary]:
+    """The reconciled invoices, unmatched ones first and then the ambiguous."""
+    return books.reconciliation.invoices(status, window.offset, window.limit)
+
+
+@router.get("/invoices/{invoice_id}")
+def get_reconciled_invoice(books: CurrentBooks, invoice_id: Id) -> InvoiceState:
+    """One invoice's lines beside its journal totals, with each line's account, probability and status."""
+    return books.reconciliation.invoice(invoice_id)
+
+
+@router.get("/questions")
+def list_questions(books: CurrentBooks, window: Window) -> Page[Question]:
+    """The ambiguous lines, in order of how many lines one answer would settle."""
+    return books.reconciliation.questions(window.offset, window.limit)
+
+
+@router.post("/lines/{line_id}/answer")
+def answer_question(books: CurrentBooks, user: UserName, line_id: Id, answer: Answer) -> Answered:
+    """Pin a line to an account, and solve the rest of its invoice again."""
+    return books.reconciliation.answer(line_id, answer.account, revision=answer.revision, user=user)

@@ -1,0 +1,73 @@
+"""All routes of the API, and what they have in common."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi import APIRouter, Security
+from fastapi.security import HTTPBearer
+
+from kontier.domain.stored import Page
+from kontier.web.api import exports, imports, jobs, ledger, reconciliation, review, suggestions
+from kontier.web.api.values import CLIENT_PATH, Body, Window, Word
+from kontier.web.dependencies import VisibleClients
+from kontier.web.errors import Failure
+
+DESCRIPTION = (
+    "Import invoices, get ledger accounts suggested with their reasons, decide, reconcile and export. "
+    "Amounts are decimal strings, and account and invoice numbers are text."
+)
+_FAILURES: dict[int | str, dict[str, Any]] = {
+    status: {"model": Failure, "description": meaning}
+    for status, meaning in {
+        400: "The request cannot be read, or names an unknown host.",
+        401: "The token is missing or not valid.",
+        403: "The request came from another site, or needs an admin.",
+        404: "There is no such thing, or the user has no access to the client.",
+        409: "The books changed meanwhile, or the step was already taken.",
+        413: "The request is too large.",
+        422: "A value or a file cannot be used.",
+        429: "Too many jobs are running.",
+        503: "The books cannot be opened or written.",
+    }.items()
+}
+
+router = APIRouter(prefix="/api", responses=_FAILURES, generate_unique_id_function=lambda route: route.name)
+# The guard has checked the token by now. This only puts it into the description.
+_guarded = APIRouter(dependencies=[Security(HTTPBearer(scheme_name="token", auto_error=False))])
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    """The server is up."""
+
+    ok: bool = True
+
+
+class ClientName(Body):
+    """A client, by the name that stands for it in addresses."""
+
+    name: Word
+
+
+@router.get("/health", tags=["server"])
+async def health() -> Health:
+    """For a load balancer. Needs no token."""
+    return Health()
+
+
+@_guarded.get("/clients", tags=["clients"])
+def list_clients(clients: VisibleClients, window: Window) -> Page[ClientName]:
+    """The clients that the user may work on."""
+    names = [ClientName(name=client.name) for client in clients.list()]
+    return window.of(names)
+
+
+@_guarded.post("/clients", status_code=201, tags=["clients"])
+def create_client(clients: VisibleClients, client: ClientName) -> ClientName:
+    """Make empty books. In PostgreSQL the name is reduced to a-z, digits, - and _, so use the answer's."""
+    return ClientName(name=clients.create(client.name).name)
+
+
+for _area in (imports, ledger, suggestions, review, reconciliation, exports, jobs):
+    _guarded.include_router(_area.router, prefix=CLIENT_PATH, tags=[_area.__name__.rpartition(".")[2]])
+router.include_router(_guarded)
