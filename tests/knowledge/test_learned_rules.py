@@ -110,10 +110,12 @@ def test_the_export_has_anyburls_shapes(books, tmp_path):
     chimney_sweep(books)
     books.rules.export(tmp_path / "rules.txt")
     assert {
-        "9\t9\t1.0\tk:hasAccount(X,account:5912) <= k:hasSeller(X,A), k:invoiceIssuerTopic(A,issuerTopic:chimney)",
+        "9\t9\t1.0\tk:hasAccount(X,account:5912) <= k:hasSeller(X,A), "
+        "k:invoiceIssuerTopic(A,issuerTopic:chimney)",
         "22\t22\t1.0\tk:hasAccount(X,Y) <= k:hasSeller(X,A), k:hasSeller(B,A), k:hasAccount(B,Y)",
         f"22\t9\t{9 / 22}\tk:hasAccount(X,account:5912) <= ",
-        "# 9\t9\t1.0\tk:hasAccount(X,account:5912) <= k:hasSeller(X,supplier:clean_chimney), k:hasAmountBand(X,band:50-100)",
+        "# 9\t9\t1.0\tk:hasAccount(X,account:5912) <= k:hasSeller(X,supplier:clean_chimney), "
+        "k:hasAmountBand(X,band:50-100)",
     } < set((tmp_path / "rules.txt").read_text("utf-8").splitlines())
     with pytest.raises(ConflictError, match="The file exists already"):
         books.rules.export(tmp_path / "rules.txt")

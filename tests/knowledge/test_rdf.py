@@ -84,7 +84,7 @@ def stated(exported):
 
 @pytest.fixture
 def firm(books):
-    """Books with every kind of path, a successor, chosen topics, and lines that are open or booked just once."""
+    """Books with every kind of path, a successor, chosen topics, an open line and one booked just once."""
     add(books, varied_history(70))
     add(books, table(CHART, "4930;Büro;Toner und Papier"))
     add(
@@ -155,7 +155,8 @@ def test_sparql_recounts_any_history(history):
 def test_ontology_and_data_are_consistent_and_every_property_is_used(exported):
     assert set(STEPS) == set(Path)
     assert faults(exported) == set()
-    unused = "?X a ?kind . FILTER (?kind IN (owl:ObjectProperty, owl:DatatypeProperty)) FILTER NOT EXISTS { ?s ?X ?o }"
+    unused = """?X a ?kind . FILTER (?kind IN (owl:ObjectProperty, owl:DatatypeProperty))
+        FILTER NOT EXISTS { ?s ?X ?o }"""
     assert count(exported, unused) == 0
 
 

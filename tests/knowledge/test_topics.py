@@ -47,8 +47,8 @@ def test_quality_criteria(word, is_topic):
 
 @pytest.mark.parametrize(
     "text",
-    ["Toner für die Laser", "TONER FÜR DEN LASER", "toner per la laser", "toner dell'laser", "toner for the laser",
-     "toner para el laser", "toner pour le laser"],
+    ["Toner für die Laser", "TONER FÜR DEN LASER", "toner per la laser", "toner dell'laser",
+     "toner for the laser", "toner para el laser", "toner pour le laser"],
 )  # fmt: skip
 def test_stop_words_of_five_languages_drop_out(text):
     assert topics(text) == {"toner", "laser", "toner laser"}
@@ -56,8 +56,9 @@ def test_stop_words_of_five_languages_drop_out(text):
 
 @pytest.mark.parametrize(
     "form",
-    ["GmbH", "G.m.b.H.", "GmbH & Co. KG", "UG (haftungsbeschränkt)", "e.K.", "e.V.", "AG", "S.r.l.", "SRL", "S.p.A.",
-     "S.n.c.", "Soc. Coop. a r.l.", "Ltd.", "Limited", "PLC", "Inc.", "S.L.", "S.A.U.", "SARL", "S.à r.l."],
+    ["GmbH", "G.m.b.H.", "GmbH & Co. KG", "UG (haftungsbeschränkt)", "e.K.", "e.V.", "AG", "S.r.l.",
+     "SRL", "S.p.A.", "S.n.c.", "Soc. Coop. a r.l.", "Ltd.", "Limited", "PLC", "Inc.", "S.L.", "S.A.U.",
+     "SARL", "S.à r.l."],
 )  # fmt: skip
 def test_a_legal_form_is_no_topic(form):
     assert topics(f"Beispiel {form}", ISSUER) == {"beispiel"}

@@ -68,7 +68,8 @@ def _reply(folder: str, query: str, limit: int) -> dict[str, Any]:
     try:
         store = Store.read_only(folder)
         columns, found = answer(store, query)
-        rows, size = [], 0
+        rows: list[object] = []
+        size = 0
         for row in found:
             size += sum(len(cell[0]) for cell in row if cell)
             if len(rows) == limit or size > _MOST_CHARACTERS:

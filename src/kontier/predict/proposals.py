@@ -79,7 +79,7 @@ def _words(line: Line, knowledge: Knowledge) -> list[str]:
     """A description's one-word topics and added phrases, but for numbers and the supplier's name."""
     topics = recognise([normal(line.description)], TopicKind.DESCRIPTION, knowledge.topics)
     names, supplier = (
-        dict.fromkeys(map(topics.name, np.flatnonzero(topics.sizes == 1))),
+        dict.fromkeys(map(topics.name, np.flatnonzero(topics.sizes == 1).tolist())),
         phrase(line.supplier),
     )
     return [name for name in names if not name.isdigit() and not contains(supplier, name)]
@@ -157,7 +157,7 @@ class _Replay:
             invoices[(), line.supplier, "", line.amount if line.supplier else None].add(self._invoices[row])
         shared = [each for each in invoices if any(each[:3]) and len(invoices[each]) >= _MIN_INVOICES]
         shared.sort(key=lambda each: -len(invoices[each]))
-        return [ExpertRule(account, *each, max_amount=each[-1]) for each in shared[:_CANDIDATES]]
+        return [ExpertRule(account, *each, each[-1]) for each in shared[:_CANDIDATES]]
 
     def _still_missed(self, rows: Array, own: Array) -> bool:
         """Whether a rule's newest invoice needed it. If not, learning has caught up or practice changed."""

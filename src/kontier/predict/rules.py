@@ -84,11 +84,11 @@ class RuleRanker:
         cyclic = np.flatnonzero((shared >= MIN_CONFIDENCE) & self._ledger.offered[label])
         cyclic = cyclic[_once(((row * len(BODIES) + body) * len(self._ledger.accounts) + label)[cyclic])]
         both = np.concatenate([bound, cyclic])
-        return _Fired(
-            *(column[both] for column in (row, entry, atom, label, correct)),
-            confidence=np.concatenate([own[bound], shared[cyclic]]),
-            cyclic=np.arange(len(both)) >= len(bound),
+        confidence, is_cyclic = (
+            np.concatenate([own[bound], shared[cyclic]]),
+            np.arange(len(both)) >= len(bound),
         )
+        return _Fired(row[both], entry[both], atom[both], label[both], correct[both], confidence, is_cyclic)
 
     def _cite(self, result: list[Ranked], asked: Atoms, fired: _Fired, places: Array) -> None:
         """Give each ranked account its strongest distinct rules, or else its empty rule."""
