@@ -134,7 +134,7 @@ class Books:
         """How good the suggestions are on these books, and suspected misbookings."""
         from kontier.books.evaluation import Evaluation
 
-        return Evaluation(self._store, self._learning)
+        return Evaluation(self._store)
 
     @cached_property
     def backups(self) -> Backups:

@@ -1,0 +1,126 @@
+"""Commands: the same work for many clients."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from kontier.books.firm import Firm
+from kontier.cli.evaluate import NewestOption, QuickOption, WorkersOption
+from kontier.cli.options import Format, FormatOption
+from kontier.cli.output import progress, show, show_json, warn
+from kontier.cli.suggest import TopOption
+from kontier.domain.evaluation import FULL_LINES
+from kontier.domain.firm import ClientResult
+from kontier.domain.reconciliation import Solver, Status
+
+T = TypeVar("T")
+
+app = typer.Typer()
+firm = typer.Typer(
+    no_args_is_help=True,
+    help="""Reconcile, evaluate or suggest for many clients, on all cores or on a Dask cluster.
+
+    Tables and CSV have a row per client, and JSON lines each client's whole result. Ends with status 1 if any
+    client failed, after working on the others.
+    """,
+)
+app.add_typer(firm, name="firm")
+
+PlacesArgument = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="BOOKS...",
+        help="Folders of .kontier files, single files, or PostgreSQL URLs (all clients, unless ?client=).",
+    ),
+]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="KONTIER_SCHEDULER",
+        help="A Dask scheduler's address. Its cluster can read the clients' books.",
+    ),
+]
+
+
+@firm.command()
+def reconcile(
+    places: PlacesArgument,
+    solver: Annotated[
+        Solver, typer.Option(case_sensitive=False, help="`astar` is the paper's method.")
+    ] = Solver.DEFAULT,
+    scheduler: SchedulerOption = None,
+    workers: WorkersOption = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Reconcile each client's invoices with its journal, and count the lines by status."""
+    with progress() as step:
+        results = Firm(*places, scheduler=scheduler, workers=workers).reconcile(solver, step)
+
+    def count(status: Status) -> Callable[[Any], object]:
+        return lambda report: sum(finding.status is status for finding in report.findings)
+
+    _show(results, form, {status.value: count(status) for status in Status})
+
+
+@firm.command()
+def evaluate(
+    places: PlacesArgument,
+    quick: QuickOption = False,
+    newest: NewestOption = FULL_LINES,
+    scheduler: SchedulerOption = None,
+    workers: WorkersOption = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Measure how good each client's suggestions are. The table shows the replay's figures."""
+    with progress() as step:
+        clients = Firm(*places, scheduler=scheduler, workers=workers)
+        results = clients.evaluate(quick=quick, newest=newest, progress=step)
+    columns: dict[str, Callable[[Any], object]] = {
+        "booked": lambda report: report.available,
+        "replayed": lambda report: report.replay.overall.lines,
+        "hits@1": lambda report: report.replay.overall.hits_at_1,
+        "hits@3": lambda report: report.replay.overall.hits_at_3,
+        "sure": lambda report: report.replay.overall.sure,
+        "sure right": lambda report: report.replay.overall.sure_right,
+    }
+    _show(results, form, columns)
+
+
+@firm.command()
+def suggest(
+    places: PlacesArgument,
+    top: TopOption = 3,
+    scheduler: SchedulerOption = None,
+    workers: WorkersOption = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Rank accounts for each client's open lines, and count those left to review. Stores nothing."""
+    with progress() as step:
+        results = Firm(*places, scheduler=scheduler, workers=workers).suggest(top, step)
+    columns: dict[str, Callable[[Any], object]] = {
+        "open": len,
+        "sure": lambda advice: sum(each.sure for each in advice),
+        "to review": lambda advice: sum(not each.sure for each in advice),
+        "unfamiliar": lambda advice: sum(each.unfamiliar for each in advice),
+    }
+    _show(results, form, columns)
+
+
+def _show(
+    results: Sequence[ClientResult[T]], form: Format, columns: Mapping[str, Callable[[Any], object]]
+) -> None:
+    if form is Format.JSONL:
+        show_json(results)
+    else:
+
+        def cell(read: Callable[[Any], object]) -> Callable[[ClientResult[T]], object]:
+            return lambda each: None if each.problem else read(each.result)
+
+        cells = {name: cell(read) for name, read in columns.items()}
+        show(results, form, {"client": lambda each: each.client, **cells})
+    failed = [each for each in results if each.problem]
+    for each in failed:
+        warn(f"{each.client}: {each.problem}")
+    if failed:
+        raise typer.Exit(1)

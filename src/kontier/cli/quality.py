@@ -1,0 +1,138 @@
+"""Printing evaluations and audits."""
+
+import shutil
+import textwrap
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, replace
+from operator import attrgetter, itemgetter
+from pathlib import Path
+
+from kontier.books.saving import save
+from kontier.cli.options import DEFAULT_BOOKS, Format
+from kontier.cli.output import say, show, show_json, warn
+from kontier.domain.audit import Audit, Finding
+from kontier.domain.evaluation import RANKS, Report
+from kontier.domain.lines import Line
+from kontier.report import tables
+from kontier.report.findings import reasons
+from kontier.report.tables import Table, account_label
+from kontier.report.words import Words
+from kontier.store.places import place_at
+from kontier.wording.phrases import Language
+
+_WORST_ACCOUNTS = 10
+_FINDINGS = 20
+
+
+def show_report(report: Report, form: Format, language: Language) -> None:
+    """Print the tables, all of the report as one line of JSON, or one CSV row per figure."""
+    words = Words(language)
+    if form is Format.TABLE:
+        say(f"{tables.scope(report, words)}.")
+        _paragraph(words("summary", lines=report.replay.overall.lines, steps=report.replay.steps))
+        for table in _tables(report, words):
+            _show_table(table)
+    elif form is Format.JSONL:
+        show_json([report])
+    else:
+        headings = "table", "row", "figure", "value"
+        show(_figures(report), form, {name: itemgetter(place) for place, name in enumerate(headings)})
+    if report.lines < report.available:
+        warn(f"Only the newest {report.lines:,} of {report.available:,} lines count. --newest 0 takes all.")
+
+
+def write_report(file: Path, report: Report, location: str, language: Language) -> None:
+    """Save the HTML report under the client's name."""
+    from kontier.report.page import html
+
+    client = place_at(location).preferred
+    client = "" if client == Path(DEFAULT_BOOKS).stem else client
+    save(file, [html(report, client, language).encode()], replace=True)
+    warn(f"The report is in {file}.")
+
+
+def show_audit(audit: Audit, form: Format, language: Language, limit: int | None) -> None:
+    """Print the findings with their evidence, and how many there are."""
+    shown = audit.findings[: (_FINDINGS if limit is None and form is Format.TABLE else limit) or None]
+    if form is Format.TABLE:
+        for finding in shown:
+            say("\n".join(_block(finding, audit, language)))
+    else:
+        fields = "id", "date", "invoice", "position", "supplier", "description", "amount", "account"
+        columns: dict[str, Callable[[Finding], object]] = {
+            **{name: attrgetter(f"line.{name}") for name in fields},
+            "suggested": attrgetter("account"),
+            "suspicion": attrgetter("suspicion"),
+            "reason": lambda finding: ". ".join(said for said, _ in reasons(finding, audit, language)),
+        }
+        show(shown, form, columns)
+    tell = say if form is Format.TABLE else warn
+    rest = f" (the newest of {audit.available:,}; --newest 0 checks all)" * (audit.checked < audit.available)
+    tell(f"Lines checked: {audit.checked:,}{rest}. Findings: {len(audit.findings):,}.")
+    if len(shown) < len(audit.findings):
+        tell(f"These are the strongest {len(shown):,}; --limit 0 lists all.")
+    if shown and form is Format.TABLE:
+        say("`kontier audit --confirm LINE` keeps a line that is right out of later audits.")
+
+
+def _tables(report: Report, words: Words) -> Iterator[Table]:
+    yield tables.suppliers(report.replay, words)
+    accounts = tables.accounts(report.replay, words)
+    yield replace(accounts, rows=accounts.rows[:_WORST_ACCOUNTS])
+    if report.comparison:
+        yield from (each(report.comparison, words) for each in (tables.methods, tables.shuffled, tables.runs))
+    if report.ablation:
+        yield tables.ablation(report.ablation, words)
+
+
+def _show_table(table: Table) -> None:
+    say(f"\n{table.title}")
+    _paragraph(table.note)
+    widths = [max((len(row.cells[at]) for row in table.rows), default=0) for at in range(len(table.headings))]
+    groups: list[tuple[str, list[list[str]]]] = []
+    for row in table.rows:
+        if row.group or not groups:
+            groups.append((row.group, []))
+        cells = enumerate(row.cells)
+        groups[-1][1].append([cell if at < table.labels else cell.rjust(widths[at]) for at, cell in cells])
+    for group, rows in groups:
+        say(f"\n{group}:" if group else "")
+        show(rows, Format.TABLE, {heading: itemgetter(at) for at, heading in enumerate(table.headings)})
+
+
+def _paragraph(text: str) -> None:
+    say(textwrap.fill(text, min(shutil.get_terminal_size().columns, 110)))
+
+
+def _figures(report: Report) -> Iterator[tuple[str, str, str, object]]:
+    replay, comparison = report.replay, report.comparison
+    for group in ("overall", "known_suppliers", "new_suppliers"):
+        yield from (("replay", group, *each) for each in asdict(getattr(replay, group)).items())
+    for result in replay.accounts:
+        figures = asdict(result.figures) | {"precision": result.precision}
+        yield from (("accounts", result.account, *each) for each in figures.items())
+    for name in ("scores", "shuffled_optimistic") if comparison else ():
+        for score in getattr(comparison, name):
+            row = f"{score.approach}/{score.enrichment}"
+            yield from ((name, row, f"hits_at_{k}", score.hits[k]) for k in RANKS)
+            yield from ((name, row, f"deviation_at_{k}", score.deviations[k]) for k in RANKS)
+            yield name, row, "new_suppliers", score.new_suppliers
+    for score in report.ablation.scores if report.ablation else ():
+        figures = asdict(score)
+        row = "/".join(figures.pop(key) for key in ("split", "classifier", "framework"))
+        yield from (("ablation", row, *each) for each in figures.items())
+
+
+def _block(finding: Finding, audit: Audit, language: Language) -> Iterator[str]:
+    booked, other = (account_label(each, audit.names) for each in (finding.line.account, finding.account))
+    yield _posting(finding.line)
+    yield f"  is on {booked}, but looks like {other} (suspicion {finding.suspicion:.2f})"
+    found = list(reasons(finding, audit, language))
+    yield from [f"    {said}" for said, line in found if not line][:2]
+    yield from [f"    like {_posting(line)}" for _, line in found if line][:2]
+    yield ""
+
+
+def _posting(line: Line) -> str:
+    parts = f"[{line.id}]", line.date, line.invoice, line.supplier, line.amount, line.description[:80]
+    return "  ".join(" ".join(str(part).split()) for part in parts if part not in (None, ""))

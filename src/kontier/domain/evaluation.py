@@ -1,0 +1,221 @@
+"""How good the suggestions are on some books. Shares lie from 0 to 1, and are None where no line counts."""
+
+import datetime
+from dataclasses import dataclass
+from enum import StrEnum
+
+from kontier.domain.knowledge import CaseWeights
+from kontier.domain.suggestions import Enrichment
+
+RANKS = (1, 2, 3, 4, 5, 10)
+FULL_LINES = 25_000
+"""Unless told otherwise, an evaluation takes only this many of the newest booked lines."""
+ABLATION_LINES = 3_000
+"""As many as the second paper had."""
+
+
+class Approach(StrEnum):
+    """What is scored: a method, perhaps with expert knowledge or counted in another way."""
+
+    COMBINED = "combined"
+    RULES = "rules"
+    RULES_SIMULATED = "rules-simulated-expert"
+    RULES_OWN = "rules-own-expert"
+    CASES = "cases"
+    TOP_CASES = "cases-top-k"
+    LAST_ACCOUNT = "last-account"
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    """How some replayed lines fared. `last_account` is the hits@1 of the supplier's last account."""
+
+    lines: int
+    hits_at_1: float | None
+    hits_at_3: float | None
+    sure: float | None
+    sure_right: float | None
+    last_account: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """Consecutive replayed lines."""
+
+    first: datetime.date | None
+    last: datetime.date | None
+    figures: Figures
+
+
+@dataclass(frozen=True, slots=True)
+class Threshold:
+    """Accepting every line from this probability up automates `share` of the lines, with this precision."""
+
+    probability: float
+    share: float
+    precision: float
+
+
+@dataclass(frozen=True, slots=True)
+class Band:
+    """Lines of like probability: what was promised on average, and how many were right."""
+
+    lines: int
+    probability: float
+    right: float
+
+
+@dataclass(frozen=True, slots=True)
+class Confusion:
+    """This many lines were booked to one account when another was suggested first."""
+
+    booked: str
+    suggested: str
+    lines: int
+
+
+@dataclass(frozen=True, slots=True)
+class AccountResult:
+    """The lines booked to an account. `precision` is how often it was right where it was suggested first."""
+
+    account: str
+    figures: Figures
+    precision: float | None
+    mistaken_for: str
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    """The default method on the newest lines, each of the `steps` knowing only the days before it.
+
+    `coverage` is the most that one threshold, chosen with hindsight, automates at the wanted precision.
+    `accounts` come with the most missed lines first, and `names` holds the name of every account mentioned.
+    """
+
+    first: datetime.date | None
+    last: datetime.date | None
+    steps: int
+    overall: Figures
+    known_suppliers: Figures
+    new_suppliers: Figures
+    coverage: float
+    calibration_error: float
+    thresholds: tuple[Threshold, ...]
+    bands: tuple[Band, ...]
+    periods: tuple[Period, ...]
+    confusions: tuple[Confusion, ...]
+    accounts: tuple[AccountResult, ...]
+    names: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """Hits at each of the `RANKS` as the mean over the runs, and their sample standard deviations."""
+
+    approach: Approach
+    enrichment: Enrichment
+    hits: dict[int, float]
+    deviations: dict[int, float]
+    new_suppliers: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """One run's numbers of lines and test dates, and what its validation fold gave under full enrichment."""
+
+    test_fold: int
+    training: int
+    validation: int
+    test: int
+    first: datetime.date | None
+    last: datetime.date | None
+    case_weights: CaseWeights
+    simulated_rules: int
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """Table 2 of Schulze and Dengel, and the same on shuffled invoices, which leak the future."""
+
+    runs: tuple[Run, ...]
+    scores: tuple[Score, ...]
+    shuffled_optimistic: tuple[Score, ...]
+
+    @property
+    def case_weights(self) -> CaseWeights:
+        """The weights that the newest validation fold chose."""
+        return self.runs[-1].case_weights
+
+
+class Classifier(StrEnum):
+    """The second paper's five classifiers, and ours."""
+
+    SVM = "svm"
+    NAIVE_BAYES = "naive-bayes"
+    DECISION_TREE = "decision-tree"
+    RANDOM_FOREST = "random-forest"
+    ADABOOST = "adaboost"
+    KONTIER = "kontier"
+
+
+class Framework(StrEnum):
+    """What becomes of the invoices that amounts alone cannot label. A* validates; Kontier's solver solves."""
+
+    SUPERVISED = "supervised"
+    PSEUDO_LABELS = "pseudo-labels"
+    VALIDATED = "validated"
+    SOLVED = "solved"
+
+
+class Split(StrEnum):
+    """How the ablation divides the invoices."""
+
+    GROUPED = "grouped"
+    TIME = "time"
+
+
+@dataclass(frozen=True, slots=True)
+class AblationScore:
+    """Means over the folds. `discarded` is the share of training lines left without a label.
+
+    `labels_right` is how many of the labels learned from were right, among those that can be checked.
+    """
+
+    split: Split
+    classifier: Classifier
+    framework: Framework
+    accuracy: float
+    weighted_f1: float
+    macro_f1: float
+    discarded: float
+    labels_right: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Ablation:
+    """Tables 2 to 4 of Panichi and Lazzeri, on the newest `lines` of the `available` ones.
+
+    Amounts alone label the `matched` lines. The account of the `checkable` lines is known, and only they are
+    tested.
+    """
+
+    lines: int
+    available: int
+    invoices: int
+    matched: int
+    checkable: int
+    scores: tuple[AblationScore, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """An evaluation of the newest `lines` of the `available` ones. Sure lines should reach `precision`."""
+
+    lines: int
+    available: int
+    first: datetime.date | None
+    last: datetime.date | None
+    precision: float
+    replay: Replay
+    comparison: Comparison | None = None
+    ablation: Ablation | None = None

@@ -1,0 +1,149 @@
+"""An evaluation's tables as text, for the report, the terminal and web pages alike."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from kontier.domain.evaluation import (
+    RANKS,
+    Ablation,
+    Approach,
+    Comparison,
+    Figures,
+    Replay,
+    Report,
+    Score,
+    Split,
+)
+from kontier.domain.suggestions import Enrichment
+from kontier.report.words import Words
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A table's row, which may begin a `group`. `ours` marks Kontier's default method."""
+
+    cells: tuple[str, ...]
+    group: str = ""
+    ours: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """The first `labels` columns hold words, and the others numbers."""
+
+    title: str
+    note: str
+    headings: tuple[str, ...]
+    rows: tuple[Row, ...]
+    labels: int = 1
+
+
+def scope(report: Report, say: Words) -> str:
+    """Which lines the report is about."""
+    key = "scope" if report.lines == report.available else "scope, newest"
+    said = say(key, lines=report.lines, available=report.available)
+    return f"{said}, {say.span(report.first, report.last)}" if report.first else said
+
+
+def account_label(number: str, names: Mapping[str, str]) -> str:
+    """An account's number, and its name if that says more."""
+    name = names.get(number, "")
+    return f"{number} {name}".strip() if name.casefold() != number.casefold() else number
+
+
+def suppliers(replay: Replay, say: Words) -> Table:
+    """All lines, and those of known and of new suppliers."""
+    groups = {"all": replay.overall, "known": replay.known_suppliers, "new": replay.new_suppliers}
+    headings = "supplier", "lines", "first", "three", "sure", "sure right", "last-account"
+    rows = (
+        Row((say(key), *_hits(each, say), *map(say.percent, (each.sure, each.sure_right, each.last_account))))
+        for key, each in groups.items()
+    )
+    return Table(say("suppliers"), say("suppliers, note"), tuple(map(say, headings)), tuple(rows))
+
+
+def accounts(replay: Replay, say: Words) -> Table:
+    """Each account, those with the most missed lines first."""
+    headings = "account", "mistaken", "lines", "first", "three", "when suggested"
+    rows = (
+        Row((*labels, *_hits(each.figures, say), say.percent(each.precision)))
+        for each in replay.accounts
+        for labels in [[account_label(number, replay.names) for number in (each.account, each.mistaken_for)]]
+    )
+    return Table(say("accounts"), say("accounts, note"), tuple(map(say, headings)), tuple(rows), labels=2)
+
+
+def methods(comparison: Comparison, say: Words) -> Table:
+    """The first paper's Table 2, with what enrichment gains."""
+    rows: list[Row] = []
+    for level in reversed(Enrichment):
+        scores = [each for each in comparison.scores if each.enrichment is level]
+        # The supplier's last account uses no topics, so once is enough.
+        shown = [each for each in scores if not rows or each.approach is not Approach.LAST_ACCOUNT]
+        rows += _score_rows(shown, say, say(f"enrichment {level}"))
+    hits = {(each.approach, each.enrichment): each.hits for each in comparison.scores}
+    for approach in (Approach.COMBINED, Approach.RULES, Approach.CASES, Approach.TOP_CASES):
+        gains = (hits[approach, Enrichment.FULL][k] - hits[approach, Enrichment.NONE][k] for k in RANKS)
+        cells = (("−" if gain <= -0.0005 else "+") + say.number(abs(100 * gain), 1) for gain in gains)
+        ours = approach is Approach.COMBINED
+        rows.append(Row((say(approach), *cells, ""), say("gain") * ours, ours))
+    note = f"{say('comparison, note')} {say('comparison, legend')}"
+    return Table(say("comparison"), note, _score_headings(say), tuple(rows))
+
+
+def shuffled(comparison: Comparison, say: Words) -> Table:
+    """The optimistic scores."""
+    rows = _score_rows(comparison.shuffled_optimistic, say)
+    return Table(say("shuffled"), say("shuffled, note"), _score_headings(say), tuple(rows))
+
+
+def runs(comparison: Comparison, say: Words) -> Table:
+    """What each run was given, and what it tuned."""
+    headings = "fold", "weights", "training", "validation", "test", "simulated"
+    rows = (
+        Row(
+            (
+                f"{run.test_fold}: {say.span(run.first, run.last)}" if run.first else str(run.test_fold),
+                " · ".join(say.number(weight, 2) for weight in run.case_weights.values()),
+                *map(say.number, (run.training, run.validation, run.test, run.simulated_rules)),
+            )
+        )
+        for run in comparison.runs
+    )
+    return Table(say("runs"), say("runs, note"), tuple(map(say, headings)), tuple(rows), labels=2)
+
+
+def ablation(result: Ablation, say: Words) -> Table:
+    """The second paper's Tables 2 to 4."""
+    rows: list[Row] = []
+    for split in reversed(Split):
+        for place, each in enumerate(score for score in result.scores if score.split is split):
+            figures = each.accuracy, each.weighted_f1, each.macro_f1, each.discarded, each.labels_right
+            cells = say(each.classifier), say(each.framework), *map(say.percent, figures)
+            rows.append(Row(cells, say(f"split {split}") * (not place), each.framework == "solved"))
+    headings = "classifier", "labels", "accuracy", "weighted f1", "macro f1", "discarded", "labels right"
+    counts = {name: getattr(result, name) for name in ("lines", "available", "matched", "checkable")}
+    return Table(say("ablation"), say("ablation, note", **counts), tuple(map(say, headings)), tuple(rows), 2)
+
+
+def _hits(figures: Figures, say: Words) -> tuple[str, ...]:
+    return say.number(figures.lines), say.percent(figures.hits_at_1), say.percent(figures.hits_at_3)
+
+
+def _score_headings(say: Words) -> tuple[str, ...]:
+    return say("method"), *(f"Hits@{k}" for k in RANKS), say("new suppliers")
+
+
+def _score_rows(scores: Iterable[Score], say: Words, group: str = "") -> list[Row]:
+    return [
+        Row(
+            (
+                say(each.approach),
+                *(f"{say.percent(each.hits[k])} ±{say.number(100 * each.deviations[k], 1)}" for k in RANKS),
+                say.percent(each.new_suppliers),
+            ),
+            group * (not place),
+            each.approach is Approach.COMBINED,
+        )
+        for place, each in enumerate(scores)
+    ]
