@@ -49,7 +49,7 @@ CREATE TABLE batches (
 	totals TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_batches PRIMARY KEY (id)
 );
-INSERT INTO "batches" VALUES(1,'2027-01-02 15:10:26.420872','anna','csv','written',1,2,'{"EUR":"100.01"}');
+INSERT INTO "batches" VALUES(1,'2027-01-02 15:15:14.461420','anna','csv','written',1,2,'{"EUR":"100.01"}');
 CREATE TABLE counters (
 	name TEXT NOT NULL, 
 	last INTEGER NOT NULL, 
@@ -126,11 +126,11 @@ CREATE TABLE imports (
 	user TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_imports PRIMARY KEY (id)
 );
-INSERT INTO "imports" VALUES(1,'2027-01-02 15:10:26.046275','');
-INSERT INTO "imports" VALUES(2,'2027-01-02 15:10:26.060398','');
-INSERT INTO "imports" VALUES(3,'2027-01-02 15:10:26.068028','');
-INSERT INTO "imports" VALUES(4,'2027-01-02 15:10:26.073497','');
-INSERT INTO "imports" VALUES(5,'2027-01-02 15:10:26.077135','');
+INSERT INTO "imports" VALUES(1,'2027-01-02 15:15:13.298724','');
+INSERT INTO "imports" VALUES(2,'2027-01-02 15:15:13.386688','');
+INSERT INTO "imports" VALUES(3,'2027-01-02 15:15:13.423413','');
+INSERT INTO "imports" VALUES(4,'2027-01-02 15:15:13.445938','');
+INSERT INTO "imports" VALUES(5,'2027-01-02 15:15:13.465420','');
 CREATE TABLE invoices (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -161,7 +161,7 @@ CREATE TABLE kontier_state (
 	revision INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_kontier_state PRIMARY KEY (identity)
 );
-INSERT INTO "kontier_state" VALUES('88f8665f13834ab8e9ad15eb6b81865a',0,12);
+INSERT INTO "kontier_state" VALUES('b2ae5230976643381fff70e39971680b',0,12);
 CREATE TABLE lines (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -304,30 +304,30 @@ CREATE TABLE trail (
 	undoes INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_trail PRIMARY KEY (id)
 );
-INSERT INTO "trail" VALUES(1,7,'2027-01-02 15:10:26.391017','anna','split',4,'RE-1',1,'Gasthof Fiktiv','Essen','70.01','4650','','','',0,'4650',0.340045,0,'{"invoice":"RE-1","line":1,"line_id":4,"date":"2025-03-14","supplier":"Gasthof Fiktiv","area":"Musterwerk Verwaltung","description":"Essen","amount":"100.01","sure":false,"unfamiliar":false,"suggestions":[{"account":"4650","name":"","probability":0.340045,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"4650","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":0,"kind":"rule"},{"line_id":2,"similarity":0.2208,"attributes":null,"kind":"case"},{"runner_up":"0480","supplier":-0.1195,"text":0.0,"area":0.0,"amount":1.3614,"cases":0.1597,"profile":0.0,"handbook":0.0,"usage":1.3096,"kind":"influence"}],"tax_key":"","cost_centre":""},{"account":"0480","name":"","probability":0.022597,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"0480","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":1,"kind":"rule"},{"line_id":3,"similarity":0.2208,"attributes":null,"kind":"case"}],"tax_key":"","cost_centre":""},{"account":"4930","name":"","probability":0.012452,"evidence":[{"conditions":[],"account":"4930","correct":2,"predicted":4,"confidence":0.2222222222222222,"newest":false,"streak":0,"kind":"rule"}],"tax_key":"","cost_centre":""}]}','{"booking":{"line_id":4,"account":"","origin":null,"tax_key":"","cost_centre":"","once":false},"postponed":false,"amount":"100.01","creditor":""}',0);
-INSERT INTO "trail" VALUES(2,7,'2027-01-02 15:10:26.391017','anna','split',7,'RE-1',2,'Gasthof Fiktiv','Essen','30.00','4930','','','',0,'',NULL,0,'','',0);
+INSERT INTO "trail" VALUES(1,7,'2027-01-02 15:15:14.362656','anna','split',4,'RE-1',1,'Gasthof Fiktiv','Essen','70.01','4650','','','',0,'4650',0.340045,0,'{"invoice":"RE-1","line":1,"line_id":4,"date":"2025-03-14","supplier":"Gasthof Fiktiv","area":"Musterwerk Verwaltung","description":"Essen","amount":"100.01","sure":false,"unfamiliar":false,"suggestions":[{"account":"4650","name":"","probability":0.340045,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"4650","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":0,"kind":"rule"},{"line_id":2,"similarity":0.2208,"attributes":null,"kind":"case"},{"runner_up":"0480","supplier":-0.1195,"text":0.0,"area":0.0,"amount":1.3614,"cases":0.1597,"profile":0.0,"handbook":0.0,"usage":1.3096,"kind":"influence"}],"tax_key":"","cost_centre":""},{"account":"0480","name":"","probability":0.022597,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"0480","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":1,"kind":"rule"},{"line_id":3,"similarity":0.2208,"attributes":null,"kind":"case"}],"tax_key":"","cost_centre":""},{"account":"4930","name":"","probability":0.012452,"evidence":[{"conditions":[],"account":"4930","correct":2,"predicted":4,"confidence":0.2222222222222222,"newest":false,"streak":0,"kind":"rule"}],"tax_key":"","cost_centre":""}]}','{"booking":{"line_id":4,"account":"","origin":null,"tax_key":"","cost_centre":"","once":false},"postponed":false,"amount":"100.01","creditor":""}',0);
+INSERT INTO "trail" VALUES(2,7,'2027-01-02 15:15:14.362656','anna','split',7,'RE-1',2,'Gasthof Fiktiv','Essen','30.00','4930','','','',0,'',NULL,0,'','',0);
 CREATE INDEX ix_suppliers_name ON suppliers (name);
-CREATE INDEX ix_trail_step ON trail (step);
 CREATE INDEX ix_trail_line_id ON trail (line_id);
 CREATE INDEX ix_trail_undoes ON trail (undoes);
-CREATE INDEX ix_invoices_number ON invoices (number);
-CREATE INDEX ix_invoices_supplier_id ON invoices (supplier_id);
+CREATE INDEX ix_trail_step ON trail (step);
 CREATE INDEX ix_invoices_source ON invoices (source);
+CREATE INDEX ix_invoices_supplier_id ON invoices (supplier_id);
+CREATE INDEX ix_invoices_number ON invoices (number);
 CREATE INDEX ix_aliases_supplier_id ON aliases (supplier_id);
-CREATE INDEX ix_files_digest ON files (digest);
 CREATE INDEX ix_files_import_id ON files (import_id);
+CREATE INDEX ix_files_digest ON files (digest);
 CREATE INDEX ix_batch_files_batch_id ON batch_files (batch_id);
 CREATE INDEX ix_batch_creditors_batch_id ON batch_creditors (batch_id);
+CREATE INDEX ix_lines_revision ON lines (revision);
 CREATE INDEX ix_lines_invoice_id ON lines (invoice_id);
 CREATE INDEX ix_lines_account ON lines (account);
-CREATE INDEX ix_lines_revision ON lines (revision);
 CREATE INDEX ix_originals_file_id ON originals (file_id);
 CREATE INDEX ix_repeats_file_id ON repeats (file_id);
 CREATE INDEX ix_entry_versions_entry_id ON entry_versions (entry_id);
 CREATE INDEX ix_entry_versions_file_id ON entry_versions (file_id);
 CREATE INDEX ix_overwritten_file_id ON overwritten (file_id);
-CREATE INDEX ix_entries_stand_in_id ON entries (stand_in_id);
 CREATE INDEX ix_entries_supplier_id ON entries (supplier_id);
+CREATE INDEX ix_entries_stand_in_id ON entries (stand_in_id);
 CREATE INDEX ix_entries_number ON entries (number);
 CREATE INDEX ix_entries_invoice_id ON entries (invoice_id);
 CREATE INDEX ix_postings_entry_id ON postings (entry_id);
