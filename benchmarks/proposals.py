@@ -37,7 +37,8 @@ def effect(predictor: Predictor, rules: tuple[ExpertRule, ...], later: Sequence[
         for each in (predictor, aided)
     )
     gain = (len(after) - len(before)) / len(later)
-    return f"{len(rules):2} rules, fix {len(after - before):3}, break {len(before - after):3}, hits@1 {gain:+.4f}"
+    fixed, broken = len(after - before), len(before - after)
+    return f"{len(rules):2} rules, fix {fixed:3}, break {broken:3}, hits@1 {gain:+.4f}"
 
 
 def main() -> None:

@@ -103,7 +103,7 @@ class Graph:
                     if folder.exists():
                         return folder
                     holdings = _holdings(connection)
-                for outdated in set(cache.glob("graph-*")) - {folder}:
+                for outdated in set(cache.glob("graph-*")) - set(cache.glob(f"{folder.name}*")):
                     shutil.rmtree(outdated, ignore_errors=True)
                 _build(folder, holdings, progress)
         except OSError as error:
@@ -124,7 +124,9 @@ def _holdings(connection: Connection) -> rdf.Holdings:
 def _build(folder: Path, holdings: rdf.Holdings, progress: Progress) -> None:
     import pyoxigraph
 
-    with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
+    with tempfile.TemporaryDirectory(
+        prefix=folder.name, dir=folder.parent, ignore_cleanup_errors=True
+    ) as scratch:
         source, draft = Path(scratch, "graph.ttl"), Path(scratch, "store")
         with source.open("wb") as file:
             file.writelines(map(str.encode, chain([rdf.HEADER], rdf.turtle(holdings, progress))))

@@ -165,10 +165,11 @@ def export(
     wanted = RuleFilter(account.strip(), supplier, word, kind, min_confidence, min_support)
     with Books(location) as books, progress() as report:
         if file is None:
-            sys.stdout.writelines(books.rules.anyburl(wanted, report))
-            return
-        books.rules.export(file, wanted, replace=replace, progress=report)
-    say(f"Wrote {file}.")
+            output = books.rules.anyburl(wanted, report)
+        else:
+            books.rules.export(file, wanted, replace=replace, progress=report)
+            output = iter([f"Wrote {file}.\n"])
+    sys.stdout.writelines(output)  # only now, since a progress bar takes standard output for itself
 
 
 app.add_typer(topics, name="topics")

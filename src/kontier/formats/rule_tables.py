@@ -37,7 +37,7 @@ _RULES = Vocabulary(
     max_amount="amount to, maximum amount, Betrag bis, importo a, importo massimo",
     valid_from="gültig ab, gültig von, valida dal, valido dal",
     valid_to="valid until, gültig bis, valida fino al, valido fino al, valida al",
-    note="notes, comment, Notiz, Bemerkung, Kommentar, nota, commento",
+    note="notes, comment, comments, remark, remarks, Notiz, Bemerkung, Kommentar, nota, commento",
     # These are for the reader, and set nothing.
     account_name="Kontoname, Kontobezeichnung, nome conto, descrizione conto",
     rule="id, no, Regel, Nr, regola",

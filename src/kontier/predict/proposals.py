@@ -157,7 +157,10 @@ class _Replay:
             invoices[(), line.supplier, "", line.amount if line.supplier else None].add(self._invoices[row])
         shared = [each for each in invoices if any(each[:3]) and len(invoices[each]) >= _MIN_INVOICES]
         shared.sort(key=lambda each: -len(invoices[each]))
-        return [ExpertRule(account, *each, each[-1]) for each in shared[:_CANDIDATES]]
+        return [
+            ExpertRule(account, topics, supplier, area, amount, amount)
+            for topics, supplier, area, amount in shared[:_CANDIDATES]
+        ]
 
     def _still_missed(self, rows: Array, own: Array) -> bool:
         """Whether a rule's newest invoice needed it. If not, learning has caught up or practice changed."""
