@@ -11,7 +11,7 @@ from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.review import Action, Step
 from kontier.domain.stored import StoredLine
 from kontier.domain.suggestions import Advice
-from kontier.store import accounts, lines, review, suppliers, trail
+from kontier.store import accounts, lines, reconciliation, review, suppliers, trail
 from kontier.store.trail import Change
 
 
@@ -90,7 +90,7 @@ def conclude(
     advice: Mapping[int, Advice] | None = None,
 ) -> Step:
     """Put a step on the trail. Accepting another account than the first suggested is correcting."""
-    after = lines.stored(connection, before)
+    after = _after_overruling(connection, before)
     changes = []
     for stored in after:
         shown = (advice or {}).get(stored.line.id)
@@ -116,10 +116,22 @@ def take_back(connection: Connection, step: int, user: str) -> Step:
     first = current[recorded[0].line_id]
     if earlier[0].creditor != recorded[0].creditor == first.creditor:
         suppliers.set_creditor(connection, first.supplier_id, earlier[0].creditor)
-    after = lines.stored(connection, current)
+    after = _after_overruling(connection, current)
     gone = [replace(current[each], line=replace(current[each].line, account="")) for each in made]
     changes = [Change(Action.UNDO, current[each.line.id], each) for each in (*after, *gone)]
     return Step(trail.record(connection, changes, user, undoes=step), tuple(after))
+
+
+def _after_overruling(connection: Connection, before: Mapping[int, StoredLine | None]) -> list[StoredLine]:
+    """The lines as they now are. Accounts inferred from one that no longer stands do not stand either."""
+    after = lines.stored(connection, before)
+    overruled = {
+        now.line.invoice_id
+        for now in after
+        if (old := before[now.line.id]) and old.line.account not in ("", now.line.account)
+    }
+    reconciliation.unsettle(connection, overruled)
+    return lines.stored(connection, before) if overruled else after
 
 
 def _refuse_changed(

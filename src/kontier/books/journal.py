@@ -17,7 +17,7 @@ from kontier.store.links import EntryHead, InvoiceHead
 
 
 def link(connection: Connection) -> None:
-    """Link entries to invoices anew, after either came or went. An entry without an invoice teaches itself."""
+    """Link entries to invoices after either came or went. An entry without one teaches on its own."""
     heads = links.entry_heads(connection)
     entries = [_paper(head, head.net, head.gross, head.foreign) for head in heads]
     billed = [_paper(head, head.net, head.gross) for head in links.invoice_heads(connection)]

@@ -36,7 +36,7 @@ from kontier.store.state import Version, version
 
 
 class Reconciliation:
-    """Runs, their results, and the accountant's answers. Invoices and entries are linked when they are imported."""
+    """Runs, their results, and the accountant's answers. Linking happens on import."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -133,7 +133,7 @@ class Reconciliation:
         return Answered(step.id, self.refresh(before.line.invoice_id))
 
     def refresh(self, invoice_id: int) -> InvoiceState:
-        """Solve and book one invoice again, after its lines were decided, split or reopened, or a step undone."""
+        """Solve and book one invoice again, after a step in review has changed its lines."""
         with self._store.reading() as connection:
             seen, linked = version(connection), _linked(connection, invoice_id)
             odds = reconciliation.odds(connection, invoice_id)
@@ -164,7 +164,7 @@ class Reconciliation:
         return Page(items, page.total, offset)
 
     def _write(self, done: dict[int, Work], seen: Version) -> dict[int, Work]:
-        """Write outcomes that still hold. What others changed meanwhile is solved again first, outside the lock."""
+        """Write outcomes that still hold. What changed meanwhile is solved again, outside the lock."""
         for last in (False, False, True) if done else ():
             with self._store.writing() as connection:
                 now = version(connection)

@@ -13,11 +13,28 @@ SPREAD = -1
 
 
 @dataclass(frozen=True, slots=True)
+class Surcharge:
+    """An amount taken off one total beforehand, which the `parts` of that total's items must make up."""
+
+    column: int
+    amount: int
+    parts: tuple[Decimal, ...]
+    tolerance: int
+
+    def holds(self, assignment: Sequence[int]) -> bool:
+        found = sum(
+            part for part, column in zip(self.parts, assignment, strict=True) if column == self.column
+        )
+        return abs(Decimal(found) - self.amount) <= self.tolerance
+
+
+@dataclass(frozen=True, slots=True)
 class Attempt:
     """One reading's amounts and totals. `items` gives each line's index in `amounts`.
 
     `plausibility` is the reading's prior odds against "the books are wrong", over the chance that the two
     sums would agree under it by accident. A `stated` reading uses no guess, only what the files say.
+    One that `explains` only so many totals gets no credit for the others, which would fit anyway.
     """
 
     reading: Reading
@@ -30,6 +47,8 @@ class Attempt:
     plausibility: float
     stated: bool = False
     grain: int = 1
+    explains: int = 0
+    surcharge: Surcharge | None = None
 
     @classmethod
     def of(cls, sides: Sides, reading: Reading, tolerance: int, plausibility: float) -> "Attempt":
@@ -45,11 +64,11 @@ class Attempt:
         )
 
     def weight(self, pinned: int) -> float:
-        """The odds for this reading once some assignment fits: high only if arbitrary totals would not."""
-        free, classes = sum(map(bool, self.amounts)) - pinned, len(self.totals)
+        """The odds for this reading once some assignment fits: high only if wrong totals would not."""
+        free = sum(map(bool, self.amounts)) - pinned
+        classes = min(len(self.totals), self.explains or len(self.totals))
         width = max(2 * self.tolerance + 1, self.grain) / (sum(map(abs, self.amounts)) + 1)
-        ways = max(free, 0) * math.log(classes)
-        by_chance = ways + math.lgamma(classes) + (classes - 1) * math.log(width)
+        by_chance = max(free, 0) * math.log(classes) + math.lgamma(classes) + (classes - 1) * math.log(width)
         return self.plausibility / math.exp(min(max(by_chance, -30), 0))
 
 
@@ -67,4 +86,7 @@ def grain(values: Sequence[int]) -> int:
 
 def coincidence(sides: Sides, miss: Decimal, width: int = 1) -> float:
     """The chance that an arbitrary sum comes this close to one that a reading predicts."""
-    return min(max(2 * float(abs(miss)) + 2, width) / sides.size, 1)
+    # Mistakes are of every order of magnitude, so small differences lie closer together than large ones.
+    return min(
+        max(2 * float(abs(miss)) + 2, width) / min(sides.size, 8 * float(abs(sides.difference)) + 1), 1
+    )

@@ -7,9 +7,9 @@ import numpy as np
 from kontier.reconcile import subsets
 from kontier.reconcile.knapsack import Flags, Floats, Integers, Knapsack
 
-_FREE_SWEEPS = 12
+_FREE_SWEEPS = 10
 _FIRST_LENGTH = 128
-_LONGEST = 4096
+_LONGEST = 1024
 _DAMPING = 0.3
 _MEMORY = 0.7
 _TRUST = 0.8
@@ -18,10 +18,13 @@ _TRUST = 0.8
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Beliefs:
-    """Probabilities by class and item, the sweeps they took, and an assignment that adds up, if any."""
+    """Probabilities by class and item, and an assignment that adds up, if any.
+
+    `doubt` runs from 0, where the totals agreed at once, to 1, where they never did.
+    """
 
     probabilities: Floats
-    sweeps: int
+    doubt: float
     assignment: Integers | None
 
 
@@ -41,7 +44,7 @@ def propagate(knapsack: Knapsack, allowed: Flags, log_odds: Floats, effort: floa
     while assignment is None and graph.settle_surest():
         graph.sweep(int(_LONGEST * effort))
         assignment = graph.assignment()
-    return Beliefs(average / average.sum(axis=0), sweep + 1, assignment)
+    return Beliefs(average / average.sum(axis=0), sweep / (_FREE_SWEEPS - 1), assignment)
 
 
 class _Graph:

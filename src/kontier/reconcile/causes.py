@@ -5,6 +5,7 @@ from decimal import Decimal
 from kontier.domain.reconciliation import Cause, Pairing
 from kontier.reconcile import sides as amounts
 from kontier.reconcile.attempts import slack
+from kontier.reconcile.knapsack import LARGEST_SUM
 from kontier.reconcile.sides import whole
 
 
@@ -23,6 +24,7 @@ def likely_cause(pairing: Pairing) -> Cause:
     tax = sum(amounts.taxes(pairing)) / sides.unit
     explanations = {
         Cause.NO_ENTRY: not sides.accounts,
+        Cause.TOO_LARGE: sides.size >= LARGEST_SUM // 4,
         Cause.LINES_DIVIDED: abs(gap) <= slack(sides),
         Cause.NO_AMOUNT: any(line.amount is None for line in pairing.lines),
         Cause.REVERSED: not booked,

@@ -37,7 +37,7 @@ class Knapsack:
     amounts: Integers
     totals: Integers
     tolerance: int = 0
-    empty_weight: float = 1e-3
+    empty_weight: float = 1e-4
 
     @classmethod
     def of(cls, amounts: Sequence[int], totals: Sequence[int], tolerance: int = 0) -> "Knapsack":

@@ -57,7 +57,7 @@ def link(entries: Sequence[Paper], invoices: Sequence[Paper], resemble: Resembla
     numbered = {entry.supplier for entry in entries if entry.id in linker.links}
     linker.follow()
     linker.pair(_by(_supplier, _amounts, _near_dates), _numbers_agree)
-    # Some ledgers write their own voucher numbers. Where a supplier's numbers are used, another is another invoice.
+    # Some ledgers write their own voucher numbers, but then for all of a supplier's invoices.
     linker.pair(_by(_supplier, _amounts, _date), lambda entry, _: entry.supplier not in numbered)
     linker.pair(_by(_amounts, _date), lambda *pair: same_firm(*pair) and _numbers_agree(*pair))
     linker.follow()
@@ -66,7 +66,7 @@ def link(entries: Sequence[Paper], invoices: Sequence[Paper], resemble: Resembla
 
 
 def documents(entries: Sequence[Paper]) -> list[list[int]]:
-    """Entries without an invoice, in groups that book one document: an entry with its reversal and rebooking."""
+    """Entries without an invoice, grouped by document: an entry with its reversal and rebooking."""
     groups: list[list[Paper]] = []
     latest: dict[Hashable, list[Paper]] = {}
     for entry in sorted(entries, key=_in_time):

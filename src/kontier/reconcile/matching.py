@@ -1,4 +1,4 @@
-"""One invoice against its journal rows: the readings that may fit, and what follows from them for each line."""
+"""One invoice against its journal rows: the readings that may fit, and what follows for each line."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -75,6 +75,9 @@ class Match:
         """Whether all assignments are listed, so that solving is quick."""
         return all(candidate.search.paths for candidate in self.candidates)
 
+    def even_odds(self) -> Floats:
+        return np.ones((len(self.pairing.lines), len(self.accounts)))
+
     def forced(self) -> list[str]:
         """The account that the amounts force on each line under a stated reading, or an empty text."""
         first = next(iter(self.candidates), None)
@@ -85,7 +88,7 @@ class Match:
 
     def solve(self, odds: Floats | None = None) -> Outcome:
         """Weigh every reading that fits, and every assignment under it."""
-        odds = np.ones((len(self.pairing.lines), len(self.accounts))) if odds is None else odds
+        odds = self.even_odds() if odds is None else odds
         tried = list(self._solutions(odds))
         fits = [(candidate, solution) for candidate, solution in tried if solution.fit is Fit.FOUND]
         if sum(candidate.weight for candidate, _ in fits) >= _CREDIBLE:
@@ -180,6 +183,8 @@ def _candidate(pairing: Pairing, attempt: Attempt) -> Candidate | None:
         knapsack = replace(knapsack, empty_weight=1.0)
     pinned = {item: attempt.accounts.index(account) for item, account in pins.items()}
     search = prepare(knapsack, pinned)
+    if attempt.surcharge and not (search.paths and attempt.surcharge.holds(search.paths.any_path())):
+        return None
     return None if search.fit is Fit.NONE else Candidate(attempt, search, weight, pinned, [])
 
 

@@ -1,11 +1,14 @@
 """The pairs of amounts that an invoice and its journal rows could be compared by, plainest first."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import combinations
 
 from kontier.domain.journal import Posting, PostingRole
 from kontier.domain.reconciliation import Basis, Pairing
+
+MOST_ACCOUNTS_TO_PAIR = 12
 
 _ZERO = Decimal(0)
 _COST = {PostingRole.EXPENSE, PostingRole.OTHER}
@@ -30,6 +33,17 @@ class Sides:
         """The range in which an arbitrary total would lie."""
         return float(sum(map(abs, self.amounts))) + 1
 
+    def few_accounts(self) -> list[tuple[int, ...]]:
+        """Each account and each pair of accounts, as long as another remains."""
+        count = len(self.totals)
+        largest = min(count - 1, 2 if count <= MOST_ACCOUNTS_TO_PAIR else 1)
+        return [columns for size in range(1, largest + 1) for columns in combinations(range(count), size)]
+
+    def without(self, columns: Sequence[int]) -> "Sides":
+        kept = [column for column in range(len(self.totals)) if column not in columns]
+        accounts = tuple(self.accounts[column] for column in kept)
+        return replace(self, accounts=accounts, totals=tuple(self.totals[column] for column in kept))
+
 
 def whole(value: Decimal) -> int:
     """Round as bookkeepers do."""
@@ -37,7 +51,7 @@ def whole(value: Decimal) -> int:
 
 
 def as_printed(pairing: Pairing) -> Iterator[Sides]:
-    """Net against net. Some invoices list VAT and the like as lines, so the widest set of rows comes first."""
+    """Net against net. Some invoices list VAT and the like as lines, so the most rows come first."""
     kinds = [{PostingRole.EXPENSE}, _COST]
     if all(line.vat_rate is None for line in pairing.lines):
         kinds += [_COST | {PostingRole.VAT}, set(PostingRole)]

@@ -66,10 +66,10 @@ class Search:
 
     def _estimate(self, odds: Floats) -> Solution:
         free = ~self.forced
-        columns = self.allowed[free].any(axis=0).nonzero()[0]
+        columns = np.flatnonzero(self.allowed[free].any(axis=0))
         left = self.knapsack.totals - self.knapsack.amounts[~free] @ self.allowed[~free]
         rest = Knapsack(self.knapsack.amounts[free], left[columns], self.knapsack.tolerance)
-        cells = np.ix_(free, columns)
+        cells = np.flatnonzero(free)[:, None], columns
         estimate, found = _estimate(rest, self.allowed[cells].T, np.log(odds[cells].T), self.effort)
         probabilities = self.allowed.astype(np.float64)
         probabilities[cells] = _alike_for_equals(rest.amounts, odds[cells], estimate.T * self.allowed[cells])
@@ -111,7 +111,10 @@ def pinned_choices(knapsack: Knapsack, pinned: Mapping[int, int]) -> Flags:
 
 def checked_odds(knapsack: Knapsack, odds: ArrayLike | None) -> Floats:
     """Odds scaled to each item's best. None is zero: the totals overrule even a sure classifier."""
-    weights = np.ones(knapsack.shape) if odds is None else np.asarray(odds, np.float64)
+    try:
+        weights = np.ones(knapsack.shape) if odds is None else np.asarray(odds, np.float64)
+    except (TypeError, ValueError):
+        weights = np.array(np.nan)
     if weights.shape != knapsack.shape or not (np.isfinite(weights) & (weights >= 0)).all():
         raise InputError(
             "The odds do not fit the problem.",
@@ -131,18 +134,17 @@ def _estimate(
 ) -> tuple[Floats, Integers | None]:
     random = np.random.default_rng(0)
     runs = []
-    shaken = log_odds
-    for _ in range(_ATTEMPTS):
-        runs.append(beliefs.propagate(knapsack, allowed, shaken, effort))
+    for attempt in range(_ATTEMPTS):
+        shaken = log_odds + attempt / 2 * random.normal(size=log_odds.shape)
+        runs.append(beliefs.propagate(knapsack, allowed, shaken, effort * 4**attempt))
         if runs[-1].assignment is not None:
             break
-        shaken = log_odds + random.normal(size=log_odds.shape)
-    believed = np.mean([run.probabilities for run in runs], axis=0)
-    if (found := runs[-1].assignment) is None:
-        return believed, None
+    believed, found = runs[0].probabilities, runs[-1].assignment
+    # The longer the totals disagreed, the likelier it is that the assignment adds up by mere chance.
+    far = runs[0].doubt ** 2
+    if found is None or far == 1:
+        return believed, found
     nearby, found = exchanges.explore(knapsack, np.where(allowed, log_odds, -200), found, effort, random)
-    # The longer the totals disagreed, the likelier is an assignment far from this one.
-    far = min(0.5, 0.004 * (sum(run.sweeps for run in runs) - 1) ** 2)
     return (1 - far) * nearby + far * believed, found
 
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from kontier.domain.lines import Line, Origin
+from kontier.domain.lines import Line
 from kontier.domain.progress import Progress, silent
 from kontier.domain.reconciliation import Outcome, Pairing
 from kontier.reconcile.astar import DEFAULT_LIMIT, astar
@@ -37,22 +37,25 @@ def match_all(pairings: Sequence[Pairing], progress: Progress = silent) -> list[
 def matched_lines(matches: Iterable[Match], *, whole_invoices: bool = False) -> list[Line]:
     """The lines whose account the amounts force. The paper takes only `whole_invoices` with one solution."""
     return [
-        line if line.account else replace(line, account=account, origin=Origin.CERTAIN)
+        line
         for each in matches
-        for line, account in zip(each.pairing.lines, each.forced(), strict=True)
-        if line.account or (account and (each.unique or not whole_invoices))
+        if each.unique or not whole_invoices
+        for line in labelled(each, each.forced())
     ]
 
 
-def infer(classifier: Classifier, matches: Sequence[Match]) -> list[Floats]:
-    """Each match's odds: a row per line and a column per account in `Match.accounts`."""
+def infer(classifier: Classifier, matches: Sequence[Match], *, every_line: bool = False) -> list[Floats]:
+    """Each match's odds: a row per line and a column per account in `Match.accounts`.
+
+    The classifier is not asked about lines whose account is forced, unless `every_line` is set.
+    """
     asked = [
         (place, row)
         for place, each in enumerate(matches)
         for row, account in enumerate(each.forced())
-        if not account and len(each.accounts) > 1
+        if (every_line or not account) and len(each.accounts) > 1
     ]
-    odds = [np.ones((len(each.pairing.lines), len(each.accounts))) for each in matches]
+    odds = [each.even_odds() for each in matches]
     lines = [matches[place].pairing.lines[row] for place, row in asked]
     answers = classifier(lines, [matches[place].accounts for place, _ in asked]) if asked else []
     for (place, row), answer in zip(asked, answers, strict=True):
@@ -77,14 +80,22 @@ def validate_by_astar(
     return _map(_by_astar, calls, slow, "Searching with A*", progress)
 
 
+def labelled(match: Match, accounts: Sequence[str]) -> list[Line]:
+    """Those of an invoice's lines that are given an account here, with it."""
+    pairs = zip(match.pairing.lines, accounts, strict=True)
+    return [replace(line, account=account) for line, account in pairs if account]
+
+
+def settled_accounts(match: Match, outcome: Outcome) -> list[str]:
+    """Each line's account if it may be learned from, or else an empty text."""
+    pairs = zip(match.pairing.lines, outcome.findings, strict=True)
+    return [line.account or (found.status.settled and found.account) or "" for line, found in pairs]
+
+
 def settled_lines(matches: Iterable[Match], outcomes: Iterable[Outcome]) -> list[Line]:
     """The lines that may be learned from, with their accounts."""
-    return [
-        line if line.account else replace(line, account=finding.account or "", origin=Origin(finding.status))
-        for each, outcome in zip(matches, outcomes, strict=True)
-        for line, finding in zip(each.pairing.lines, outcome.findings, strict=True)
-        if line.account or finding.status.settled
-    ]
+    pairs = zip(matches, outcomes, strict=True)
+    return [line for each, outcome in pairs for line in labelled(each, settled_accounts(each, outcome))]
 
 
 def _by_astar(match: Match, odds: Floats, limit: int) -> Outcome:

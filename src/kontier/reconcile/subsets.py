@@ -66,7 +66,7 @@ def search(
     changes = _changes(amounts, steps, present, group, rank)
     half, cost, key, mask = _list(changes, totals - start @ amounts, tolerance, lengths)
     weight = np.exp(-cost)
-    base = np.exp((np.where(start, steps, 0) - _softplus(tilted)).sum(1))
+    base = np.exp((np.where(start, steps, 0) - np.logaddexp(0, tilted)).sum(1))
     mass = np.bincount(half, weight, 2 * len(totals)).reshape(-1, 2).prod(axis=1) / (2 * tolerance + 1)
     unlisted = np.clip(1 - base * mass, _TINY, 1)
     half, weight, mask, meeting, joint = _join(half, weight, key, mask)
@@ -98,11 +98,8 @@ def search(
 
 
 def _sigmoid(values: Floats) -> Floats:
-    return 1 / (1 + np.exp(-np.clip(values, -60, 60)))
-
-
-def _softplus(values: Floats) -> Floats:
-    return np.logaddexp(0, values)
+    chances: Floats = 1 / (1 + np.exp(-np.clip(values, -60, 60)))
+    return chances
 
 
 def _unlisted_share(prior: Floats, unlisted: Floats) -> Floats:
@@ -133,19 +130,16 @@ def _tilt(amounts: Integers, log_odds: Floats, totals: Integers) -> Floats:
 
 def _groups(amounts: Integers, log_odds: Floats) -> tuple[Integers, Integers, Integers]:
     """For each cell: the first cell of its row with equal amount and odds, its rank and their number."""
-    cells = np.arange(log_odds.size)
-    if len(set(amounts.tolist())) == len(amounts):
-        return (
-            cells.reshape(log_odds.shape),
-            np.zeros(log_odds.shape, np.int64),
-            np.ones(log_odds.shape, np.int64),
-        )
-    keys = np.stack([log_odds.ravel().round(6), np.tile(amounts, len(log_odds)), cells // len(amounts)])
-    order = np.lexsort(keys)
-    opens = np.concatenate([[True], (keys[:, order[1:]] != keys[:, order[:-1]]).any(axis=0)])
-    first = np.maximum.accumulate(np.where(opens, cells, 0))
-    group, rank = np.empty_like(cells), np.empty_like(cells)
-    group[order], rank[order] = order[first], cells - first
+    group, rank = np.arange(log_odds.size), np.zeros(log_odds.size, np.int64)
+    _, amount, count = np.unique(amounts, return_inverse=True, return_counts=True)
+    cells = ((count[amount] > 1) & (log_odds > ABSENT)).ravel().nonzero()[0]
+    if len(cells):
+        row, item = np.divmod(cells, len(amounts))
+        keys = np.stack([log_odds.ravel()[cells].round(6), amount[item], row])
+        order = np.lexsort(keys)
+        opens = np.concatenate([[True], (keys[:, order[1:]] != keys[:, order[:-1]]).any(axis=0)])
+        first = np.maximum.accumulate(np.where(opens, np.arange(len(cells)), 0))
+        group[cells[order]], rank[cells[order]] = cells[order[first]], np.arange(len(cells)) - first
     size = np.bincount(group)[group]
     return group.reshape(log_odds.shape), rank.reshape(log_odds.shape), size.reshape(log_odds.shape)
 
@@ -195,7 +189,7 @@ def _list(
     halves, width = changes.cost.shape
     # A small rising surcharge breaks ties, which would let a list jump far past its length.
     price = changes.cost + np.linspace(0.05, 0.3, _SLOTS)[:width]
-    chained = bool(changes.needs.any())
+    chained = bool(changes.needs.any() or changes.bars.any())
     whole = price
     if chained:
         needed = changes.needs[:, :, None] & _BITS[:width] > 0

@@ -34,7 +34,7 @@ class Trellis:
     def weigh(self, odds: Floats) -> tuple[Floats, Integers]:
         """Each item's probabilities given the totals, and the most probable assignment."""
         probabilities = self.allowed.astype(np.float64)
-        assignment = self.allowed.argmax(axis=1)
+        assignment = self.allowed @ np.arange(self.allowed.shape[1])
         rows = odds[self.items].tolist()
         onward, best = self._look_back(rows)
         reached, path = {0: 1.0}, 0
@@ -49,6 +49,11 @@ class Trellis:
             reached = _scaled(following)
             assignment[item], path = steps[path]
         return probabilities / probabilities.sum(axis=1, keepdims=True), assignment
+
+    def any_path(self) -> list[int]:
+        """One assignment that adds up."""
+        assignment: list[int] = self.weigh(np.ones(self.allowed.shape))[1].tolist()
+        return assignment
 
     def _look_back(
         self, rows: list[list[float]]

@@ -89,7 +89,7 @@ def entries_by_invoice(
     connection: Connection, invoice_ids: Iterable[int] | None = None
 ) -> dict[int, list[int]]:
     """The entries of these invoices, or of all that have any and are not wholly booked history."""
-    query = select(entries.c["invoice_id", "id"])
+    query = select(*entries.c["invoice_id", "id"])
     if invoice_ids is None:
         own = select(lines.c.invoice_id).where(lines.c.origin != "history")
         rows = list(connection.execute(query.where(entries.c.invoice_id.in_(own))))

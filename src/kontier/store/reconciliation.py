@@ -24,6 +24,7 @@ Odds = Mapping[int, Mapping[str, float]]
 
 _INFERRED = lines.c.origin.in_([Origin.CERTAIN.value, Origin.LIKELY.value]) & (lines.c.batch == 0)
 _OPEN = lines.c.account == ""
+_CURRENT = outcomes.c.status != ""
 
 
 class Solved(NamedTuple):
@@ -71,9 +72,16 @@ def put(connection: Connection, solved: Sequence[Solved]) -> None:
 def forget(connection: Connection, invoice_ids: Iterable[int]) -> None:
     """Drop these invoices' outcomes, and open the lines whose accounts were inferred."""
     wanted = list(invoice_ids)
-    inferred = bulk.among(connection, select(lines.c.id).where(_INFERRED), lines.c.invoice_id, wanted)
-    book(connection, [Booking(row.id, "") for row in inferred])
+    _open_inferred(connection, wanted)
     _drop(connection, wanted)
+
+
+def unsettle(connection: Connection, invoice_ids: Iterable[int]) -> None:
+    """Take back what was inferred on invoices where a person has changed an account; keep the odds."""
+    solved = bulk.among(connection, select(outcomes.c.invoice_id), outcomes.c.invoice_id, invoice_ids)
+    for chunk in bulk.chunks([row.invoice_id for row in solved]):
+        _open_inferred(connection, chunk)
+        connection.execute(outcomes.update().where(outcomes.c.invoice_id.in_(chunk)).values(status=""))
 
 
 def odds(connection: Connection, invoice_id: int) -> Odds:
@@ -93,8 +101,8 @@ def standings(
 ) -> Page[Standing]:
     """Reconciled invoices, the least settled first."""
     rank = case({each.value: place for place, each in enumerate(Status)}, value=outcomes.c.status)
-    query = select(outcomes.c["invoice_id", "status", "difference", "reading", "cause"])
-    query = query.where(outcomes.c.status == status.value) if status else query
+    query = select(*outcomes.c["invoice_id", "status", "difference", "reading", "cause"])
+    query = query.where(outcomes.c.status == status.value if status else _CURRENT)
     rows, total = paged(connection, query.order_by(rank.desc(), outcomes.c.invoice_id), offset, limit)
     items = tuple(
         Standing(
@@ -111,7 +119,9 @@ def standings(
 
 def invoice_counts(connection: Connection) -> dict[Status, int]:
     """How many invoices were left with each status."""
-    counted = connection.execute(select(outcomes.c.status, func.count()).group_by(outcomes.c.status))
+    counted = connection.execute(
+        select(outcomes.c.status, func.count()).where(_CURRENT).group_by(outcomes.c.status)
+    )
     return dict.fromkeys(Status, 0) | {Status(status): count for status, count in counted}
 
 
@@ -119,7 +129,7 @@ def waiting(connection: Connection) -> int:
     """How many invoices have an entry and open lines, and have not been reconciled."""
     query = select(func.count(entries.c.invoice_id.distinct())).where(
         entries.c.invoice_id.in_(select(lines.c.invoice_id).where(_OPEN)),
-        ~exists().where(outcomes.c.invoice_id == entries.c.invoice_id),
+        ~exists().where(outcomes.c.invoice_id == entries.c.invoice_id, _CURRENT),
     )
     return connection.execute(query).scalar_one()
 
@@ -128,7 +138,7 @@ def open_questions(
     connection: Connection, offset: int, limit: int | None
 ) -> Page[tuple[int, float, dict[str, float]]]:
     """The id, the lines settled and the chances of each ambiguous line, the most useful first."""
-    query = select(questions.c["line_id", "settles", "chances"]).join(lines).where(_OPEN)
+    query = select(*questions.c["line_id", "settles", "chances"]).join(lines).where(_OPEN)
     rows, total = paged(connection, query.order_by(questions.c.settles.desc(), lines.c.id), offset, limit)
     return Page(tuple((row[0], row[1], msgspec.json.decode(row[2])) for row in rows), total, offset)
 
@@ -156,6 +166,11 @@ def entries_without_invoice(connection: Connection, offset: int, limit: int | No
 def _ids(connection: Connection, query: Select[int], offset: int, limit: int | None) -> Page[int]:
     rows, total = paged(connection, query, offset, limit)
     return Page(tuple(row.id for row in rows), total, offset)
+
+
+def _open_inferred(connection: Connection, invoice_ids: Sequence[int]) -> None:
+    inferred = bulk.among(connection, select(lines.c.id).where(_INFERRED), lines.c.invoice_id, invoice_ids)
+    book(connection, [Booking(row.id, "") for row in inferred])
 
 
 def _drop(connection: Connection, invoice_ids: Sequence[int]) -> None:

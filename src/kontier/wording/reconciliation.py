@@ -96,9 +96,9 @@ _CAUSES: dict[Cause, _Phrase] = {
         "il conto di una riga contraddice il giornale",
     ),
     Cause.TOO_LARGE: (
-        "too many lines and accounts to work out",
-        "zu viele Positionen und Konten für den Abgleich",
-        "troppe righe e troppi conti per il calcolo",
+        "too large to work out",
+        "zu groß für den Abgleich",
+        "troppo grande per il calcolo",
     ),
 }
 _LINES: _Phrase = ("line", "Position", "riga")

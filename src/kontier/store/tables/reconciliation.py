@@ -9,7 +9,7 @@ outcomes = Table(
     metadata,
     link("invoice_id", "invoices.id"),
     link("entry_id", "entries.id"),
-    text("status"),
+    text("status"),  # empty once a person has overruled it
     Column("difference", Exact, nullable=False),
     text("reading"),  # JSON
     text("cause"),
