@@ -22,6 +22,7 @@ LANGUAGE_NAMES = {Language.EN: "English", Language.DE: "Deutsch", Language.IT: "
 _HOME = {Language.EN: "GB", Language.DE: "DE", Language.IT: "IT"}
 _WISH = re.compile(rf"(?:^|,)\s*({'|'.join(Language)})\b(?:-([A-Z]{{2}})\b)?")
 _COMMAND_LINE = re.compile(r"`kontier |(?<!\w)--[a-z]")
+_ALL_BUT_CERTAIN = 0.99
 _ORDERS = {"d": DateOrder.DMY, "M": DateOrder.MDY, "y": DateOrder.YMD}
 
 
@@ -64,11 +65,13 @@ class Local:
         pattern = None if digits is None else f"#,##0.{'0' * digits}".rstrip(".")
         return numbers.format_decimal(value, pattern, self.locale)
 
-    def money(self, amount: Decimal | None, currency: str = "") -> str:
+    def money(self, amount: Decimal | int | None, currency: str = "") -> str:
         """An amount to the cent, with its currency if that is known."""
         if amount is None or not currency:
-            return "" if amount is None else self.number(cents(amount) + 0, 2)
-        return numbers.format_currency(cents(amount) + 0, currency, locale=self.locale, currency_digits=False)
+            return "" if amount is None else self.number(cents(Decimal(amount)) + 0, 2)
+        return numbers.format_currency(
+            cents(Decimal(amount)) + 0, currency, locale=self.locale, currency_digits=False
+        )
 
     def percent(self, share: float | None, digits: int = 0) -> str:
         """A share of 1 as a percentage."""
@@ -76,6 +79,10 @@ class Local:
             return ""
         pattern = self.locale.percent_formats[None].pattern.replace("0", f"0.{'0' * digits}".rstrip("."))
         return numbers.format_percent(share, pattern, self.locale)
+
+    def confidence(self, probability: float) -> str:
+        """A probability, which is never rounded up to certainty."""
+        return self.percent(min(probability, _ALL_BUT_CERTAIN))
 
     def date(self, day: datetime.date | None) -> str:
         """A day in digits."""

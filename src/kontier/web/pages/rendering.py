@@ -1,6 +1,6 @@
 """Templates into responses: whole pages, parts of pages, redirects with a notice, and errors."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlencode
@@ -35,7 +35,7 @@ def render(request: Request, template: str, /, status: int = 200, **context: Any
             base=client.url if client else "",
             frame="dialog.html" if is_part else "base.html",
             notice=notice,
-            here=lambda **changes: link(quote(request.scope["path"]), **{**request.query_params, **changes}),
+            here=partial(_here, request),
             **context,
         )
     )
@@ -84,6 +84,11 @@ def environment(local: Local) -> Environment:
     templates.globals.update(
         _=local.say, n_=local.count, local=local, link=link, languages=LANGUAGE_NAMES, page_size=PAGE_SIZE
     )
-    for name in ("number", "money", "percent", "date", "month", "moment", "message"):
+    for name in ("number", "money", "percent", "confidence", "date", "month", "moment", "message"):
         templates.filters[name] = getattr(local, name)
     return templates
+
+
+def _here(request: Request, /, **changes: object) -> str:
+    query = {name: request.query_params.getlist(name) for name in request.query_params}
+    return link(quote(request.scope["path"]), **{**query, **changes})

@@ -2,12 +2,40 @@
 
 from fastapi import APIRouter
 
-from kontier.web.pages import completion, jobs, start
+from kontier.web.pages import (
+    completion,
+    entry,
+    exports,
+    imports,
+    jobs,
+    lines,
+    login,
+    overview,
+    quality,
+    reconciliation,
+    rule_form,
+    start,
+)
+from kontier.web.pages.knowledge import routes as knowledge
+from kontier.web.pages.review import routes as review
+from kontier.web.pages.review import splitting
 
 router = APIRouter(include_in_schema=False)
 for area in (
     start,
+    login,
     jobs,
     completion,
+    overview,
+    imports,
+    review,
+    splitting,
+    rule_form,
+    entry,
+    reconciliation,
+    exports,
+    lines,
+    knowledge,
+    quality,
 ):
     router.include_router(area.router)

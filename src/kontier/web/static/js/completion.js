@@ -8,7 +8,7 @@ list.popover = "manual";
 list.role = "listbox";
 list.tabIndex = -1;
 let owner = null;
-let loading = Promise.resolve();
+let loading = null;
 
 const options = () => [...list.querySelectorAll('[role="option"]')];
 const marked = () => list.querySelector('[aria-selected="true"]');
@@ -56,12 +56,20 @@ async function show(input) {
   mark(marked());
 }
 
-function choose(option) {
+function load(input) {
+  const mine = show(input).finally(() => {
+    if (loading === mine) loading = null;
+  });
+  loading = mine;
+}
+
+function choose(option, key) {
   const input = owner;
+  const detail = { exact: Boolean(key) && input.value.trim() === option.dataset.value, shift: key?.shiftKey };
   hide();
   input.value = option.dataset.value;
   input.dispatchEvent(new Event("input", { bubbles: true }));
-  input.dispatchEvent(new CustomEvent("completed", { bubbles: true, detail: { ...option.dataset } }));
+  input.dispatchEvent(new CustomEvent("completed", { bubbles: true, detail }));
 }
 
 function prepare() {
@@ -72,24 +80,23 @@ function prepare() {
 }
 
 on("input", "[data-complete]", (input, event) => {
-  if (event.isTrusted) loading = show(input);
+  if (event.isTrusted) load(input);
 });
 
 on("keydown", "[data-complete]", async (input, event) => {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step) {
     event.preventDefault();
-    if (!owner) return void (loading = show(input));
+    if (!owner) return load(input);
     const all = options();
     mark(all.at(Math.max(all.indexOf(marked()) + step, -1) % all.length));
-  } else if (event.key === "Enter") {
+  } else if (event.key === "Enter" && (owner || loading)) {
     event.preventDefault();
     await loading; // quick typists press Enter before the list for their last key is there
-    if (owner && marked()) choose(marked());
-    else input.form.requestSubmit();
+    if (owner && marked()) choose(marked(), event);
+    else hide();
   } else if (event.key === "Tab" && owner && marked() && input.value) {
-    const option = marked();
-    input.value = option.dataset.value;
+    input.value = marked().dataset.value;
     input.dispatchEvent(new Event("input", { bubbles: true }));
   } else if (event.key === "Escape" && owner) {
     event.preventDefault();

@@ -26,13 +26,25 @@ export async function ask(url, body) {
   return { ok: false, status: 0, content: document.getElementById("offline").content.cloneNode(true) };
 }
 
-/** Each top-level element replaces the one with its id; notices without an id become toasts. */
+/**
+ * Each top-level element replaces the one with its id, and notices without an id become toasts.
+ * One marked data-typed stays while the user is in it.
+ */
 export function swap(content) {
+  const focused = document.activeElement;
   for (const part of [...content.children]) {
-    if (part.id) document.getElementById(part.id)?.replaceWith(part);
-    else if (part.matches(".notice")) toast(part);
+    const old = part.id && document.getElementById(part.id);
+    if (!part.id && part.matches(".notice")) toast(part);
+    else if (old && !(old.matches("[data-typed]") && old.contains(focused))) replace(old, part);
   }
+  if (focused.id && !focused.isConnected) document.getElementById(focused.id)?.focus({ preventScroll: true });
   document.dispatchEvent(new Event("swapped"));
+}
+
+function replace(old, part) {
+  const scrolled = [...old.querySelectorAll(".scroll")].map(({ scrollLeft, scrollTop }) => ({ scrollLeft, scrollTop }));
+  old.replaceWith(part);
+  part.querySelectorAll(".scroll").forEach((each, index) => Object.assign(each, scrolled[index]));
 }
 
 export function toast(notice) {

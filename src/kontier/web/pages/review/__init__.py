@@ -1,0 +1,1 @@
+"""Reviewing open lines: the queue, the desk with its reasons, and the decisions."""

@@ -1,0 +1,33 @@
+// Typing an invoice in: Enter moves on to the next field, and a suggestion fills its row's account.
+
+import { on } from "./parts.js";
+
+const form = document.getElementById("entry");
+
+function numberRows() {
+  form.querySelectorAll(".offered").forEach((offered, place) => (offered.id = `offered-${place}`));
+}
+
+function moveOn(field) {
+  const stops = [...form.querySelectorAll('input:not([type="hidden"], [type="checkbox"]), .primary')];
+  stops[stops.indexOf(field) + 1].focus();
+}
+
+on("click", ".offered [data-account]", (button) => {
+  const account = button.closest(".typed").querySelector('[name="account"]');
+  account.value = button.dataset.account;
+  account.focus();
+});
+on("completed", "#entry input", moveOn);
+
+// On the window, so that the list of completions has had its say.
+addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !form.contains(event.target)) return;
+  if (event.ctrlKey || event.metaKey) form.requestSubmit();
+  else if (!event.target.matches("input")) return;
+  else if (!event.defaultPrevented) moveOn(event.target);
+  event.preventDefault();
+});
+
+document.addEventListener("swapped", numberRows);
+numberRows();

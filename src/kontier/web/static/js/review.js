@@ -1,0 +1,215 @@
+// The review page: moving through the queue, choosing an account, and the keys for all of it.
+
+import { ask, newestOnly, on, swap } from "./parts.js";
+
+const PAUSE = 200;
+const SAME_NUMBER = 700; // a digit this soon after another is part of an account number
+const askNewest = newestOnly();
+const byId = (id) => document.getElementById(id);
+const form = () => byId("decision");
+let moving = 0;
+let searching;
+let lastDigit = { key: "", at: -Infinity };
+let shownDesk;
+
+// --- Moving
+
+async function load(address, part) {
+  const url = new URL(address, location);
+  url.pathname += part;
+  moving++;
+  const answer = await askNewest(url);
+  moving--;
+  if (answer) swap(answer.content);
+}
+
+function markQueued(line) {
+  for (const row of document.querySelectorAll(".queued")) {
+    row.ariaCurrent = row.dataset.line === line ? "true" : null;
+    if (row.ariaCurrent) row.scrollIntoView({ block: "nearest" });
+  }
+}
+
+function open(link) {
+  if (!link) return;
+  const line = link.dataset.line;
+  if (line) markQueued(line);
+  const queued = document.querySelector(".queued[aria-current]");
+  load((line && queued ? queued : link).href, line ? "/desk" : "/queue");
+}
+
+function move(selector, step) {
+  const rows = [...document.querySelectorAll(selector)];
+  return rows[rows.findIndex((row) => row.ariaCurrent) + step];
+}
+
+function moveInQueue(step) {
+  open(move(".queued", step) ?? document.querySelector(`#queue [rel="${step > 0 ? "next" : "prev"}"]`));
+}
+
+function filter() {
+  clearTimeout(searching);
+  return load(`${byId("filter").action}?${new URLSearchParams(new FormData(byId("filter")))}`, "/queue");
+}
+
+function settle() {
+  if (shownDesk === byId("desk")) return;
+  shownDesk = byId("desk");
+  markQueued(shownDesk.dataset.line);
+  document.querySelector(".item[aria-current]")?.scrollIntoView({ block: "nearest" });
+  history.replaceState(null, "", shownDesk.dataset.address);
+  if (byId("reasons")) byId("reasons").open = localStorage.getItem("reasons") !== "hidden";
+  if (document.activeElement === document.body || shownDesk.contains(document.activeElement)) leaveField();
+}
+
+function leaveField() {
+  document.activeElement.blur();
+  document.querySelector(".decision")?.focus({ preventScroll: true });
+}
+
+// --- Choosing an account
+
+/** The tax key and cost centre follow the account, unless the user has typed their own. */
+function follow(source, account) {
+  const { tax_key: taxKey, cost_centre: costCentre } = form().elements;
+  if (!taxKey.dataset.edited) taxKey.value = source.dataset.taxKey;
+  if (!costCentre.dataset.edited) costCentre.value = source.dataset.costCentre;
+  if (!byId("make-rule")) return;
+  const rule = new URL(byId("make-rule").href);
+  rule.searchParams.set("account", account);
+  byId("make-rule").href = rule;
+}
+
+const offers = () => [...document.querySelectorAll('#decision [name="account"]')];
+
+function chooseOffer(radio) {
+  if (!radio) return;
+  radio.checked = true;
+  byId("other").value = "";
+  follow(radio, radio.value);
+  for (const why of document.querySelectorAll(".why")) why.hidden = why.dataset.account !== radio.value;
+}
+
+function typeAccount(input) {
+  const account = input.value.trim();
+  if (!account) return chooseOffer(offers()[0]);
+  for (const radio of offers()) radio.checked = false;
+  follow(offers().find((radio) => radio.value === account) ?? form(), account);
+}
+
+function digit(event) {
+  const earlier = event.timeStamp - lastDigit.at < SAME_NUMBER ? lastDigit.key : "";
+  lastDigit = { key: event.key, at: event.timeStamp };
+  if (!earlier && "123".includes(event.key)) return chooseOffer(offers()[event.key - 1]);
+  byId("other").value = earlier;
+  byId("other").focus(); // the key itself then lands in the field
+}
+
+// --- Keys
+
+async function undo() {
+  moving++;
+  const { content } = await ask(byId("desk").dataset.undo, new URLSearchParams());
+  moving--;
+  swap(content);
+}
+
+const press = (id) => () => byId(id)?.click();
+const edit = (name) => () => {
+  form()?.elements[name].focus();
+  form()?.elements[name].select();
+};
+
+function showFilters() {
+  byId("filters").hidden = !byId("filters").hidden;
+  byId("more-filters").ariaExpanded = String(!byId("filters").hidden);
+  byId("filters").querySelector("input").focus();
+}
+
+const ANYTIME = {
+  ArrowDown: () => moveInQueue(1),
+  ArrowUp: () => moveInQueue(-1),
+  "/": () => byId("search").focus(),
+  f: showFilters,
+  "?": () => byId("keys").showModal(),
+};
+
+// These wait for the line on its way, so that nobody books what they have not seen.
+const ON_THE_LINE = {
+  Enter: press("book"),
+  "Shift+Enter": () => (byId("book-invoice") ?? byId("book"))?.click(),
+  ArrowRight: () => open(move(".item", 1)),
+  ArrowLeft: () => open(move(".item", -1)),
+  a: edit("other"),
+  t: edit("tax_key"),
+  c: edit("cost_centre"),
+  d: edit("creditor"),
+  l: () => form()?.elements.once.click(),
+  s: press("split"),
+  p: press("postpone"),
+  r: press("make-rule"),
+  o: press("original"),
+  w: () => byId("reasons")?.querySelector("summary").click(),
+  u: undo,
+  "Shift+a": press("accept-sure"),
+};
+
+function nameOf(event) {
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  return event.shiftKey && /^([a-z]|Enter)$/.test(key) ? `Shift+${key}` : key;
+}
+
+function inField(event, key) {
+  if (key === "Escape" && !event.defaultPrevented) leaveField();
+  if (key !== "Shift+Enter" || event.defaultPrevented || !form()?.contains(event.target)) return;
+  event.preventDefault();
+  ON_THE_LINE[key]();
+}
+
+// On the window, so that the list of completions has had its say.
+addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || !event.key || document.querySelector("dialog[open]")) return;
+  const key = nameOf(event);
+  if (event.target.matches('select, input:not([type="radio"], [type="checkbox"])')) return inField(event, key);
+  if (key === "Enter" && event.target.matches("a, button, summary")) return;
+  if (key.startsWith("Arrow") && event.target.matches('[type="radio"]:focus-visible, .invoice')) return;
+  const ready = !moving && !event.repeat && form()?.ariaBusy !== "true";
+  if (/^\d$/.test(key)) return void (ready && form() && digit(event));
+  if (!(key in ANYTIME || key in ON_THE_LINE)) return;
+  event.preventDefault();
+  lastDigit.at = -Infinity;
+  if (key in ANYTIME) ANYTIME[key]();
+  else if (ready) ON_THE_LINE[key]();
+});
+
+on("click", "a[data-line], #queue .pager a", (link, event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  leaveField();
+  open(link);
+});
+on("click", "#undo", () => (leaveField(), undo()));
+on("click", "#more-filters", showFilters);
+on("click", "#show-keys", ANYTIME["?"]);
+on("click", "#reasons > summary", () => localStorage.setItem("reasons", byId("reasons").open ? "hidden" : "shown"));
+on("change", '#decision [name="account"]', chooseOffer);
+on("input", "#other", typeAccount);
+on("input", "#decision .field input", (input) => (input.dataset.edited = "yes"));
+on("completed", "#other", (input, event) => {
+  leaveField();
+  // A whole account number and Enter books at once; a name found by searching is shown first.
+  if (event.detail.exact) ON_THE_LINE[event.detail.shift ? "Shift+Enter" : "Enter"]();
+});
+on("completed", "#filter", filter);
+on("input", "#search", () => {
+  clearTimeout(searching);
+  searching = setTimeout(filter, PAUSE);
+});
+on("submit", "#filter", (_, event) => {
+  event.preventDefault();
+  leaveField();
+  filter();
+});
+on("close", "dialog", () => setTimeout(() => document.querySelector("dialog[open]") ?? leaveField()));
+document.addEventListener("swapped", settle);
+settle();
