@@ -9,18 +9,18 @@ import numpy as np
 from kontier.domain.accounts import Account, heir
 from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Line, Origin
-from kontier.domain.suggestions import DecisionEvidence, Enrichment, Path
+from kontier.domain.suggestions import DecisionEvidence, Enrichment
 from kontier.graph.atoms import fill
 from kontier.graph.codes import Array, firsts
-from kontier.graph.index import newest
 from kontier.graph.paths import Graph
 from kontier.predict import reasons as citing
 from kontier.predict.calibration import Calibration
 from kontier.predict.combiner import Combiner, probabilities, shipped
 from kontier.predict.episodes import Exercises
+from kontier.predict.familiarity import unfamiliar_lines
 from kontier.predict.history import invoice_boundary, portions
 from kontier.predict.ledger import Ledger
-from kontier.predict.memory import BODIES, PRECEDENT, Batch, Memory
+from kontier.predict.memory import PRECEDENT, Batch, Memory
 from kontier.predict.ranking import Ranked, best_columns, ranked_lines
 from kontier.predict.signals import CANDIDATES, Signals, gather
 from kontier.predict.tallies import postings
@@ -28,7 +28,6 @@ from kontier.predict.tallies import postings
 _REPLAYED = 2000
 _FRESH_LINES = 64
 _AT_BEST_A_GUESS = 0.5
-_TELLING = np.array([bool({*body} - {Path.AREA, Path.AREA_TOPIC, Path.BAND, Path.AMOUNT}) for body in BODIES])
 
 
 @dataclass(frozen=True)
@@ -132,7 +131,7 @@ class CombinedRanker:
     def _rank(self, batch: Batch, top: int, reasons: bool) -> list[Ranked]:
         signals = gather(self.history, self.ledger, batch, max(CANDIDATES, top))
         chances = probabilities(self._scores(signals), signals.valid)[:, :-1]
-        unfamiliar = self._unfamiliar(batch, signals)
+        unfamiliar = unfamiliar_lines(self.history, batch, signals)
         chances[unfamiliar] *= _AT_BEST_A_GUESS / chances[unfamiliar].max(
             axis=1, keepdims=True, initial=_AT_BEST_A_GUESS
         )
@@ -155,15 +154,6 @@ class CombinedRanker:
             citing.weigh(result, shares, signals.kinds, seconds)
         self._follow_decisions(result, batch)
         return result
-
-    def _unfamiliar(self, batch: Batch, signals: Signals) -> Array:
-        """Lines that share no supplier and no topic with the history, and whose text resembles nothing either."""
-        tallies, pieces, count = signals.tallies, batch.features[0], len(batch.lines)
-        known = np.bincount(tallies.row[_TELLING[batch.atoms.bodies[tallies.atom]]], minlength=count) > 0
-        sizes = np.diff(pieces.indptr)
-        seen = newest([(each.holders, 0) for each in self.history.stretches], pieces.indices, 0)[1] > 0
-        resembles = np.bincount(np.repeat(np.arange(count), sizes), seen, count) > sizes / 2
-        return np.asarray(~(known | resembles | (signals.handbook.max(axis=1) >= 2 * citing.HANDBOOK_MATCH)))
 
     def _follow_decisions(self, result: list[Ranked], batch: Batch) -> None:
         """Where the last word on a line's supplier, area and text was a person's decision, it goes first."""

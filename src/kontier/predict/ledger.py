@@ -83,6 +83,23 @@ class Ledger:
         spread = np.sqrt((self._sum(known * (sizes - mean[self._labels]) ** 2) + 3) / (count + 1))
         return mean, spread, (self._sum(amounts < 0) + 0.1) / (count + 2)
 
+    def rarity_of(self, amounts: Array, labels: Array) -> Array:
+        """The share of each account's lines whose amount lies further out, on its nearer side, than the given one.
+
+        It is tiny just past a limit that the firm keeps to, such as that for low-value assets.
+        """
+        starts, ends = (
+            np.searchsorted(self._sorted_amounts, _amount_keys(labels + step, 0)) for step in (0, 1)
+        )
+        keys = _amount_keys(labels, amounts)
+        up_to = np.searchsorted(self._sorted_amounts, keys, side="right") - starts
+        from_there = ends - np.searchsorted(self._sorted_amounts, keys)
+        return np.asarray((np.minimum(up_to, from_there) + 0.5) / (ends - starts + 1))
+
+    @cached_property
+    def _sorted_amounts(self) -> Array:
+        return np.sort(_amount_keys(self._labels, self._history.columns["amount"][self._recent]))
+
     @cached_property
     def followers(self) -> csr_array:
         """How often, lately, a supplier's next line after one account went to another."""
@@ -109,6 +126,11 @@ class Ledger:
     def _share(self, ages: Array, horizon: int) -> Array:
         sums = self._sum(np.exp(-ages / horizon) * self._history.columns["weight"][self._recent])
         return np.asarray(sums / (sums.sum() + 1))
+
+
+def _amount_keys(labels: Array, amounts: Array | float) -> Array:
+    """Numbers that sort by account, and then by the size of the amount."""
+    return np.asarray(labels * 100.0 + np.log1p(np.abs(np.nan_to_num(amounts))))
 
 
 class Handbook:

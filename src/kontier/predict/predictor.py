@@ -25,7 +25,7 @@ from kontier.graph.paths import Graph
 from kontier.predict.cases import CaseRanker
 from kontier.predict.combined import CombinedRanker
 from kontier.predict.companions import companions
-from kontier.predict.expert import firing
+from kontier.predict.expert import active, firing
 from kontier.predict.history import FORGOTTEN
 from kontier.predict.ranking import Ranked, Ranker
 from kontier.predict.rules import RuleRanker
@@ -57,9 +57,7 @@ class Predictor:
     def rank(self, lines: Sequence[Line], top: int = 10, reasons: bool = False) -> list[Ranked]:
         """The accounts for each line, with that of a firing expert rule first. A line's own account is ignored."""
         result = self.ranker.rank(lines, top, reasons) if lines else []
-        chart = self.knowledge.chart
-        active = [rule for rule in self.knowledge.expert_rules if heir(rule.account, chart) == rule.account]
-        for ranked, rule in zip(result, firing(active, lines), strict=True):
+        for ranked, rule in zip(result, firing(active(self.knowledge), lines), strict=True):
             if rule:
                 rival = (
                     ""

@@ -152,8 +152,9 @@ def _amount_signals(ledger: Ledger, batch: Batch, candidates: Array) -> Array:
     mean, spread, negative = (each[candidates] for each in ledger.amounts)
     amounts = batch.graph.amounts[:, None]
     distance = np.nan_to_num((np.log1p(np.abs(amounts)) - mean) / spread) * (ledger.counts[candidates] > 0)
+    outside = np.log(2 * ledger.rarity_of(amounts, candidates)) / 3
     sign = np.log(np.where(amounts < 0, negative, 1 - negative)) / 3
-    return np.stack([np.minimum(np.abs(distance), 6) / 2, np.log(spread), sign], axis=-1)
+    return np.stack([np.minimum(np.abs(distance), 6) / 2, np.log(spread), sign, outside], axis=-1)
 
 
 def _siblings(batch: Batch, linear: Array) -> Array:

@@ -13,8 +13,28 @@ _BATCH = 128
 _DECAY = 0.3
 
 
-def train(exercises: Exercises, passes: int = 8, seed: int = 0) -> Combiner:
-    """Fit a new combiner."""
+def train(exercises: Exercises, members: int = 3, passes: int = 6) -> Combiner:
+    """Fit several networks, and lay them side by side as one that gives their mean score."""
+    trained = [_train_one(exercises, passes, seed) for seed in range(members)]
+
+    def beside(name: str) -> Array:
+        return np.concatenate([getattr(each, name) for each in trained], axis=-1)
+
+    second = np.zeros((members, _FIRST, members, _SECOND), np.float32)
+    for place, each in enumerate(trained):
+        second[place, :, place] = each.second_weights
+    return Combiner(
+        beside("signal_weights"),
+        beside("context_weights"),
+        beside("first_bias"),
+        second.reshape(members * _FIRST, -1),
+        beside("second_bias"),
+        beside("score_weights") / members,
+        np.mean([each.direct_weights for each in trained], axis=0),
+    )
+
+
+def _train_one(exercises: Exercises, passes: int, seed: int) -> Combiner:
     random = np.random.default_rng(seed)
     signals, context = exercises.values.shape[-1], exercises.context.shape[-1]
 
@@ -42,8 +62,8 @@ def refine(start: Combiner, exercises: Exercises, passes: int, rate: float, seed
     order = np.concatenate([random.permutation(len(exercises.answers)) for _ in range(passes)])
     for step, first in enumerate(range(0, len(order), _BATCH), 1):
         pace = rate * (1 - first / len(order))
-        gradients = _gradients(combiner, exercises.take(order[first : first + _BATCH]))
-        for weight, gradient, mean, square in zip(weights, gradients, means, squares, strict=True):
+        slopes = gradients(combiner, exercises.take(order[first : first + _BATCH]))
+        for weight, gradient, mean, square in zip(weights, slopes, means, squares, strict=True):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square)
             direction = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-6)
@@ -51,7 +71,8 @@ def refine(start: Combiner, exercises: Exercises, passes: int, rate: float, seed
     return combiner
 
 
-def _gradients(combiner: Combiner, batch: Exercises) -> list[Array]:
+def gradients(combiner: Combiner, batch: Exercises) -> list[Array]:
+    """The slope of the mean loss along each of the combiner's weights, in the order of its fields."""
     values, context = batch.values, batch.context
     first, second = combiner.layers(values, context)
     errors = probabilities(combiner.scores(values, second), batch.valid)
