@@ -1,7 +1,7 @@
 """The queue keeps its order between calls, and must still follow every change."""
 
 import pytest
-from samples.ledger import add, open_invoices, small_firm
+from samples.ledger import add, open_invoices, small_firm, totals
 
 from kontier import Books
 from kontier.books.suggestions import Suggestions
@@ -62,3 +62,9 @@ def test_a_change_to_the_knowledge_orders_everything_anew(crowded):
     ]
     with Books(crowded.location) as afresh:
         assert paged == ids(afresh.review.queue())
+
+
+def test_a_line_that_the_journal_books_is_never_accepted_unseen(crowded):
+    add(crowded, totals("T50;2025-02-01;Telefon Muster AG;4650;51.00"), role="journal")
+    accepted = {each.line.invoice for each in crowded.review.accept_sure().lines}
+    assert "T51" in accepted and "T50" not in accepted

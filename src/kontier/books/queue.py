@@ -16,7 +16,7 @@ from kontier.domain.lines import Origin
 from kontier.domain.review import QueuedLine
 from kontier.domain.stored import LineFilter, LineState, Page
 from kontier.domain.suggestions import Advice
-from kontier.store import finding, lines
+from kontier.store import finding, lines, links
 from kontier.store.database import Store
 from kontier.store.state import Version, version
 from kontier.store.tables.invoices import lines as line_table
@@ -154,6 +154,9 @@ class Queue:
             (each for each in siblings if each.line.id in missing or not each.line.account),
             key=lambda each: each.line.id,
         )
+        journalled = links.entries_by_invoice(connection, invoices)
         answers = self._suggestions.for_lines([each.line for each in asked])
         for each, advice in zip(asked, answers, strict=True):
-            self._advised.setdefault(each.line.id, QueuedLine(each, advice))
+            # Accepted unseen, a line whose invoice the journal books could contradict the ledger.
+            shown = replace(advice, sure=False) if journalled.get(each.line.invoice_id) else advice
+            self._advised.setdefault(each.line.id, QueuedLine(each, shown))

@@ -42,6 +42,10 @@ class Review:
         """
         return self._queue.page(wanted, offset, limit)
 
+    def advice(self, line_ids: Sequence[int]) -> dict[int, Advice]:
+        """The advice for stored lines, by id, as the queue shows it."""
+        return self._queue.advice(line_ids)
+
     def decide(
         self,
         line_id: int,
@@ -76,7 +80,7 @@ class Review:
                 (invoice,) = invoices.by_ids(connection, [seen[0].line.invoice_id])
                 seen += [each for each in invoice.lines if not each.line.account and each.line.id != line_id]
         # Asked for before the transaction, which other people wait for.
-        shown = self._queue.advice([each.line.id for each in seen[bool(advice) :]])
+        shown = self.advice([each.line.id for each in seen[bool(advice) :]])
         shown |= {line_id: advice} if advice else {}
         chosen = _accepted(seen[0].line, shown[line_id]) if account is None else account.strip()
         with self._store.writing() as connection:
@@ -126,7 +130,7 @@ class Review:
         user: str = "",
     ) -> Step:
         """Cut a line into parts that add up to it exactly. The line becomes the first part."""
-        advice = advice or self._queue.advice([line_id])[line_id]
+        advice = advice or self.advice([line_id])[line_id]
         with self._store.writing() as connection:
             whole = claim(connection, line_id, revision, user)
             if not whole.line.amount:

@@ -32,7 +32,7 @@ def shown(source: Source) -> Response:
     if not (kind := media_type(source)):
         return download(source)
     headers = {
-        "content-disposition": _disposition("inline", source),
+        "content-disposition": _disposition("inline", source.name),
         "content-security-policy": _VIEWER_POLICY,
     }
     return Response(source.content, media_type=kind, headers=headers)
@@ -40,14 +40,19 @@ def shown(source: Source) -> Response:
 
 def download(source: Source) -> Response:
     """A file to be saved."""
-    headers = {
-        "content-disposition": _disposition("attachment", source),
+    return Response(source.content, headers=saved(source.name))
+
+
+def saved(name: str) -> dict[str, str]:
+    """The headers that make a browser save an answer under this name."""
+    return {
+        "content-type": "application/octet-stream",
+        "content-disposition": _disposition("attachment", name),
         "content-security-policy": "default-src 'none'; frame-ancestors 'self'; sandbox allow-downloads",
     }
-    return Response(source.content, media_type="application/octet-stream", headers=headers)
 
 
-def _disposition(how: str, source: Source) -> str:
-    name = re.split(r"[/\\]", source.name)[-1] or "file"
+def _disposition(how: str, path: str) -> str:
+    name = re.split(r"[/\\]", path)[-1] or "file"
     plain = re.sub(r"[^A-Za-z0-9._ -]", "_", name)
     return f"{how}; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='', errors='replace')}"

@@ -1,10 +1,12 @@
 """Long work in the background, with progress that a page or a script can poll."""
 
 import logging
+import math
 import secrets
 import threading
 import time
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +17,8 @@ from kontier.web.errors import UNEXPECTED, RefusedError
 KEPT_SECONDS = 3600
 KEPT_PER_USER = 30
 UNFINISHED_PER_USER = 8
+_PATIENCE_SECONDS = 0.6
+_FRESH_SECONDS = 70  # a tab in the background polls only once a minute
 
 Work = Callable[[Progress], Any]
 
@@ -32,12 +36,12 @@ class Job:
     total: int = 0
     result: Any = None
     problem: Problem | None = None
-    ended: float = float("inf")
+    ended: float = math.inf
     _over: threading.Event = field(default_factory=threading.Event)
 
     @property
     def finished(self) -> bool:
-        return self._over.is_set()
+        return self.ended != math.inf
 
     def wait(self, seconds: float | None = None) -> bool:
         """Wait for the end, but no longer than this, and say whether it came."""
@@ -75,6 +79,10 @@ class Jobs:
         threading.Thread(target=job.run, args=[work], daemon=True).start()
         return job
 
+    def drop(self, job: Job) -> None:
+        with self._lock:
+            self._jobs = [each for each in self._jobs if each is not job]
+
     def of(self, user: str, client: str) -> Sequence[Job]:
         with self._lock:
             self._jobs = [each for each in self._jobs if each.ended > time.monotonic() - KEPT_SECONDS]
@@ -104,3 +112,12 @@ class JobView:
         return next(
             (job for job in reversed(self._jobs.of(self._user, self._client)) if job.kind == kind), None
         )
+
+    def awaited(self, kind: str, work: Work) -> Job:
+        """Work for a page: finished if it is quick, else running, to be fetched by the page's next load."""
+        job = self.latest(kind)
+        if not job or job.ended < time.monotonic() - _FRESH_SECONDS:
+            job = self.start(kind, work)
+        if job.wait(_PATIENCE_SECONDS):
+            self._jobs.drop(job)
+        return copy(job)  # so that it does not finish while the page is being made

@@ -73,7 +73,7 @@ def _with_headers(request: Request, send: Send) -> Send:
 def _check_sender(request: Request) -> None:
     address, host = site_of(request).address, request.headers.get("host", "")
     if not address.answers_to(host):
-        remedy = "Use the address that `kontier serve` printed, or give it this one with --url."
+        remedy = "Use the address that Kontier printed when it started."
         raise RefusedError(400, "The server does not answer to this host name.", remedy)
     origin, site = request.headers.get("origin"), request.headers.get("sec-fetch-site", "none")
     is_link = request.method in SAFE_METHODS and request.headers.get("sec-fetch-dest") == "document"
@@ -116,15 +116,13 @@ def _turn_away(request: Request) -> Response:
         raise RefusedError(401, "The token is missing or not valid.", remedy, {"www-authenticate": "Bearer"})
     if isinstance(site_of(request).gate, LinkGate):
         raise RefusedError(
-            401, "This page needs the link with its token.", "Open the link that `kontier serve` printed."
+            401,
+            "This page needs the link with its token.",
+            "Open the link that Kontier printed when it started.",
         )
-    if (
-        request.method == "GET"
-        and request.headers.get("sec-fetch-dest", "document") == "document"
-        and "hx-request" not in request.headers
-    ):
+    if request.method == "GET" and "x-part" not in request.headers:  # a script needs an error to show
         return RedirectResponse(f"{LOGIN}?{urlencode({'next': _target(request)})}", 303)
-    raise RefusedError(401, "You are signed out.", "Load the page again and sign in.", {"hx-refresh": "true"})
+    raise RefusedError(401, "You are signed out.", "Load the page again and sign in.")
 
 
 def _target(request: Request) -> str:
