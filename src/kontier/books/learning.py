@@ -88,7 +88,7 @@ class Learning:
     def _caught_up(
         self, connection: Connection, since: Stamp, ranker: CombinedRanker, knowledge: Knowledge
     ) -> CombinedRanker | None:
-        """The ranker with the decisions made since, or None where the history has changed too much for that."""
+        """The ranker with the decisions made since, or None where the history has changed too much."""
         changed = lines.changed_since(connection, since.revision)
         booked = [line for line in changed if line.account]
         size = len(ranker.settled) + len(ranker.fresh) + len(booked)

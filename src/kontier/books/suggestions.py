@@ -1,13 +1,13 @@
 """Ranked accounts with their reasons."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
-from os import PathLike
+from dataclasses import astuple, dataclass, replace
 
 from kontier.books.importing.batch import remembered
 from kontier.books.intake import as_lines
 from kontier.books.learning import Learning
-from kontier.domain.files import Contents, ReadOptions, Source, TableOptions
+from kontier.domain.files import Contents, ReadOptions, TableOptions
+from kontier.domain.journal import LedgerSettings
 from kontier.domain.lines import Line
 from kontier.domain.problems import InputError, NotFoundError, Problem
 from kontier.domain.progress import Progress, silent
@@ -23,6 +23,7 @@ from kontier.domain.suggestions import (
     RuleEvidence,
     TracedRule,
 )
+from kontier.formats.datev.tax import fitting_key
 from kontier.formats.reading import read_all
 from kontier.formats.sources import Given
 from kontier.predict.history import portions
@@ -30,7 +31,7 @@ from kontier.store import lines as stored
 from kontier.store.database import Store
 from kontier.store.knowledge import PRECISION_SETTING, knowledge
 from kontier.store.learned import open_siblings
-from kontier.store.state import put_setting
+from kontier.store.state import LEDGER_SETTING, get_setting, put_setting
 
 MOST_ACCOUNTS = 100
 
@@ -81,7 +82,9 @@ class Suggestions:
         for rows in portions(lines):
             progress("Suggesting", len(found), len(lines))
             found.update(zip(rows, predictor.advise([lines[row] for row in rows], top), strict=True))
-        return [found[row] for row in range(len(lines))]
+        with self._store.reading() as connection:
+            ledger = get_setting(connection, LEDGER_SETTING, LedgerSettings)
+        return [_with_fitting_keys(found[row], line, ledger) for row, line in enumerate(lines)]
 
     def for_files(self, files: Given | Iterable[Given], top: int = 3) -> list[Advice]:
         """Advice for every line of these tables, e-invoices, folders or archives. All must be readable."""
@@ -99,11 +102,10 @@ class Suggestions:
     def read(
         self, files: Given | Iterable[Given], table: TableOptions | None = None, progress: Progress = silent
     ) -> FileLines:
-        """The lines of some files as an import would store them, for `for_lines`. A bad file stops no other."""
+        """The lines of some files as an import would store them. A bad file stops no other."""
         with self._store.reading() as connection:
             options = ReadOptions(None, table or TableOptions(), remembered(connection))
-        given = [files] if isinstance(files, str | PathLike | Source) else files
-        contents = [each for _, each in read_all(given, options, progress)]
+        contents = [each for _, each in read_all(files, options, progress)]
         with self._store.reading() as connection:
             lines = as_lines(connection, (invoice for each in contents for invoice in each.invoices))
         return FileLines(
@@ -124,8 +126,8 @@ class Suggestions:
     ) -> Explanation:
         """Everything behind the advice for a line, or for the stored line with this id.
 
-        `siblings` are the other lines of an invoice that is not stored. `limit` caps the postings listed on each
-        side of a rule.
+        `siblings` are the other lines of an invoice that is not stored. `limit` caps the postings listed
+        on each side of a rule.
         """
         if isinstance(line, int):
             line, siblings = self._with_siblings(line)
@@ -152,7 +154,7 @@ class Suggestions:
         offset: int = 0,
         limit: int = 100,
     ) -> Page[Line]:
-        """The lines behind a rule of the default method, newest first: those on the account, or the `opposing`."""
+        """The lines behind a rule of the default method, newest first: on the account, or `opposing`."""
         ids = self._learning.predictor().trace(conditions, account)[opposing]
         with self._store.reading() as connection:
             return Page(tuple(stored.by_ids(connection, ids[offset : offset + limit])), len(ids), offset)
@@ -185,6 +187,17 @@ class Suggestions:
             if not found:
                 raise NotFoundError(f"There is no line {line_id}.", "`kontier suggest` lists the open lines.")
             return found[0], [each for each in open_siblings(connection, found[0]) if each.id != line_id]
+
+
+def _with_fitting_keys(advice: Advice, line: Line, ledger: LedgerSettings | None) -> Advice:
+    """In DATEV books the usual tax key gives way where it contradicts the account or the printed rate."""
+    if not ledger:
+        return advice
+    fitted = (
+        replace(each, tax_key=fitting_key(each.tax_key, each.account, line.vat_rate, line.date, ledger))
+        for each in advice.suggestions
+    )
+    return replace(advice, suggestions=tuple(fitted))
 
 
 def _warnings(contents: Contents) -> tuple[Problem, ...]:

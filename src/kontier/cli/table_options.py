@@ -11,7 +11,7 @@ MapOption = Annotated[
     typer.Option(
         "--map",
         metavar="FIELD=HEADING",
-        help="The column that holds a field, such as account=Sachkonto. An import remembers it for this layout.",
+        help="The column that holds a field, such as account=Sachkonto. Imports remember it.",
     ),
 ]
 DateOrderOption = Annotated[

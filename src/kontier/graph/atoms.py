@@ -16,7 +16,7 @@ Body = tuple[Path, ...]
 
 @dataclass(frozen=True, slots=True)
 class Atoms:
-    """Which lines have which atoms. An entry's body is `shapes[bodies[entry]]`; an atom may repeat in a line."""
+    """Which lines have which atoms, perhaps repeatedly. An entry's body is `shapes[bodies[entry]]`."""
 
     graph: Graph
     shapes: Sequence[Body]

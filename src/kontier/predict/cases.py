@@ -16,8 +16,8 @@ from kontier.predict.history import History
 from kontier.predict.ledger import Ledger
 from kontier.predict.ranking import Ranked, best_columns, ranked_lines
 
-# In the order of `CaseWeights`. A line has one atom of each of the first three, so the share of its atoms that a
-# case has too is string equality there, and isolated mapping on the topic sets.
+# In the order of `CaseWeights`. A line has one atom of each of the first three, so the share of its atoms
+# that a case has too is string equality there, and isolated mapping on the topic sets.
 _ATTRIBUTES: tuple[Body, ...] = (
     (Path.SUPPLIER,),
     (Path.TEXT,),
@@ -93,7 +93,7 @@ class CaseRanker:
         return np.sort(self._rows[self._holders[self._codes == atom].indices])
 
     def nearest(self, lines: Sequence[Line], count: int) -> list[list[str]]:
-        """The accounts of each line's most similar cases, repeats included: what the paper's hits@k counts."""
+        """The accounts of each line's most similar cases, repeats included, as the paper counts them."""
         blocks = self._scores(self._ask(lines), np.array(self.weights.values()))
         rows = [row for scores in blocks for row in self._labels[best_columns(scores, count)].tolist()]
         return [[self._ledger.accounts[label] for label in row] for row in rows]
@@ -101,7 +101,7 @@ class CaseRanker:
     def search_weights(self, booked: Sequence[Line], trials: int = 200, seed: int = 0) -> CaseWeights:
         """Random search for the weights whose closest case is most often right on these later lines.
 
-        Trials compare a shortlist: each line's closest cases under equal weights, and with each attribute dominant.
+        Trials compare a shortlist: the closest cases under equal weights, and with each attribute dominant.
         """
         if not (booked and len(self._rows)):
             return self.weights

@@ -124,7 +124,7 @@ class CombinedRanker:
     def _replay(self, batch: Batch) -> Calibration:
         accounts = [heir(line.account, self.knowledge.chart) or "" for line in batch.lines]
         replay = Exercises.of(gather(self.history, self.ledger, batch), self.ledger, accounts)
-        # A label that reconciliation only thinks likely came from these very suggestions: it cannot judge them.
+        # A label that reconciliation only thinks likely came from these suggestions, and cannot judge them.
         judges = np.flatnonzero([line.origin is not Origin.LIKELY for line in batch.lines])
         return self.calibration.after(replay.take(judges), np.array(accounts)[judges])
 

@@ -17,7 +17,7 @@ _EXCLUDED = np.float32(-1e4)
 
 @dataclass(frozen=True, slots=True)
 class Combiner:
-    """Two hidden layers. The line's context enters the first, and the signals also reach the score directly."""
+    """Two hidden layers. The line's context enters the first; signals also reach the score directly."""
 
     signal_weights: Array
     context_weights: Array
@@ -44,8 +44,8 @@ class Combiner:
     def attribute(self, pairs: Array, context: Array) -> Array:
         """Share out, over the signals, how far the first of each pair of candidates scores above the second.
 
-        Each unit passes a difference on at the slope between its two inputs (the rescale rule of DeepLIFT), so the
-        shares add up to the difference exactly.
+        Each unit passes a difference on at the slope between its two inputs (the rescale rule of DeepLIFT),
+        so the shares add up to the difference exactly.
         """
         first, second = self.layers(pairs, context)
         back = (_slope(second) * self.score_weights) @ self.second_weights.T

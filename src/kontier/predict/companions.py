@@ -19,7 +19,7 @@ _TELLS = {"tax_key": (Path.VAT_RATE, Path.SUPPLIER), "cost_centre": (Path.AREA, 
 def companions(
     history: History, graph: Graph, wanted: Iterable[tuple[int, str]]
 ) -> dict[tuple[int, str], list[str]]:
-    """For pairs of a line's row and an account: the tax key and cost centre lately usual on the lines most like it."""
+    """For each row and account: the tax key and cost centre lately usual on the lines most like it."""
     rows_by_account = defaultdict(list)
     for row, account in wanted:
         rows_by_account[account].append(row)

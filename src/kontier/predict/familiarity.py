@@ -15,7 +15,7 @@ _RESEMBLANCE = 0.4
 
 
 def unfamiliar_lines(memory: Memory, batch: Batch, signals: Signals) -> Array:
-    """Mark the lines that share no supplier or topic with the history, and resemble no text or handbook entry."""
+    """Mark lines that share no supplier or topic with the history, and resemble no text or account."""
     tallies, pieces = signals.tallies, batch.features[0]
     strange = signals.handbook.max(axis=1) < _RESEMBLANCE
     strange[tallies.row[_TELLING[batch.atoms.bodies[tallies.atom]]]] = False

@@ -21,8 +21,9 @@ _DECISION_WEIGHT = 3.0
 class History:
     """One row per line, and in `columns` an array per fact about them.
 
-    `label` is the place in `accounts` of the account that takes the line's postings today, or `FORGOTTEN` where the
-    line has changed since. `written` (the account as booked), `tax_key` and `cost_centre` are places in `texts`.
+    `label` is the place in `accounts` of the account that takes the line's postings today, or `FORGOTTEN`
+    where the line has changed since. `written` (the account as booked), `tax_key` and `cost_centre` are
+    places in `texts`.
     """
 
     accounts: tuple[str, ...] = ()

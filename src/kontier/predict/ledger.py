@@ -1,4 +1,4 @@
-"""What is known of each account apart from any one line: its use over time, its amounts and its handbook text."""
+"""What is known of each account apart from any one line: its use, amounts and handbook text."""
 
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
@@ -52,7 +52,7 @@ class Ledger:
 
     @cached_property
     def usage(self) -> Array:
-        """Per account: how much it is used, how new it is, and whether it has been silent for suspiciously long."""
+        """Per account: how much it is used, how new it is, and whether it has fallen oddly silent."""
         size, labels = len(self._history), self._history.labels[self._rows]
         first, last = np.full(len(self.accounts), size), np.zeros(len(self.accounts), np.int64)
         np.minimum.at(first, labels, self._rows)
@@ -84,7 +84,7 @@ class Ledger:
         return mean, spread, (self._sum(amounts < 0) + 0.1) / (count + 2)
 
     def rarity_of(self, amounts: Array, labels: Array) -> Array:
-        """The share of each account's lines whose amount lies further out, on its nearer side, than the given one.
+        """The share of each account's lines whose amount lies further out than the given one, on its side.
 
         It is tiny just past a limit that the firm keeps to, such as that for low-value assets.
         """

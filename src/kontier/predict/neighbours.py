@@ -14,7 +14,7 @@ from kontier.predict.memory import Memory
 
 _NEIGHBOURS = 30
 _HOLDERS = 120
-"""A feature nominates only its newest lines, which bounds the work per line whatever the size of the books."""
+"""A feature nominates only its newest lines, which bounds the work per line in books of any size."""
 
 
 @dataclass(frozen=True, slots=True)

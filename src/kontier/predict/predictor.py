@@ -55,7 +55,7 @@ class Predictor:
         )
 
     def rank(self, lines: Sequence[Line], top: int = 10, reasons: bool = False) -> list[Ranked]:
-        """The accounts for each line, with that of a firing expert rule first. A line's own account is ignored."""
+        """The accounts for each line, that of a firing expert rule first. Its own account is ignored."""
         result = self.ranker.rank(lines, top, reasons) if lines else []
         for ranked, rule in zip(result, firing(active(self.knowledge), lines), strict=True):
             if rule:

@@ -1,5 +1,6 @@
-"""The combiner's inputs. They describe the evidence for a line and an account, and hold no word, supplier or
-account number, so that what was learned on some books carries over to others.
+"""The combiner's inputs, which describe the evidence for a line and an account.
+
+They hold no word, supplier or account number, so what was learned on some books carries over to others.
 """
 
 from collections.abc import Sequence
@@ -28,8 +29,9 @@ KIND_OF_SLOT = ("supplier",) * 3 + ("text",) * 7 + ("area",) * 2 + ("amount",) *
 class Signals:
     """The evidence for some lines.
 
-    `candidates[line, place]` is an account of the ledger, where `valid`. `values[line, place]` are its signals,
-    each of one of the `KINDS` as `kinds` says. `context[line]` says how much evidence the line has at all.
+    `candidates[line, place]` is an account of the ledger, where `valid`. `values[line, place]` are its
+    signals, each of one of the `KINDS` as `kinds` says. `context[line]` says how much evidence the line has
+    at all. `handbook` is the share of the line's text that the candidate's entry covers.
     """
 
     candidates: Array
@@ -168,7 +170,7 @@ def _siblings(batch: Batch, linear: Array) -> Array:
 
 
 def _situation(memory: Memory, batch: Batch) -> Array:
-    """How long the history is, how many lines were probably booked since its end, and which fields are filled."""
+    """The history's length, how many lines were probably booked since its end, and the filled fields."""
     days = memory.columns["day"][-1000:]
     days = days[days > 0]
     missed = np.zeros(len(batch.lines))

@@ -69,9 +69,9 @@ PHRASES: dict[str, tuple[str, str, str]] = {
     ),
     "streak, one": (", including the last", ", darunter die letzte", ", compresa l'ultima"),
     "cyclic": (
-        "{conditions}: an earlier line went to {account}; such a link was right {correct} of {predicted} times",
-        "{conditions}: eine frühere Position ging auf {account}; so ein Schluss stimmte in {correct} von {predicted} Fällen",
-        "{conditions}: una riga precedente è andata su {account}; un tale legame è stato giusto {correct} volte su {predicted}",
+        "{conditions}: once booked to {account}; such a link held {correct} of {predicted} times",
+        "{conditions}: schon auf {account} gebucht; das traf in {correct} von {predicted} Fällen zu",
+        "{conditions}: già registrato su {account}; il legame ha retto {correct} volte su {predicted}",
     ),
     "case": (
         "An earlier line that is {similarity} alike went to {account}",
