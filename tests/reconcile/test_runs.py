@@ -230,6 +230,15 @@ def test_an_invoice_in_another_currency_is_converted(books):
     assert [each.difference for each in books.reconciliation.invoice(1).totals] == [0, 0]
 
 
+def test_both_parts_of_a_split_line_count_as_assigned(books):
+    add(books, open_invoices("A;2025-03-04;Gasthof Fiktiv;Menü;86.40"))
+    rows = "A;2025-03-04;Gasthof Fiktiv;4650;60.48", "A;2025-03-04;Gasthof Fiktiv;4654;25.92"
+    add(books, totals(*rows), role="journal")
+    books.reconciliation.run()
+    assert [line.account for line in taught(books)] == ["4650"]
+    assert [each.difference for each in books.reconciliation.invoice(1).totals] == [0, 0]
+
+
 def test_lists_put_the_least_settled_first(books):
     equal_amounts(books)
     add(books, open_invoices("C;2025-06-01;Post;Porto;8.50", "D;2025-06-02;Post;Porto;4.00", name="more.csv"))

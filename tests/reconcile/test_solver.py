@@ -205,7 +205,7 @@ def test_a_problem_past_the_limit_is_left_alone():
         ({"odds": [[1, 1], [1]]}, "The odds do not fit the problem."),
         ({"odds": [[1, math.nan], [1, 1]]}, "The odds do not fit the problem."),
         ({"pinned": {0: 2}}, "Item 0 cannot be pinned to class 2. Count both from 0."),
-        ({"tolerance": -1}, "The tolerance is negative."),
+        ({"tolerance": -1}, "A tolerance of -1 is out of range."),
         ({"effort": 0}, "An effort of 0 is out of range."),
     ],
 )

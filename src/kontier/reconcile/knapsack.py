@@ -17,6 +17,8 @@ Flags = NDArray[np.bool_]
 LARGEST_SUM = 2**48
 """Leaves room in 64 bits to tell thousands of subset searches apart."""
 
+_WIDEST_TOLERANCE = 100
+
 
 class Fit(StrEnum):
     """Whether some assignment adds up. `NONE` is proven; `UNKNOWN` means that the effort ran out."""
@@ -48,8 +50,9 @@ class Knapsack:
             raise InputError("Amounts and totals must be whole numbers.", "Give them in cents.") from None
         if size >= LARGEST_SUM:
             raise InputError("The amounts are too large to add up.", "Give them in a larger unit.")
-        if tolerance < 0:
-            raise InputError("The tolerance is negative.", "Give 0 for exact totals.")
+        if not 0 <= tolerance <= _WIDEST_TOLERANCE:
+            remedy = f"Give 0 to {_WIDEST_TOLERANCE}, with amounts in a larger unit if need be."
+            raise InputError(f"A tolerance of {tolerance} is out of range.", remedy)
         return cls(np.array(amounts, np.int64), np.array(totals, np.int64), tolerance)
 
     @property

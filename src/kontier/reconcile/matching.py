@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 import numpy as np
 
@@ -17,6 +18,7 @@ _WORTH_TRYING = 1.0
 _CREDIBLE = 3.0
 _CONCLUSIVE = 1000.0
 _MOST_UNCOUNTED = 4
+_NO_DIFFERENCE = Decimal("0.00")
 NOT_CHECKED = 0.85
 """Scales the probabilities where no assignment was found, which keeps every line short of likely."""
 
@@ -108,7 +110,8 @@ class Match:
             _finding(line, self.accounts, row, sure)
             for line, row, sure in zip(self.pairing.lines, chances.round(6).tolist(), proven, strict=True)
         )
-        return Outcome(findings, causes.difference(self.pairing), reading, proposal=tuple(proposal))
+        difference = _NO_DIFFERENCE if reading == Reading() else causes.difference(self.pairing)
+        return Outcome(findings, difference, reading, proposal=tuple(proposal))
 
     def unmatched(self, cause: Cause | None = None) -> Outcome:
         """No account for any line, with the difference and its likely cause."""

@@ -100,13 +100,7 @@ class _Rounds:
         self._progress = progress
         split = [each for each in results if len(each.match.accounts) > 1 or not each.match.unique]
         self._roles = dict(zip(split, roles_of([each.match.pairing.lines for each in split]), strict=True))
-        self._judges = _judges(
-            [
-                each
-                for each in split
-                if each.match.unique and all(each.match.forced()) and each.outcome.reading
-            ]
-        )
+        self._judges = _judges(split)
 
     def run(self, open_ones: Sequence[Result]) -> int:
         """Solve a fold again whenever there is notably more to learn from. Returns the rounds made."""
@@ -151,8 +145,13 @@ class _Rounds:
         ]
 
 
-def _judges(proven: Sequence[Result]) -> list[Result]:
+def _judges(split: Sequence[Result]) -> list[Result]:
     """Some of the invoices that the amounts settle; none where every one is needed to learn from."""
+    proven = [
+        each
+        for each in split
+        if each.match.unique and len(each.odds) > 1 and {*each.match.forced()} <= {*each.match.accounts}
+    ]
     lines = sum(len(each.odds) for each in proven)
     return list(proven[:: max(3, lines // _JUDGED_LINES)]) if len(proven) >= _FEWEST_TO_SPARE else []
 

@@ -136,7 +136,7 @@ def _estimate(
     runs = []
     for attempt in range(_ATTEMPTS):
         shaken = log_odds + attempt / 2 * random.normal(size=log_odds.shape)
-        runs.append(beliefs.propagate(knapsack, allowed, shaken, effort * 4**attempt))
+        runs.append(beliefs.propagate(knapsack, allowed, shaken, effort * 3**attempt))
         if runs[-1].assignment is not None:
             break
     believed, found = runs[0].probabilities, runs[-1].assignment

@@ -72,6 +72,13 @@ def state(work: Work, chart: Mapping[str, Account]) -> InvoiceState:
     for line, amount in zip(stored, amounts, strict=True):
         if line.account:
             assigned[line.account] = assigned.get(line.account, Decimal(0)) + amount
+    if len(attempt.amounts) > len(stored) and outcome.proposal:
+        # The smaller part of a split line has no line to be booked on, and follows from the reading.
+        proposed = list(zip(outcome.proposal, amounts, strict=True))
+        short = max(
+            totals, key=lambda each: abs(totals[each] - sum(part for at, part in proposed if at == each))
+        )
+        assigned[short] += attempt.amounts[-1] * attempt.unit
     accounts = tuple(
         AccountTotal(number, chart[number].name if number in chart else "", total, so_far, total - so_far)
         for number, so_far in assigned.items()
