@@ -166,6 +166,7 @@ def test_answers_that_cannot_be_taken_say_why(books):
         InputError, match=r'The journal books nothing of this invoice to "3". Choose from 1, 2\.'
     ):
         books.reconciliation.answer(1, "3")
+    assert books.reconciliation.in_journal([1, 3]) == {1}
     with pytest.raises(NotFoundError, match="No journal entry books invoice 3"):
         books.reconciliation.answer(7, "1")
     books.reconciliation.answer(1, "1", user="anna")

@@ -1,5 +1,6 @@
 """Recovering line accounts from the journal's totals."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 
@@ -29,7 +30,7 @@ from kontier.domain.reconciliation import (
 )
 from kontier.domain.review import Action
 from kontier.domain.stored import Page, StoredInvoice
-from kontier.store import accounts, invoices, journal, lines, reconciliation
+from kontier.store import accounts, invoices, journal, lines, links, reconciliation
 from kontier.store.database import Store
 from kontier.store.knowledge import knowledge
 from kontier.store.state import Version, version
@@ -143,6 +144,11 @@ class Reconciliation:
             return solving.state(
                 work._replace(linked=_linked(connection, invoice_id)), accounts.chart(connection)
             )
+
+    def in_journal(self, invoice_ids: Iterable[int]) -> set[int]:
+        """Those of these invoices that a journal entry books."""
+        with self._store.reading() as connection:
+            return set(links.entries_by_invoice(connection, invoice_ids))
 
     def invoices_without_entry(self, offset: int = 0, limit: int | None = 100) -> Page[Document]:
         """Received invoices that the journal does not book."""
