@@ -52,7 +52,7 @@ class Firm:
 
     def each(self, work: Callable[[Books], T], progress: Progress = silent) -> list[ClientResult[T]]:
         """Call any function on each client's books. It is called again if its process dies."""
-        jobs = [_Job(name, location, work) for name, location in self._clients()]
+        jobs = [_Job(name, location, work, socket.gethostname()) for name, location in self._clients()]
         finished = (
             pools.on_cluster(jobs, self._scheduler)
             if self._scheduler
@@ -90,7 +90,7 @@ class _Job(Generic[T]):
     client: str
     location: str = field(repr=False)  # it may hold a password, and Dask logs its tasks
     work: Callable[[Books], T]
-    host: str = field(default_factory=socket.gethostname)
+    host: str
 
     def __call__(self) -> ClientResult[T]:
         from joblib import parallel_config
