@@ -104,7 +104,7 @@ def test_the_accountants_examples(sweep):
 
 
 def test_a_parameter_stays_text(sweep):
-    assert example(sweep, "accounts-by-topic", topic='" } \\1 \\u0022 #') == ()
+    assert example(sweep, "shared-topics", account='" } \\1 \\u0022 #') == ()
     with pytest.raises(InputError, match=r'has no parameter "year"\. It has: topic'):
         sweep.graph.example("accounts-by-topic", {"year": "1"})
     with pytest.raises(NotFoundError, match="Choose one of: account-totals"):

@@ -133,6 +133,7 @@ def _build(folder: Path, holdings: rdf.Holdings, progress: Progress) -> None:
         progress("Indexing the graph", 0, 0)
         triples = pyoxigraph.Store(draft)
         triples.bulk_load(path=source, lenient=True)
+        triples.optimize()  # merging what the loader wrote makes joins on large books many times quicker
         del triples  # closes it
         try:
             draft.rename(folder)

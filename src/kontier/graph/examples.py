@@ -7,6 +7,7 @@ from importlib.resources import files
 from kontier.domain.graph import ExampleQuery
 from kontier.domain.problems import InputError, NotFoundError
 from kontier.graph.names import literal
+from kontier.graph.topics import phrase
 
 _PARAMETER = re.compile(r'VALUES \?(\w+) \{ "([^"]*)" \}')
 
@@ -33,6 +34,8 @@ def example(name: str, values: Mapping[str, str]) -> ExampleQuery:
         remedy = f"It has: {', '.join(query.parameters) or 'none'}."
         raise InputError(f'The example "{name}" has no parameter "{unknown}".', remedy)
     parameters = {**query.parameters, **values}
+    if "topic" in parameters:  # LCASE in the query would keep the engine from using its index
+        parameters["topic"] = phrase(parameters["topic"])
     sparql = _PARAMETER.sub(
         lambda found: f"VALUES ?{found[1]} {{ {literal(parameters[found[1]])} }}", query.sparql
     )
