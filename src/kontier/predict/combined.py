@@ -168,4 +168,8 @@ class CombinedRanker:
         for row, last in zip(asked[order], alike[order], strict=True):
             label = self.history.labels[last]
             if columns["decided"][last] and self.ledger.offered[label]:
-                result[row].put_first(self.ledger.accounts[label], DecisionEvidence(int(columns["id"][last])))
+                account, reason = self.ledger.accounts[label], DecisionEvidence(int(columns["id"][last]))
+                if result[row].accounts[0] == account and not result[row].unfamiliar:
+                    result[row].evidence[0].insert(1, reason)  # the count that it agrees with says more
+                else:
+                    result[row].put_first(account, reason)

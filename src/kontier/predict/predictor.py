@@ -12,6 +12,7 @@ from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Line
 from kontier.domain.suggestions import (
     Advice,
+    CaseEvidence,
     Condition,
     Enrichment,
     ExpertEvidence,
@@ -99,7 +100,9 @@ class Predictor:
         for account, chance, evidence, each in zip(
             ranked.accounts, ranked.probabilities, ranked.evidence, usual, strict=True
         ):
-            found = (Unfamiliar(),) * ranked.unfamiliar + (*evidence, *self._inherited.get(account, ()))
+            found = (*evidence, *self._inherited.get(account, ()))
+            if ranked.unfamiliar:  # lines that share only an area or an amount are no precedents
+                found = (Unfamiliar(), *(each for each in found if not isinstance(each, CaseEvidence)))
             suggestions.append(
                 Suggestion(account, chart[account].name if account in chart else "", chance, found, *each)
             )
