@@ -1,6 +1,6 @@
 """Adapting the combiner to the user's books, and finding from which probability a line is sure."""
 
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 
 import numpy as np
 
@@ -35,7 +35,9 @@ class Calibration:
         """Learn from replayed lines in time order, which were booked to these accounts."""
         if not len(accounts):
             return self
-        adapted = refine(self.combiner, replay, _PASSES, _RATE)
+        # Going only halfway keeps what the books need changed, and halves the noise of one short replay.
+        ends = astuple(self.combiner), astuple(refine(self.combiner, replay, _PASSES, _RATE))
+        adapted = Combiner(*((start + end) / 2 for start, end in zip(*ends, strict=True)))
         latest = replay.take(np.arange(len(accounts))[-_LATEST:])
         if _practice_changed(*_first_suggestions(self.combiner, latest), accounts[-_LATEST:]):
             return Calibration(adapted)

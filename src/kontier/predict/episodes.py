@@ -1,5 +1,6 @@
 """Exercises for the combiner: learn a stretch of some books, then face the lines that came after it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -16,6 +17,7 @@ from kontier.predict.memory import Batch, Memory
 from kontier.predict.signals import CANDIDATES, Signals, gather
 
 _QUESTIONS = 300
+_HANDBOOK_WORDS = 12
 _BLANKS: tuple[dict[str, Any], ...] = (
     {"area": ""},
     {"area": ""},
@@ -65,6 +67,8 @@ def episodes(
         known = dict(chart) if random.random() < 0.3 else {line.account: chart[line.account] for line in past}
         if random.random() < 0.15:
             past, future = _renumbered(past, future, known, random)
+        elif random.random() < 0.2:
+            past = _opened_with_handbook(past, future, known, random)
         if random.random() < 0.25:
             blank = _BLANKS[random.integers(len(_BLANKS))]
             past, future = ([replace(line, **blank) for line in lines] for lines in (past, future))
@@ -99,3 +103,24 @@ def _renumbered(
         return [replace(line, account=numbers.get(line.account, line.account)) for line in lines]
 
     return past[:since] + moved(past[since:]), moved(future)
+
+
+def _opened_with_handbook(
+    past: list[Line], future: list[Line], chart: dict[str, Account], random: np.random.Generator
+) -> list[Line]:
+    """Give the accounts a synthetic handbook, drawn from their lines' words, and make some of them brand-new.
+
+    The training books have no handbook. As real charts list much that a firm never uses, some accounts also
+    get an unused twin with the same entry.
+    """
+    words = defaultdict(list)
+    for line in past:
+        words[line.account] += filter(str.isalpha, line.description.split()[:_HANDBOOK_WORDS])
+    asked = {line.account for line in future}
+    new = {number for number in words if number in asked and random.random() < 0.15}
+    for number, own in words.items():
+        drawn = dict.fromkeys(own[place] for place in random.permutation(len(own))[:_HANDBOOK_WORDS])
+        chart[number] = replace(chart[number], description=" ".join(drawn))
+        if number not in new and random.random() < 0.2:
+            chart[f"{number}/twin"] = replace(chart[number], number=f"{number}/twin")
+    return [line for line in past if line.account not in new]
