@@ -221,3 +221,14 @@ def test_mistakes_are_named(users):
         with pytest.raises(KontierError) as caught:
             mistake()
         assert str(caught.value).startswith(message)
+
+
+def test_only_an_admin_is_told_where_damaged_books_lie(tmp_path):
+    (tmp_path / "alpha.kontier").write_text("no database at all, but long enough to be looked at" * 9)
+    users = Users(place_at(str(tmp_path)))
+    users.add("anna", PASSWORD, admin=True)
+    users.add("bruno", PASSWORD, clients=["alpha"])
+    with serving(tmp_path) as server:
+        for name, told in (("anna", str(tmp_path / "alpha.kontier")), ("bruno", "")):
+            with server.http(users.add_token(name, "erp"), "alpha") as http:
+                assert ok(http.get("/counts"), 503)["error"]["file"] == told

@@ -46,6 +46,8 @@ def serve(
     every start, unless the environment sets KONTIER_TOKEN. With named users (`kontier users`), everyone
     signs in.
     """
+    # Before NumPy loads. A request's matrices are small, and waking more threads for them doubles its cost.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import webbrowser
 
     from kontier.web.app import create_app

@@ -123,7 +123,8 @@ def set_rights(connection: Connection, user: User) -> None:
 
 def password_hash(connection: Connection, name: str) -> str | None:
     """The hash of a user's password, if there is such a user."""
-    return connection.scalar(select(_users.c.password).where(_users.c.name == name))
+    hashed: str | None = connection.scalar(select(_users.c.password).where(_users.c.name == name))
+    return hashed
 
 
 def set_password_hash(connection: Connection, name: str, hashed: str) -> None:

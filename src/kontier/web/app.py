@@ -10,6 +10,7 @@ from anyio import to_thread
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.staticfiles import StaticFiles
 
 from kontier.domain.problems import InputError, KontierError
@@ -60,13 +61,13 @@ def create_app(
         docs_url=None,  # both documentation pages would load their scripts from other hosts
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-        form_limits={**FORM_LIMITS},
+        form_limits=FORM_LIMITS,
         dependencies=[Depends(check_csrf)],
         lifespan=_lifespan,
     )
     app.state.site = Site(Clients(place), gate, address, Jobs())
     app.add_middleware(Guard)
-    for kind in (KontierError, HTTPException, RequestValidationError):
+    for kind in (KontierError, HTTPException, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, answer)
     app.add_exception_handler(Exception, _unexpected)
     app.mount(STATIC, StaticFiles(directory=Path(__file__).with_name("static")))

@@ -1,12 +1,13 @@
 """Every failure in one shape: JSON under /api, a page elsewhere."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import msgspec
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from kontier.domain.problems import ConflictError, KontierError, NotFoundError, Problem, StoreError
@@ -48,6 +49,9 @@ def status_of(error: KontierError) -> int:
 def answer(request: Request, error: Exception) -> Response:
     """The answer to a request that failed."""
     status, problem = _explain(error)
+    if isinstance(error, StoreError) and not getattr(request.scope.get("visitor"), "admin", False):
+        logging.getLogger(__name__).warning("%s", error)  # it names the server's paths and database
+        problem = Problem("The books cannot be reached.", "Tell whoever runs Kontier.")
     if is_api(request):
         response = Response(
             msgspec.json.encode(Failure(status, problem)), status, media_type="application/json"
@@ -69,6 +73,8 @@ def _explain(error: Exception) -> tuple[int, Problem]:
             return error.status_code, error.problem
         case HTTPException():
             return error.status_code, Problem(_PLAIN.get(error.status_code) or _sentence(error.detail))
+        case ClientDisconnect():
+            return 400, Problem("The request broke off.")
         case RequestValidationError():
             first = error.errors()[0]
             place = ".".join(map(str, first["loc"])).encode(errors="replace").decode()

@@ -61,5 +61,5 @@ def _listen(host: str, port: int | None) -> socket.socket:
             return listener
     if failure.errno == errno.EADDRINUSE:
         raise InputError(f"Port {tried} is in use.", "Choose another with --port.")
-    reason = os.strerror(failure.errno) if failure.errno in errno.errorcode else "the name is not known"
+    reason = os.strerror(failure.errno) if failure.errno and failure.errno > 0 else "the name is not known"
     raise InputError(f"Kontier cannot listen on {host}, port {tried}: {reason}.", "Check --host and --port.")

@@ -138,5 +138,6 @@ def undo_import(
 def add_invoice(books: CurrentBooks, user: UserName, given: NewInvoice) -> StoredInvoice:
     """Store one invoice as open lines. Sending it again is a conflict, so a retry never doubles it."""
     lines = tuple(InvoiceLine(**dict(line)) for line in given.lines)
-    invoice = Invoice(**dict(given) | {"supplier": Party(**dict(given.supplier)), "lines": lines})
+    head = given.model_dump(exclude={"supplier", "lines"})
+    invoice = Invoice(supplier=Party(**dict(given.supplier)), lines=lines, **head)
     return books.lines.enter(invoice, user=user)

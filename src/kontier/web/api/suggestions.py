@@ -145,6 +145,6 @@ def _as_lines(books: Books, asked: Sequence[AskedLine]) -> list[Line]:
     for row, each in enumerate(asked):
         rows = invoices.setdefault((names[each.supplier], each.invoice) if each.invoice else row, [])
         rows.append(row)
-        own = {"supplier": names[each.supplier], "position": len(rows), "invoice_id": -1 - rows[0]}
-        lines.append(Line(**dict(each) | own))
+        given = each.model_dump(exclude={"supplier"})
+        lines.append(Line(names[each.supplier], position=len(rows), invoice_id=-1 - rows[0], **given))
     return lines

@@ -14,12 +14,13 @@ BODY_BYTES = 16 * MEGABYTE
 SIGN_IN_BYTES = 8 * 1024
 
 
-class _FormLimits(TypedDict):
+class _FormLimits(TypedDict, total=False):
     max_files: int
     max_fields: int
+    max_part_size: int
 
 
-FORM_LIMITS = _FormLimits(max_files=50_000, max_fields=20_000)
+FORM_LIMITS = _FormLimits(max_files=50_000, max_fields=20_000, max_part_size=MEGABYTE)
 
 
 def capped(request: Request, *, known: bool) -> Receive:

@@ -10,8 +10,8 @@ from kontier.domain.audit import Audit, Finding
 from kontier.domain.stored import Page
 from kontier.report.findings import reasons
 from kontier.web.dependencies import CurrentBooks, CurrentClient, CurrentJobs, UserName
-from kontier.web.pages.filters import Number
-from kontier.web.pages.knowledge.tabs import Id, back
+from kontier.web.pages.filters import Id, Number
+from kontier.web.pages.knowledge.tabs import back
 from kontier.web.pages.local import CurrentLocal
 from kontier.web.pages.rendering import redirect, render
 

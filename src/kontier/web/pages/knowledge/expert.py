@@ -7,8 +7,8 @@ from kontier.domain.problems import InputError
 from kontier.domain.stored import Page
 from kontier.web.dependencies import CurrentBooks, CurrentClient, Fields, Uploads, UserName
 from kontier.web.downloads import download
-from kontier.web.pages.filters import Number
-from kontier.web.pages.knowledge.tabs import Id, back
+from kontier.web.pages.filters import Id, Number
+from kontier.web.pages.knowledge.tabs import back
 from kontier.web.pages.local import CurrentLocal
 from kontier.web.pages.rendering import PAGE_SIZE, render
 from kontier.web.pages.rule_form import rule_of

@@ -11,6 +11,7 @@ from kontier.web.downloads import download
 from kontier.web.pages.filters import Number
 from kontier.web.pages.local import CurrentLocal
 from kontier.web.pages.rendering import PAGE_SIZE, render
+from kontier.web.pages.typed import choice
 from kontier.wording.knowledge import RuleWording
 
 router = APIRouter(prefix="/learned")
@@ -19,8 +20,9 @@ router = APIRouter(prefix="/learned")
 async def _wanted(
     word: str = "", account: str = "", kind: str = "", confidence: Annotated[int, Query(ge=0, le=100)] = 0
 ) -> RuleFilter:
-    chosen = next((each for each in RuleKind if each == kind), None)
-    return RuleFilter(account.strip(), word=word, kind=chosen, min_confidence=confidence / 100)
+    return RuleFilter(
+        account.strip(), word=word, kind=choice(kind, RuleKind), min_confidence=confidence / 100
+    )
 
 
 Wanted = Annotated[RuleFilter, Depends(_wanted)]

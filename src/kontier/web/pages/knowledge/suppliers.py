@@ -9,8 +9,8 @@ from kontier.domain.stored import Page
 from kontier.domain.suppliers import Supplier
 from kontier.web.clients import Client
 from kontier.web.dependencies import CurrentBooks, CurrentClient
-from kontier.web.pages.filters import Number
-from kontier.web.pages.knowledge.tabs import Id, back
+from kontier.web.pages.filters import Id, Number
+from kontier.web.pages.knowledge.tabs import back
 from kontier.web.pages.local import CurrentLocal, Local
 from kontier.web.pages.rendering import PAGE_SIZE, render
 

@@ -1,16 +1,14 @@
 """What the tabs have in common."""
 
-from typing import Annotated
 from urllib.parse import urlsplit
 
-from fastapi import Path, Request, Response
+from fastapi import Request, Response
 
 from kontier.web.clients import Client
 from kontier.web.dependencies import CLIENT_PATH
 from kontier.web.pages.rendering import redirect
 
 PREFIX = CLIENT_PATH + "/knowledge"
-Id = Annotated[int, Path(ge=1, lt=2**31)]
 
 
 def back(request: Request, client: Client, tab: str, notice: str) -> Response:

@@ -12,7 +12,8 @@ from kontier.web.pages.local import CurrentLocal
 from kontier.web.pages.rendering import PAGE_SIZE, render
 
 router = APIRouter(prefix="/topics")
-Text, Kind = Annotated[str, Form()], Annotated[TopicKind, Form()]
+Text = Annotated[str, Form()]
+Kind = Annotated[TopicKind, Form()]
 
 
 @router.get("")
