@@ -4,6 +4,7 @@ import socket
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 from distributed import LocalCluster
 from samples.databases import postgres_clients  # noqa: F401
@@ -39,6 +40,9 @@ def scheduler():
         host="127.0.0.1",
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     ) as cluster:
+        processes = [psutil.Process(), *(psutil.Process(each.pid) for each in cluster.workers.values())]
+        listening = {c.laddr.ip for each in processes for c in each.net_connections() if c.status == "LISTEN"}
+        assert listening == {"127.0.0.1"}
         yield cluster.scheduler_address
 
 
@@ -117,6 +121,11 @@ def test_an_absent_scheduler_is_explained(folder, monkeypatch):
     with socket.socket() as silent, pytest.raises(KontierError, match="The scheduler cannot be reached"):
         silent.bind(("127.0.0.1", 0))
         Firm(folder, scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}").suggest()
+
+
+def test_tls_without_certificates_is_explained(folder, kontier, scheduler):
+    done = kontier("firm", "suggest", folder, "--scheduler", scheduler.replace("tcp", "tls"), status=1)
+    assert "The scheduler cannot be reached" in done.stderr
 
 
 def test_the_command_reports_a_failure_after_the_other_clients(folder, kontier, scheduler):

@@ -1,9 +1,10 @@
 """Where work on many books runs: in processes on this machine, or on a Dask cluster."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import as_completed
 from importlib import import_module
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from kontier.domain.problems import InputError
 
@@ -46,12 +47,7 @@ def on_cluster(jobs: Sequence[Callable[[], T]], scheduler: str) -> Finished[T]:
     except ImportError:
         remedy = 'Install Kontier with its extra: pip install "kontier[cluster]".'
         raise InputError("Dask is not installed.", remedy) from None
-    try:
-        client = distributed.Client(scheduler, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError) as error:
-        remedy = "Check that `dask scheduler` runs there. Write its address as tcp://host:port or tls://..."
-        raise InputError(f"The scheduler cannot be reached ({error}).", remedy, scheduler) from None
-    with client:
+    with _connect(distributed.Client, scheduler) as client:
         try:
             client.wait_for_workers(1, _SECONDS_FOR_A_WORKER)
         except TimeoutError:
@@ -64,6 +60,18 @@ def on_cluster(jobs: Sequence[Callable[[], T]], scheduler: str) -> Finished[T]:
                 yield futures[future], future.result()
             except Exception as error:
                 yield futures[future], error
+
+
+def _connect(client: Callable[..., Any], scheduler: str) -> Any:
+    try:
+        return client(scheduler, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        cause = f"The scheduler cannot be reached ({error})."
+    gc.collect()  # closes the half-made client now; at exit it would hang and print a traceback
+    remedy = (
+        "Check that it runs, that its address is tcp://host:port or tls://host:port, and the certificates."
+    )
+    raise InputError(cause, remedy, scheduler)
 
 
 def _run(job: Callable[[], T]) -> T:

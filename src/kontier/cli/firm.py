@@ -12,7 +12,7 @@ from kontier.cli.output import progress, show, show_json, warn
 from kontier.cli.suggest import TopOption
 from kontier.domain.evaluation import FULL_LINES
 from kontier.domain.firm import ClientResult
-from kontier.domain.reconciliation import Solver, Status
+from kontier.domain.reconciliation import Cause, Solver, Status
 
 T = TypeVar("T")
 
@@ -53,12 +53,17 @@ def reconcile(
     workers: WorkersOption = None,
     form: FormatOption = Format.TABLE,
 ) -> None:
-    """Reconcile each client's invoices with its journal, and count the lines by status."""
+    """Reconcile each client's invoices with its journal, and count the lines of those it books."""
     with progress() as step:
         results = Firm(*places, scheduler=scheduler, workers=workers).reconcile(solver, step)
 
     def count(status: Status) -> Callable[[Any], object]:
-        return lambda report: sum(finding.status is status for finding in report.findings)
+        return lambda report: sum(
+            finding.status is status
+            for outcome in report.outcomes
+            if outcome.cause is not Cause.NO_ENTRY
+            for finding in outcome.findings
+        )
 
     _show(results, form, {status.value: count(status) for status in Status})
 

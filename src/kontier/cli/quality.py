@@ -1,6 +1,7 @@
 """Printing evaluations and audits."""
 
 import shutil
+import sys
 import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
@@ -22,6 +23,7 @@ from kontier.wording.phrases import Language
 
 _WORST_ACCOUNTS = 10
 _FINDINGS = 20
+_WIDE = 110
 
 
 def show_report(report: Report, form: Format, language: Language) -> None:
@@ -88,7 +90,15 @@ def _tables(report: Report, words: Words) -> Iterator[Table]:
 def _show_table(table: Table) -> None:
     say(f"\n{table.title}")
     _paragraph(table.note)
-    widths = [max((len(row.cells[at]) for row in table.rows), default=0) for at in range(len(table.headings))]
+    if sys.stdout.isatty() and shutil.get_terminal_size().columns < _WIDE:
+        stacked = (
+            replace(row, cells=tuple(each.replace(" ±", "\n±") for each in row.cells)) for row in table.rows
+        )
+        table = replace(table, rows=tuple(stacked))
+    widths = [
+        max((len(row.cells[at].partition("\n")[0]) for row in table.rows), default=0)
+        for at in range(len(table.headings))
+    ]
     groups: list[tuple[str, list[list[str]]]] = []
     for row in table.rows:
         if row.group or not groups:
@@ -101,7 +111,7 @@ def _show_table(table: Table) -> None:
 
 
 def _paragraph(text: str) -> None:
-    say(textwrap.fill(text, min(shutil.get_terminal_size().columns, 110)))
+    say(textwrap.fill(text, min(shutil.get_terminal_size().columns, _WIDE)))
 
 
 def _figures(report: Report) -> Iterator[tuple[str, str, str, object]]:

@@ -9,6 +9,7 @@ from kontier.domain.evaluation import (
     Approach,
     Comparison,
     Figures,
+    Framework,
     Replay,
     Report,
     Score,
@@ -16,6 +17,8 @@ from kontier.domain.evaluation import (
 )
 from kontier.domain.suggestions import Enrichment
 from kontier.report.words import Words
+
+_GAINERS = Approach.COMBINED, Approach.RULES, Approach.CASES, Approach.TOP_CASES
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +85,7 @@ def methods(comparison: Comparison, say: Words) -> Table:
         shown = [each for each in scores if not rows or each.approach is not Approach.LAST_ACCOUNT]
         rows += _score_rows(shown, say, say(f"enrichment {level}"))
     hits = {(each.approach, each.enrichment): each.hits for each in comparison.scores}
-    for approach in (Approach.COMBINED, Approach.RULES, Approach.CASES, Approach.TOP_CASES):
+    for approach in _GAINERS if hits else ():
         gains = (hits[approach, Enrichment.FULL][k] - hits[approach, Enrichment.NONE][k] for k in RANKS)
         cells = (("−" if gain <= -0.0005 else "+") + say.number(abs(100 * gain), 1) for gain in gains)
         ours = approach is Approach.COMBINED
@@ -120,7 +123,7 @@ def ablation(result: Ablation, say: Words) -> Table:
         for place, each in enumerate(score for score in result.scores if score.split is split):
             figures = each.accuracy, each.weighted_f1, each.macro_f1, each.discarded, each.labels_right
             cells = say(each.classifier), say(each.framework), *map(say.percent, figures)
-            rows.append(Row(cells, say(f"split {split}") * (not place), each.framework == "solved"))
+            rows.append(Row(cells, say(f"split {split}") * (not place), each.framework is Framework.SOLVED))
     headings = "classifier", "labels", "accuracy", "weighted f1", "macro f1", "discarded", "labels right"
     counts = {name: getattr(result, name) for name in ("lines", "available", "matched", "checkable")}
     return Table(say("ablation"), say("ablation, note", **counts), tuple(map(say, headings)), tuple(rows), 2)
