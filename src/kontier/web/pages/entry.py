@@ -43,6 +43,7 @@ def form(request: Request, books: CurrentBooks, file: Number = 0, blank: bool = 
         waiting=waiting.total,
         scans={each.id: each.name for each in waiting.items} | {file: name},
         file=file,
+        kept=next((each for each in waiting.items if each.id == file), None),
         name=name,
         media=scan and media_type(scan),
     )

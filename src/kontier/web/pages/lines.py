@@ -1,5 +1,6 @@
 """Looking lines up: all postings, those behind a rule, one line, its original, and the trail."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -63,7 +64,9 @@ def postings(
         side=side,
         account=account,
         totals=(agreeing.total, opposing.total),
-        conditions=Wording(local.language).conditions(conditions) if both.total else "",
+        conditions=Wording(local.language).conditions(_spelled(conditions, both.items[0]))
+        if both.items
+        else "",
     )
 
 
@@ -101,3 +104,9 @@ def add_account(request: Request, books: CurrentBooks, local: CurrentLocal, fiel
     return render(
         request, "notice.html", text=local.say("Account {number} was added.", number=account.number)
     )
+
+
+def _spelled(conditions: Sequence[Condition], line: Line) -> list[Condition]:
+    """Rules compare in lower case; people want names as they were written."""
+    written = {Path.SUPPLIER: line.supplier, Path.AREA: line.area, Path.TEXT: line.description}
+    return [Condition(each.path, written.get(each.path, each.value)) for each in conditions]

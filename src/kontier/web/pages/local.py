@@ -22,7 +22,7 @@ LANGUAGE_NAMES = {Language.EN: "English", Language.DE: "Deutsch", Language.IT: "
 _HOME = {Language.EN: "GB", Language.DE: "DE", Language.IT: "IT"}
 _WISH = re.compile(rf"(?:^|,)\s*({'|'.join(Language)})\b(?:-([A-Z]{{2}})\b)?")
 _COMMAND_LINE = re.compile(r"`kontier |(?<!\w)--[a-z]")
-_ALL_BUT_CERTAIN = 0.99
+_SHORT_YEAR = re.compile(r"\d\d?\D+\d\d?\D+\d\d?")
 _ORDERS = {"d": DateOrder.DMY, "M": DateOrder.MDY, "y": DateOrder.YMD}
 
 
@@ -81,8 +81,8 @@ class Local:
         return numbers.format_percent(share, pattern, self.locale)
 
     def confidence(self, probability: float) -> str:
-        """A probability, which is never rounded up to certainty."""
-        return self.percent(min(probability, _ALL_BUT_CERTAIN))
+        """A probability, which is never rounded to certainty or to nothing."""
+        return f"<{self.percent(0.01)}" if probability < 0.01 else self.percent(min(probability, 0.99))
 
     def date(self, day: datetime.date | None) -> str:
         """A day in digits."""
@@ -115,7 +115,10 @@ class Local:
         """A typed date, or None for a blank. Where several orders make sense, the local one counts."""
         if not text.strip():
             return None
-        if not (found := typed_dates.readings(text.strip())):
+        found = dict(typed_dates.readings(text.strip()))
+        if _SHORT_YEAR.fullmatch(text.strip()) and self._date_pattern[0] != "y":
+            found.pop(DateOrder.YMD, None)  # 32.3.25 is a slip, and not a day in 2032
+        if not found:
             remedy = self.say("Write it like {example}.", example=self.date(datetime.date(2025, 12, 31)))
             raise InputError(self.say("“{text}” is not a date.", text=text[:60]), remedy)
         order = DateOrder.DMY if typed_dates.is_dotted(text.strip()) else _ORDERS[self._date_pattern[0]]

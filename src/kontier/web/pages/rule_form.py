@@ -40,9 +40,9 @@ def preview(request: Request, books: CurrentBooks, fields: Fields, local: Curren
 
 
 @router.get("/review/rule")
-def draft(view: CurrentView, line: Number, account: str = "") -> Response:
-    """A rule drafted from a line. Nothing is saved yet."""
-    rule = view.books.expert.draft(line, account.strip())
+def draft(view: CurrentView, line: Number, to: str = "") -> Response:
+    """A rule drafted from a line, for the account `to` or else its own. Nothing is saved yet."""
+    rule = view.books.expert.draft(line, to)
     found = view.books.expert.preview(rule, limit=_EXAMPLES)
     return render(view.request, "rules/draft.html", view=view, line=line, rule=rule, preview=found)
 

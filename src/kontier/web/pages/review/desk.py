@@ -37,6 +37,7 @@ class Desk:
     offers: Sequence[Offer]
     ticket: str
     history: Sequence[AccountUse]
+    in_journal: bool
 
     @property
     def line(self) -> Line:
@@ -68,4 +69,7 @@ def lay_out(client: Client, line_id: int, local: Local) -> Desk:
     place = [each.line.id for each in invoice.lines].index(line_id)
     nearby = invoice.lines[max(place - _LINES_AROUND, 0) : place + _LINES_AROUND]
     history = books.suppliers.history(stored.supplier_id)[:_USUAL_ACCOUNTS] if stored.line.supplier else ()
-    return Desk(stored, invoice, nearby, advice, offers, shown.remember(client.name, own), history)
+    in_journal = bool(books.reconciliation.in_journal([invoice.id]))
+    return Desk(
+        stored, invoice, nearby, advice, offers, shown.remember(client.name, own), history, in_journal
+    )

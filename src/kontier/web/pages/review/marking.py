@@ -28,7 +28,9 @@ def _pattern(text: str) -> re.Pattern[str] | None:
     telling = (
         word for word in phrase(text).split() if word not in STOP_WORDS and word not in ISSUER_STOP_WORDS
     )
-    words = [word for word in dict.fromkeys(telling) if len(word) > 1][:_MOST_WORDS]
+    words = [word for word in dict.fromkeys(telling) if len(word) > (3 if word.isdigit() else 1)][
+        :_MOST_WORDS
+    ]
     choices = "|".join(map(_choice, sorted(words, key=len, reverse=True)))
     return re.compile(f"({choices})", re.IGNORECASE) if words else None
 

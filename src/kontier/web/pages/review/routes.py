@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 
 from fastapi import APIRouter, Response
 
+from kontier import Books
 from kontier.books.decisions import booking
 from kontier.domain.problems import ConflictError, InputError
+from kontier.domain.progress import Progress
 from kontier.domain.review import Step
-from kontier.web.dependencies import CLIENT_PATH, Fields, UserName
+from kontier.web.dependencies import CLIENT_PATH, CurrentJobs, Fields, UserName
 from kontier.web.pages.filters import Number
 from kontier.web.pages.rendering import render
 from kontier.web.pages.review import shown
@@ -18,11 +21,17 @@ from kontier.web.pages.review.view import CurrentView, View
 
 router = APIRouter(prefix=CLIENT_PATH + "/review")
 _PARTS = "review/parts.html"
+_LEARNING = "learning"
+_PATIENCE = 2.0
 
 
 @router.get("")
-def page(view: CurrentView, line: Number = 0) -> Response:
-    """The whole page."""
+def page(view: CurrentView, jobs: CurrentJobs, line: Number = 0) -> Response:
+    """The whole page, or while a long history is being learned, the progress of that."""
+    job = next((each for each in jobs.running() if each.kind == _LEARNING), None)
+    job = job or jobs.start(_LEARNING, partial(_learn, view.books))
+    if not job.wait(_PATIENCE):
+        return render(view.request, "waiting.html", job=job, title=view.local.say("Review"), section="review")
     return view.show("review/page.html", line, waiting=view.books.lines.waiting(limit=1).total, done="")
 
 
@@ -143,4 +152,11 @@ def take(
         step = act()
     except ConflictError as conflict:
         return view.show(_PARTS, line, conflict.problem, done="")
+    for invoice_id in view.books.reconciliation.in_journal([step.lines[0].line.invoice_id]):
+        view.books.reconciliation.refresh(invoice_id)
     return view.show(_PARTS, line if stay else 0, done=told(step))
+
+
+def _learn(books: Books, progress: Progress) -> None:
+    progress("Learning from the history", 0, 0)
+    books.suggestions.for_lines([], progress=progress)

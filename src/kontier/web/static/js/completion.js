@@ -63,13 +63,14 @@ function load(input) {
   loading = mine;
 }
 
-function choose(option, key) {
-  const input = owner;
-  const detail = { exact: Boolean(key) && input.value.trim() === option.dataset.value, shift: key?.shiftKey };
+/** Without an option, what was typed stands. */
+function choose(input, option, key) {
+  const value = option ? option.dataset.value : input.value.trim();
+  const detail = { exact: key?.key === "Enter" && input.value.trim() === value, shift: key?.shiftKey };
   hide();
-  input.value = option.dataset.value;
+  input.value = value;
   input.dispatchEvent(new Event("input", { bubbles: true }));
-  input.dispatchEvent(new CustomEvent("completed", { bubbles: true, detail }));
+  if (key?.key !== "Tab") input.dispatchEvent(new CustomEvent("completed", { bubbles: true, detail }));
 }
 
 function prepare() {
@@ -93,11 +94,9 @@ on("keydown", "[data-complete]", async (input, event) => {
   } else if (event.key === "Enter" && (owner || loading)) {
     event.preventDefault();
     await loading; // quick typists press Enter before the list for their last key is there
-    if (owner && marked()) choose(marked(), event);
-    else hide();
-  } else if (event.key === "Tab" && owner && marked() && input.value) {
-    input.value = marked().dataset.value;
-    input.dispatchEvent(new Event("input", { bubbles: true }));
+    choose(input, owner && marked(), event);
+  } else if (event.key === "Tab" && owner && marked() && !loading) {
+    choose(input, marked(), event);
   } else if (event.key === "Escape" && owner) {
     event.preventDefault();
     hide();
@@ -108,7 +107,7 @@ on("focusout", "[data-complete]", hide);
 list.addEventListener("mousedown", (event) => {
   event.preventDefault();
   const option = event.target.closest('[role="option"]');
-  if (option) choose(option);
+  if (option) choose(owner, option);
 });
 document.addEventListener("swapped", prepare);
 prepare();

@@ -12,7 +12,7 @@ export const fieldsOf = (form, submitter) => new URLSearchParams(new FormData(fo
 export function complain(form, content) {
   const notice = content.querySelector(".notice");
   if (form.matches(".inline") && !form.closest("dialog")) return toast(notice);
-  form.append(notice);
+  form.insertBefore(notice, form.querySelector(":scope > .conclusion"));
   notice.scrollIntoView({ block: "nearest" });
 }
 

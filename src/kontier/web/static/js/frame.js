@@ -34,5 +34,8 @@ on("click", "[data-language]", (button) => {
   location.reload();
 });
 
+// A page that comes back from the browser's history would show old counts, and forms that are still busy.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
 document.querySelectorAll("#toasts .notice").forEach(fade);
 for (const job of document.querySelectorAll("[data-poll]")) follow(job.dataset.poll);

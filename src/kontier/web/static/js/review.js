@@ -76,7 +76,7 @@ function follow(source, account) {
   if (!costCentre.dataset.edited) costCentre.value = source.dataset.costCentre;
   if (!byId("make-rule")) return;
   const rule = new URL(byId("make-rule").href);
-  rule.searchParams.set("account", account);
+  rule.searchParams.set("to", account);
   byId("make-rule").href = rule;
 }
 
@@ -210,6 +210,7 @@ on("submit", "#filter", (_, event) => {
   leaveField();
   filter();
 });
-on("close", "dialog", () => setTimeout(() => document.querySelector("dialog[open]") ?? leaveField()));
+// A closed dialog gives the focus back to its link, where Enter would open it again instead of booking.
+on("close", "dialog", () => document.activeElement.matches("#desk a, #queue a, #show-keys") && leaveField());
 document.addEventListener("swapped", settle);
 settle();

@@ -1,0 +1,38 @@
+from playwright.sync_api import expect
+from samples.einvoices import ubl
+from samples.ledger import add
+from samples.workbench import CLIENT
+
+from kontier import Source
+
+
+def test_a_datev_export_says_what_it_lacks_and_can_be_withdrawn(books, page, accessible):
+    add(books, Source("dollars.xml", ubl().replace(b"EUR", b"USD")))
+    books.accounts.add("4930", "Bürobedarf")
+    books.review.decide(1, "4930", whole_invoice=True)
+    page.goto(f"{CLIENT}/export")
+    check = page.locator("#check")
+
+    page.get_by_label("Format").select_option("datev")
+    expect(check).to_contain_text("fill in adviser, client and chart under DATEV settings")
+    page.get_by_text("DATEV settings", exact=True).click()
+    for label, value in [("Adviser number", "7"), ("Client number", "1"), ("Chart (SKR)", "03")]:
+        page.get_by_label(label).fill(value)
+    expect(check).to_contain_text("The adviser number must lie between 1001 and")
+    page.get_by_label("Adviser number").fill("1001")
+    expect(check).to_contain_text("Fill in the rate: USD for one EUR.")
+    accessible(page)
+    page.get_by_label("Rate: USD").fill("1.08")
+    expect(check).to_contain_text("fill in the first free creditor")
+    page.get_by_label("First free creditor").fill("70100")
+    expect(check.get_by_role("row", name="70100")).to_be_visible()
+    expect(check).not_to_contain_text("--")
+
+    page.get_by_role("button", name="Export 1 invoice").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").first.click()
+    assert download.value.path().read_bytes() == books.exports.download(1).content
+    page.get_by_role("button", name="Withdraw").click()
+    page.get_by_role("button", name="Confirm").click()
+    expect(page.locator("#toasts")).to_contain_text("Batch 1 was withdrawn.")
+    assert books.lines.counts()["exported"] == 0
