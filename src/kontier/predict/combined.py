@@ -16,6 +16,7 @@ from kontier.graph.paths import Graph
 from kontier.predict import reasons as citing
 from kontier.predict.calibration import Calibration
 from kontier.predict.combiner import Combiner, probabilities, shipped
+from kontier.predict.cores import both
 from kontier.predict.episodes import Exercises
 from kontier.predict.familiarity import unfamiliar_lines
 from kontier.predict.history import invoice_boundary, portions
@@ -55,8 +56,12 @@ class CombinedRanker:
         old, new = (Batch(Graph(part, knowledge.topics, enrich)) for part in (lines[:cut], lines[cut:]))
         memory = Memory.before([old, new]).plus(old, knowledge.chart)
         earlier = cls(memory, knowledge, Calibration(combiner or shipped()), enrich)
-        calibration = earlier._replay(new) if old.lines and new.lines else earlier.calibration
-        return replace(earlier, settled=memory.plus(new, knowledge.chart), calibration=calibration)
+        calibration, settled = both(
+            len(new.lines),
+            lambda: earlier._replay(new) if old.lines and new.lines else earlier.calibration,
+            lambda: memory.plus(new, knowledge.chart),
+        )
+        return replace(earlier, settled=settled, calibration=calibration)
 
     def with_lines(self, changed: Sequence[Line]) -> "CombinedRanker":
         """Take in new or changed lines. One without an account is forgotten."""

@@ -14,6 +14,7 @@ from kontier.graph.codes import Array
 from kontier.graph.index import Index
 from kontier.graph.paths import Graph
 from kontier.predict import profiles, vectors
+from kontier.predict.cores import both
 from kontier.predict.history import History
 from kontier.predict.profiles import Profiles
 
@@ -89,10 +90,12 @@ class Memory(History):
             return self
         grown = self.extended(batch.graph, chart)
         matrix = vectors.vectors(batch.features, self.rarities)
-        learned = profiles.learn(self.profiles, matrix, grown.labels[len(self) :], len(grown.accounts))
-        stretch = Stretch(
-            len(self), Index.of(batch.atoms), matrix, vectors.lengths(matrix), _holders(matrix), learned
+        learned, (by_atom, lengths, holders) = both(
+            len(batch.lines),
+            lambda: profiles.learn(self.profiles, matrix, grown.labels[len(self) :], len(grown.accounts)),
+            lambda: (Index.of(batch.atoms), vectors.lengths(matrix), _holders(matrix)),
         )
+        stretch = Stretch(len(self), by_atom, matrix, lengths, holders, learned)
         return replace(grown, stretches=(*self.stretches, stretch))
 
     @property

@@ -76,7 +76,7 @@ def learn(earlier: Sequence[Profiles], vectors: csr_array, labels: Array, accoun
 def _step(weights: Array, effort: Array, batch: csr_array, known: Array, labels: Array) -> None:
     errors = softmax(known + batch @ weights)
     errors[np.arange(len(labels)), labels] -= 1
-    rows, accounts = np.nonzero(np.abs(errors) > _SMALLEST_ERROR)
+    rows, accounts = np.divmod(np.flatnonzero(np.abs(errors) > _SMALLEST_ERROR), errors.shape[1])
     sizes = np.diff(batch.indptr)[rows]
     entries = spans(batch.indptr[rows], sizes)
     features = batch.indices[entries].astype(np.intp)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kontier.domain.suggestions import CaseEvidence, HandbookEvidence, Influence, RuleEvidence
-from kontier.graph.codes import Array, ranks
+from kontier.graph.codes import Array, join, ranks
 from kontier.predict.ledger import Ledger
 from kontier.predict.memory import BODIES, SLOT_OF_BODY, Batch, Memory
 from kontier.predict.ranking import UNSEEN, Ranked, distinct_reasons, places_of, room_for
@@ -55,21 +55,16 @@ def _cite_rules(result: list[Ranked], memory: Memory, batch: Batch, signals: Sig
     strength = np.maximum(confidence, 0.9 * streak / (streak + UNSEEN)) * _PLAINNESS[bodies]
     marks = (tallies.last[shown].astype(np.int64) << 32) + (correct << 16) + predicted
     chosen = distinct_reasons(rows, place, SLOT_OF_BODY[bodies], strength, marks)
-    columns = (
-        rows,
-        place,
-        entries,
-        labels,
-        correct,
-        predicted,
-        confidence.round(4),
-        tallies.capped[shown],
-        streak,
-    )
-    for row, at, entry, label, *counts in zip(*(column[chosen].tolist() for column in columns), strict=True):
-        result[row].evidence[at].append(
-            RuleEvidence(batch.atoms.conditions(entry), memory.accounts[label], *counts)
-        )
+    # Lines that share an atom share its rules, so each rule is made once.
+    rules = join(batch.atoms.codes[entries[chosen]], labels[chosen].astype(np.uint64))
+    _, samples, which = np.unique(rules, return_index=True, return_inverse=True)
+    columns = entries, labels, correct, predicted, confidence.round(4), tallies.capped[shown], streak
+    made = [
+        RuleEvidence(batch.atoms.conditions(entry), memory.accounts[label], *counts)
+        for entry, label, *counts in zip(*(each[chosen[samples]].tolist() for each in columns), strict=True)
+    ]
+    for row, at, rule in zip(rows[chosen].tolist(), place[chosen].tolist(), which.tolist(), strict=True):
+        result[row].evidence[at].append(made[rule])
 
 
 def _cite_cases(result: list[Ranked], memory: Memory, signals: Signals, places: Array) -> None:

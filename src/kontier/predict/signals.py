@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from kontier.domain.suggestions import Path
 from kontier.graph.codes import Array, firsts, ranks
 from kontier.predict import profiles, vectors
+from kontier.predict.cores import both
 from kontier.predict.history import invoices_of
 from kontier.predict.ledger import Ledger
 from kontier.predict.memory import SLOT_OF_BODY, SLOTS, Batch, Memory
@@ -55,12 +56,15 @@ def gather(
     """Find each line's likeliest accounts, or take those that `among` marks, and describe their evidence."""
     shape = len(batch.lines), len(ledger.accounts)
     asked = vectors.vectors(batch.features, memory.rarities)
-    tallies, near = tally(memory, batch.atoms), neighbours(memory, asked)
-    known = len(memory.accounts)
-    linear = np.zeros(shape, np.float32)
-    if known:
-        linear[:, :known] = profiles.softmax(profiles.scores(memory.profiles, asked, known))
-    cosine, cover = ledger.handbook.match(batch.features[0])
+    (tallies, linear, (cosine, cover)), near = both(
+        shape[0],
+        lambda: (
+            tally(memory, batch.atoms),
+            _profile_chances(memory, asked, shape),
+            ledger.handbook.match(batch.features[0]),
+        ),
+        lambda: neighbours(memory, asked),
+    )
     followers, kin = linear @ ledger.followers, linear @ ledger.handbook.kinship
 
     hunch = linear + 0.3 * followers + 0.05 * cosine + ledger.popularity[:, 0] * (0.05 + kin) + 1e-6
@@ -92,6 +96,13 @@ def gather(
         np.float32
     )
     return Signals(candidates, valid, values, kinds, context, tallies, near, matches[..., 1] ** 2)
+
+
+def _profile_chances(memory: Memory, asked: csr_array, shape: tuple[int, int]) -> Array:
+    chances = np.zeros(shape, np.float32)
+    if known := len(memory.accounts):
+        chances[:, :known] = profiles.softmax(profiles.scores(memory.profiles, asked, known))
+    return chances
 
 
 def _summed(cells: Array, values: Array, shape: Sequence[int]) -> Array:

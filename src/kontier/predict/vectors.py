@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -60,9 +61,9 @@ def features(graph: Graph, fields: Sequence[Field] = FIELDS) -> list[csr_array]:
 def rarity(batches: Sequence[Sequence[csr_array]]) -> Array:
     """Each feature's inverse document frequency. One that no line has counts half, as it can match little."""
     lines = sum(parts[0].shape[0] for parts in batches)
-    counts = np.bincount(
-        np.concatenate([part.indices for parts in batches for part in parts]), minlength=WIDTH
-    )
+    counts = np.zeros(WIDTH, np.int32)
+    for part in chain.from_iterable(batches):
+        np.add.at(counts, part.indices, np.int32(1))
     rarities = np.full(WIDTH, (np.log(lines + 1) + 0.3) / 2, np.float32)
     seen = np.flatnonzero(counts != 0)
     rarities[seen] = np.log((lines + 1) / (np.minimum(counts[seen], lines) + 1)) + 0.3
@@ -71,17 +72,18 @@ def rarity(batches: Sequence[Sequence[csr_array]]) -> Array:
 
 def vectors(parts: Sequence[csr_array], rarities: Array, fields: Sequence[Field] = FIELDS) -> csr_array:
     """Weigh the `features` and put the fields together. Boilerplate falls below what is kept."""
-    count = parts[0].shape[0]
-    sizes = np.concatenate([np.diff(part.indptr) for part in parts])
-    cells = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-    columns = np.concatenate([part.indices for part in parts])
-    values = rarities[columns]
-    values /= np.sqrt(np.bincount(cells, values * values, len(sizes))).astype(np.float32)[cells]
+    weighed = (_weighed(part, rarities, field) for part, field in zip(parts, fields, strict=True))
+    rows, columns, values = map(np.concatenate, zip(*weighed, strict=True))
+    return csr_array((values, (rows, columns)), shape=parts[0].shape)
+
+
+def _weighed(part: csr_array, rarities: Array, field: Field) -> tuple[Array, Array, Array]:
+    sizes = np.diff(part.indptr)
+    rows = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    values = np.take(rarities, part.indices)
+    values /= np.repeat(np.sqrt(np.bincount(rows, values * values, len(sizes))).astype(np.float32), sizes)
     kept = values > _NEGLIGIBLE
-    cells, lengths = cells[kept], np.array([field.length for field in fields], np.float32)
-    return csr_array(
-        (values[kept] * lengths[cells // count], (cells % count, columns[kept])), shape=(count, WIDTH)
-    )
+    return rows[kept], part.indices[kept], values[kept] * np.float32(field.length)
 
 
 def lengths(matrix: csr_array) -> Array:
