@@ -10,13 +10,14 @@ from kontier.predict.episodes import Exercises
 from kontier.predict.training import refine
 
 NEVER = 2.0
-_PASSES, _RATE = 2, 1e-3
+_PASSES, _RATE = 3, 2e-3
 _MARGIN = 0.5
 """In standard deviations: how far the replay's errors must stay below what the precision allows."""
 _MOST_DOUBT = 2.5
 """However well the others do, no sure line may be this many times likelier to be wrong than is allowed."""
-_LATEST, _CONFIDENT, _SURPRISES = 200, 0.9, 0.2
-"""Practice has changed if, among the latest lines, this share of the confident suggestions went wrong."""
+_SHORTFALLS = {50: 0.3, 100: 0.2, 200: 0.15}
+"""Practice has changed if the hit rate of so many latest lines falls this far short of what was expected."""
+_FEWEST_ACCOUNTS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +39,8 @@ class Calibration:
         # Going only halfway keeps what the books need changed, and halves the noise of one short replay.
         ends = astuple(self.combiner), astuple(refine(self.combiner, replay, _PASSES, _RATE))
         adapted = Combiner(*((start + end) / 2 for start, end in zip(*ends, strict=True)))
-        latest = replay.take(np.arange(len(accounts))[-_LATEST:])
-        if _practice_changed(*_first_suggestions(self.combiner, latest), accounts[-_LATEST:]):
+        latest = np.arange(len(accounts))[-max(_SHORTFALLS) :]
+        if _practice_changed(*_first_suggestions(self.combiner, replay.take(latest)), accounts[latest]):
             return Calibration(adapted)
         return Calibration(adapted, *_first_suggestions(adapted, replay))
 
@@ -63,7 +64,9 @@ def _first_suggestions(combiner: Combiner, lines: Exercises) -> tuple[Array, Arr
 
 
 def _practice_changed(confidences: Array, right: Array, accounts: Array) -> bool:
-    """Accounts are counted rather than lines, since one odd invoice or supplier is no change of practice."""
-    confident = confidences >= _CONFIDENT
-    surprising = len(np.unique(accounts[confident & ~right]))
-    return surprising >= max(3, _SURPRISES * len(np.unique(accounts[confident])))
+    """Several accounts must have been missed, since one odd invoice or supplier is no change of practice."""
+    return any(
+        (confidences - right)[-lines:].mean() > shortfall
+        and len(np.unique(accounts[-lines:][~right[-lines:]])) >= _FEWEST_ACCOUNTS
+        for lines, shortfall in _SHORTFALLS.items()
+    )
