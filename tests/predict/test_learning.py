@@ -51,6 +51,14 @@ def test_a_correction_shows_in_the_next_suggestion_without_retraining(books, ope
     assert first(books) == accounts_of(elsewhere(books))[0] == "4920"
 
 
+@pytest.mark.parametrize("blank", ["area", "description", "supplier"])
+def test_a_correction_is_followed_where_a_field_is_blank(books, blank):
+    line = replace(TELEPHONE, invoice="N1", **{blank: ""})
+    books.imports.add([as_table(steady(**{blank: ""})), as_table([line], "open.csv")])
+    books.review.decide(books.suggestions.open_lines()[0].id, "4930")
+    assert first(books, line) == "4930"
+
+
 def test_a_decision_teaches_about_similar_lines_too(books, opened):
     books.imports.add(as_table([asked("Imkerei Unbekannt", "Honig Präsent", invoice="H1")], "honey.csv"))
     books.review.decide(books.suggestions.open_lines()[-1].id, "4650")

@@ -22,8 +22,8 @@ from kontier.store.knowledge import knowledge as load_knowledge
 from kontier.store.learned import checksum
 from kontier.store.state import Version, version
 
-_GROWTH = 0.05
-"""Once decisions have added this share to the history, it is learned and calibrated anew."""
+_GROWTH, _MOST_ADDED = 0.05, 2000
+"""Once decisions have added this share or this many lines, it is learned and calibrated anew."""
 _WORTH_CACHING = 1000
 _DEFAULT = Method.COMBINED, Enrichment.FULL
 
@@ -92,7 +92,7 @@ class Learning:
         changed = lines.changed_since(connection, since.revision)
         booked = [line for line in changed if line.account]
         size = len(ranker.settled) + len(ranker.fresh) + len(booked)
-        if size > self._learned_lines * (1 + _GROWTH) or any(
+        if size > self._learned_lines + min(self._learned_lines * _GROWTH, _MOST_ADDED) or any(
             line.origin is not Origin.DECISION for line in booked
         ):
             return None

@@ -10,8 +10,7 @@ from kontier.domain.accounts import Account, heir
 from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Line, Origin
 from kontier.domain.suggestions import DecisionEvidence, Enrichment
-from kontier.graph.atoms import fill
-from kontier.graph.codes import Array, firsts
+from kontier.graph.codes import Array
 from kontier.graph.paths import Graph
 from kontier.predict import reasons as citing
 from kontier.predict.calibration import Calibration
@@ -19,9 +18,9 @@ from kontier.predict.combiner import Combiner, probabilities, shipped
 from kontier.predict.cores import both
 from kontier.predict.episodes import Exercises
 from kontier.predict.familiarity import unfamiliar_lines
-from kontier.predict.history import invoice_boundary, portions
+from kontier.predict.history import FORGOTTEN, invoice_boundary, likeness, portions
 from kontier.predict.ledger import Ledger
-from kontier.predict.memory import PRECEDENT, Batch, Memory
+from kontier.predict.memory import Batch, Memory
 from kontier.predict.ranking import Ranked, best_columns, ranked_lines
 from kontier.predict.signals import CANDIDATES, Signals, gather
 from kontier.predict.tallies import postings
@@ -165,12 +164,15 @@ class CombinedRanker:
         columns = self.history.columns
         if not columns["decided"].any():
             return
-        rows, codes, _ = fill(batch.graph, PRECEDENT)
-        lengths, _, alike = postings(self.history, codes)
-        asked = np.repeat(rows, lengths)
-        order = np.lexsort((-alike, -columns["revision"][alike], asked))
-        order = order[firsts(asked[order])]
-        for row, last in zip(asked[order], alike[order], strict=True):
+        asked = likeness(batch.graph)
+        alike = np.flatnonzero(
+            np.isin(columns["likeness"], asked[asked != 0]) & (self.history.labels != FORGOTTEN)
+        )
+        alike = alike[np.argsort(columns["revision"][alike], kind="stable")]
+        last_words = dict(zip(columns["likeness"][alike].tolist(), alike.tolist(), strict=True))
+        for row, last in enumerate(map(last_words.get, asked.tolist())):
+            if last is None:
+                continue
             label = self.history.labels[last]
             if columns["decided"][last] and self.ledger.offered[label]:
                 account, reason = self.ledger.accounts[label], DecisionEvidence(int(columns["id"][last]))

@@ -9,7 +9,7 @@ import numpy as np
 from kontier.domain.accounts import Account, heir
 from kontier.domain.lines import Line, Origin
 from kontier.domain.suggestions import Path
-from kontier.graph.codes import Array, distinct, firsts
+from kontier.graph.codes import Array, distinct, firsts, join
 from kontier.graph.paths import Graph
 
 FORGOTTEN = -1
@@ -58,6 +58,12 @@ class History:
         return replace(self, columns={**self.columns, "label": np.where(gone, FORGOTTEN, self.labels)})
 
 
+def likeness(graph: Graph) -> Array:
+    """A code that lines with the same supplier, area and wording share; 0 without supplier and text."""
+    supplier, area, wording = (graph.values[path].codes for path in (Path.SUPPLIER, Path.AREA, Path.PATTERN))
+    return np.asarray(join(join(supplier, area), wording) * ((supplier | wording) != 0))
+
+
 def invoices_of(lines: Sequence[Line]) -> Array:
     """The number, from 0, of each line's invoice among these."""
     return distinct([line.invoice_id or -row for row, line in enumerate(lines)])[1]
@@ -99,6 +105,7 @@ def _columns(graph: Graph, labels: Mapping[str, int], texts: Mapping[str, int]) 
         "cost_centre": np.array([texts[line.cost_centre] for line in lines], np.int32),
         "decided": decided,
         "weight": (sizes[places] ** -0.5 * np.where(decided, _DECISION_WEIGHT, 1)).astype(np.float32),
+        "likeness": likeness(graph),
         "day": graph.days,
         "amount": graph.amounts,
         **{path.value: graph.values[path].codes for path in (Path.SUPPLIER, Path.AREA, Path.VAT_RATE)},

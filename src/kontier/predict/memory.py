@@ -18,8 +18,6 @@ from kontier.predict.cores import both
 from kontier.predict.history import History
 from kontier.predict.profiles import Profiles
 
-PRECEDENT: Body = (Path.SUPPLIER, Path.AREA, Path.PATTERN)
-
 # The rule bodies that the combiner hears, by the slot that they speak through. Fields that only e-invoices
 # have share the slot of their closest kin, so a combiner trained on tables can weigh them too.
 SLOTS: tuple[tuple[Body, ...], ...] = (
@@ -29,7 +27,7 @@ SLOTS: tuple[tuple[Body, ...], ...] = (
     ((Path.TEXT,),),
     ((Path.PATTERN,),),
     ((Path.SUPPLIER, Path.PATTERN), (Path.SUPPLIER, Path.ARTICLE)),
-    (PRECEDENT,),
+    ((Path.SUPPLIER, Path.AREA, Path.PATTERN),),
     ((Path.TOPIC,), (Path.ACCOUNT_HINT,)),
     ((Path.SUPPLIER, Path.TOPIC), (Path.SUPPLIER, Path.ACCOUNT_HINT)),
     ((Path.AREA, Path.TOPIC),),

@@ -19,7 +19,7 @@ from kontier.predict.memory import Memory, Stretch
 from kontier.predict.profiles import Profiles
 
 _MATRIX = ("data", "indices", "indptr", "shape")
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise this when the same history would give other arrays. A new combiner is noticed by itself."""
 
 
