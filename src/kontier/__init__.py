@@ -1,9 +1,23 @@
 """Kontier suggests the ledger account for each received invoice line, and shows why."""
 
+from typing import TYPE_CHECKING
+
 from kontier.books.api import Books
 from kontier.books.reading import read
 from kontier.domain.files import Source
 from kontier.domain.lines import Line
 from kontier.domain.problems import KontierError
 
-__all__ = ["Books", "KontierError", "Line", "Source", "read"]
+if TYPE_CHECKING:
+    from kontier.books.firm import Firm
+
+__all__ = ["Books", "Firm", "KontierError", "Line", "Source", "read"]
+
+
+def __getattr__(name: str) -> "type[Firm]":
+    """`Firm` loads on first use, since every command would wait for it."""
+    if name != "Firm":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from kontier.books.firm import Firm
+
+    return Firm

@@ -11,9 +11,8 @@ from samples.databases import postgres_clients  # noqa: F401
 from samples.ledger import add, open_invoices, totals
 from samples.purchases import load, purchases
 
-from kontier import Books, KontierError
+from kontier import Books, Firm, KontierError
 from kontier.books import pools
-from kontier.books.firm import Firm
 
 
 @pytest.fixture
@@ -112,7 +111,7 @@ def test_an_empty_folder_is_explained(tmp_path):
 
 def test_missing_dask_is_explained(folder, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(KontierError, match=r"Dask is not installed.*kontier\[cluster\]"):
+    with pytest.raises(KontierError, match=r"Dask is not installed.*\.\[cluster\]"):
         Firm(folder, scheduler="tcp://127.0.0.1:0").suggest()
 
 

@@ -45,7 +45,7 @@ def on_cluster(jobs: Sequence[Callable[[], T]], scheduler: str) -> Finished[T]:
     try:
         distributed = import_module("distributed")
     except ImportError:
-        remedy = 'Install Kontier with its extra: pip install "kontier[cluster]".'
+        remedy = 'In the folder of Kontier\'s source, run: pip install ".[cluster]"'
         raise InputError("Dask is not installed.", remedy) from None
     with _connect(distributed.Client, scheduler) as client:
         try:

@@ -1,5 +1,6 @@
 """Commands: serving the workbench, and its users."""
 
+import gc
 import os
 import sys
 import threading
@@ -46,8 +47,6 @@ def serve(
     every start, unless the environment sets KONTIER_TOKEN. With named users (`kontier users`), everyone
     signs in.
     """
-    # Before NumPy loads. A request's matrices are small, and waking more threads for them doubles its cost.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import webbrowser
 
     from kontier.web.app import create_app
@@ -71,6 +70,7 @@ def serve(
         if not site.address.is_encrypted and not is_loopback(host):
             warn("Nothing encrypts this connection. Put a TLS proxy in front, and name it with --url.")
     sys.stdout.flush()
+    gc.set_threshold(200_000)  # lower than for other commands, since a server runs for weeks
     server.run()
 
 

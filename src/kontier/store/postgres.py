@@ -28,7 +28,7 @@ class PostgresSchema:
         try:
             import psycopg
         except ImportError:
-            remedy = 'Install Kontier with its extra: pip install "kontier[postgres]".'
+            remedy = 'In the folder of Kontier\'s source, run: pip install ".[postgres]"'
             raise StoreError("The PostgreSQL driver is not installed.", remedy, self.name) from None
         self.errors: type[Exception] = psycopg.Error
         self._schema = f"kontier_{client}"
