@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from kontier.books.firm import Firm
+import kontier
 from kontier.cli.evaluate import NewestOption, QuickOption, WorkersOption
 from kontier.cli.options import Format, FormatOption
 from kontier.cli.output import progress, show, show_json, warn
@@ -55,7 +55,7 @@ def reconcile(
 ) -> None:
     """Reconcile each client's invoices with its journal, and count the lines of those it books."""
     with progress() as step:
-        results = Firm(*places, scheduler=scheduler, workers=workers).reconcile(solver, step)
+        results = kontier.Firm(*places, scheduler=scheduler, workers=workers).reconcile(solver, step)
 
     def count(status: Status) -> Callable[[Any], object]:
         return lambda report: sum(
@@ -79,7 +79,7 @@ def evaluate(
 ) -> None:
     """Measure how good each client's suggestions are. The table shows the replay's figures."""
     with progress() as step:
-        clients = Firm(*places, scheduler=scheduler, workers=workers)
+        clients = kontier.Firm(*places, scheduler=scheduler, workers=workers)
         results = clients.evaluate(quick=quick, newest=newest, progress=step)
     columns: dict[str, Callable[[Any], object]] = {
         "booked": lambda report: report.available,
@@ -102,7 +102,7 @@ def suggest(
 ) -> None:
     """Rank accounts for each client's open lines, and count those left to review. Stores nothing."""
     with progress() as step:
-        results = Firm(*places, scheduler=scheduler, workers=workers).suggest(top, step)
+        results = kontier.Firm(*places, scheduler=scheduler, workers=workers).suggest(top, step)
     columns: dict[str, Callable[[Any], object]] = {
         "open": len,
         "sure": lambda advice: sum(each.sure for each in advice),
