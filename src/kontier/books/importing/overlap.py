@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import Enum
 
+from kontier.books.importing.chance import looks, outside_overlap
 from kontier.books.importing.directory import plain
 from kontier.domain.accounts import Account, heir
 from kontier.domain.invoices import Invoice, InvoiceLine
@@ -68,7 +69,8 @@ def net(lines: Iterable[InvoiceLine | KnownLine]) -> Decimal:
 class Holdings:
     """Stored invoices, for comparing those of new files with."""
 
-    def __init__(self, known: Iterable[KnownInvoice], chart: Mapping[str, Account]) -> None:
+    def __init__(self, known: Sequence[KnownInvoice], chart: Mapping[str, Account]) -> None:
+        self._known = known
         self._heirs = {number: heir(number, chart) for number in chart}
         self._by_number: dict[tuple[object, ...], list[KnownInvoice]] = defaultdict(list)
         self._shared_pools: dict[tuple[object, ...], _Pools] = {}  # of a day's rows without a number
@@ -92,14 +94,16 @@ class Holdings:
             same_number.append(_as_known(invoice, supplier, file_id))
         return overlap
 
-    def compare_table(self, invoices: Iterable[tuple[Invoice, int]], *, booked: bool) -> Overlap:
+    def compare_table(self, invoices: Sequence[tuple[Invoice, int]], *, booked: bool) -> Overlap:
         """Each stored line answers for one equal row, so equal rows within a file stay separate lines."""
         if not self._by_number:
             return Overlap(new=list(invoices))
-        overlap = Overlap()
-        for invoice, supplier in invoices:
+        overlap, apart = Overlap(), outside_overlap(invoices, self._known)
+        self._taken |= apart.lines
+        passed = 0  # how many new invoices come before the last known row
+        for index, (invoice, supplier) in enumerate(invoices):
             key = (supplier, invoice.number or invoice.date)
-            same_day = self._by_number.get(key, [])
+            same_day = [] if index in apart.invoices else self._by_number.get(key, [])
             if invoice.number:
                 same_day = [each for each in same_day if each.date == invoice.date]
             if not same_day or (invoice.number and not booked and _details_history(invoice, same_day)):
@@ -111,10 +115,29 @@ class Holdings:
             if not invoice.number:
                 self._shared_pools[key] = pools
             rest = [line for line in invoice.lines if not self._take(overlap, pools, line)]
+            passed = passed if rest else len(overlap.new)
             hosts = same_day if invoice.number else []
             if rest and not any(self._settle(overlap, invoice, rest, each, booked) for each in hosts):
                 overlap.new.append((replace(invoice, lines=tuple(rest)), supplier))
+        if booked and overlap.repeated:
+            self._rebook_unnumbered(overlap, passed)
         return overlap
+
+    def _rebook_unnumbered(self, overlap: Overlap, passed: int) -> None:
+        """Within an overlap, a row that differs only in its account from one left over is that row."""
+        first, arrived, overlap.new = min(overlap.repeated), overlap.new, []
+        for index, (invoice, supplier) in enumerate(arrived):
+            line = invoice.lines[0]
+            pools = {} if invoice.number else self._shared_pools.get((supplier, invoice.date), {})
+            pool = pools.get((looks(line), _ANY_ACCOUNT), []) if line.account else []
+            while pool and (pool[-1][1].id in self._taken or pool[-1][1].origin != Origin.HISTORY):
+                pool.pop()
+            if pool and (index < passed or (invoice.date and pool[-1][1].id > first)):
+                holder, known = pool.pop()
+                overlap.rebooked.append((line, known))
+                overlap.repeat(holder, [known], 0)
+            else:
+                overlap.new.append((invoice, supplier))
 
     def _pools(self, invoices: Sequence[KnownInvoice]) -> _Pools:
         """The invoices' lines by their looks and account, the first one last."""
@@ -123,18 +146,18 @@ class Holdings:
             for line in reversed(invoice.lines):
                 # A person's decision stands, whatever account an older export has for the line.
                 account = Origin.DECISION if line.origin == Origin.DECISION else self._today(line.account)
-                looks = _looks(line)
+                seen = looks(line)
                 for key in (account, _ANY_ACCOUNT):
-                    pools.setdefault((looks, key), []).append((invoice, line))
+                    pools.setdefault((seen, key), []).append((invoice, line))
         return pools
 
     def _today(self, account: str) -> str:
         return self._heirs.get(account) or account
 
     def _take(self, overlap: Overlap, pools: _Pools, line: InvoiceLine) -> bool:
-        looks = _looks(line)
+        seen = looks(line)
         for key in (self._today(line.account), Origin.DECISION, "") if line.account else (_ANY_ACCOUNT,):
-            pool = pools.get((looks, key))
+            pool = pools.get((seen, key))
             while pool:
                 invoice, known = pool.pop()
                 if known.id not in self._taken:
@@ -155,7 +178,7 @@ class Holdings:
             booked
             and from_history
             and all(row.account for row in rest)
-            and (pairs := _paired(rest, spare, _looks))
+            and (pairs := _paired(rest, spare, looks))
         ):
             overlap.rebooked += pairs
             overlap.repeat(known, spare, 0)
@@ -224,12 +247,8 @@ def _details_history(invoice: Invoice, same_day: Sequence[KnownInvoice]) -> bool
     """Whether an open invoice has other lines than the history has for it, which then are its totals."""
     if {each.source for each in same_day} != {InvoiceSource.HISTORY}:
         return False
-    booked = Counter(_looks(line) for known in same_day for line in known.lines)
-    return not Counter(map(_looks, invoice.lines)) <= booked
-
-
-def _looks(line: InvoiceLine | KnownLine) -> tuple[object, ...]:
-    return " ".join(line.description.casefold().split()), line.amount, " ".join(line.area.casefold().split())
+    booked = Counter(looks(line) for known in same_day for line in known.lines)
+    return not Counter(map(looks, invoice.lines)) <= booked
 
 
 def _wording(line: InvoiceLine | KnownLine) -> object:

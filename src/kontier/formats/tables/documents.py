@@ -4,6 +4,7 @@ import datetime
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from kontier.domain.accounts import Account
@@ -16,6 +17,7 @@ T = TypeVar("T", bound=Hashable)
 _SIDES = dict.fromkeys(("debit", "D", "S", "Soll", "dare", "debe", "dr", "+", "+1"), 1)
 _SIDES = {"credit": -1} | _SIDES | dict.fromkeys(("C", "H", "Haben", "A", "avere", "haber", "cr", "-"), -1)
 _NOBODY = Party()
+_BETWEEN_INSTALMENTS = datetime.timedelta(days=20)
 
 
 class Document(NamedTuple):
@@ -95,8 +97,20 @@ def _tell_apart(
             next((suppliers[row] for row in group if suppliers[row] != _NOBODY), _NOBODY),
             group,
         )
-        for group in groups.values()
+        for rows_of_year in groups.values()
+        for group in _instalments(rows_of_year, dates)
     ]
+
+
+def _instalments(rows: list[int], dates: Sequence[datetime.date | None]) -> list[list[int]]:
+    """A number that returns weeks later each time is a contract's, and names one invoice per date."""
+    by_day = defaultdict(list)
+    day = next(filter(None, (dates[row] for row in rows)), datetime.date.min)
+    for row in rows:
+        day = dates[row] or day
+        by_day[day].append(row)
+    apart = all(later - earlier >= _BETWEEN_INSTALMENTS for earlier, later in pairwise(sorted(by_day)))
+    return list(by_day.values()) if apart else [rows]
 
 
 def _filled_in(values: list[T]) -> list[T]:
