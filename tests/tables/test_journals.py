@@ -1,4 +1,5 @@
 import pytest
+from samples import italian
 from samples.tables import booked, good, refusal, xlsx
 
 from kontier.domain.files import FileRole
@@ -135,3 +136,26 @@ def test_a_full_journal_with_a_broken_transaction_is_still_no_history():
     ]
     assert [each[2] for each in booked(good(rows))] == ["Miete", "Strom"]
     assert booked(good(fec().replace(b"ac|J|2", b"AC|J|2", 1))) == booked(good(fec()))
+
+
+def test_a_whole_prima_nota_teaches_purchases_only():
+    contents = good(xlsx(italian.prima_nota()))
+    assert {account[:2] for _, _, account, _ in booked(contents)} == {"66", "68", "84"}
+    assert all(entry.date for entry in contents.entries)
+    assert all(each.text for entry in contents.entries for each in entry.postings)
+    assert not [each for each in contents.accounts if each.number.startswith("40.")]
+
+
+def test_a_sale_is_told_by_its_output_vat_where_no_name_gives_it_away():
+    rows = ["data;n. doc;conto;descrizione conto;dare;avere"]
+    rows += ["2025-03-14;1;1;Bianchi SRL;122;", ";;2;Lavorazioni;;100", ";;3;IVA vendite;;22"]
+    rows += ["2025-03-15;9;4;Verdi SPA;;61", ";;5;Utensili;50;", ";;6;IVA acquisti;11;"]
+    rows += [
+        "2025-03-16;8;7;Ohne GmbH;;10",
+        ";;5;Utensili;10;",
+        ";;6;IVA acquisti;2,2;",
+        ";;8;IVA estero;;2,2",
+    ]
+    rows += ["2025-03-20;1;9;Banca;122;", ";;1;Bianchi SRL;;122"]
+    rows += ["2025-03-31;;10;Ammortamenti;5;", ";;11;F.do amm.to impianti;;5"]
+    assert booked(good(rows)) == [("9", "Verdi SPA", "5", "50.00"), ("8", "Ohne GmbH", "5", "10.00")]

@@ -13,11 +13,15 @@ from kontier.domain.stored import InvoiceSource
 from kontier.reconcile import linking
 from kontier.reconcile.linking import Paper
 from kontier.store import invoices, journal, links, reconciliation, suppliers
+from kontier.store.imports import Overwrite
 from kontier.store.links import EntryHead, InvoiceHead
 
 
-def link(connection: Connection) -> None:
-    """Link entries to invoices after either came or went. An entry without one teaches on its own."""
+def link(connection: Connection) -> list[Overwrite]:
+    """Link entries to invoices after either came or went. An entry without one teaches on its own.
+
+    Returns what the journal changed in lines that were decided here.
+    """
     heads = links.entry_heads(connection)
     entries = [_paper(head, head.net, head.gross, head.foreign) for head in heads]
     billed = [_paper(head, head.net, head.gross) for head in links.invoice_heads(connection)]
@@ -31,7 +35,8 @@ def link(connection: Connection) -> None:
     if decided := reconciliation.with_own_bookings(connection, gained):
         from kontier.books.reconciling.final_journal import adopt  # loads the solvers
 
-        adopt(connection, decided)
+        return adopt(connection, decided)
+    return []
 
 
 def _paper(head: EntryHead | InvoiceHead, net: float | None, *others: float | None) -> Paper:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from kontier.books.importing.batch import link_journal
 from kontier.books.importing.directory import stem
 from kontier.books.importing.master_data import MasterData, load_directory
+from kontier.books.namesakes import Namesakes
 from kontier.books.spellings import Spellings
 from kontier.domain.invoices import Party
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
@@ -49,12 +50,19 @@ class Suppliers:
             return suppliers.account_use(connection, _get(connection, supplier).id)
 
     def lookalikes(self) -> Sequence[Sequence[Supplier]]:
-        """Groups whose names differ only in legal form or filler words, as candidates for `merge`."""
+        """Candidates for `merge`: names that differ only in legal form, or that a creditor's abridges."""
         groups = defaultdict(list)
         with self._store.reading() as connection:
-            for supplier, party in suppliers.parties(connection).items():
+            parties = suppliers.parties(connection)
+            for supplier, party in parties.items():
                 groups[stem(party.name)].append(supplier)
             alike = [ids for name, ids in sorted(groups.items()) if name and len(ids) > 1]
+            grouped, namesakes = {each for ids in alike for each in ids}, Namesakes(parties)
+            alike += [
+                [*creditors, supplier]
+                for supplier, party in parties.items()
+                if supplier not in grouped and not party.creditor and (creditors := namesakes.of(party))
+            ]
             found = {
                 each.id: each for each in suppliers.by_ids(connection, (i for ids in alike for i in ids))
             }

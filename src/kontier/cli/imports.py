@@ -165,7 +165,7 @@ def _account_of(report: ImportReport) -> Iterator[str]:
         routine = each.outcome is Outcome.IMPORTED and not each.table and not each.known
         if each.outcome is not Outcome.UNREADABLE and not (routine and len(report.files) > _FILES_LISTED):
             yield f"{each.file}: {_outcome(each)}"
-            yield from _reading(each.table) if each.table and each.outcome is Outcome.IMPORTED else ()
+            yield from _reading(each, each.table) if each.table and each.outcome is Outcome.IMPORTED else ()
     outcomes = Counter(each.outcome for each in report.files)
     counts = ", ".join(f"{outcomes[each]:,} {each}" for each in Outcome if outcomes[each]) or "none found"
     if report.dry_run:
@@ -188,8 +188,8 @@ def _outcome(file: FileReport) -> str:
     return f"imported as {file.role}; {', '.join(parts)}{total}"
 
 
-def _reading(table: TableReport) -> Iterator[str]:
-    if table.columns:
+def _reading(file: FileReport, table: TableReport) -> Iterator[str]:
+    if table.columns and not file.format.startswith("DATEV"):  # its columns are fixed
         yield "  Columns: " + ", ".join(f'{field} = "{heading}"' for field, heading in table.columns.items())
     by_reason = defaultdict(list)
     for skipped in table.skipped:

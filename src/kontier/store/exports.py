@@ -101,6 +101,12 @@ def files_of(connection: Connection, batch_id: int) -> list[Source]:
     return sorted((Source(*row) for row in connection.execute(query)), key=lambda file: file.name)
 
 
+def wrote(connection: Connection, content: bytes) -> bool:
+    """Whether a batch holds a file with exactly these bytes."""
+    query = select(batch_files.c.content).where(func.length(batch_files.c.content) == len(content))
+    return content in connection.scalars(query).all()
+
+
 def unannounced_creditors(connection: Connection) -> set[str]:
     """The creditor numbers that went out in withdrawn batches only."""
     standing = case((batches.c.state == BatchState.WITHDRAWN.value, 0), else_=1)

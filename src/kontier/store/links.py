@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Double, bindparam, cast, func, select
+from sqlalchemy import ColumnElement, Connection, Double, bindparam, cast, exists, func, select
 
 from kontier.domain.journal import PostingRole
 from kontier.domain.stored import InvoiceSource
 from kontier.store import bulk
 from kontier.store.tables.invoices import invoices, lines
 from kontier.store.tables.journal import entries, postings
+from kontier.store.tables.ledger import suppliers
 
 IS_COST = postings.c.role == PostingRole.EXPENSE.value
 
@@ -99,6 +100,26 @@ def entries_by_invoice(
     for invoice_id, entry_id in sorted(map(tuple, rows)):
         grouped[invoice_id].append(entry_id)
     return dict(grouped)
+
+
+def creditors_booked(connection: Connection) -> dict[int, str]:
+    """By supplier without a creditor, the one that the ledger last booked its invoices to."""
+    issuer, creditor = suppliers.alias(), suppliers.alias()
+    # A line on one of the entry's accounts shows that the link is no accident of number and date.
+    agrees = exists().where(
+        lines.c.invoice_id == invoices.c.id,
+        postings.c.entry_id == entries.c.id,
+        lines.c.account == postings.c.account,
+    )
+    query = (
+        select(issuer.c.id, creditor.c.creditor)
+        .join_from(entries, invoices, entries.c.invoice_id == invoices.c.id)
+        .join(issuer, issuer.c.id == invoices.c.supplier_id)
+        .join(creditor, creditor.c.id == entries.c.supplier_id)
+        .where(issuer.c.creditor == "", issuer.c.name != "", creditor.c.creditor != "", agrees)
+        .order_by(entries.c.date.nulls_first(), entries.c.id)
+    )
+    return dict(connection.execute(query).all())
 
 
 def currencies_booked_as_billed(connection: Connection) -> list[str]:

@@ -126,5 +126,6 @@ def account_use(connection: Connection, supplier_id: int) -> list[AccountUse]:
         days = [row.date for row in rows if row.date]
         amount = Decimal(sum(row.amount or 0 for row in rows))
         first, last = min(days, default=None), max(days, default=None)
-        uses.append(AccountUse(account, accounts[account].name, len(rows), amount, first, last))
+        name = accounts[account].name if account in accounts else ""
+        uses.append(AccountUse(account, name, len(rows), amount, first, last))
     return sorted(uses, key=lambda use: -use.lines)

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from kontier.books.exporting import ledger as datev_client
 from kontier.books.exporting.amounts import Share, shares
 from kontier.books.exporting.datev_rows import DatevRows
+from kontier.books.namesakes import Namesakes
 from kontier.domain.accounts import Account, heir
 from kontier.domain.exports import ExportCheck, ExportFormat, ExportOptions, HeldInvoice, LedgerRow
 from kontier.domain.invoices import Party
@@ -20,7 +21,7 @@ from kontier.domain.progress import Progress
 from kontier.domain.stored import StoredInvoice
 from kontier.formats.datev import tax
 from kontier.formats.datev.writing import unwritable
-from kontier.store import accounts, exports, invoices, suppliers
+from kontier.store import accounts, exports, invoices, links, suppliers
 from kontier.store.state import LEDGER_SETTING, get_setting
 
 _EXCHANGE_RATES = (Decimal("0.000001"), Decimal(99_999))
@@ -84,10 +85,11 @@ def plan(connection: Connection, options: ExportOptions, progress: Progress) -> 
     result, chart = Plan(form, ledger, unreviewed), accounts.chart(connection)
     datev = DatevRows(ledger, options) if ledger else None
     creditors = ledger and _Creditors(connection, ledger, options, result.new_creditors)
+    booked = links.creditors_booked(connection) if confirmed else {}
     for done, stored in enumerate(invoices.by_ids(connection, confirmed)):
         progress("Checking invoices", done, len(confirmed))
         try:
-            ready = _ready(stored, chart, options, datev)
+            ready = _ready(_with_creditor(stored, booked.get(stored.supplier_id)), chart, options, datev)
             result.ready.append(creditors.fill_in(ready) if creditors else ready)
         except InputError as error:
             invoice = stored.invoice
@@ -101,10 +103,9 @@ class _Creditors:
     def __init__(
         self, connection: Connection, ledger: LedgerSettings, options: ExportOptions, new: dict[int, Party]
     ) -> None:
-        parties = [
-            *suppliers.parties(connection).values(),
-            *(each for _, each in suppliers.all_aliases(connection)),
-        ]
+        own = suppliers.parties(connection)
+        parties = [*own.values(), *(each for _, each in suppliers.all_aliases(connection))]
+        self._namesakes = Namesakes({} if options.first_creditor else own)
         self._free = datev_client.free_creditors(
             (each.creditor for each in parties), ledger, options.first_creditor
         )
@@ -118,18 +119,28 @@ class _Creditors:
         if supplier.creditor or not ready.rows:
             return ready
         if stored.supplier_id not in self._new:
+            if known := next(iter(self._namesakes.of(supplier).values()), None):
+                raise InputError(
+                    f'Its supplier has no creditor number, but may be {known.creditor} "{known.name}".',
+                    "If so, join the two with `kontier suppliers merge`. "
+                    "If it is new, give a free number with --first-creditor.",
+                )
             if (number := next(self._free, None)) is None:
                 raise InputError(
                     "Its supplier has no creditor number, and the books cannot tell which numbers are free.",
                     "Import DATEV's Debitoren/Kreditoren, or give a free number with --first-creditor.",
                 )
             self._new[stored.supplier_id] = replace(supplier, creditor=number)
-        supplier = self._new[stored.supplier_id]
-        return Ready(
-            replace(stored, invoice=replace(stored.invoice, supplier=supplier)),
-            ready.shares,
-            [replace(row, creditor=supplier.creditor) for row in ready.rows],
-        )
+        number = self._new[stored.supplier_id].creditor
+        rows = [replace(row, creditor=number) for row in ready.rows]
+        return Ready(_with_creditor(stored, number), ready.shares, rows)
+
+
+def _with_creditor(stored: StoredInvoice, creditor: str | None) -> StoredInvoice:
+    if not creditor:
+        return stored
+    supplier = replace(stored.invoice.supplier, creditor=creditor)
+    return replace(stored, invoice=replace(stored.invoice, supplier=supplier))
 
 
 def _ready(

@@ -13,10 +13,11 @@ from kontier.books.importing.roles import is_journal
 from kontier.domain.files import Contents, FileRole, ReadOptions, Source, TableOptions
 from kontier.domain.imports import FileReport, ImportedFile, Outcome
 from kontier.domain.journal import LedgerSettings
+from kontier.domain.problems import Problem
 from kontier.domain.progress import Progress
 from kontier.domain.stored import InvoiceSource
 from kontier.formats.reading import SCANS, read
-from kontier.store import earlier, imports, journal
+from kontier.store import earlier, exports, imports, journal
 from kontier.store.state import LEDGER_SETTING, get_setting
 
 LAYOUTS_SETTING = "layouts"
@@ -71,12 +72,13 @@ def digest(source: Source) -> str:
     return hashlib.sha256(source.content).hexdigest()
 
 
-def link_journal(connection: Connection) -> None:
+def link_journal(connection: Connection) -> list[imports.Overwrite]:
     """Bring the links between invoices and journal entries up to date."""
-    if not journal.is_empty(connection):
-        from kontier.books.journal import link
+    if journal.is_empty(connection):
+        return []
+    from kontier.books.journal import link
 
-        link(connection)
+    return link(connection)
 
 
 class Batch:
@@ -106,14 +108,14 @@ class Batch:
         ):
             arrival.id, arrival.digest = file_id, digest(arrival.source)
         self._by_digest = imports.by_digest(self._connection, [each.digest for each in arrivals])
-        reports = []
+        reports: list[FileReport] = []
         for are_documents, group in groupby(arrivals, lambda each: each.is_document):
             run = list(group)
             reports += self._documents(run) if are_documents else map(self._single, run)
             self._flush()
         self._writer.master.name_creditors()
-        link_journal(self._connection)
-        return reports
+        rebooked = [each for each in link_journal(self._connection) if "account" in each.changes]
+        return [_with_rebookings(report, rebooked) for report in reports] if rebooked else reports
 
     def _documents(self, arrivals: Sequence[Arrival]) -> list[FileReport]:
         # A copy of a file in this same run is recognised by its invoices.
@@ -134,7 +136,8 @@ class Batch:
             self._record(arrival, Tally())
             return arrival.report(Outcome.WAITING)
         self._tell_journal_from_history(arrival)
-        report = self._conclude(arrival, self._writer.table(arrival.contents, arrival.id))
+        ours = bool(arrival.contents.ledger) and exports.wrote(self._connection, arrival.source.content)
+        report = self._conclude(arrival, self._writer.table(arrival.contents, arrival.id, ours))
         if report.file_id:
             self._remember(arrival)
         self._flush()
@@ -210,6 +213,16 @@ class Batch:
         journal.keep_versions(connection, [each for each in writer.versions if each[1].file_id in stored])
         for done in (self._pending, writer.repeats, writer.master.overwrites, writer.versions):
             done.clear()
+
+
+def _with_rebookings(report: FileReport, rebooked: Sequence[imports.Overwrite]) -> FileReport:
+    remarks = (
+        Problem(f"Line {each.key} follows the journal from account {ours} to {theirs}.", file=report.file)
+        for each in rebooked
+        if each.file_id == report.file_id
+        for ours, theirs in [each.changes["account"]]
+    )
+    return replace(report, warnings=(*report.warnings, *remarks))
 
 
 def remembered(connection: Connection) -> dict[str, TableOptions]:

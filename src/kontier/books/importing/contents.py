@@ -56,8 +56,8 @@ class Writer:
         self._apply(overlaps, source)
         return [_tally(overlap) for overlap, _ in overlaps]
 
-    def table(self, contents: Contents, file_id: int) -> Tally:
-        """Store a table, whatever its role."""
+    def table(self, contents: Contents, file_id: int, ours: bool) -> Tally:
+        """Store a table, whatever its role. `ours` says that these books exported the very file."""
         match contents.role:
             case FileRole.ACCOUNTS:
                 columns = contents.report.columns if contents.report else {}
@@ -66,7 +66,7 @@ class Writer:
             case FileRole.CREDITORS:
                 return self._creditors(contents, file_id)
             case FileRole.JOURNAL:
-                return self._journal(contents, file_id)
+                return self._journal(contents, file_id, ours)
         history = contents.role is FileRole.HISTORY
         incoming = self._with_suppliers(contents.invoices, file_id)
         overlap = self._holdings(contents.invoices).compare_table(incoming, booked=history)
@@ -143,7 +143,7 @@ class Writer:
         self.master.save_suppliers()
         return Tally(added, len(touched) - added - len(changed), len(changed))
 
-    def _journal(self, contents: Contents, file_id: int) -> Tally:
+    def _journal(self, contents: Contents, file_id: int, ours: bool) -> Tally:
         enter = self.master.directory.enter
         ids = journal.new_ids(self._connection, len(contents.entries))
         incoming = [
@@ -151,10 +151,11 @@ class Writer:
             for entry_id, entry in zip(ids, contents.entries, strict=True)
         ]
         self.master.save_suppliers()
-        used = {posting.account for entry in contents.entries for posting in entry.postings}
-        self.master.use_accounts(contents.accounts, used, file_id)
+        self.master.use_accounts(contents.accounts, (), file_id)
         stored = earlier.entries_like(self._connection, contents.entries)
         overlap = entries.Journal(stored, self.master.chart).compare(incoming)
+        if ours:  # whatever the ledger has made of our export is later than the export
+            overlap = entries.EntryOverlap(overlap.new, overlap.known + overlap.revised)
         self._progress("Storing the journal", 0, 0)
         journal.add(self._connection, overlap.new)
         journal.replace(self._connection, overlap.revised)

@@ -47,11 +47,12 @@ def share_a_word(one: Party, other: Party) -> bool:
     """Whether the names could be the same supplier's, given other evidence."""
     if is_nameless(one) or is_nameless(other):
         return True
-    return bool(_telling_words(one.name) & _telling_words(other.name))
+    return bool(telling_words(one.name) & telling_words(other.name))
 
 
 @lru_cache(maxsize=4096)
-def _telling_words(name: str) -> frozenset[str]:
+def telling_words(name: str) -> frozenset[str]:
+    """A name's words without its legal form and filler words."""
     return frozenset(words(name)) - ISSUER_STOP_WORDS
 
 
@@ -60,6 +61,7 @@ class _Keys(NamedTuple):
 
     name: str
     stem: str
+    sorted_name: str
     vat_id: str
     tax_code: str
     iban: str
@@ -68,8 +70,8 @@ class _Keys(NamedTuple):
 
 def _keys(party: Party) -> _Keys:
     vat_id = party.vat_id and _COUNTRY.sub("", plain(party.vat_id))
-    name = party.name
-    return _Keys(plain(name), stem(name), vat_id, plain(party.tax_code), plain(party.iban), party.creditor)
+    names = plain(party.name), stem(party.name), " ".join(sorted(words(party.name)))
+    return _Keys(*names, vat_id, plain(party.tax_code), plain(party.iban), party.creditor)
 
 
 class Directory:
@@ -139,7 +141,8 @@ class Directory:
 
         def bridges(supplier: int) -> bool:
             own = self._own[supplier]
-            return own.stem == keys.stem and keys.stem in (keys.name, own.name) and any(own[2:] + keys[2:])
+            shortened = own.stem == keys.stem and keys.stem in (keys.name, own.name)
+            return (shortened or own.sorted_name == keys.sorted_name) and any(own[3:] + keys[3:])
 
         # Joining a VAT group changes a company's VAT number, and its members differ in their tax codes.
         yield having("tax_code", lambda each: agrees(each, "vat_id") or resembles(each))
@@ -148,8 +151,10 @@ class Directory:
         yield having("creditor", lambda each: agrees(each, "vat_id", "tax_code") and resembles(each))
         yield having("name", lambda each: agrees(each, "vat_id", "tax_code", "creditor"))
         yield having("iban", lambda each: agrees(each, "vat_id", "tax_code", "creditor") and resembles(each))
-        unique = having("stem", lambda each: agrees(each, "vat_id", "tax_code", "creditor") and bridges(each))
-        yield unique if len(unique) == 1 else []
+        # Ledgers drop the legal form, and put the surname first.
+        for key in ("stem", "sorted_name"):
+            found = having(key, lambda each: agrees(each, "vat_id", "tax_code", "creditor") and bridges(each))
+            yield found if len(found) == 1 else []
 
     def _agrees(self, supplier: int, field: str, value: str) -> bool:
         unknown = not value or not getattr(self._own[supplier], field)

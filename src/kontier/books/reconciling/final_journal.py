@@ -17,7 +17,7 @@ from kontier.store import imports, lines
 _ODDS_OF_OUR_ACCOUNT = 100
 
 
-def adopt(connection: Connection, invoice_ids: Iterable[int]) -> None:
+def adopt(connection: Connection, invoice_ids: Iterable[int]) -> list[imports.Overwrite]:
     """Rebook the lines that the journal contradicts. Undoing the journal's import brings ours back."""
     bookings, overwrites = [], []
     for linked in load(connection, invoice_ids).values():
@@ -28,6 +28,7 @@ def adopt(connection: Connection, invoice_ids: Iterable[int]) -> None:
                 overwrites.append(imports.Overwrite(file_id, "lines", str(booking.line_id), changes))
     lines.book(connection, bookings)
     imports.add_overwrites(connection, overwrites)
+    return overwrites
 
 
 def _corrections(linked: Linked) -> Iterator[tuple[StoredLine, Booking]]:

@@ -16,7 +16,7 @@ from kontier.formats.tables.grid import Rows
 from kontier.formats.tables.kinds import Kind, by_skr
 from kontier.formats.tables.opening import add_rows
 from kontier.formats.tables.table import Table
-from kontier.formats.tables.transactions import entries
+from kontier.formats.tables.transactions import entries, ledger_accounts
 
 _POSITIONS = {
     Category.BOOKINGS: {
@@ -93,7 +93,8 @@ def _bookings(table: Table, ledger: LedgerSettings) -> Contents:
         cause = f"The header names no chart of accounts. The accounts are those of SKR{bookings.chart}."
         table.warnings.append(Problem(cause))
     found = entries(bookings.transactions(amounts, _dates(table, ledger.fiscal_year_start)))
-    return Contents("", role=FileRole.JOURNAL, entries=found, ledger=replace(ledger, chart=bookings.chart))
+    accounts, ledger = ledger_accounts(found, ledger.account_length), replace(ledger, chart=bookings.chart)
+    return Contents("", role=FileRole.JOURNAL, entries=found, accounts=accounts, ledger=ledger)
 
 
 def _dates(table: Table, year_start: datetime.date) -> list[datetime.date | None]:

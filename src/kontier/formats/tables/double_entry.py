@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import cache
+from typing import TypeVar
 
 from kontier.domain.invoices import Party
 from kontier.domain.journal import Posting
@@ -15,6 +17,9 @@ from kontier.formats.tables.kinds import Kind, by_name
 from kontier.formats.tables.numbering import account_kinds, skr_account_length
 from kontier.formats.tables.table import Table
 from kontier.formats.tables.transactions import Transaction, roles
+from kontier.formats.tables.vocabulary import LINES
+
+T = TypeVar("T")
 
 _NO_NUMBER = {"", "0", "-", "sans", "neant", "néant", "n/a", "s/n", "ohne"}
 _NUMBER_IN_TEXT = re.compile(
@@ -54,19 +59,23 @@ def transactions(table: Table, amounts: Sequence[Decimal], runs: list[list[int]]
     accounts, texts, journals = map(table.texts, ("account", "description", "journal"))
     kinds = account_kinds(table, [[(accounts[row], amounts[row]) for row in run] for run in runs])
     suppliers, dates, numbers = _suppliers(table, kinds), table.dates("date"), _numbers(table)
-    postings = plain_postings(table, amounts)
+    postings, posted = plain_postings(table, amounts), cache(lambda: _posting_dates(table))
     for run in runs:
+        text = _first(texts, run) or ""
         legs = tuple(kinds[accounts[row]] for row in run)
-        if plain(journals[run[0]]) in _OPENING_JOURNALS or _OPENING_TEXT.match(texts[run[0]]):
+        if plain(journals[run[0]]) in _OPENING_JOURNALS or _OPENING_TEXT.match(text):
             legs = (Kind.OPENING,) * len(run)
         creditor_first = sorted(run, key=lambda row: kinds[accounts[row]] is not Kind.CREDITOR)
         named = (suppliers[row] for row in creditor_first if suppliers[row] != Party())
         booked = roles(legs, [amounts[row] for row in run])
         yield Transaction(
-            next(filter(None, (numbers[row] for row in creditor_first)), ""),
-            next(filter(None, (dates[row] for row in run)), None),
+            _first(numbers, creditor_first) or "",
+            _first(dates, run) or _first(posted(), run),
             Party() if Kind.DEBTOR in legs or Kind.OPENING in legs else next(named, Party()),
-            [replace(postings[row], role=role) for row, role in zip(run, booked, strict=True)],
+            [
+                replace(postings[row], role=role, text=texts[row] or text)
+                for row, role in zip(run, booked, strict=True)
+            ],
             legs,
         )
 
@@ -91,6 +100,19 @@ def plain_postings(table: Table, amounts: Sequence[Decimal]) -> list[Posting]:
             *texts, *foreign, amounts, table.numbers, strict=True
         )
     ]
+
+
+def _first(cells: Sequence[T], rows: Sequence[int]) -> T | None:
+    """Many programs print what a transaction's rows share only once."""
+    return next(filter(None, map(cells.__getitem__, rows)), None)
+
+
+def _posting_dates(table: Table) -> list[datetime.date | None]:
+    """A second column of dates, for wages, payments and whatever else has no document."""
+    spare = ["" if at in table.columns.values() else heading for at, heading in enumerate(table.headings)]
+    column = LINES.recognise(spare).get("date") if table.has("date") else None
+    columns = {**table.columns, **({} if column is None else {"posting_date": column})}
+    return replace(table, columns=columns).dates("posting_date", lenient=True)
 
 
 def _by_entry(table: Table) -> list[list[int]]:

@@ -62,7 +62,7 @@ _FRENCH = {
 
 # A name must start so: "Wareneingang 19% Vorsteuer", "IVA indetraibile" and "Bank charges" are costs.
 _NAMES = {
-    Kind.COST: r""".*(indetraibil|nicht\ abziehbar|irrecoverable|non.?(deduc|recover|detraibil)
+    Kind.COST: r"""(?!debiti).*(indetraibil|nicht\ abziehbar|irrecoverable|non.?(deduc|recover|detraibil)
         |charges?\b|fees?\b|gebühr|spesen|spese|commissioni|previdenz|interest|zinsen|interessi)""",
     Kind.VAT: r"""(abziehbare\ |anrechenbare\ )?vorst(euer|\b)|umsatzsteuer|ust\b|mwst\b|erario.*\biva\b|iva\b
         |(input|output|purchase)\ (vat|tax)|vat\b|tva\b|(etat|état).*\btva\b|(hacienda|h\.?\ ?p).*\biva\b
@@ -76,7 +76,8 @@ _NAMES = {
     Kind.OPENING: r"saldenvortr|saldovortr|eröffnungsbilanz|opening\ balance|.*\b(apertura|ouverture)\b",
     Kind.SETTLEMENT: r"erhaltene\ skonti|abbuoni|sconti\ (attivi|cassa)|discounts?\ received",
     Kind.REVENUE: r"(umsatz)?erlöse|ricavi|.*c/vendite|vendite|(sales|revenues?)$|ventas|ventes",
-    Kind.OTHER: r"erario|ritenut",
+    Kind.OTHER: r"""erario|ritenut|dipendenti|personale\ c/|debiti.*(dipendenti|inps|inail|previdenz)
+        |(inps|inail)\ c/|f(ondo|\.do)\ |accumulated\ depreciation|(wages|salaries)\ payable""",
 }
 _NAME_PATTERNS = {kind: re.compile(pattern, re.VERBOSE) for kind, pattern in _NAMES.items()}
 

@@ -37,6 +37,7 @@ def account_kinds(table: Table, transactions: Sequence[Legs]) -> dict[str, Kind]
     if length := skr_account_length(table):
         chart = likely_skr((each for legs in transactions for each, amount in legs if amount > 0), length)
         return {account: by_skr(account.lstrip("0"), chart, length) for account in accounts} | named
+    named = _sales_by_use(transactions, named) | named
     known = _creditors_by_use(transactions, named) | named
     return dict.fromkeys(accounts, Kind.COST) | _vat_by_use(transactions, known, names) | known
 
@@ -44,6 +45,42 @@ def account_kinds(table: Table, transactions: Sequence[Legs]) -> dict[str, Kind]
 def _is_french(table: Table) -> bool:
     numbered = (each.startswith(("40", "6")) for each in table.texts("account"))
     return "compte" in table.heading("account").lower() and any(numbered)
+
+
+def _sales_by_use(transactions: Sequence[Legs], named: Mapping[str, Kind]) -> dict[str, Kind]:
+    """Customers and revenue: the accounts that mostly meet known revenue, or VAT that is owed, in a sale."""
+    votes: Counter[tuple[str, Kind]] = Counter()
+    uses: Counter[str] = Counter()
+    owed = _output_vat(transactions, named)
+    for legs in transactions:
+        kinds = {named.get(account) for account, _ in legs}
+        if not kinds.isdisjoint({Kind.MONEY, Kind.OPENING}):
+            continue
+        uses.update(account for account, _ in legs)
+        taxed = _vat(legs, named) and any(account in owed for account, _ in legs)
+        if (Kind.REVENUE in kinds or taxed) and Kind.CREDITOR not in kinds:
+            customer = max(legs, key=lambda leg: (abs(leg[1]), leg[1]))[0]
+            votes.update((each, Kind.DEBTOR if each == customer else Kind.REVENUE) for each, _ in legs)
+    return {account: kind for (account, kind), count in votes.items() if 2 * count > uses[account]}
+
+
+def _output_vat(transactions: Sequence[Legs], named: Mapping[str, Kind]) -> set[str]:
+    """The VAT accounts that invoices mostly credit, if others take the input VAT."""
+    sides: Counter[tuple[str, bool]] = Counter(
+        (account, amount < 0)
+        for legs in transactions
+        if len(legs) > 2
+        for account, amount in legs
+        if named.get(account) is Kind.VAT
+    )
+    used = {account for account, _ in sides}
+    credited = {account for account in used if sides[account, True] > 4 * sides[account, False]}
+    return credited if used - credited else set()
+
+
+def _vat(legs: Legs, named: Mapping[str, Kind]) -> Decimal:
+    """Zero under reverse charge, where the VAT owed is also deducted."""
+    return sum((amount for account, amount in legs if named.get(account) is Kind.VAT), Decimal(0))
 
 
 def _creditors_by_use(transactions: Sequence[Legs], named: Mapping[str, Kind]) -> dict[str, Kind]:

@@ -14,8 +14,10 @@ from kontier.formats.tables.grid import TOP_ROWS
 from kontier.formats.tables.invoices import read_invoices
 from kontier.formats.tables.journals import read_full_journal, read_totals
 from kontier.formats.tables.lists import read_chart, read_creditors
+from kontier.formats.tables.numbering import skr_account_length
 from kontier.formats.tables.opening import Search, find_table, load_sheets, take_columns
 from kontier.formats.tables.table import Table
+from kontier.formats.tables.transactions import ledger_accounts
 from kontier.formats.tables.vocabulary import CHART, CREDITORS, LINES
 
 _LISTS = {FileRole.ACCOUNTS: CHART, FileRole.CREDITORS: CREDITORS}
@@ -85,10 +87,9 @@ def _postings(table: Table, role: FileRole | None) -> Contents:
 
 
 def _ledger_accounts(table: Table, entries: Sequence[JournalEntry]) -> tuple[Account, ...]:
-    """The accounts that the journal names, without the suppliers' own."""
-    used = {posting.account for entry in entries for posting in entry.postings}
-    ledger = used - {entry.supplier.creditor for entry in entries}
-    return tuple(account for account in named_accounts(table) if account.number in ledger)
+    """The accounts that the journal uses, with the names that it gives them."""
+    named = {account.number: account for account in named_accounts(table)}
+    return tuple(named.get(each.number, each) for each in ledger_accounts(entries, skr_account_length(table)))
 
 
 def _list_role(table: Table) -> FileRole | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import lru_cache
 
+from kontier.domain.accounts import Account
 from kontier.domain.invoices import Party
 from kontier.domain.journal import JournalEntry, Posting, PostingRole
 from kontier.formats.tables.kinds import Kind
@@ -54,6 +55,18 @@ def entries(transactions: Iterable[Transaction]) -> tuple[JournalEntry, ...]:
             rest[each.number, each.supplier, each.date].append(each)
     found = map(_entry, (*(invoice.parts for invoice in invoices), *rest.values()))
     return tuple(sorted(found, key=lambda entry: entry.postings[0].row))
+
+
+def ledger_accounts(found: Sequence[JournalEntry], length: int) -> tuple[Account, ...]:
+    """The accounts for the chart: no supplier's own, and none of DATEV's that is longer than `length`."""
+    postings = [posting for entry in found for posting in entry.postings]
+    costs = {each.account for each in postings if each.role is PostingRole.EXPENSE}
+    creditors = {entry.supplier.creditor for entry in found}
+    return tuple(
+        Account(number)
+        for number in dict.fromkeys(each.account for each in postings)
+        if number in costs or not (number in creditors or 0 < length < len(number))
+    )
 
 
 @dataclass(slots=True)
