@@ -10,9 +10,12 @@ from importlib.resources import files
 import numpy as np
 
 from kontier.graph.codes import Array
+from kontier.predict.cores import in_slices
 from kontier.predict.profiles import softmax
 
 _EXCLUDED = np.float32(-1e4)
+_LINES_IN_CACHE = 128
+"""The hidden layers of this many lines fit the processor's cache."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +42,11 @@ class Combiner:
 
     def judge(self, values: Array, context: Array) -> Array:
         """The candidates' `scores`, from their signals and their lines' context."""
-        return self.scores(values, self.layers(values, context)[1])
+
+        def judged(rows: slice) -> Array:
+            return self.scores(values[rows], self.layers(values[rows], context[rows])[1])
+
+        return np.concatenate(in_slices(len(values), _LINES_IN_CACHE, judged))
 
     def attribute(self, pairs: Array, context: Array) -> Array:
         """Share out, over the signals, how far the first of each pair of candidates scores above the second.

@@ -17,3 +17,12 @@ def both(lines: int, first: Callable[[], A], second: Callable[[], B]) -> tuple[A
     with ThreadPoolExecutor(1) as pool:
         other = pool.submit(second)
         return first(), other.result()
+
+
+def in_slices(lines: int, size: int, job: Callable[[slice], A]) -> list[A]:
+    """The job's result for each slice of this size, of which there is at least one."""
+    slices = [slice(start, start + size) for start in range(0, max(lines, 1), size)]
+    if len(slices) == 1:
+        return [job(slices[0])]
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(job, slices))

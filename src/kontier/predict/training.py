@@ -1,11 +1,13 @@
 """Fitting the combiner: listwise cross-entropy, minimised with AdamW."""
 
 from dataclasses import fields
+from functools import reduce
 
 import numpy as np
 
 from kontier.graph.codes import Array
 from kontier.predict.combiner import Combiner, probabilities
+from kontier.predict.cores import in_slices
 from kontier.predict.episodes import Exercises
 
 _FIRST, _SECOND = 64, 32
@@ -62,13 +64,24 @@ def refine(start: Combiner, exercises: Exercises, passes: int, rate: float, seed
     order = np.concatenate([random.permutation(len(exercises.answers)) for _ in range(passes)])
     for step, first in enumerate(range(0, len(order), _BATCH), 1):
         pace = rate * (1 - first / len(order))
-        slopes = gradients(combiner, exercises.take(order[first : first + _BATCH]))
+        slopes = _by_halves(combiner, exercises, order[first : first + _BATCH])
         for weight, gradient, mean, square in zip(weights, slopes, means, squares, strict=True):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square)
             direction = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-6)
             weight -= pace * (direction + _DECAY * weight)
     return combiner
+
+
+def _by_halves(combiner: Combiner, exercises: Exercises, rows: Array) -> list[Array]:
+    """The `gradients` on these rows, with half of a full batch on each of two cores."""
+
+    def share(half: slice) -> list[Array]:
+        return [
+            len(rows[half]) / len(rows) * each for each in gradients(combiner, exercises.take(rows[half]))
+        ]
+
+    return [reduce(np.add, each) for each in zip(*in_slices(len(rows), _BATCH // 2, share), strict=True)]
 
 
 def gradients(combiner: Combiner, batch: Exercises) -> list[Array]:
