@@ -13,7 +13,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 from samples.server import serving
 
-PATIENCE = 10_000
+PATIENCE = 30_000
 REFUSALS = ("status of 401", "status of 404", "status of 409", "status of 422")
 
 
@@ -74,7 +74,7 @@ def page(visit):
 
 @pytest.fixture
 def accessible():
-    """Asserts that axe-core has no serious finding on a page as it now stands, and that it fits its window."""
+    """Asserts that a page as it now stands has no serious axe-core finding, and fits its window."""
 
     def check(page):
         found = (

@@ -21,6 +21,7 @@ def test_the_mapping_is_changed_on_the_preview_and_remembered(books, page):
     choose_files(page, table(*ODD), Source("invoice.xml", ubl()))
     verdict = page.locator(".verdict")
     expect(verdict).to_contain_text("Choose it above its column in the preview.")
+    assert not [label for label in page.locator("th option").all_text_contents() if label[0].islower()]
     page.wait_for_load_state()
     for column, field in [
         ("Wer", "supplier"),

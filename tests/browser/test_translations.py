@@ -70,6 +70,7 @@ def test_every_translated_message_is_still_said():
     literals = "\n".join(
         str(node.value) for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)
     )
+    literals += "".join(file.read_text("utf-8") for file in SOURCE.rglob("*.rq"))
     stale = [
         key
         for key, _ in catalogues.entries(catalogues.FOLDER / "messages")

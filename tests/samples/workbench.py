@@ -10,7 +10,9 @@ CLIENT = "/c/books"
 def choose_files(page, *sources: Source):
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Choose files").click()
-    chooser.value.set_files([{"name": s.name, "mimeType": "text/plain", "buffer": s.content} for s in sources])
+    chooser.value.set_files(
+        [{"name": s.name, "mimeType": "text/plain", "buffer": s.content} for s in sources]
+    )
 
 
 def heading(page, text):

@@ -144,5 +144,5 @@ def _so_far(local: Local, text: str) -> Decimal | None:
 
 def _sums(lines: Sequence[Line]) -> tuple[Decimal, Decimal]:
     amounts = [(line.amount, line.vat_rate or 0) for line in lines if line.amount]
-    tax = sum((amount * rate / 100 for amount, rate in amounts), Decimal(0))
+    tax = sum((amount * rate / 100 for amount, rate in amounts if 0 < rate < 100), Decimal(0))
     return sum((amount for amount, _ in amounts), Decimal(0)), cents(tax)

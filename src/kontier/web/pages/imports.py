@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
@@ -184,7 +185,7 @@ def _staged(job: Job, local: Local) -> Staged:
     return job.result
 
 
-def _listed(reports: Sequence[FileReport], offset: int) -> dict[str, object]:
+def _listed(reports: Sequence[FileReport], offset: int) -> dict[str, Any]:
     """Files that need attention come first."""
     ordered = sorted(reports, key=lambda each: (_ATTENTION.index(each.outcome), not each.warnings))
     page = Page(tuple(ordered[offset : offset + PAGE_SIZE]), len(ordered), offset)

@@ -103,7 +103,7 @@ class Local:
         return f"{self.date(there.date())} {dates.format_time(there.time(), 'short', locale=self.locale)}"
 
     def read_amount(self, text: str) -> Decimal | None:
-        """A typed number, or None for a blank. Where both marks make sense, as in 1.234, the local one counts."""
+        """A typed number, or None for a blank. In a doubtful one such as 1.234, the local mark counts."""
         if not text.strip():
             return None
         if not (found := typed_amounts.readings(text.strip())):

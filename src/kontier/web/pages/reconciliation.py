@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from kontier import Books
 from kontier.domain.problems import ConflictError, Problem
-from kontier.domain.reconciliation import Status
+from kontier.domain.reconciliation import InvoiceState, Status
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, CurrentJobs, Fields, UserName
 from kontier.web.pages.filters import Id, Number
 from kontier.web.pages.rendering import PAGE_SIZE, redirect, render
@@ -53,7 +53,7 @@ def run(request: Request, client: CurrentClient, jobs: CurrentJobs) -> Response:
 @router.get("/{invoice_id}")
 def invoice(request: Request, books: CurrentBooks, invoice_id: Id) -> Response:
     """The lines on one side and the journal's totals on the other."""
-    return _show(request, books, "reconcile/invoice.html", invoice_id)
+    return _show(request, books, "reconcile/invoice.html", books.reconciliation.invoice(invoice_id))
 
 
 @router.post("/{invoice_id}/answer")
@@ -67,21 +67,21 @@ def answer(
     revision: Number,
 ) -> Response:
     """Pin a line to an account, or without one, release it. The rest of the invoice is solved again."""
+    work, problem = books.reconciliation, None
     try:
         if account := fields.get("account"):
-            books.reconciliation.answer(line, account, revision=revision, user=user)
+            state = work.answer(line, account, revision=revision, user=user).state
         else:
             books.review.reopen(line, revision=revision, user=user)
-            books.reconciliation.refresh(invoice_id)
+            state = work.refresh(invoice_id)
     except ConflictError as conflict:
-        return _show(request, books, "reconcile/sides.html", invoice_id, conflict.problem)
-    return _show(request, books, "reconcile/sides.html", invoice_id)
+        state, problem = work.invoice(invoice_id), conflict.problem
+    return _show(request, books, "reconcile/sides.html", state, problem)
 
 
 def _show(
-    request: Request, books: Books, template: str, invoice_id: int, problem: Problem | None = None
+    request: Request, books: Books, template: str, state: InvoiceState, problem: Problem | None = None
 ) -> Response:
-    state = books.reconciliation.invoice(invoice_id)
-    waiting = (each.line.invoice_id for each in books.reconciliation.questions(limit=PAGE_SIZE * 4).items)
-    following = next((each for each in waiting if each != invoice_id), 0)
+    asked = books.reconciliation.questions(limit=len(state.lines) + 1).items
+    following = next((each.line.invoice_id for each in asked if each.line.invoice_id != state.invoice.id), 0)
     return render(request, template, state=state, following=following, problem=problem, verdict=verdict)

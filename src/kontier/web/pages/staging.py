@@ -15,8 +15,6 @@ from kontier.formats.tables.vocabulary import CHART, CREDITORS, LINES
 
 MAPPED_FORMATS = ("CSV", "spreadsheet")
 _LISTS = {FileRole.ACCOUNTS: CHART, FileRole.CREDITORS: CREDITORS}
-_REFERRING = (FileRole.HISTORY, FileRole.JOURNAL)
-"""What these are depends on the invoices in the books, so they go in last."""
 
 
 @dataclass(frozen=True)
@@ -62,23 +60,13 @@ class Staged:
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def take_in(self, books: Books, user: str, progress: Progress) -> Iterator[FileReport]:
-        """Whatever has no choices goes in together, as one import that sorts itself."""
+        """Whatever has no choices goes in together, as one import."""
         yield from self.unopened
         groups = [self.rest, *self.layouts]
-        changed = [each for each in groups if each.choices != Choices()]
-        plain = [each for each in groups if each.choices == Choices()]
-        late = [each for each in plain if changed and any(one.role in _REFERRING for one in each.reports)]
-        runs = [
-            ([each for each in plain if each not in late], Choices()),
-            *(
-                ([each], each.choices)
-                for each in sorted(changed, key=lambda e: e.reports[0].role in _REFERRING)
-            ),
-            (late, Choices()),
-        ]
-        for together, choices in runs:
-            if sources := [source for each in together for source in each.sources]:
-                yield from _add(books, sources, choices, user=user, progress=progress)
+        plain = [source for each in groups if each.choices == Choices() for source in each.sources]
+        chosen = [(each.sources, each.choices) for each in groups if each.choices != Choices()]
+        for sources, choices in [(plain, Choices()), *chosen]:
+            yield from _add(books, sources, choices, user=user, progress=progress)
 
 
 def stage(books: Books, uploads: Sequence[Source], progress: Progress = silent) -> Staged:

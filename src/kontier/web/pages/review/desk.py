@@ -28,7 +28,7 @@ class Offer:
 
 @dataclass(frozen=True)
 class Desk:
-    """`nearby` are the invoice's lines around this one, and `advice` is by line id, and `history` the supplier's."""
+    """`nearby` are the invoice's lines around this one, and `history` is the supplier's."""
 
     stored: StoredLine
     invoice: StoredInvoice

@@ -1,14 +1,20 @@
-// Assigning lines by key: the arrows choose a line, and a digit gives it that account of the journal.
+// Assigning lines by key: the arrows choose a line, and a digit gives it the account with that digit.
+
+import { on } from "./parts.js";
 
 const rows = () => [...document.querySelectorAll(".assignable")];
 const current = () => document.activeElement.closest(".assignable");
 
+let answered = 0;
+
 function goToOpenLine() {
-  (document.querySelector(".assignable.open") ?? document.getElementById("following"))?.focus();
+  const open = [...rows().slice(answered), ...rows()].find((row) => row.matches(".open"));
+  (open ?? document.getElementById("following"))?.focus();
 }
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  if (event.target.matches("input")) return;
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step) {
     event.preventDefault();
@@ -20,5 +26,6 @@ addEventListener("keydown", (event) => {
   }
 });
 
+on("submit", ".assignable", (row) => (answered = rows().indexOf(row)));
 document.addEventListener("sent", goToOpenLine);
 (document.getElementById(location.hash.slice(1)) ?? document.querySelector(".assignable.open"))?.focus();
