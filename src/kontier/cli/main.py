@@ -4,59 +4,16 @@ import gc
 import io
 import os
 import sys
-from importlib import import_module
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from typer.core import TyperGroup
 
+from kontier.cli.commands import Commands
 from kontier.cli.output import warn
 from kontier.domain.problems import KontierError
 
-COMMAND_MODULES = (
-    "demo",
-    "imports",
-    "read",
-    "suggest",
-    "review",
-    "reconcile",
-    "export",
-    "serve",
-    "ledger",
-    "knowledge",
-    "expert",
-    "graph",
-    "evaluate",
-    "firm",
-    "backup",
-)
-
-
-class _Commands(TyperGroup):
-    """Loads the modules in order, and only as far as the command that is asked for."""
-
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings)
-        self._waiting = list(COMMAND_MODULES)
-
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        while self._waiting and cmd_name not in self.commands:
-            self._load_next()
-        return self.commands.get(cmd_name)
-
-    def list_commands(self, ctx: Any) -> list[str]:
-        while self._waiting:
-            self._load_next()
-        return list(self.commands)
-
-    def _load_next(self) -> None:
-        holder = typer.Typer(rich_markup_mode=None)
-        holder.add_typer(import_module(f"kontier.cli.{self._waiting.pop(0)}").app)
-        self.commands.update(typer.main.get_group(holder).commands)
-
-
 app = typer.Typer(
-    cls=_Commands,
+    cls=Commands,
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
