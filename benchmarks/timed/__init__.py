@@ -1,0 +1,1 @@
+"""The parts of `timings.py`: input files, the timed steps, the interfaces and the meter."""

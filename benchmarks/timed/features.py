@@ -1,0 +1,216 @@
+"""What is timed, and how each interface asks for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kontier import Books
+from kontier.domain.exports import ExportFormat, ExportOptions
+
+if TYPE_CHECKING:
+    from timed.site import Site
+
+
+@dataclass(frozen=True)
+class Call:
+    """One run of a step: the input files, a folder to write to, and an open line that is still undecided."""
+
+    inputs: Path
+    output: Path
+    line: int
+
+
+@dataclass(frozen=True)
+class Step:
+    """A command, a Python call and an HTTP call that do the same; each where there is one.
+
+    A command names input files bare, and `{line}` and `{output}` stand for the fields of the `Call`.
+    The step `after` is taken before each run, off the clock.
+    """
+
+    name: str
+    cli: str | None = None
+    python: Callable[[Books, Call], object] | None = None
+    http: Callable[[Site, Call], object] | None = None
+    runs: int = 1
+    after: Step | None = None
+
+
+@dataclass(frozen=True)
+class Feature:
+    """Steps that are taken in order, on a copy of the books that the commands in `setup` made.
+
+    No more than `most_lines` are used. A `long` feature takes minutes on large books.
+    """
+
+    name: str
+    setup: tuple[str, ...]
+    steps: tuple[Step, ...]
+    most_lines: int | None = None
+    long: bool = False
+
+
+def _add(books: Books, file: Path) -> None:
+    if problems := [each.problem for each in books.imports.add(file).files if each.problem]:
+        raise RuntimeError(problems[0])
+
+
+def _import(name: str, file: str) -> Step:
+    return Step(
+        name,
+        f"import {file}",
+        lambda books, call: _add(books, call.inputs / file),
+        lambda site, call: site.upload(call.inputs / file),
+    )
+
+
+def _format(name: str, file: str, most_lines: int | None = None, *, long: bool = False) -> Feature:
+    return Feature("import", (), (_import(f"import {name}", file),), most_lines, long)
+
+
+def _suggest(name: str, file: str, runs: int, after: Step | None = None) -> Step:
+    return Step(
+        name,
+        f"suggest {file} --format jsonl",
+        lambda books, call: books.suggestions.for_files(call.inputs / file),
+        lambda site, call: site.suggest(call.inputs / file),
+        runs,
+        after,
+    )
+
+
+def _export(form: ExportFormat) -> Feature:
+    wishes = {"format": form, "vat_rate": 19, "adviser": 1001, "client": 1, "chart": "03"}
+    step = Step(
+        f"export {form}",
+        f"export {form} --to {{output}} --vat-rate 19 --adviser 1001 --client 1 --chart 03",
+        lambda books, call: books.exports.write(
+            call.output, replace(ExportOptions(**wishes), vat_rate=Decimal(19))
+        ),
+        lambda site, _: site.api("POST", "/exports", json=wishes),
+    )
+    return Feature("export", (*_LEARNED, "import month.csv", "precision 50", "review accept-sure"), (step,))
+
+
+def _page(path: str) -> Step:
+    return Step(f"page {path or '/'}", http=lambda site, call: site.page(path.format(line=call.line)), runs=2)
+
+
+_HISTORY = ("import history.csv",)
+_LEARNED = (*_HISTORY, "suggest one.csv")
+_OPEN = (*_LEARNED, "import open.csv")
+_RECONCILING = (*_LEARNED, "import statements.csv")
+_QUICK_RUNS = 5
+_DECIDE = Step(
+    "decide",
+    "decide {line}",
+    lambda books, call: books.review.decide(call.line),
+    lambda site, call: site.api("POST", f"/lines/{call.line}/decision", json={}),
+    _QUICK_RUNS,
+)
+# A server learns by itself, as it starts.
+_LEARN = replace(_suggest("learn and suggest one line", "one.csv", 1), http=None)
+_REVIEW = (
+    _suggest("suggest one line", "one.csv", _QUICK_RUNS),
+    _suggest("suggest 2,000 lines", "asked.csv", 1),
+    Step(
+        "explain",
+        "explain {line}",
+        lambda books, call: books.suggestions.explain(call.line, limit=5),
+        lambda site, call: site.api("GET", f"/lines/{call.line}/explanation?postings=5"),
+        2,
+    ),
+    Step(
+        "queue of 500 open lines",
+        "review queue",
+        lambda books, _: books.review.queue(limit=50),
+        lambda site, _: site.api("GET", "/queue?limit=50"),
+        2,
+    ),
+    _DECIDE,
+    _suggest("suggest one line after a decision", "one.csv", _QUICK_RUNS, after=_DECIDE),
+)
+_RULES = (
+    Step(
+        "rules list",
+        "rules list",
+        lambda books, _: books.rules.list(limit=50),
+        lambda site, _: site.page("/knowledge/learned"),
+    ),
+    Step(
+        "rules export",
+        "rules export {output}",
+        lambda books, call: books.rules.export(call.output),
+        lambda site, _: site.page("/knowledge/learned/export"),
+    ),
+    Step(
+        "topics list",
+        "topics list",
+        lambda books, _: books.topics.list(limit=50),
+        lambda site, _: site.page("/knowledge/topics"),
+    ),
+)
+_GRAPH_EXPORT = Step(
+    "graph export",
+    "graph export {output}",
+    lambda books, call: books.graph.export(call.output),
+    lambda site, _: site.page("/knowledge/sparql/graph"),
+)
+_GRAPH_QUERY = Step(
+    "graph query",
+    "graph query --example accounts-by-topic",
+    lambda books, _: books.graph.query(books.graph.example("accounts-by-topic").sparql),
+    lambda site, _: site.page("/knowledge/sparql?example=accounts-by-topic"),
+    2,
+)
+_RECONCILE = Step(
+    "reconcile",
+    "reconcile --format jsonl",
+    lambda books, _: books.reconciliation.run(),
+    lambda site, _: site.api("POST", "/reconciliation"),
+)
+_EVALUATE_QUICKLY = Step(
+    "evaluate quickly, on the newest 25,000 lines",
+    "evaluate --quick",
+    lambda books, _: books.evaluation.quick(),
+    lambda site, _: site.page("/quality"),
+)
+_EVALUATE = Step("evaluate in full", "evaluate", lambda books, _: books.evaluation.run())
+_AUDIT = Step(
+    "audit the newest 20,000 lines",
+    "audit",
+    lambda books, _: books.evaluation.audit(),
+    lambda site, _: site.page("/knowledge/audit", "POST"),
+)
+_PAGES = (
+    *("", "/review", "/review/sure", "/import", "/enter", "/reconcile", "/export", "/trail"),
+    *("/lines", "/lines?text=paper", "/lines/{line}", "/complete/suppliers?text=sta", "/quality/acceptance"),
+    *("/knowledge", "/knowledge/accounts", "/knowledge/suppliers", "/knowledge/suppliers/alike"),
+    *("/knowledge/precision", "/knowledge/weak"),
+)
+
+FEATURES = (
+    _format("CSV", "history.csv", long=True),
+    _format("Excel", "history.xlsx", 50_000),
+    _format("DATEV", "datev.zip", 50_000),
+    _format("FEC", "fec.txt", 50_000),
+    _format("UBL", "ubl.zip", 10_000),
+    _format("CII", "cii.zip", 10_000),
+    _format("FatturaPA", "fatturapa.zip", 10_000),
+    _format("ZUGFeRD", "zugferd.zip", 2_000),
+    Feature("learn", _HISTORY, (_LEARN,), long=True),
+    Feature("review", _OPEN, _REVIEW),
+    Feature("rules", _LEARNED, _RULES, long=True),
+    Feature("graph", _LEARNED, (_GRAPH_EXPORT, _GRAPH_QUERY), long=True),
+    Feature("reconcile", _RECONCILING, (_import("import the journal", "journal.csv"), _RECONCILE), long=True),
+    Feature("evaluate", _LEARNED, (_EVALUATE_QUICKLY,), long=True),
+    Feature("evaluate", _LEARNED, (_EVALUATE,), 2_000),
+    Feature("audit", _LEARNED, (_AUDIT,), long=True),
+    _export(ExportFormat.EXCEL),
+    _export(ExportFormat.DATEV),
+    Feature("pages", _OPEN, tuple(map(_page, _PAGES))),
+)
