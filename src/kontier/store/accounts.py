@@ -1,6 +1,7 @@
 """The chart of accounts."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 
 from sqlalchemy import Connection, bindparam, func, select
 
@@ -14,7 +15,8 @@ _FIELDS = ("number", "name", "description", "closed", "successor")
 
 def chart(connection: Connection) -> dict[str, Account]:
     """All accounts by number, in order. Every account that a line or posting uses is among them."""
-    return {row[0]: Account(*row) for row in sorted(connection.execute(select(*accounts.c[_FIELDS])))}
+    rows = connection.execute(select(*accounts.c[_FIELDS])).all()
+    return {row[0]: Account(*row) for row in sorted(rows, key=itemgetter(0))}
 
 
 def add(connection: Connection, new: Iterable[Account], file_id: int = 0) -> None:

@@ -142,7 +142,8 @@ class ClientView:
 
 def _warm(books: Books) -> None:
     try:
-        books.review.queue(limit=1)
         books.suggestions.for_lines([])
+        books.suppliers.stored_names([])
+        books.review.queue(limit=1)
     except KontierError as error:  # whoever uses these books next is told
         logging.getLogger(__name__).debug("The books were not warmed: %s", error)
