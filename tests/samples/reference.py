@@ -49,8 +49,8 @@ def _parameter(parameter):
         name = name if parameter.required else f"[{name}]"
     text = [parameter.help or ""]
     annotation = parameter.type_descriptor.annotation
-    for choices in (each for each in (annotation, *get_args(annotation)) if isinstance(each, EnumType)):
-        text.append(f"One of {', '.join(f'`{each}`' for each in choices)}.")
+    enums = [each for each in (annotation, *get_args(annotation)) if isinstance(each, EnumType)]
+    text += [f"One of {', '.join(f'`{each}`' for each in choices)}." for choices in enums]
     if parameter.default not in (None, "", False) and not callable(parameter.default):
         text.append(f"Default: `{parameter.default}`.")
     cells = f"`{name}`", " ".join(filter(None, text))

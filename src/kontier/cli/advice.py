@@ -80,7 +80,7 @@ def _block(advice: Advice, words: Wording, cited: Mapping[int, Line]) -> Iterato
             cases = [
                 cited.get(each.line_id) for each in suggestion.evidence if isinstance(each, CaseEvidence)
             ]
-            yield from (_clipped(f"{_INDENT}like {_posting(line)}") for line in cases[:2] if line)
+            yield from (_clipped(f"{_INDENT}like {posting(line)}") for line in cases[:2] if line)
     yield ""
 
 
@@ -94,11 +94,11 @@ def _details(
             ("-", rule.opposing, evidence.predicted - evidence.correct),
         )
         for mark, lines, count in sides:
-            yield from (f"{mark} {line.account}  {_posting(line)}" for line in lines)
+            yield from (f"{mark} {line.account}  {posting(line)}" for line in lines)
             if count > len(lines):
                 yield f"{mark} and {count - len(lines):,} more (--postings 0 lists all)"
     if isinstance(evidence, CaseEvidence | DecisionEvidence) and evidence.line_id in cases:
-        yield _posting(cases[evidence.line_id])
+        yield posting(cases[evidence.line_id])
     if isinstance(evidence, CaseEvidence) and (local := evidence.attributes):
         yield ", ".join(f"{name.replace('_', ' ')} {getattr(local, name):.0%}" for name in local.__slots__)
     if isinstance(evidence, Influence):
@@ -138,8 +138,9 @@ def _account(suggestion: Suggestion) -> str:
     return f"  {percent:3}%  " + _joined(suggestion.account, name, extras and f"({extras})")
 
 
-def _posting(line: Line) -> str:
-    return _joined(f"[{line.id}]", line.date, line.invoice, line.supplier, line.amount, line.description)
+def posting(line: Line) -> str:
+    """A booked line as one line of text."""
+    return _joined(f"[{line.id}]", line.date, line.invoice, line.supplier, line.amount, line.description[:80])
 
 
 def _joined(*parts: object) -> str:

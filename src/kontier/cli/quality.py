@@ -9,11 +9,11 @@ from operator import attrgetter, itemgetter
 from pathlib import Path
 
 from kontier.books.saving import save
+from kontier.cli.advice import posting
 from kontier.cli.options import DEFAULT_BOOKS, Format
 from kontier.cli.output import say, show, show_json, warn
 from kontier.domain.audit import Audit, Finding
 from kontier.domain.evaluation import RANKS, Report
-from kontier.domain.lines import Line
 from kontier.report import tables
 from kontier.report.findings import reasons
 from kontier.report.tables import Table, account_label
@@ -135,14 +135,9 @@ def _figures(report: Report) -> Iterator[tuple[str, str, str, object]]:
 
 def _block(finding: Finding, audit: Audit, language: Language) -> Iterator[str]:
     booked, other = (account_label(each, audit.names) for each in (finding.line.account, finding.account))
-    yield _posting(finding.line)
+    yield posting(finding.line)
     yield f"  is on {booked}, but looks like {other} (suspicion {finding.suspicion:.2f})"
     found = list(reasons(finding, audit, language))
     yield from [f"    {said}" for said, line in found if not line][:2]
-    yield from [f"    like {_posting(line)}" for _, line in found if line][:2]
+    yield from [f"    like {posting(line)}" for _, line in found if line][:2]
     yield ""
-
-
-def _posting(line: Line) -> str:
-    parts = f"[{line.id}]", line.date, line.invoice, line.supplier, line.amount, line.description[:80]
-    return "  ".join(" ".join(str(part).split()) for part in parts if part not in (None, ""))
