@@ -90,15 +90,16 @@ def cell_too_long(place: str) -> InputError:
 
 def _split(text: str, delimiter: str, quoted: bool) -> Rows:
     reader: Iterator[list[str]] = csv.reader(
-        io.StringIO(text, newline=""),
+        io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline=""),  # a StringIO is four times the size
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
         strict=True,
     )
     rows: Rows = []
+    known: dict[str, str] = {}  # equal cells become one object, and a ledger repeats most of its cells
     try:
-        rows.extend(islice(reader, TABLE_ROWS + 1))
+        rows.extend([*map(known.setdefault, row, row)] for row in islice(reader, TABLE_ROWS + 1))
     except csv.Error as error:
         place = f"row {len(rows) + 1}"
         if "field limit" in str(error):
