@@ -83,15 +83,22 @@ def _suggest(name: str, file: str, runs: int, after: Step | None = None) -> Step
     )
 
 
+def _expect(batch: object) -> None:
+    if not batch:
+        raise RuntimeError("Nothing was exported.")
+
+
 def _export(form: ExportFormat) -> Feature:
-    wishes = {"format": form, "vat_rate": 19, "adviser": 1001, "client": 1, "chart": "03"}
+    wishes = {"vat_rate": 19, "adviser": 1001, "client": 1, "chart": "03", "first_creditor": 70000}
+    flags = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in wishes.items())
+    options = replace(ExportOptions(form, **wishes), vat_rate=Decimal(19))
     step = Step(
         f"export {form}",
-        f"export {form} --to {{output}} --vat-rate 19 --adviser 1001 --client 1 --chart 03",
-        lambda books, call: books.exports.write(
-            call.output, replace(ExportOptions(**wishes), vat_rate=Decimal(19))
+        f"export {form} --to {{output}} {flags}",
+        lambda books, call: _expect(books.exports.write(call.output, options).batch),
+        lambda site, _: _expect(
+            site.api("POST", "/exports", json={"format": form, **wishes}).json()["batch"]
         ),
-        lambda site, _: site.api("POST", "/exports", json=wishes),
     )
     return Feature("export", (*_LEARNED, "import month.csv", "precision 50", "review accept-sure"), (step,))
 
