@@ -7,7 +7,7 @@ newest lines. Whatever is suggested for comes from later.csv, as do the invoices
 exported: a tenth as many lines as the books hold, or all that there are.
 
 Every feature starts in a new process, on its own copy of the books. Memory is that of all the processes that
-do the work, with whatever the feature's earlier steps left in them. Above 50,000 lines the long features go
+do the work, with whatever the feature's earlier steps left in them. On the larger books the long features go
 through one interface only, unless --thorough is given. An empty cell was not run.
 """
 
@@ -29,7 +29,7 @@ from timed.interfaces import BOOKS, INTERFACES, command
 from timed.meter import measure
 from timed.report import Result, show
 
-_LARGE = 50_000
+_MOST_COMMAND_RUNS = 2  # each is a new process, so further runs would show nothing new
 
 
 class Bench:
@@ -48,7 +48,7 @@ class Bench:
         with INTERFACES[interface](folder) as take:
             for step in _offered(feature, interface):
                 readings = []
-                for _ in range(step.runs):
+                for _ in range(min(step.runs, _MOST_COMMAND_RUNS) if interface == "cli" else step.runs):
                     if step.after:
                         take(step.after, next(calls))
                     readings.append(measure(partial(take, step, next(calls))))
@@ -84,7 +84,7 @@ def _plan(options: argparse.Namespace, sizes: Sequence[int]) -> Iterator[tuple[i
         for feature in FEATURES:
             lines = min(size, feature.most_lines or size)
             interfaces = [each for each in options.interfaces if _offered(feature, each)]
-            if feature.long and lines > _LARGE and not options.thorough:
+            if lines > feature.thorough_up_to and not options.thorough:
                 del interfaces[1:]
             if feature.name in options.features and lines > smaller:
                 yield from ((size, lines, feature, interface) for interface in interfaces)

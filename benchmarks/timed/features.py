@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -44,14 +45,14 @@ class Step:
 class Feature:
     """Steps that are taken in order, on a copy of the books that the commands in `setup` made.
 
-    No more than `most_lines` are used. A `long` feature takes minutes on large books.
+    No more than `most_lines` are used. Above `thorough_up_to` lines one interface is enough.
     """
 
     name: str
     setup: tuple[str, ...]
     steps: tuple[Step, ...]
     most_lines: int | None = None
-    long: bool = False
+    thorough_up_to: float = math.inf
 
 
 def _add(books: Books, file: Path) -> None:
@@ -68,8 +69,8 @@ def _import(name: str, file: str) -> Step:
     )
 
 
-def _format(name: str, file: str, most_lines: int | None = None, *, long: bool = False) -> Feature:
-    return Feature("import", (), (_import(f"import {name}", file),), most_lines, long)
+def _format(name: str, file: str, most_lines: int | None = None) -> Feature:
+    return Feature("import", (), (_import(f"import {name}", file),), most_lines)
 
 
 def _suggest(name: str, file: str, runs: int, after: Step | None = None) -> Step:
@@ -112,6 +113,7 @@ _LEARNED = (*_HISTORY, "suggest one.csv")
 _OPEN = (*_LEARNED, "import open.csv")
 _RECONCILING = (*_LEARNED, "import statements.csv")
 _QUICK_RUNS = 5
+_SMALL, _MEDIUM = 2_000, 50_000
 _DECIDE = Step(
     "decide",
     "decide {line}",
@@ -201,22 +203,27 @@ _PAGES = (
 )
 
 FEATURES = (
-    _format("CSV", "history.csv", long=True),
-    _format("Excel", "history.xlsx", 50_000),
-    _format("DATEV", "datev.zip", 50_000),
-    _format("FEC", "fec.txt", 50_000),
+    Feature("import", (), (_import("import CSV", "history.csv"),), thorough_up_to=_MEDIUM),
+    _format("Excel", "history.xlsx", _MEDIUM),
+    _format("DATEV", "datev.zip", _MEDIUM),
+    _format("FEC", "fec.txt", _MEDIUM),
     _format("UBL", "ubl.zip", 10_000),
     _format("CII", "cii.zip", 10_000),
     _format("FatturaPA", "fatturapa.zip", 10_000),
-    _format("ZUGFeRD", "zugferd.zip", 2_000),
-    Feature("learn", _HISTORY, (_LEARN,), long=True),
+    _format("ZUGFeRD", "zugferd.zip", _SMALL),
+    Feature("learn", _HISTORY, (_LEARN,), thorough_up_to=_MEDIUM),
     Feature("review", _OPEN, _REVIEW),
-    Feature("rules", _LEARNED, _RULES, long=True),
-    Feature("graph", _LEARNED, (_GRAPH_EXPORT, _GRAPH_QUERY), long=True),
-    Feature("reconcile", _RECONCILING, (_import("import the journal", "journal.csv"), _RECONCILE), long=True),
-    Feature("evaluate", _LEARNED, (_EVALUATE_QUICKLY,), long=True),
-    Feature("evaluate", _LEARNED, (_EVALUATE,), 2_000),
-    Feature("audit", _LEARNED, (_AUDIT,), long=True),
+    Feature("rules", _LEARNED, _RULES, thorough_up_to=_MEDIUM),
+    Feature("graph", _LEARNED, (_GRAPH_EXPORT, _GRAPH_QUERY), thorough_up_to=_MEDIUM),
+    Feature(
+        "reconcile",
+        _RECONCILING,
+        (_import("import the journal", "journal.csv"), _RECONCILE),
+        thorough_up_to=_MEDIUM,
+    ),
+    Feature("evaluate", _LEARNED, (_EVALUATE_QUICKLY,), thorough_up_to=_MEDIUM),
+    Feature("evaluate", _LEARNED, (_EVALUATE,), _SMALL),
+    Feature("audit", _LEARNED, (_AUDIT,), thorough_up_to=_SMALL),
     _export(ExportFormat.EXCEL),
     _export(ExportFormat.DATEV),
     Feature("pages", _OPEN, tuple(map(_page, _PAGES))),
