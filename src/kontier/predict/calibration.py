@@ -13,7 +13,7 @@ NEVER = 2.0
 _PASSES, _RATE = 3, 2e-3
 _MARGIN = 0.5
 """In standard deviations: how far the replay's errors must stay below what the precision allows."""
-_MOST_DOUBT = 2.5
+_MOST_DOUBT = 3.5
 """However well the others do, no sure line may be this many times likelier to be wrong than is allowed."""
 _SHORTFALLS = {50: 0.3, 100: 0.2, 200: 0.15}
 """Practice has changed if the hit rate of so many latest lines falls this far short of what was expected."""

@@ -69,7 +69,9 @@ def episodes(
             past, future = _renumbered(past, future, known, random)
         elif random.random() < 0.2:
             past = _opened_with_handbook(past, future, known, random)
-        if random.random() < 0.25:
+        if random.random() < 0.12:
+            future = [_reworded(line, random) for line in future]
+        elif random.random() < 0.28:
             blank = _BLANKS[random.integers(len(_BLANKS))]
             past, future = ([replace(line, **blank) for line in lines] for lines in (past, future))
         batch = Batch(Graph(past))
@@ -87,6 +89,15 @@ def _questions(future: Sequence[Line], random: np.random.Generator) -> list[Line
         invoices.setdefault(line.invoice_id or -row, []).append(line)
     groups = list(invoices.values())
     return [line for place in random.permutation(len(groups)) for line in groups[place][:20]][:_QUESTIONS]
+
+
+def _reworded(line: Line, random: np.random.Generator) -> Line:
+    """The line as a new supplier might write it. The training books have few typos and no compounds."""
+    words = [word for word in line.description.split() if word.isalpha() and len(word) > 4][:4]
+    if not words or random.random() < 0.3:
+        return line
+    text = "".join(words) if random.random() < 0.5 else " ".join(word[:-2] + word[-1] for word in words)
+    return replace(line, supplier=f"new{line.id}", description=text)
 
 
 def _renumbered(

@@ -25,6 +25,7 @@ class Neighbours:
     case: Array
     label: Array
     similarity: Array
+    text_similarity: Array
 
 
 def neighbours(memory: Memory, asked: csr_array) -> Neighbours:
@@ -32,7 +33,7 @@ def neighbours(memory: Memory, asked: csr_array) -> Neighbours:
     rows, cases = _nominate(memory, asked)
     kept = memory.labels[cases] != FORGOTTEN
     rows, cases = rows[kept], cases[kept]
-    similarity = np.zeros(len(rows), np.float32)
+    similarity, by_text = np.zeros((2, len(rows)), np.float32)
     for stretch in memory.stretches:
         inside = np.flatnonzero(
             (cases >= stretch.first_row) & (cases < stretch.first_row + len(stretch.lengths))
@@ -41,10 +42,13 @@ def neighbours(memory: Memory, asked: csr_array) -> Neighbours:
             local = cases[inside] - stretch.first_row
             products = stretch.vectors[local].multiply(asked[rows[inside]])
             similarity[inside] = products.sum(axis=1) / stretch.lengths[local]
+            by_text[inside] = vectors.text_cosines(products)
     similarity = np.minimum(similarity / vectors.lengths(asked)[rows], 1).round(4)
     order = np.lexsort((-cases, -similarity, rows))
     order = order[ranks(rows[order]) < _NEIGHBOURS]
-    return Neighbours(rows[order], cases[order], memory.labels[cases[order]], similarity[order])
+    return Neighbours(
+        rows[order], cases[order], memory.labels[cases[order]], similarity[order], by_text[order]
+    )
 
 
 def _nominate(memory: Memory, asked: csr_array) -> tuple[Array, Array]:

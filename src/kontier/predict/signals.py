@@ -147,6 +147,7 @@ def _case_signals(
         weight * np.exp(5 * (near.similarity - closest)),
         weight * np.exp(8 * (near.similarity - closest)) / (1 + age / 300),
         weight * np.exp(8 * (near.similarity - closest) - 2 * np.nan_to_num(gap)),
+        weight * near.text_similarity**4,
     ]
     place = places[near.row, near.label]
     kept = place >= 0
@@ -154,6 +155,7 @@ def _case_signals(
     shares = [vote / (np.bincount(near.row, vote)[near.row] + 1e-9) for vote in votes]
     signals = [
         largest(cells, near.similarity[kept], shape),
+        largest(cells, near.text_similarity[kept], shape),
         largest(cells, 1 / (1 + ranks(near.row)[kept]), shape),
         np.log1p(_summed(cells, (weight * near.similarity**4)[kept], shape)) / 2,
         *(np.sqrt(_summed(cells, share[kept], shape)) for share in shares),

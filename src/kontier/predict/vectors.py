@@ -92,8 +92,16 @@ def lengths(matrix: csr_array) -> Array:
     return np.asarray(np.sqrt(np.bincount(rows, matrix.data**2, matrix.shape[0]) + 1e-9), np.float32)
 
 
-def _column(codes: Array) -> Array:
-    return (codes >> np.uint64(64 - _BITS)).astype(np.int32)
+def text_cosines(products: csr_array) -> Array:
+    """From the elementwise products of pairs of vectors: how alike the pieces of their texts alone are."""
+    rows = np.repeat(np.arange(products.shape[0]), np.diff(products.indptr))
+    own = products.data * (products.indices & 1 == 0)
+    return np.bincount(rows, own, products.shape[0]) / TEXT_PIECES.length**2
+
+
+def _column(codes: Array, text_pieces: bool = False) -> Array:
+    """The pieces of the text have the even columns to themselves."""
+    return (codes >> np.uint64(65 - _BITS)).astype(np.int32) * 2 + (not text_pieces)
 
 
 def _hashed(graph: Graph, body: Body) -> csr_array:
@@ -110,7 +118,7 @@ def _pieces(graph: Graph, path: Path) -> csr_array:
     words = edges.topics.tokens[edges.topics.starts[edges.entries]]
     holds = incidence(edges.rows, words, (len(graph), len(edges.topics.words)))
     owners, codes = _word_pieces(edges.topics)
-    columns, places = np.unique(_column(join(codes, encode([path]))), return_inverse=True)
+    columns, places = np.unique(_column(join(codes, encode([path])), path is Path.TOPIC), return_inverse=True)
     found = holds @ incidence(owners, places, (holds.shape[1], len(columns)))
     return csr_array((found.data, columns[found.indices], found.indptr), shape=(len(graph), WIDTH))
 
