@@ -35,6 +35,30 @@ def distinct(values: Sequence[H]) -> tuple[list[H], Array]:
     return found, np.fromiter(map(places.__getitem__, values), np.int32, len(values))
 
 
+def stable_order(codes: Array) -> Array:
+    """What a stable `argsort` gives, several times as fast.
+
+    Each code's last bits give way to its place. Sorting those numbers leaves next to nothing out of order.
+    """
+    last_bits = np.uint64((1 << len(codes).bit_length()) - 1)
+    keys = codes & ~last_bits
+    keys |= np.arange(len(codes), dtype=np.uint64)
+    keys.sort()
+    keys &= last_bits
+    order = keys.view(np.int64)
+    return np.asarray(order[np.argsort(codes[order], kind="stable")])
+
+
+def sorted_distinct(codes: Array) -> tuple[Array, Array]:
+    """The distinct codes in ascending order, and where each code stands among them."""
+    order = stable_order(codes)
+    ordered = codes[order]
+    starts = firsts(ordered)
+    places = np.empty(len(codes), np.int32)
+    places[order] = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=len(codes)))
+    return ordered[starts], places
+
+
 def spans(starts: Array, lengths: Array) -> Array:
     """The ranges start, ..., start + length - 1, one after the other."""
     ends = np.cumsum(lengths)

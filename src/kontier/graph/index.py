@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kontier.graph.atoms import Atoms
-from kontier.graph.codes import Array, firsts, spans
+from kontier.graph.codes import Array, firsts, spans, stable_order
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,7 @@ class Index:
 
     @classmethod
     def of(cls, atoms: Atoms) -> "Index":
-        order = _stable_order(atoms.codes)
+        order = stable_order(atoms.codes)
         codes, rows = atoms.codes[order], atoms.rows[order]
         new = np.ones(len(codes), bool)
         new[1:] = (codes[1:] != codes[:-1]) | (rows[1:] != rows[:-1])
@@ -32,20 +32,6 @@ class Index:
         """Where each code's lines start and end. An unknown code has none."""
         ends = self.starts[np.searchsorted(self.codes, codes, side="right")]
         return self.starts[np.searchsorted(self.codes, codes)], ends
-
-
-def _stable_order(codes: Array) -> Array:
-    """What a stable `argsort` gives, several times as fast.
-
-    Each code's last bits give way to its place. Sorting those numbers leaves next to nothing out of order.
-    """
-    last_bits = np.uint64((1 << len(codes).bit_length()) - 1)
-    keys = codes & ~last_bits
-    keys |= np.arange(len(codes), dtype=np.uint64)
-    keys.sort()
-    keys &= last_bits
-    order = keys.view(np.int64)
-    return np.asarray(order[np.argsort(codes[order], kind="stable")])
 
 
 def incidence(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:

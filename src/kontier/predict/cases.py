@@ -9,7 +9,7 @@ from kontier.domain.knowledge import MAX_CASE_WEIGHT, CaseWeights, Knowledge
 from kontier.domain.lines import Line
 from kontier.domain.suggestions import CaseEvidence, Enrichment, Path, Similarities
 from kontier.graph.atoms import Body, atoms
-from kontier.graph.codes import Array, firsts, join
+from kontier.graph.codes import Array, firsts, join, sorted_distinct
 from kontier.graph.index import incidence
 from kontier.graph.paths import Graph
 from kontier.predict.history import History
@@ -49,7 +49,7 @@ class CaseRanker:
         self._rows = offered[np.argsort(self.history.labels[offered], kind="stable")]
         self._labels = self.history.labels[self._rows]
         found = atoms(graph, _ATTRIBUTES)
-        self._codes, places = np.unique(found.codes, return_inverse=True)
+        self._codes, places = sorted_distinct(found.codes)
         self._bodies = np.zeros(len(self._codes), np.int8)
         self._bodies[places] = found.bodies
         self._cases = incidence(found.rows, places, (len(lines), len(self._codes)))[self._rows]

@@ -10,7 +10,7 @@ from kontier.domain.accounts import Account
 from kontier.domain.knowledge import CyclicRule
 from kontier.domain.suggestions import Path
 from kontier.graph.atoms import Body, atoms
-from kontier.graph.codes import Array
+from kontier.graph.codes import Array, sorted_distinct
 from kontier.graph.index import incidence
 from kontier.graph.paths import Graph
 from kontier.predict.history import History
@@ -42,7 +42,7 @@ class RuleCounts:
         self.history = History().extended(graph, chart)
         self.ledger = Ledger(self.history, chart)
         self.atoms = atoms(graph, BODIES)
-        self.codes, places = np.unique(self.atoms.codes, return_inverse=True)
+        self.codes, places = sorted_distinct(self.atoms.codes)
         self.examples = np.empty(len(self.codes), np.int64)
         self.examples[places] = np.arange(len(places))
         self.holders = incidence(places, self.atoms.rows, (len(self.codes), len(graph)))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kontier.graph.atoms import Atoms
-from kontier.graph.codes import Array, firsts, spans
+from kontier.graph.codes import Array, firsts, sorted_distinct, spans
 from kontier.graph.index import newest
 from kontier.predict.history import FORGOTTEN
 from kontier.predict.memory import Memory
@@ -53,7 +53,7 @@ def postings(memory: Memory, codes: Array) -> tuple[Array, Array, Array]:
 
 def tally(memory: Memory, atoms: Atoms) -> Tallies:
     """Count each distinct atom once, and hand the counts to the lines that have it."""
-    codes, places = np.unique(atoms.codes, return_inverse=True)
+    codes, places = sorted_distinct(atoms.codes)
     lengths, capped, rows = postings(memory, codes)
     ends, booked = np.cumsum(lengths), memory.labels[rows]
     # Transposing sorts the postings by account and then atom, in linear time and keeping their order.
