@@ -24,7 +24,10 @@ def link(connection: Connection) -> list[Overwrite]:
     """
     heads = links.entry_heads(connection)
     entries = [_paper(head, head.net, head.gross, head.foreign) for head in heads]
-    billed = [_paper(head, head.net, head.gross) for head in links.invoice_heads(connection)]
+    billed = [
+        _paper(head, head.net, head.gross)
+        for head in links.invoice_heads(connection, *linking.reach(entries))
+    ]
     parties = cache(lambda: suppliers.parties(connection))
     found = linking.link(entries, billed, lambda one, other: share_a_word(parties()[one], parties()[other]))
     moved = [head for head in heads if head.invoice_id != found.get(head.id)]

@@ -65,6 +65,16 @@ def link(entries: Sequence[Paper], invoices: Sequence[Paper], resemble: Resembla
     return linker.links
 
 
+def reach(entries: Sequence[Paper]) -> tuple[datetime.date, datetime.date]:
+    """The first and last day of any dated invoice that `link` could give to one of these entries."""
+    days = [entry.date.toordinal() for entry in entries if entry.date]
+    if not days or len(days) < len(entries):
+        return datetime.date.min, datetime.date.max
+    first = max(min(days) - _DAYS_WITH_AMOUNT, datetime.date.min.toordinal())
+    last = min(max(days) + _DAYS_WITH_AMOUNT, datetime.date.max.toordinal())
+    return datetime.date.fromordinal(first), datetime.date.fromordinal(last)
+
+
 def documents(entries: Sequence[Paper]) -> list[list[int]]:
     """Entries without an invoice, grouped by document: an entry with its reversal and rebooking."""
     groups: list[list[Paper]] = []

@@ -64,15 +64,18 @@ def entry_heads(connection: Connection) -> list[EntryHead]:
     return sorted(map(EntryHead._make, connection.execute(query)))
 
 
-def invoice_heads(connection: Connection) -> list[InvoiceHead]:
-    """Every invoice that an entry could book."""
+def invoice_heads(connection: Connection, since: datetime.date, until: datetime.date) -> list[InvoiceHead]:
+    """Every invoice of these days, or without a date, that an entry could book."""
     net = select(_sum(lines.c.amount)).where(lines.c.invoice_id == invoices.c.id).scalar_subquery()
     query = select(
         *invoices.c["id", "supplier_id", "number", "date"],
         net,
         cast(invoices.c.gross, Double),
         invoices.c.source,
-    ).where(invoices.c.source != InvoiceSource.JOURNAL.value)
+    ).where(
+        invoices.c.source != InvoiceSource.JOURNAL.value,
+        invoices.c.date.between(since, until) | invoices.c.date.is_(None),
+    )
     return sorted(map(InvoiceHead._make, connection.execute(query)))
 
 
