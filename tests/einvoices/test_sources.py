@@ -10,7 +10,8 @@ from kontier.formats.sources import unpack
 
 
 def test_folders_are_walked_in_order_without_clutter(tmp_path):
-    for name in ["b.xml", "a/z.xml", "a/.DS_Store", "Thumbs.db", "~$open.xlsx", ".git/x"]:
+    books = ["books.kontier", "books.kontier-wal", "books.kontier.cache/model.npz"]
+    for name in ["b.xml", "a/z.xml", "a/.DS_Store", "Thumbs.db", "~$open.xlsx", ".git/x", *books]:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(name.encode())
     assert list(unpack([tmp_path])) == [Source(str(tmp_path / n), n.encode()) for n in ["a/z.xml", "b.xml"]]

@@ -19,6 +19,7 @@ _ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 _CLUTTER_STARTS = (".", "~$", "__MACOSX")
 _CLUTTER_NAMES = {"thumbs.db", "desktop.ini"}
+_OWN_ENDS = (".kontier", ".kontier-wal", ".kontier-shm", ".kontier.cache")  # books in the client's folder
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
 _ENCRYPTED = 0x1
 # Python unpacks the other methods without a bound, whatever size the archive declares.
@@ -148,7 +149,7 @@ def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 
 def _is_clutter(name: str) -> bool:
-    return name.startswith(_CLUTTER_STARTS) or name.lower() in _CLUTTER_NAMES
+    return name.startswith(_CLUTTER_STARTS) or name.lower() in _CLUTTER_NAMES or name.endswith(_OWN_ENDS)
 
 
 def _storable(path: str) -> str:

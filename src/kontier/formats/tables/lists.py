@@ -3,7 +3,7 @@
 from kontier.domain.accounts import Account
 from kontier.domain.invoices import Party
 from kontier.formats.tables.documents import parties
-from kontier.formats.tables.table import Table
+from kontier.formats.tables.table import NO_VALUE, Table
 
 _YES = ("yes", "true", "1", "x", "y", "ja", "j", "wahr", "sì", "s", "vero", "verdadero", "oui", "vrai")
 _NO = ("no", "false", "0", "n", "-", "nein", "falsch", "falso", "non", "faux")
@@ -35,7 +35,7 @@ def read_chart(table: Table) -> tuple[Account, ...]:
     _refuse_contradictions(table, "account")
     closed = table.choices("closed", _IS_CLOSED | dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False))
     not_open = table.choices("open", _IS_CLOSED | dict.fromkeys(_YES, False) | dict.fromkeys(_NO, True))
-    successors = table.texts("successor")
+    successors = ["" if each.lower() in {*NO_VALUE, "-", "–"} else each for each in table.texts("successor")]
     states = [
         next(state for state in (*said, bool(successor)) if state is not None)
         for *said, successor in zip(closed, not_open, successors, strict=True)

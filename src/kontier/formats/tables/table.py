@@ -18,8 +18,9 @@ from kontier.formats.tables.headings import layout_of, plain
 
 T = TypeVar("T")
 
-_NO_VALUE = {"", "n/a", "#n/a", "na", "n.a.", "null", "none", "nan", "nat", "k.a.", "n.d."}
-_NO_DATE = _NO_VALUE | {"-", "–", "0", "00000000", "00.00.0000", "0000-00-00"}
+NO_VALUE = {"", "n/a", "#n/a", "na", "n.a.", "null", "none", "nan", "nat", "k.a.", "n.d."}
+_NO_DATE = NO_VALUE | {"-", "–", "0", "00000000", "00.00.0000", "0000-00-00"}
+_NUMBERED = {"account", "contra_account", "successor", "creditor", "tax_key"}
 _SAMPLE_ROWS = 5
 _LONGEST_QUOTE = 40
 
@@ -68,7 +69,7 @@ class Table:
             texts = list(map(str.strip, self._cells(name)))
             if len(longest := max(texts, key=len, default="")) > CELL_CHARACTERS:
                 raise cell_too_long(self.place(texts.index(longest), name))
-            self._texts[column] = texts
+            self._texts[column] = _whole_numbers(texts) if name in _NUMBERED else texts
         return self._texts[column]
 
     def amounts(self, name: str, lenient: bool = False) -> list[Decimal | None]:
@@ -79,7 +80,7 @@ class Table:
         if name not in self.columns:
             return [None] * len(self.rows)
         cells = self._cells(name)
-        found = self._readings(name, cells, amount_cells.readings, _NO_VALUE, "an amount", lenient)
+        found = self._readings(name, cells, amount_cells.readings, NO_VALUE, "an amount", lenient)
         values = {cell: next(iter(each.values())) for cell, each in found.items()}
         if doubtful := [cell for cell, each in found.items() if len(each) > 1 and _differ(each)]:
             marks = {self.options.decimal_mark} if self.options.decimal_mark else self._marks(found)
@@ -226,6 +227,13 @@ class Table:
 def shortened(text: str) -> str:
     """The text at a length that fits in a message."""
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+
+
+def _whole_numbers(texts: list[str]) -> list[str]:
+    """Programs that take a column with gaps for decimals write 4930 as 4930.0, in every row."""
+    if all(text.endswith((".0", ",0")) and text[:-2].isdecimal() for text in filter(None, texts)):
+        return [text[:-2] for text in texts]
+    return texts
 
 
 def _differ(readings: Mapping[T, object]) -> bool:
