@@ -74,6 +74,7 @@ def test_a_rule_wins_and_the_disagreement_is_shown(books, method):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_rules_work_without_any_history(books, method):
+    books.imports.create_books()
     books.accounts.add("4930")
     books.expert.add(BAKER)
     assert accounts(books, Line("", "Baker St."), method) == ["4930"]
@@ -163,6 +164,7 @@ def test_a_draft_fires_on_its_line_and_spares_the_suppliers_other_lines(books):
     ],
 )
 def test_a_rule_that_cannot_work_is_refused(books, rule, message):
+    books.imports.create_books()
     books.accounts.add("4930")
     with pytest.raises(InputError) as refusal:
         books.expert.add(rule)

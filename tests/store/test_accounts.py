@@ -7,6 +7,7 @@ from kontier.domain.problems import ConflictError, InputError, NotFoundError
 
 @pytest.fixture
 def accounts(books):
+    books.imports.create_books()
     books.accounts.add("0480", "Geringwertige Güter")
     books.accounts.add("4800", "Reparaturen", "Auch Wartung der Büromaschinen")
     books.accounts.add("4930", "Bürobedarf")

@@ -9,14 +9,17 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from samples.ledger import add, bookings, everything, history, long_history, small_firm
-from sqlalchemy import inspect, text
+from sqlalchemy import event, inspect, text
 
 from kontier import Books
 from kontier.domain.problems import ConflictError, StoreError
 from kontier.store.database import FORMAT, Store
 from kontier.store.migrations.upgrade import configured, upgrade
-from kontier.store.state import get_setting, put_setting, version
+from kontier.store.places import place_at
+from kontier.store.sqlite import SqliteFile
+from kontier.store.state import allot, get_setting, put_setting, version
 from kontier.store.tables import all_tables
+from kontier.store.tables.invoices import lines
 
 TONER = history("1;2025-01-10;Büro Beispiel;Toner;50.00;4930")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and limits")
@@ -37,7 +40,7 @@ def test_the_migrations_make_exactly_the_tables(store):
             (table, each["name"]): each["default"] for table, columns in tables.items() for each in columns
         }
 
-    with store.writing() as connection:
+    with store.writing(create=True) as connection:
         created = defaults()
         all_tables().drop_all(connection)
         connection.execute(text("DROP TABLE alembic_version"))
@@ -78,7 +81,7 @@ def test_a_reader_keeps_its_view_while_a_writer_commits(store):
 
 
 def test_a_first_transaction_that_fails_creates_nothing(store, tmp_path):
-    with pytest.raises(KeyError), store.writing():
+    with pytest.raises(KeyError), store.writing(create=True):
         raise KeyError
     assert not store.exists()
     assert not list(tmp_path.glob("books*"))
@@ -207,6 +210,55 @@ def test_read_only_books_can_be_read_and_not_written(tmp_path):
     assert done.stdout == "2 ['books']\nThe books are read-only.\n", done.stderr
 
 
+def test_someone_who_may_only_read_sees_what_the_owner_writes(tmp_path, monkeypatch):
+    def as_reader():
+        with monkeypatch.context() as patch:
+            patch.setattr(SqliteFile, "_is_writable", lambda _: False)
+            return len(reader.accounts.list())
+
+    path = tmp_path / "books"
+    with Books(path) as owner:
+        add(owner, TONER)
+    with Books(path) as reader:
+        before = as_reader()
+        with Books(path) as owner:
+            owner.accounts.add("1")
+        assert as_reader() == before + 1
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda books: books.accounts.add("4930"),
+        lambda books: books.accounts.close("4930"),
+        lambda books: books.suppliers.rename("Papier", "Pappe"),
+        lambda books: books.review.undo(),
+        lambda books: books.imports.undo(1),
+    ],
+)
+def test_a_change_to_books_that_are_not_there_says_so_and_makes_none(tmp_path, change):
+    with Books(tmp_path / "mistyped") as books, pytest.raises(StoreError, match="There are no books here"):
+        change(books)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_name_may_start_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("USERPROFILE", raising=False)  # Windows would make up a home beside this one
+    monkeypatch.delenv("HOMEPATH", raising=False)
+    with Books("~old.kontier") as books:
+        add(books, TONER)
+    assert place_at("~old.kontier").clients() == ["~old"]
+
+
+def test_ids_are_allotted_without_what_older_sqlite_lacks(store):
+    said = []
+    with store.writing(create=True) as connection:
+        event.listen(connection, "before_cursor_execute", lambda *call: said.append(call[2]))
+        assert [list(allot(connection, lines, many)) for many in (1, 0, 2, 1)] == [[1], [], [2, 3], [4]]
+    assert said and "RETURNING" not in " ".join(said)
+
+
 def test_clients_in_one_database_share_nothing(postgres_clients):
     with Books(postgres_clients()) as one, Books(postgres_clients()) as other:
         add(one, TONER)
@@ -225,9 +277,10 @@ def test_clients_in_one_database_share_nothing(postgres_clients):
         ('postgresql://anna:cret@127.0.0.1/books?client=a"b&password=cret', "client's name cannot be used"),
     ],
 )
-def test_a_bad_url_is_refused_without_its_password(url, cause):
+@pytest.mark.parametrize("opening", [Store, place_at])
+def test_a_bad_url_is_refused_without_its_password(url, cause, opening):
     with pytest.raises(StoreError, match=cause) as refusal:
-        Store(url)
+        opening(url)
     assert "cret" not in str(refusal.value)
 
 

@@ -33,6 +33,6 @@ def _copy(source: Store, target: Store, replace: bool, progress: Progress) -> st
         if target.exists() and not replace:
             remedy = "Name a new place, or add --replace to overwrite them."
             raise ConflictError("There are books here already.", remedy, target.name)
-        with target.writing() as writing:
+        with target.writing(create=True) as writing:
             copy(reading, writing, progress)
     return target.name

@@ -1,7 +1,6 @@
 """How good the suggestions are on these books, and which bookings look wrong."""
 
 import datetime
-import threading
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import accumulate
@@ -9,6 +8,7 @@ from itertools import accumulate
 from sqlalchemy import Connection
 
 from kontier.books.reconciling.pairings import load
+from kontier.books.remembering import Latest
 from kontier.domain.audit import AUDITED_LINES, SUSPICION, Audit
 from kontier.domain.evaluation import ABLATION_LINES, FULL_LINES, Ablation, Report
 from kontier.domain.knowledge import CaseWeights, Knowledge
@@ -22,7 +22,7 @@ from kontier.evaluate.hindsight import can_judge, on_heirs
 from kontier.store import lines as stored
 from kontier.store.database import Store
 from kontier.store.knowledge import CASE_WEIGHTS_SETTING, knowledge
-from kontier.store.state import Version, get_setting, put_setting, version
+from kontier.store.state import get_setting, put_setting, version
 
 _CONFIRMED_SETTING = "confirmed by audit"
 
@@ -36,17 +36,13 @@ class Evaluation:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._lock = threading.Lock()
-        self._quick: tuple[Version, Report] | None = None
+        self._quick: Latest[Report] = Latest()
 
     def quick(self, progress: Progress = silent) -> Report:
         """A replay of the newest lines in a few seconds, which is kept until the books change."""
-        with self._lock:
-            with self._store.reading() as connection:
-                now = version(connection)
-            if not self._quick or self._quick[0] != now:
-                self._quick = now, self.run(quick=True, progress=progress)
-            return self._quick[1]
+        with self._store.reading() as connection:
+            now = version(connection)
+        return self._quick.get(now, lambda: self.run(quick=True, progress=progress))
 
     def run(
         self,
@@ -98,7 +94,6 @@ class Evaluation:
 
     def save_case_weights(self, weights: CaseWeights) -> None:
         """Have the `cases` method use these weights, such as a report's `comparison.case_weights`."""
-        self._refuse_missing_books()
         with self._store.writing() as connection:
             put_setting(connection, CASE_WEIGHTS_SETTING, weights)
 
@@ -137,7 +132,6 @@ class Evaluation:
 
     def confirm(self, line_ids: Iterable[int]) -> None:
         """Say that these lines are right. Audits leave them out while they stay on their accounts."""
-        self._refuse_missing_books()
         wanted = list(line_ids)
         with self._store.writing() as connection:
             found = {line.id: line.account for line in stored.by_ids(connection, wanted) if line.account}
@@ -151,11 +145,6 @@ class Evaluation:
         progress("Reading the history", 0, 0)
         with self._store.reading() as connection:
             return splits.by_invoice(stored.taught(connection)), knowledge(connection)
-
-    def _refuse_missing_books(self) -> None:
-        """Writing would create them."""
-        with self._store.reading():
-            pass
 
 
 def _start(lines: list[Line], newest: int) -> int:

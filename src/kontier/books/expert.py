@@ -34,7 +34,6 @@ from kontier.predict.rehearsal import Rehearsal, rehearse
 from kontier.store import knowledge, lines
 from kontier.store.accounts import chart
 from kontier.store.database import Store
-from kontier.store.knowledge import changing
 from kontier.store.learned import checksum
 from kontier.store.state import version
 
@@ -60,19 +59,19 @@ class Expert:
 
     def add(self, rule: ExpertRule, *, user: str = "") -> ExpertRule:
         """Put a rule in force. It replaces an inactive one with the same conditions."""
-        with changing(self._store) as connection:
+        with self._store.writing() as connection:
             return knowledge.add_rules(connection, [signed(_admitted(connection, rule, 0), user)])[0]
 
     def change(self, rule_id: int, rule: ExpertRule, *, user: str = "") -> ExpertRule:
         """Give a rule other conditions, another account or another note."""
-        with changing(self._store) as connection:
+        with self._store.writing() as connection:
             return overwrite(
                 connection, _get(connection, rule_id), _admitted(connection, rule, rule_id), user
             )
 
     def remove(self, rule_id: int) -> ExpertRule:
         """Take a rule out of force. It will not be proposed again."""
-        with changing(self._store) as connection:
+        with self._store.writing() as connection:
             rule = _get(connection, rule_id)
             knowledge.dismiss_rules(connection, [rule_id])
         return rule
@@ -120,7 +119,7 @@ class Expert:
     def dismiss(self, key: str, *, user: str = "", progress: Progress = silent) -> ExpertRule:
         """Turn a proposal down for good, and with it all that would take its lines to its account."""
         rule = self._proposed(key, progress)
-        with changing(self._store) as connection:
+        with self._store.writing() as connection:
             knowledge.add_rules(connection, [signed(rule, user)], dismissed=True)
         return rule
 

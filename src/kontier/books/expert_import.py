@@ -27,7 +27,7 @@ def import_rules(
     source = _single(file)
     with _located(file=source.name):
         rows, warnings = read_rules(source, options)
-    with knowledge.changing(store) as connection:
+    with store.writing() as connection:
         with _located(file=source.name):
             wanted = _checked(connection, rows, warnings)
         known = {scope(rule): rule for rule in knowledge.expert_rules(connection)}

@@ -95,8 +95,6 @@ class Exports:
 
     def withdraw(self, batch_id: int) -> Batch:
         """Take back a batch that the ledger has not kept, so that its lines can change and go out anew."""
-        with self._store.reading() as connection:
-            _standing(connection, batch_id)
         with self._store.writing() as connection:
             batch = _standing(connection, batch_id)
             exports.withdraw(connection, batch_id)

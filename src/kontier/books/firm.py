@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from kontier.books import pools
 from kontier.books.api import Books
 from kontier.domain import evaluation, reconciliation
-from kontier.domain.firm import ClientResult
+from kontier.domain.firm import ClientResult, is_url
 from kontier.domain.problems import KontierError, NotFoundError, Problem, StoreError
 from kontier.domain.progress import Progress, silent
 from kontier.domain.reconciliation import Solver
@@ -96,7 +96,7 @@ class _Job(Generic[T]):
         from joblib import parallel_config
 
         try:
-            if "://" not in self.location and socket.gethostname() != self.host:
+            if not is_url(self.location) and socket.gethostname() != self.host:
                 # SQLite's locks do not hold between machines, and the same path may be other books there.
                 remedy = "Move them to PostgreSQL with `kontier backup`, or run without a scheduler."
                 raise StoreError("Books in a file cannot be worked on from another machine.", remedy)

@@ -63,12 +63,12 @@ class Imports:
         options = self.read_options(FileRole(role) if role else None, table)
         run = _Run(options, keep_scans, user, progress)
         with ExitStack() as stack:
-            trial = stack.enter_context(self._store.writing()) if dry_run else None
+            trial = stack.enter_context(self._store.writing(create=True)) if dry_run else None
             for arrivals in _batches(read_all(files, options, progress)):
                 if not any(each.concerns_books for each in arrivals):
                     run.reports += map(_left_out, arrivals)
                     continue
-                with nullcontext(trial) if trial else self._store.writing() as connection:
+                with nullcontext(trial) if trial else self._store.writing(create=True) as connection:
                     if not run.take(connection, arrivals) and not trial:
                         connection.rollback()
             if trial:

@@ -86,7 +86,7 @@ class Lines:
         """
         _check(invoice)
         scan = None if original is None or isinstance(original, int) else _scan(original)
-        with self._store.writing() as connection:
+        with self._store.writing(create=True) as connection:
             if isinstance(original, int):
                 file_id = _kept_scan(connection, original)
             else:

@@ -177,7 +177,6 @@ class Suggestions:
             raise InputError(
                 f"A precision of {precision:.1%} cannot be set.", "Choose one from 50% to 99.9%."
             )
-        self.precision()  # refuses where there are no books, which writing would create
         with self._store.writing() as connection:
             put_setting(connection, PRECISION_SETTING, precision)
 

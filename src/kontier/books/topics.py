@@ -14,7 +14,6 @@ from kontier.graph.topic_counts import TopicCounts
 from kontier.graph.topics import phrase
 from kontier.store import knowledge
 from kontier.store.database import Store
-from kontier.store.knowledge import changing
 from kontier.store.state import version
 
 _MOST_CHARACTERS = 200
@@ -66,7 +65,7 @@ class Topics:
 
     def undo(self, text: str, kind: TopicKind | str = TopicKind.DESCRIPTION) -> TopicChoice:
         """Take back the adding or blocking of a topic."""
-        with changing(self._store) as connection:
+        with self._store.writing() as connection:
             for choice in knowledge.topic_choices(connection):
                 if (choice.kind, choice.text) == (_kind(kind), phrase(text)):
                     knowledge.drop_choice(connection, choice)
@@ -77,7 +76,7 @@ class Topics:
             )
 
     def _choose(self, choice: TopicChoice) -> TopicChoice:
-        with changing(self._store) as connection:
+        with self._store.writing() as connection:
             knowledge.put_choice(connection, choice)
         return choice
 

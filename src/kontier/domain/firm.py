@@ -15,3 +15,8 @@ class ClientResult(Generic[T]):
     client: str
     result: T | None = None
     problem: Problem | None = None
+
+
+def is_url(location: str) -> bool:
+    """Whether books are named by a URL. A mistyped one counts, since a path would be printed whole."""
+    return "://" in location or location.lower().startswith(("postgresql:", "postgres:"))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, select
 
+from kontier.domain.firm import is_url
 from kontier.domain.problems import StoreError
 from kontier.store.engines import Database, transaction
 from kontier.store.sqlite import NOT_BOOKS, SqliteFile
@@ -27,7 +28,7 @@ _stamp = Table(
 
 
 class Store:
-    """One client's books. The first writing transaction that commits creates them."""
+    """One client's books. The first transaction that may create them and commits does so."""
 
     def __init__(self, location: str) -> None:
         self._database = _database_at(location)
@@ -68,18 +69,19 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """One unchanging view of the books, which no writer holds up."""
-        if not self.exists():
-            remedy = "Check the name, or import a file to create them."
-            raise StoreError("There are no books here.", remedy, self.name)
+        self._refuse_missing()
         with transaction(self._database, write=False) as connection:
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
+    def writing(self, *, create: bool = False) -> Iterator[Connection]:
         """One transaction that makes the next revision. `connection.rollback()` as its last act discards it.
 
-        Writers take turns, so revisions become visible in order.
+        Writers take turns, so revisions become visible in order. Missing books are refused unless `create` is
+        set, so that a mistyped name makes no new ones.
         """
+        if not create:
+            self._refuse_missing()
         with self._turn:
             new, committed = not self.exists(), False
             if new:
@@ -98,12 +100,17 @@ class Store:
     def create(self) -> None:
         """Make empty books, unless there are some."""
         if not self.exists():
-            with self.writing():
+            with self.writing(create=True):
                 pass
 
     def close(self) -> None:
         """Release the connections."""
         self._database.engine.dispose()
+
+    def _refuse_missing(self) -> None:
+        if not self.exists():
+            remedy = "Check the name, or import a file to create them."
+            raise StoreError("There are no books here.", remedy, self.name)
 
     def _format(self, connection: Connection) -> str:
         tables = self._database.tables(connection)
@@ -125,7 +132,7 @@ class Store:
 
 
 def _database_at(location: str) -> Database:
-    if "://" not in location and not location.lower().startswith(("postgresql:", "postgres:")):
+    if not is_url(location):
         return SqliteFile(location)
     from kontier.store.postgres import PostgresSchema
 

@@ -1,7 +1,6 @@
 """Reading and changing what people have told the predictor."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -10,7 +9,6 @@ from sqlalchemy import Connection, select
 from kontier.domain.knowledge import CaseWeights, ExpertRule, Knowledge, TopicChoice, TopicKind
 from kontier.store.accounts import chart
 from kontier.store.bulk import chunks
-from kontier.store.database import Store
 from kontier.store.lines import WITH_CONTEXT
 from kontier.store.state import allot, get_setting
 from kontier.store.tables import knowledge as tables
@@ -44,15 +42,6 @@ def expert_rules(connection: Connection, *, dismissed: bool = False) -> tuple[Ex
     query = select(*(column for column in table.c if column is not table.c.dismissed))
     rows = connection.execute(query.where(table.c.dismissed == dismissed).order_by(table.c.id))
     return tuple(ExpertRule(**{**row._asdict(), "topics": tuple(row.topics.splitlines())}) for row in rows)
-
-
-@contextmanager
-def changing(store: Store) -> Iterator[Connection]:
-    """A writing transaction on books that must exist already: a mistyped name makes no new ones."""
-    with store.reading():
-        pass
-    with store.writing() as connection:
-        yield connection
 
 
 def taught_texts(connection: Connection, kind: TopicKind) -> Iterable[str]:

@@ -3,15 +3,15 @@
 import os
 import re
 import unicodedata
-from pathlib import Path
 from typing import Protocol
 
 from sqlalchemy import make_url, text
 
+from kontier.domain.firm import is_url
 from kontier.domain.problems import InputError, StoreError
 from kontier.store.engines import Database, transaction
 from kontier.store.postgres import PostgresSchema
-from kontier.store.sqlite import SqliteFile
+from kontier.store.sqlite import SqliteFile, local_path
 
 SUFFIX = ".kontier"
 USERS_FILE = "kontier-users.db"
@@ -41,12 +41,12 @@ class Place(Protocol):
 
 def place_at(location: str) -> Place:
     """The place for a folder, a PostgreSQL URL, or one client's file."""
-    return _PostgresDatabase(location) if "://" in location else _Folder(location)
+    return _PostgresDatabase(location) if is_url(location) else _Folder(location)
 
 
 class _Folder:
     def __init__(self, location: str) -> None:
-        path = Path(location).expanduser().absolute()
+        path = local_path(location).absolute()
         is_file = not path.is_dir() and (path.exists() or path.suffix == SUFFIX)
         self._folder = path.parent if is_file else path
         if not self._folder.is_dir():

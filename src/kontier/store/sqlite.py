@@ -25,6 +25,11 @@ _EXPLANATIONS = {
 }
 
 
+def local_path(location: str) -> Path:
+    """The path that was typed, with ~ for a home folder where there is such a user."""
+    return Path(os.path.expanduser(location))  # noqa: PTH111 - Path.expanduser raises for "~old.kontier"
+
+
 class SqliteFile:
     """One file, which only its owner can read. An empty file counts as an unused place."""
 
@@ -32,7 +37,7 @@ class SqliteFile:
 
     def __init__(self, location: str) -> None:
         self.name = location
-        self._path = Path(location).expanduser().resolve()
+        self._path = local_path(location).resolve()
         self._made = self._has_log = False
         self.engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
 
@@ -52,6 +57,8 @@ class SqliteFile:
         self._made = True
 
     def begin(self, connection: Connection, *, write: bool) -> None:
+        if not self._is_writable():
+            connection.detach()  # it may be `immutable`, and then never sees what the books' owner writes
         connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
 
     def tables(self, connection: Connection) -> set[str] | None:
@@ -109,10 +116,12 @@ class SqliteFile:
             driver.execute(f"PRAGMA {pragma}")
         return driver
 
+    def _is_writable(self) -> bool:
+        return os.access(self._path, os.W_OK) and os.access(self._path.parent, os.W_OK)
+
     def _uri(self) -> str:
         # Read-only books get no side files, which would be read-only too and block later writers.
-        writable = os.access(self._path, os.W_OK) and os.access(self._path.parent, os.W_OK)
-        frozen = not writable and not Path(f"{self._path}-wal").exists()
+        frozen = not self._is_writable() and not Path(f"{self._path}-wal").exists()
         address = self._path.as_uri().removeprefix("file:")
         empty_host = "" if address.startswith("///") else "//"  # SQLite takes a Windows share as a path
         return f"file:{empty_host}{address}?{'immutable=1' if frozen else 'mode=rw'}"

@@ -37,12 +37,13 @@ def allot(connection: Connection, table: Table, many: int = 1) -> range:
     """Ids for new rows of a table."""
     if not many:
         return range(0)
-    raised = counters.update().where(counters.c.name == table.name).values(last=counters.c.last + many)
-    last = connection.scalar(raised.returning(counters.c.last))
-    if last is None:
-        connection.execute(counters.insert().values(name=table.name, last=many))
-        last = many
-    return range(last - many + 1, last + 1)
+    first = next_id(connection, table)  # writers take turns; RETURNING would need SQLite 3.35
+    last = first + many - 1
+    if first == 1:
+        connection.execute(counters.insert().values(name=table.name, last=last))
+    else:
+        connection.execute(counters.update().where(counters.c.name == table.name).values(last=last))
+    return range(first, last + 1)
 
 
 def get_setting(connection: Connection, key: str, kind: Any = Any) -> Any:
