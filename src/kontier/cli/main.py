@@ -4,13 +4,14 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
 from kontier.cli.commands import Commands
 from kontier.cli.output import warn
-from kontier.domain.problems import KontierError
+from kontier.domain.problems import KontierError, Problem
 
 app = typer.Typer(
     cls=Commands,
@@ -49,9 +50,23 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):  # Windows would pipe in the local code page
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(prog_name="kontier")
+        _run_and_flush()
     except KontierError as error:
         warn(error)
         sys.exit(1)
+    except OSError as error:  # such as a full disk behind standard output, or a closed pipe on Windows
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has seen enough
+            cause = f"The command could not finish: {error.strerror or error}."
+            warn(Problem(cause, file=str(error.filename or "")))
+        with suppress(OSError):
+            sys.stdout.close()  # or the interpreter would try to write the rest
+        sys.exit(1)
     finally:
         gc.freeze()  # or the interpreter would search all objects for cycles on its way out
+
+
+def _run_and_flush() -> None:
+    try:
+        app(prog_name="kontier")
+    finally:
+        sys.stdout.flush()

@@ -88,11 +88,12 @@ class Memory(History):
             return self
         grown = self.extended(batch.graph, chart)
         matrix = vectors.vectors(batch.features, self.rarities)
-        learned, (by_atom, lengths, holders) = both(
+        learned, indexes = both(
             len(batch.lines),
             lambda: profiles.learn(self.profiles, matrix, grown.labels[len(self) :], len(grown.accounts)),
             lambda: (Index.of(batch.atoms), vectors.lengths(matrix), _holders(matrix)),
         )
+        by_atom, lengths, holders = indexes
         stretch = Stretch(len(self), by_atom, matrix, lengths, holders, learned)
         return replace(grown, stretches=(*self.stretches, stretch))
 

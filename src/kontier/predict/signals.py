@@ -56,15 +56,13 @@ def gather(
     """Find each line's likeliest accounts, or take those that `among` marks, and describe their evidence."""
     shape = len(batch.lines), len(ledger.accounts)
     asked = vectors.vectors(batch.features, memory.rarities)
-    (tallies, linear, (cosine, cover)), near = both(
-        shape[0],
-        lambda: (
-            tally(memory, batch.atoms),
-            _profile_chances(memory, asked, shape),
-            ledger.handbook.match(batch.features[0]),
-        ),
-        lambda: neighbours(memory, asked),
-    )
+
+    def but_cases() -> tuple[Tallies, Array, Array, Array]:
+        chances = _profile_chances(memory, asked, shape)
+        return tally(memory, batch.atoms), chances, *ledger.handbook.match(batch.features[0])
+
+    found, near = both(shape[0], but_cases, lambda: neighbours(memory, asked))
+    tallies, linear, cosine, cover = found
     followers, kin = linear @ ledger.followers, linear @ ledger.handbook.kinship
 
     hunch = linear + 0.3 * followers + 0.05 * cosine + ledger.popularity[:, 0] * (0.05 + kin) + 1e-6
