@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples.ledger import add, open_invoices, reading, small_firm, taught
+from samples.ledger import add, open_invoices, reading, small_firm, taught, totals
 
 from kontier.domain.lines import Line
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
@@ -192,3 +192,46 @@ def test_acceptance_leaves_out_what_was_undone_and_keeps_the_unseen_apart(books,
     books.review.decide(ids[1], "4650")
     (month,) = books.review.acceptance()
     assert (month.start.day, month.reviewed, month.accepted, month.unseen) == (1, 2, 1, 2)
+
+
+def test_after_an_undone_split_a_corrected_amount_can_come_and_go(books, ids):
+    def aquarium(amount):
+        return open_invoices(f"N2;2025-01-11;Zoohandlung Erfunden;Aquarium;{amount}")
+
+    books.review.undo(books.review.split(ids[3], SEVENTY_THIRTY).id)
+    corrected = books.imports.add(aquarium("950.00"))
+    assert books.lines.get(ids[3]).line.amount == 950
+    books.imports.undo(corrected.id)
+    assert books.lines.get(ids[3]).line.amount == 900
+
+
+JOURNAL_OF_N1 = totals(
+    "N1;2025-01-10;Papier Beispiel GmbH;4650;140.01", "N1;2025-01-10;Papier Beispiel GmbH;4920;25.00"
+)
+
+
+def test_splitting_an_inferred_line_opens_those_inferred_with_it(books, ids):
+    add(books, JOURNAL_OF_N1)
+    books.reconciliation.run()
+    assert [booking(books, each)[0] for each in ids[:3]] == ["4650", "4920", "4650"]
+    books.review.split(ids[0], SEVENTY_THIRTY)
+    assert [booking(books, each)[0] for each in ids[:3]] == ["4650", "", ""]
+
+
+def meanwhile(monkeypatch, review, method, act):
+    """Let something happen just after the review has looked at the books."""
+    look = getattr(review, method)
+    monkeypatch.setattr(review, method, lambda *arguments: (look(*arguments), act())[0])
+
+
+def test_accepting_confirms_what_a_reconciliation_booked_meanwhile(books, ids, monkeypatch):
+    add(books, JOURNAL_OF_N1)
+    meanwhile(monkeypatch, books.review, "advice", books.reconciliation.run)
+    books.review.decide(ids[0])
+    assert booking(books, ids[0])[0] == "4650"
+
+
+def test_sure_lines_are_not_accepted_against_a_journal_that_came_meanwhile(books, ids, monkeypatch):
+    assert sum(each.advice.sure for each in books.review.queue().items) == 3
+    meanwhile(monkeypatch, books.review, "queue", lambda: add(books, JOURNAL_OF_N1))
+    assert books.review.accept_sure().lines == ()

@@ -128,7 +128,9 @@ def _after_overruling(connection: Connection, before: Mapping[int, StoredLine | 
     overruled = {
         now.line.invoice_id
         for now in after
-        if (old := before[now.line.id]) and old.line.account not in ("", now.line.account)
+        if (old := before[now.line.id])
+        and old.line.account
+        and (old.line.account, old.line.amount) != (now.line.account, now.line.amount)
     }
     reconciliation.unsettle(connection, overruled)
     return lines.stored(connection, before) if overruled else after

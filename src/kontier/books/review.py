@@ -15,7 +15,7 @@ from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.review import Acceptance, Action, Part, Period, QueuedLine, Step, TrailEntry, divide
 from kontier.domain.stored import LineFilter, Page
 from kontier.domain.suggestions import Advice
-from kontier.store import invoices, lines, review, suppliers, trail
+from kontier.store import invoices, lines, links, review, suppliers, trail
 from kontier.store.database import Store
 
 if TYPE_CHECKING:
@@ -82,9 +82,9 @@ class Review:
         # Asked for before the transaction, which other people wait for.
         shown = self.advice([each.line.id for each in seen[bool(advice) :]])
         shown |= {line_id: advice} if advice else {}
-        chosen = _accepted(seen[0].line, shown[line_id]) if account is None else account.strip()
         with self._store.writing() as connection:
             first = claim(connection, line_id, revision, user)
+            chosen = _accepted(first.line, shown[line_id]) if account is None else account.strip()
             refuse_unusable(connection, [chosen])
             others = lines.stored(connection, [each.line.id for each in seen[1:]])
             before = {each.line.id: each for each in (first, *(e for e in others if not e.line.account))}
@@ -108,7 +108,13 @@ class Review:
         sure = {each.line.line.id: each.advice for each in queued}
         with self._store.writing() as connection:
             current = lines.stored(connection, sorted(sure))
-            before = {each.line.id: each for each in current if each.line == seen[each.line.id]}
+            # A journal that came meanwhile changes no line, but the queue would no longer call them sure.
+            journalled = links.entries_by_invoice(connection, {each.line.invoice_id for each in current})
+            before = {
+                each.line.id: each
+                for each in current
+                if each.line == seen[each.line.id] and each.line.invoice_id not in journalled
+            }
             if not before:
                 connection.rollback()
                 return Step(0, ())

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, exists, func, select
 
 from kontier.store.lines import set_amount
 from kontier.store.state import allot, raise_epoch, version
@@ -40,4 +40,6 @@ def join(connection: Connection, line_id: int, amount: Decimal | None, part_ids:
     """Take a `cut` back."""
     connection.execute(lines.delete().where(lines.c.id.in_(part_ids)))
     set_amount(connection, line_id, amount)
+    if not connection.scalar(select(exists().where(lines.c.split_from == line_id))):
+        connection.execute(lines.update().where(lines.c.id == line_id).values(whole_amount=None))
     raise_epoch(connection)
