@@ -15,6 +15,7 @@ from timed.features import Call, Step
 from timed.site import Site
 
 BOOKS = "books.kontier"
+_LEFTOVERS = "ignore:resource_tracker"  # joblib tidies up after ended workers, and would say so
 Take = Callable[[Step, Call], object]
 
 
@@ -74,9 +75,8 @@ INTERFACES = {each.__name__: each for each in (cli, python, http)}
 def _running(module: str, *arguments: str) -> Iterator[subprocess.Popen[str]]:
     """A process that is ended afterwards, with any workers that it has started."""
     words, pipe = [sys.executable, "-m", module, *arguments], subprocess.PIPE
-    with subprocess.Popen(
-        words, stdin=pipe, stdout=pipe, encoding="utf-8", cwd=Path(__file__).parents[1]
-    ) as process:
+    here, environment = Path(__file__).parents[1], os.environ | {"PYTHONWARNINGS": _LEFTOVERS}
+    with subprocess.Popen(words, stdin=pipe, stdout=pipe, text=True, cwd=here, env=environment) as process:
         itself = psutil.Process(process.pid)
         try:
             yield process
