@@ -159,3 +159,21 @@ def test_a_sale_is_told_by_its_output_vat_where_no_name_gives_it_away():
     rows += ["2025-03-20;1;9;Banca;122;", ";;1;Bianchi SRL;;122"]
     rows += ["2025-03-31;;10;Ammortamenti;5;", ";;11;F.do amm.to impianti;;5"]
     assert booked(good(rows)) == [("9", "Verdi SPA", "5", "50.00"), ("8", "Ohne GmbH", "5", "10.00")]
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Data reg.;N. reg.;Causale;Data doc.;N. doc.;Sottoconto;Descrizione;Dare;Avere",
+        "Dt. Reg.;Nr. Prot.;Caus.;Dt. Doc.;Nr. Doc.;Cod. Conto;Descr. Conto;Imp. Dare;Imp. Avere",
+    ],
+)
+def test_a_prima_nota_under_other_programs_headings(headings):
+    rows = italian.prima_nota()
+    assert good(xlsx([*rows[:2], headings.split(";"), *rows[3:]])).entries == good(xlsx(rows)).entries
+
+
+def test_a_supplier_is_named_where_number_and_name_share_a_cell():
+    rows = [[*row[:5], f"{row[5]} - {row[6]}", *row[7:]] for row in italian.prima_nota()[3:-1]]
+    found = booked(good(xlsx([[*italian.HEADINGS[:6], "Dare", "Avere"], *rows])))
+    assert found[0] == ("1/A", "CARTOLERIA ESEMPIO SRL", "66.01.001 - Cancelleria", "126.00")

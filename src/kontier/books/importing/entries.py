@@ -2,10 +2,11 @@
 
 import datetime
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
+from kontier.books.importing.chance import Row, outside_overlap
 from kontier.domain.accounts import Account, heir
 from kontier.domain.journal import JournalEntry, Posting, PostingRole
 from kontier.domain.stored import StoredEntry, StoredInvoice
@@ -27,8 +28,9 @@ class Journal:
     ones have as an invoice and a later correction.
     """
 
-    def __init__(self, stored: Iterable[StoredEntry], chart: Mapping[str, Account]) -> None:
+    def __init__(self, stored: Sequence[StoredEntry], chart: Mapping[str, Account]) -> None:
         self._heirs = {number: heir(number, chart) or number for number in chart}
+        self._unnumbered = _unnumbered(stored)
         self._free: dict[tuple[object, ...], list[StoredEntry]] = defaultdict(list)
         self._by_number: dict[tuple[object, ...], list[StoredEntry]] = defaultdict(list)
         for each in stored:
@@ -36,21 +38,33 @@ class Journal:
             if each.entry.number and each.entry.date:
                 self._by_number[_document(each)].append(each)
 
-    def compare(self, incoming: Iterable[StoredEntry]) -> EntryOverlap:
+    def compare(self, incoming: Sequence[StoredEntry]) -> EntryOverlap:
         """Sort a file's entries, pairing the equal ones first."""
         overlap, unequal = EntryOverlap(), []
+        by_chance = self._alike_by_chance(incoming)
         for whole in incoming:
             each = self._without_later_entries(whole)
-            if equal := self._take(each, self._is_within) or self._holder_of_correction(each):
+            if each.id in by_chance:
+                unequal.append(each)
+            elif equal := self._take(each, self._is_within) or self._holder_of_correction(each):
                 overlap.known.append((equal, each))
             else:
                 unequal.append(each)
         for each in unequal:
-            if earlier := self._take(each, lambda new, old: self._is_within(old, new) or _revises(new, old)):
+            if each.id not in by_chance and (earlier := self._take(each, self._supersedes)):
                 overlap.revised.append((earlier, each))
             else:
                 overlap.new.append(each)
         return overlap
+
+    def _alike_by_chance(self, incoming: Sequence[StoredEntry]) -> set[int]:
+        if not self._unnumbered:
+            return set()
+        shared = any(each.entry.number and _identity(each) in self._free for each in incoming)
+        return outside_overlap(_unnumbered(incoming), self._unnumbered, numbers_overlap=shared).new
+
+    def _supersedes(self, new: JournalEntry, old: JournalEntry) -> bool:
+        return self._is_within(old, new) or (_revises(new, old) and not _paid_apart(new, old))
 
     def _take(
         self, new: StoredEntry, fits: Callable[[JournalEntry, JournalEntry], bool]
@@ -115,6 +129,21 @@ def _identity(stored: StoredEntry) -> tuple[object, ...]:
         (each.text, _written(each)) for each in _expenses(entry) or entry.postings
     )
     return stored.supplier_id, entry.date, mark
+
+
+def _unnumbered(found: Sequence[StoredEntry]) -> list[Row]:
+    return [
+        Row(each.id, each.supplier_id, each.entry.date, _identity(each), row.account, row.area, each.file_id)
+        for each in found
+        if not each.entry.number
+        for row in (_expenses(each.entry) or each.entry.postings)[:1]
+    ]
+
+
+def _paid_apart(*pair: JournalEntry) -> bool:
+    """Each bank account and cash book numbers its own statements."""
+    one, other = ({row.account for row in each.postings if row.role is PostingRole.PAYMENT} for each in pair)
+    return bool(one and other) and one.isdisjoint(other)
 
 
 def _document(stored: StoredEntry) -> tuple[object, ...]:

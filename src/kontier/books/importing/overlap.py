@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import Enum
 
-from kontier.books.importing.chance import looks, outside_overlap
+from kontier.books.importing.chance import Apart, Row, outside_overlap
 from kontier.books.importing.directory import plain
 from kontier.domain.accounts import Account, heir
 from kontier.domain.invoices import Invoice, InvoiceLine
@@ -98,12 +98,12 @@ class Holdings:
         """Each stored line answers for one equal row, so equal rows within a file stay separate lines."""
         if not self._by_number:
             return Overlap(new=list(invoices))
-        overlap, apart = Overlap(), outside_overlap(invoices, self._known)
-        self._taken |= apart.lines
+        overlap, apart = Overlap(), self._apart(invoices)
+        self._taken |= apart.stored
         passed = 0  # how many new invoices come before the last known row
         for index, (invoice, supplier) in enumerate(invoices):
             key = (supplier, invoice.number or invoice.date)
-            same_day = [] if index in apart.invoices else self._by_number.get(key, [])
+            same_day = [] if index in apart.new else self._by_number.get(key, [])
             if invoice.number:
                 same_day = [each for each in same_day if each.date == invoice.date]
             if not same_day or (invoice.number and not booked and _details_history(invoice, same_day)):
@@ -123,13 +123,34 @@ class Holdings:
             self._rebook_unnumbered(overlap, passed)
         return overlap
 
+    def _apart(self, invoices: Sequence[tuple[Invoice, int]]) -> Apart:
+        """By the invoices' indexes and the stored lines' ids. A row without a number is a whole invoice."""
+        new = [
+            Row(index, supplier, invoice.date, _looks(line), line.account, line.area)
+            for index, (invoice, supplier) in enumerate(invoices)
+            if not invoice.number
+            for line in invoice.lines
+        ]
+        stored = [
+            Row(line.id, each.supplier_id, each.date, _looks(line), line.account, line.area, each.file_id)
+            for each in self._known
+            if not each.number
+            for line in each.lines
+        ]
+        shared = bool(stored) and any(
+            known.date == invoice.date
+            for invoice, supplier in invoices
+            for known in self._by_number.get((supplier, invoice.number), ())
+        )
+        return outside_overlap(new, stored, numbers_overlap=shared)
+
     def _rebook_unnumbered(self, overlap: Overlap, passed: int) -> None:
         """Within an overlap, a row that differs only in its account from one left over is that row."""
         first, arrived, overlap.new = min(overlap.repeated), overlap.new, []
         for index, (invoice, supplier) in enumerate(arrived):
             line = invoice.lines[0]
             pools = {} if invoice.number else self._shared_pools.get((supplier, invoice.date), {})
-            pool = pools.get((looks(line), _ANY_ACCOUNT), []) if line.account else []
+            pool = pools.get((_looks(line), _ANY_ACCOUNT), []) if line.account else []
             while pool and (pool[-1][1].id in self._taken or pool[-1][1].origin != Origin.HISTORY):
                 pool.pop()
             if pool and (index < passed or (invoice.date and pool[-1][1].id > first)):
@@ -146,18 +167,18 @@ class Holdings:
             for line in reversed(invoice.lines):
                 # A person's decision stands, whatever account an older export has for the line.
                 account = Origin.DECISION if line.origin == Origin.DECISION else self._today(line.account)
-                seen = looks(line)
+                looks = _looks(line)
                 for key in (account, _ANY_ACCOUNT):
-                    pools.setdefault((seen, key), []).append((invoice, line))
+                    pools.setdefault((looks, key), []).append((invoice, line))
         return pools
 
     def _today(self, account: str) -> str:
         return self._heirs.get(account) or account
 
     def _take(self, overlap: Overlap, pools: _Pools, line: InvoiceLine) -> bool:
-        seen = looks(line)
+        looks = _looks(line)
         for key in (self._today(line.account), Origin.DECISION, "") if line.account else (_ANY_ACCOUNT,):
-            pool = pools.get((seen, key))
+            pool = pools.get((looks, key))
             while pool:
                 invoice, known = pool.pop()
                 if known.id not in self._taken:
@@ -178,7 +199,7 @@ class Holdings:
             booked
             and from_history
             and all(row.account for row in rest)
-            and (pairs := _paired(rest, spare, looks))
+            and (pairs := _paired(rest, spare, _looks))
         ):
             overlap.rebooked += pairs
             overlap.repeat(known, spare, 0)
@@ -247,8 +268,12 @@ def _details_history(invoice: Invoice, same_day: Sequence[KnownInvoice]) -> bool
     """Whether an open invoice has other lines than the history has for it, which then are its totals."""
     if {each.source for each in same_day} != {InvoiceSource.HISTORY}:
         return False
-    booked = Counter(looks(line) for known in same_day for line in known.lines)
-    return not Counter(map(looks, invoice.lines)) <= booked
+    booked = Counter(_looks(line) for known in same_day for line in known.lines)
+    return not Counter(map(_looks, invoice.lines)) <= booked
+
+
+def _looks(line: InvoiceLine | KnownLine) -> tuple[object, ...]:
+    return " ".join(line.description.casefold().split()), line.amount, " ".join(line.area.casefold().split())
 
 
 def _wording(line: InvoiceLine | KnownLine) -> object:

@@ -27,6 +27,7 @@ _NUMBER_IN_TEXT = re.compile(
     r"([\w/-]*\d[\w/-]*)",
     re.IGNORECASE,
 )
+_NUMBER_AND_NAME = re.compile(r"[\d./-]+ (?:[-–] )?(\D.*)")
 _OPENING_JOURNALS = {"an", "ran", "ano", "anv", "ouv"}
 _OPENING_TEXT = re.compile(
     r"(report |solde )?[aà][ -]nouveau|(ri)?apertura (dei )?conti|saldo (iniziale|di apertura)"
@@ -151,13 +152,19 @@ def _numbers(table: Table) -> list[str]:
     ]
 
 
+def _name_in(account: str) -> str:
+    """Some programs print an account's number and name in one cell."""
+    return found[1] if (found := _NUMBER_AND_NAME.fullmatch(account)) else ""
+
+
 def _suppliers(table: Table, kinds: Mapping[str, Kind]) -> list[Party]:
     """Each row's supplier. A creditor's own account, unlike a collective one, bears its name."""
     rows = list(zip(table.texts("account"), table.texts("account_name"), strict=True))
     length = skr_account_length(table)
     own = {
-        (account, name): Party(name, creditor=account)
-        for account, name in set(rows)
+        (account, given): Party(name, creditor=account)
+        for account, given in set(rows)
+        for name in [given or _name_in(account)]
         if kinds[account] is Kind.CREDITOR
         and (len(account) > length if length else name and not by_name(name))
     }

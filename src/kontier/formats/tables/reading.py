@@ -11,6 +11,7 @@ from kontier.formats.datev.header import is_header
 from kontier.formats.datev.reading import read_datev
 from kontier.formats.tables.documents import named_accounts, posted_amounts
 from kontier.formats.tables.grid import TOP_ROWS
+from kontier.formats.tables.headings import assign
 from kontier.formats.tables.invoices import read_invoices
 from kontier.formats.tables.journals import read_full_journal, read_totals
 from kontier.formats.tables.lists import read_chart, read_creditors
@@ -73,6 +74,9 @@ def _postings(table: Table, role: FileRole | None) -> Contents:
         table.require("amount", "debit", "credit", "gross")
     amounts = posted_amounts(table)
     booked = role is not FileRole.INVOICES and bool(role or any(table.texts("account")))
+    if booked and _describes_accounts(table) and not sum(filter(None, amounts)):
+        chosen = {**table.options.columns, "account_name": table.heading("description")}
+        table.columns = assign(table.headings, LINES, chosen)
     entries = read_full_journal(table, amounts) if booked else None
     if entries is None and role is FileRole.JOURNAL:
         entries = read_totals(table, amounts)
@@ -84,6 +88,16 @@ def _postings(table: Table, role: FileRole | None) -> Contents:
         return Contents("", role=FileRole.INVOICES, invoices=invoices)
     table.warn_of(table.texts("account"), "", "Rows without an account, which stay open")
     return Contents("", role=FileRole.HISTORY, invoices=invoices, accounts=named_accounts(table))
+
+
+def _describes_accounts(table: Table) -> bool:
+    """Beside Conto, Dare and Avere, a column Descrizione may hold each account's name."""
+    chosen = table.options.columns.keys() & {"description", "account_name"}
+    if chosen or table.has("account_name") or not (table.has("debit", "side") and table.has("description")):
+        return False
+    pairs = set(zip(table.texts("account"), table.texts("description"), strict=True))
+    accounts, names = {account for account, _ in pairs}, {name for _, name in pairs}
+    return len(table.rows) > len(pairs) == len(accounts) > 1 and len(names) > 0.8 * len(accounts)
 
 
 def _ledger_accounts(table: Table, entries: Sequence[JournalEntry]) -> tuple[Account, ...]:

@@ -14,18 +14,19 @@ _ACCOUNT = """
 _ACCOUNT_NAME = """
     gl account name, gl account description, account description, account title, nominal name,
     nominal description, Kontoname, Kontenname, Kontobezeichnung, Kontenbezeichnung, Kontobeschriftung,
-    Kontenbeschriftung, Sachkontobezeichnung, Sachkontoname, descrizione conto, nome conto, nome del conto,
-    denominazione conto, descrizione sottoconto, nombre cuenta, nombre de cuenta, nombre de la cuenta,
-    descripción cuenta, CompteLib, libellé compte, libellé du compte, intitulé du compte, intitulé compte,
-    nom du compte
+    Kontenbeschriftung, Sachkontobezeichnung, Sachkontoname, descrizione conto, descr conto, nome conto,
+    nome del conto, denominazione conto, descrizione sottoconto, nombre cuenta, nombre de cuenta,
+    nombre de la cuenta, descripción cuenta, CompteLib, libellé compte, libellé du compte, intitulé du compte,
+    intitulé compte, nom du compte
 """
 _SUPPLIER = """
     supplier name, supplier, vendor name, vendor, merchant name, merchant, payee, payee name, creditor name,
     seller, beneficiary, Lieferantenname, Name Lieferant, Lieferant, Kreditorname, Kreditorenname,
     Rechnungssteller, Geschäftspartner, Zahlungsempfänger, ragione sociale, nome fornitore,
     ragione sociale fornitore, denominazione fornitore, fornitore, cedente, cedente prestatore,
-    nombre proveedor, nombre del proveedor, proveedor, razón social, tercero, acreedor, nom fournisseur,
-    nom du fournisseur, fournisseur, CompAuxLib, raison sociale, tiers
+    cliente/fornitore, fornitore/cliente, cli/for, nominativo, nombre proveedor, nombre del proveedor,
+    proveedor, razón social, tercero, acreedor, nom fournisseur, nom du fournisseur, fournisseur, CompAuxLib,
+    raison sociale, tiers
 """
 _CREDITOR = """
     creditor number, creditor no, creditor account, supplier number, supplier no, supplier id, supplier code,
@@ -50,21 +51,23 @@ LINES = Vocabulary(
         numero fattura, n fattura, nr fattura, num fattura, fattura, número de factura, número factura,
         n factura, n de factura, no factura, num factura, factura, numéro de facture, n° facture,
         n° de facture, no facture, facture, document number, document no, doc no, Belegnummer, Beleg Nr,
-        Beleg, numero documento, n documento, nr documento, num documento, n doc, num doc, documento,
+        Beleg, numero documento, n documento, nr documento, num documento, n doc, nr doc, num doc, documento,
         PieceRef, n° pièce, pièce, transaction number, transaction no, transaction id, batch transaction id,
         transaction reference, reference, ref, number, Nummer, numero
     """,
     entry="""
         entry number, entry no, entry id, journal number, journal no, journal entry, voucher, voucher number,
-        Buchungsnummer, Buchungs Nr, numero registrazione, n registrazione, nr registrazione, n reg,
-        protocollo, asiento, número de asiento, EcritureNum, n° écriture
+        Buchungsnummer, Buchungs Nr, numero registrazione, n registrazione, nr registrazione, n reg, nr reg,
+        num reg, protocollo, n prot, nr prot, num prot, prot, asiento, número de asiento, EcritureNum,
+        n° écriture
     """,
     date="""
         invoice date, document date, bill date, Rechnungsdatum, Belegdatum, data fattura, data documento,
-        data doc, fecha factura, fecha de factura, date facture, date de facture, PieceDate, date pièce,
-        date, Datum, data, fecha, transaction date, posting date, booking date, entry date, Buchungsdatum,
-        Buchungstag, data registrazione, data reg, data contabile, data operazione, fecha contable,
-        fecha asiento, EcritureDate, date comptable, date écriture, payment date, date paid, date of payment
+        data doc, dt doc, fecha factura, fecha de factura, date facture, date de facture, PieceDate,
+        date pièce, date, Datum, data, fecha, transaction date, posting date, booking date, entry date,
+        Buchungsdatum, Buchungstag, data registrazione, data reg, dt reg, data contabile, data operazione,
+        fecha contable, fecha asiento, EcritureDate, date comptable, date écriture, payment date, date paid,
+        date of payment
     """,
     booking_area="""
         area, expense area, business area, company code, division, department, service area, Buchungskreis,
@@ -77,7 +80,7 @@ LINES = Vocabulary(
         Buchungstext, Leistungsbeschreibung, Beschreibung, Positionstext, Artikelbezeichnung,
         Verwendungszweck, descrizione, descrizione riga, descrizione operazione, descrizione movimento,
         descripción, concepto, EcritureLib, libellé, libellé écriture, désignation, purpose, narrative,
-        details, text, memo, Bezeichnung, Leistung, oggetto, causale, detalle, item
+        details, text, memo, Bezeichnung, Leistung, oggetto, descrizione causale, causale, caus, detalle, item
     """,
     amount="""
         net amount, amount net, net, net value, line amount, line total, amount excl vat, Nettobetrag,
@@ -93,11 +96,12 @@ LINES = Vocabulary(
         vat amount, tax amount, MwSt, USt, MwSt-Betrag, Steuerbetrag, Vorsteuer, IVA, imposta, cuota IVA, TVA
     """,
     debit="""
-        debit amount, dr, Soll, Sollbetrag, Betrag Soll, Umsatz Soll, dare, importo dare, debe, montant débit
+        debit amount, dr, Soll, Sollbetrag, Betrag Soll, Umsatz Soll, dare, importo dare, imp dare, debe,
+        montant débit
     """,
     credit="""
-        credit amount, cr, Haben, Habenbetrag, Betrag Haben, Umsatz Haben, avere, importo avere, haber,
-        montant crédit
+        credit amount, cr, Haben, Habenbetrag, Betrag Haben, Umsatz Haben, avere, importo avere, imp avere,
+        haber, montant crédit
     """,
     side="""
         debit/credit, dr/cr, D/C, Soll/Haben-Kennzeichen, Soll/Haben, S/H, S/H-Kz, dare/avere, D/A, segno,
