@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from kontier.books.importing.directory import plain, words
+from kontier.books.paging import window
 from kontier.domain.accounts import Account, heir
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.store import accounts, references
@@ -38,7 +39,7 @@ class Accounts:
             if not misses[-1]:
                 starts = (not each.startswith("".join(wanted)) for each in (number, number.lstrip("0"), name))
                 ranked.append(((account.number != text.strip(), *starts, misses[0]), account))
-        return [account for _, account in sorted(ranked, key=lambda pair: pair[0])][:limit]
+        return [account for _, account in sorted(ranked, key=lambda pair: pair[0])][window(0, limit)]
 
     def line_counts(self) -> Mapping[str, int]:
         """How many lines each account has."""

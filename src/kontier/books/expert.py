@@ -14,6 +14,7 @@ from kontier.books.paging import window
 from kontier.books.remembering import Latest
 from kontier.books.saving import Target, save
 from kontier.domain.accounts import Account, heir
+from kontier.domain.choices import one_of
 from kontier.domain.files import Source, TableOptions
 from kontier.domain.knowledge import (
     ExpertRule,
@@ -24,7 +25,7 @@ from kontier.domain.knowledge import (
     WeakAccount,
 )
 from kontier.domain.lines import Line
-from kontier.domain.problems import ConflictError, InputError, NotFoundError
+from kontier.domain.problems import ConflictError, NotFoundError
 from kontier.domain.progress import Progress, silent
 from kontier.formats.rule_tables import write_rules
 from kontier.formats.sources import Given
@@ -134,9 +135,8 @@ class Expert:
 
     def export_table(self, form: RuleTableFormat | str = RuleTableFormat.XLSX) -> Source:
         """All rules as a file for `import_table`."""
-        if form not in tuple(RuleTableFormat):
-            raise InputError(f'Rules cannot be written as "{form}".', "Choose xlsx or csv.")
-        return Source(f"expert-rules.{form}", write_rules(self.list(), RuleTableFormat(form)))
+        form = one_of(RuleTableFormat, form, "table format")
+        return Source(f"expert-rules.{form}", write_rules(self.list(), form))
 
     def export(self, target: Target, *, replace: bool = False) -> None:
         """Write all rules to an .xlsx or .csv file."""

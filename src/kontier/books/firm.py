@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from kontier.books import pools
 from kontier.books.api import Books
 from kontier.domain import evaluation, reconciliation
+from kontier.domain.choices import one_of
 from kontier.domain.firm import ClientResult, is_url
 from kontier.domain.problems import KontierError, NotFoundError, Problem, StoreError
 from kontier.domain.progress import Progress, silent
@@ -37,7 +38,7 @@ class Firm:
         self, solver: Solver | str = Solver.DEFAULT, progress: Progress = silent
     ) -> list[ClientResult[reconciliation.Report]]:
         """Reconcile each client's invoices with its journal, and book the certain and likely lines."""
-        chosen = Solver(solver)
+        chosen = one_of(Solver, solver, "solver")
         return self.each(lambda books: books.reconciliation.run(chosen), progress)
 
     def evaluate(

@@ -12,6 +12,7 @@ from xxhash import xxh3_64_hexdigest
 
 from kontier.books.query_process import ask
 from kontier.books.saving import Target, save
+from kontier.domain.choices import one_of
 from kontier.domain.graph import DEFAULT_ROWS, DEFAULT_SECONDS, Answer, ExampleQuery, GraphFormat
 from kontier.domain.problems import InputError, StoreError
 from kontier.domain.progress import Progress, silent
@@ -39,8 +40,7 @@ class Graph:
         self, form: GraphFormat | str = GraphFormat.TURTLE, progress: Progress = silent
     ) -> Iterator[bytes]:
         """The graph as the books stand at this call, a part at a time."""
-        if form not in tuple(GraphFormat):
-            raise InputError(f'The graph cannot be written as "{form}".', "Choose turtle or ntriples.")
+        form = one_of(GraphFormat, form, "graph format")
         with self._store.reading() as connection:
             parts = rdf.turtle(_holdings(connection), progress)
         return (

@@ -7,6 +7,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from kontier.books.importing.batch import Arrival, Batch, link_journal, remembered
+from kontier.domain.choices import one_of
 from kontier.domain.files import Contents, DateOrder, DecimalMark, FileRole, ReadOptions, Source, TableOptions
 from kontier.domain.imports import FileReport, Import, ImportedFile, ImportReport, Outcome, Undone
 from kontier.domain.problems import ConflictError, NotFoundError
@@ -57,10 +58,10 @@ class Imports:
         """
         table = TableOptions(
             dict(columns or {}),
-            DateOrder(date_order) if date_order else None,
-            DecimalMark(decimal_mark) if decimal_mark else None,
+            one_of(DateOrder, date_order, "date order") if date_order else None,
+            one_of(DecimalMark, decimal_mark, "decimal mark") if decimal_mark else None,
         )
-        options = self.read_options(FileRole(role) if role else None, table)
+        options = self.read_options(one_of(FileRole, role, "role") if role else None, table)
         run = _Run(options, keep_scans, user, progress)
         with ExitStack() as stack:
             trial = stack.enter_context(self._store.writing(create=True)) if dry_run else None

@@ -19,7 +19,6 @@ from kontier.domain.suggestions import Advice
 from kontier.store import finding, lines, links
 from kontier.store.database import Store
 from kontier.store.state import Version, version
-from kontier.store.tables.invoices import lines as line_table
 
 if TYPE_CHECKING:
     from kontier.books.suggestions import Suggestions
@@ -58,7 +57,7 @@ class Queue:
 
     def page(self, wanted: LineFilter, offset: int, limit: int | None) -> Page[QueuedLine]:
         """Doubtful lines first, then the sure, then the postponed."""
-        if wanted.state is not LineState.POSTPONED:
+        if wanted.state != LineState.POSTPONED:
             wanted = replace(wanted, state=LineState.OPEN)
         with self._lock, self._store.reading() as connection:
             self._catch_up(connection)
@@ -149,7 +148,7 @@ class Queue:
         if not (missing := {each for each in ids if each not in self._advised}):
             return
         invoices = {line.invoice_id for line in lines.by_ids(connection, missing)}
-        siblings = lines.stored_where(connection, line_table.c.invoice_id, invoices)
+        siblings = lines.of_invoices(connection, invoices)
         asked = sorted(
             (each for each in siblings if each.line.id in missing or not each.line.account),
             key=lambda each: each.line.id,

@@ -10,6 +10,7 @@ from kontier.books import decisions
 from kontier.books.reconciling import solving
 from kontier.books.reconciling.pairings import Linked, companions, document, load
 from kontier.books.reconciling.solving import Work
+from kontier.domain.choices import one_of
 from kontier.domain.journal import PostingRole
 from kontier.domain.lines import Booking, Origin
 from kontier.domain.problems import InputError, NotFoundError
@@ -50,6 +51,7 @@ class Reconciliation:
         """
         from kontier.reconcile import rounds  # loads the predictor
 
+        solver = one_of(Solver, solver, "solver")
         progress("Reading the journal", 0, 0)
         with self._store.reading() as connection:
             seen, linked = version(connection), load(connection)
@@ -59,7 +61,7 @@ class Reconciliation:
             outcomes = {each.id: _without_entry(each) for each in invoices.by_ids(connection, unbooked)}
             alone = reconciliation.entries_without_invoice(connection, 0, 1).total
         pairings = [each.pairing for each in linked.values()]
-        results, count = rounds.reconcile(pairings, learn, Solver(solver), progress)
+        results, count = rounds.reconcile(pairings, learn, solver, progress)
         progress("Booking the settled lines", 0, 0)
         done = {
             key: Work(each, result.match, result.outcome, solving.odds_by_line(result.match, result.odds))
@@ -83,8 +85,9 @@ class Reconciliation:
         self, status: Status | str | None = None, offset: int = 0, limit: int | None = 100
     ) -> Page[InvoiceSummary]:
         """The reconciled invoices, unmatched ones first and then the ambiguous."""
+        wanted = one_of(Status, status, "status") if status else None
         with self._store.reading() as connection:
-            page = reconciliation.standings(connection, Status(status) if status else None, offset, limit)
+            page = reconciliation.standings(connection, wanted, offset, limit)
             stored = invoices.by_ids(connection, [each.invoice_id for each in page.items])
         items = tuple(
             InvoiceSummary(

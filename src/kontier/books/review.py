@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from kontier.books.decisions import booking, claim, conclude, get_line, refuse_unusable, take_back
 from kontier.books.queue import Queue
+from kontier.domain.choices import one_of
 from kontier.domain.lines import Booking, Line
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.review import Acceptance, Action, Part, Period, QueuedLine, Step, TrailEntry, divide
@@ -189,10 +190,10 @@ class Review:
 
     def acceptance(self, period: Period | str = Period.MONTH) -> list[Acceptance]:
         """How often suggestions were accepted, period by period in local time."""
-        grouped = defaultdict(list)
+        period, grouped = one_of(Period, period, "period"), defaultdict(list)
         with self._store.reading() as connection:
             for verdict in trail.verdicts(connection):
-                grouped[_start(verdict.at.astimezone().date(), Period(period))].append(verdict)
+                grouped[_start(verdict.at.astimezone().date(), period)].append(verdict)
         return [_acceptance(start, verdicts) for start, verdicts in sorted(grouped.items())]
 
 

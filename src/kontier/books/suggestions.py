@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, replace
 
+from kontier.books.decisions import get_line
 from kontier.books.importing.batch import remembered
 from kontier.books.intake import as_lines
 from kontier.books.learning import Learning
+from kontier.books.paging import window
+from kontier.domain.choices import one_of
 from kontier.domain.files import Contents, ReadOptions, TableOptions
 from kontier.domain.journal import LedgerSettings
 from kontier.domain.lines import Line
-from kontier.domain.problems import InputError, NotFoundError, Problem
+from kontier.domain.problems import InputError, Problem
 from kontier.domain.progress import Progress, silent
 from kontier.domain.stored import Page
 from kontier.domain.suggestions import (
@@ -27,10 +30,10 @@ from kontier.formats.datev.tax import fitting_key
 from kontier.formats.reading import read_all
 from kontier.formats.sources import Given
 from kontier.predict.history import portions
+from kontier.predict.predictor import Predictor
 from kontier.store import lines as stored
 from kontier.store.database import Store
 from kontier.store.knowledge import PRECISION_SETTING, knowledge
-from kontier.store.learned import open_siblings
 from kontier.store.state import LEDGER_SETTING, get_setting, put_setting
 
 MOST_ACCOUNTS = 100
@@ -77,7 +80,7 @@ class Suggestions:
         """
         if not 1 <= top <= MOST_ACCOUNTS:
             raise InputError(f"{top} accounts cannot be suggested.", f"Ask for 1 to {MOST_ACCOUNTS}.")
-        predictor = self._learning.predictor(Method(method), Enrichment(enrich), progress)
+        predictor = self._predictor(method, enrich, progress)
         found: dict[int, Advice] = {}
         for rows in portions(lines):
             progress("Suggesting", len(found), len(lines))
@@ -132,7 +135,7 @@ class Suggestions:
         if isinstance(line, int):
             line, siblings = self._with_siblings(line)
         advice = self.for_lines([line, *siblings], top, method=method, enrich=enrich)[0]
-        predictor = self._learning.predictor(Method(method), Enrichment(enrich))
+        predictor = self._predictor(method, enrich)
         rules = [
             each for one in advice.suggestions for each in one.evidence if isinstance(each, RuleEvidence)
         ]
@@ -141,7 +144,9 @@ class Suggestions:
             for rule in rules:
                 sides = predictor.trace(rule.conditions, rule.account)
                 traced.append(
-                    TracedRule(rule, *(tuple(stored.by_ids(connection, ids[:limit])) for ids in sides))
+                    TracedRule(
+                        rule, *(tuple(stored.by_ids(connection, ids[window(0, limit)])) for ids in sides)
+                    )
                 )
         return Explanation(line, advice, tuple(traced), self.cited([advice]))
 
@@ -157,7 +162,7 @@ class Suggestions:
         """The lines behind a rule of the default method, newest first: on the account, or `opposing`."""
         ids = self._learning.predictor().trace(conditions, account)[opposing]
         with self._store.reading() as connection:
-            return Page(tuple(stored.by_ids(connection, ids[offset : offset + limit])), len(ids), offset)
+            return Page(tuple(stored.by_ids(connection, ids[window(offset, limit)])), len(ids), offset)
 
     def cited(self, advice: Iterable[Advice]) -> dict[int, Line]:
         """The booked lines that this advice names as cases or decisions, by id."""
@@ -180,12 +185,15 @@ class Suggestions:
         with self._store.writing() as connection:
             put_setting(connection, PRECISION_SETTING, precision)
 
+    def _predictor(self, method: str, enrich: str, progress: Progress = silent) -> Predictor:
+        chosen = one_of(Method, method, "method"), one_of(Enrichment, enrich, "enrichment")
+        return self._learning.predictor(*chosen, progress)
+
     def _with_siblings(self, line_id: int) -> tuple[Line, list[Line]]:
         with self._store.reading() as connection:
-            found = stored.by_ids(connection, [line_id])
-            if not found:
-                raise NotFoundError(f"There is no line {line_id}.", "`kontier suggest` lists the open lines.")
-            return found[0], [each for each in open_siblings(connection, found[0]) if each.id != line_id]
+            line = get_line(connection, line_id).line
+            siblings = (each.line for each in stored.of_invoices(connection, [line.invoice_id]))
+            return line, [each for each in siblings if not each.account and each.id != line_id]
 
 
 def _with_fitting_keys(advice: Advice, line: Line, ledger: LedgerSettings | None) -> Advice:

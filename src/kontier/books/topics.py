@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from kontier.books.paging import window
 from kontier.books.remembering import Latest
+from kontier.domain.choices import one_of
 from kontier.domain.knowledge import Topic, TopicChoice, TopicKind
 from kontier.domain.problems import InputError, NotFoundError
 from kontier.domain.stored import Page
@@ -87,9 +88,7 @@ def _count(connection: Connection) -> Sequence[TopicCounts]:
 
 
 def _kind(kind: TopicKind | str) -> TopicKind:
-    if kind not in tuple(TopicKind):
-        raise InputError(f'There are no "{kind}" topics.', "Choose description or issuer.")
-    return TopicKind(kind)
+    return one_of(TopicKind, kind, "kind of topic")
 
 
 def _spelled(text: str) -> str:

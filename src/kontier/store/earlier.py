@@ -13,11 +13,8 @@ from kontier.domain.invoices import Invoice
 from kontier.domain.journal import JournalEntry
 from kontier.domain.stored import InvoiceSource, StoredEntry
 from kontier.store import bulk, journal
-from kontier.store.tables.invoices import invoices, lines
+from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
 from kontier.store.tables.journal import entries
-
-RECEIVED = (InvoiceSource.TABLE, InvoiceSource.DOCUMENT, InvoiceSource.MANUAL)
-"""The sources of invoices that came without accounts."""
 
 
 class KnownLine(NamedTuple):
@@ -58,7 +55,7 @@ def invoices_like(connection: Connection, incoming: Sequence[Invoice]) -> list[K
 
 def received(connection: Connection) -> list[KnownInvoice]:
     """The invoices with a number that came without accounts."""
-    query = _WITH_LINES.where(invoices.c.source.in_(map(str, RECEIVED)), invoices.c.number != "")
+    query = _WITH_LINES.where(IS_RECEIVED, invoices.c.number != "")
     return _grouped(connection.execute(query))
 
 

@@ -11,15 +11,13 @@ from sqlalchemy import ColumnElement, Connection, case, exists, func, or_, selec
 from kontier.domain.exports import Batch, BatchState, ExportFormat
 from kontier.domain.files import Source
 from kontier.domain.lines import Origin
-from kontier.domain.stored import InvoiceSource, Page
+from kontier.domain.stored import Page
 from kontier.store import bulk
 from kontier.store.searching import paged
 from kontier.store.state import allot, as_json, version
 from kontier.store.tables.exports import batch_creditors, batch_files, batches
-from kontier.store.tables.invoices import invoices, lines
+from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
 from kontier.store.tables.journal import entries
-
-_RECEIVED = (InvoiceSource.TABLE.value, InvoiceSource.DOCUMENT.value, InvoiceSource.MANUAL.value)
 
 
 def waiting(connection: Connection, until: datetime.date | None) -> tuple[list[int], int]:
@@ -28,7 +26,7 @@ def waiting(connection: Connection, until: datetime.date | None) -> tuple[list[i
     query = (
         select(invoices.c.id, func.min(func.length(lines.c.account)))
         .join_from(invoices, lines)
-        .where(invoices.c.source.in_(_RECEIVED), lines.c.batch == 0)
+        .where(IS_RECEIVED, lines.c.batch == 0)
         .where(~exists().where(entries.c.invoice_id == invoices.c.id))
         .where(or_(invoices.c.date <= until, invoices.c.date.is_(None)) if until else true())
         .group_by(invoices.c.id)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import ColumnElement, Connection, Text, cast, func, select
 
+from kontier.domain.choices import one_of
 from kontier.domain.lines import Origin
 from kontier.domain.stored import LineFilter, LineState
 from kontier.store.lines import WITH_CONTEXT
@@ -39,7 +40,7 @@ def counts(connection: Connection) -> dict[LineState, int]:
 
 def _conditions(wanted: LineFilter) -> Iterator[ColumnElement[bool]]:
     if wanted.state:
-        yield _STATES[wanted.state]
+        yield _STATES[one_of(LineState, wanted.state, "state")]
     if wanted.text.strip():
         amount = func.coalesce(cast(lines.c.amount, Text), "")
         texts = (suppliers.c.name, lines.c.description, lines.c.area, invoices.c.number)

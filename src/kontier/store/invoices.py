@@ -12,7 +12,7 @@ from kontier.domain.lines import Origin
 from kontier.domain.progress import Progress, silent
 from kontier.domain.stored import InvoiceSource, StoredInvoice, StoredLine
 from kontier.store import bulk
-from kontier.store.lines import stored_where
+from kontier.store.lines import of_invoices
 from kontier.store.state import allot, as_json, next_id, raise_epoch, version
 from kontier.store.tables.imports import files, originals
 from kontier.store.tables.invoices import invoices, lines
@@ -93,7 +93,7 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredInvoice]:
     """These invoices in this order, without those that do not exist."""
     wanted = list(ids)
     grouped = defaultdict(list)
-    for each in stored_where(connection, lines.c.invoice_id, wanted):
+    for each in of_invoices(connection, wanted):
         grouped[each.line.invoice_id].append(each)
     query = (
         select(

@@ -9,13 +9,11 @@ from sqlalchemy import Connection, bindparam, select
 
 from kontier.domain.invoices import Party
 from kontier.domain.journal import JournalEntry, Posting, PostingRole
-from kontier.domain.lines import Booking
 from kontier.domain.stored import StoredEntry
 from kontier.store import bulk, invoices
-from kontier.store.lines import book
+from kontier.store.lines import open_inferred
 from kontier.store.state import allot, as_json
 from kontier.store.tables.imports import entry_versions
-from kontier.store.tables.invoices import lines
 from kontier.store.tables.journal import entries, postings
 from kontier.store.tables.ledger import suppliers
 
@@ -69,12 +67,7 @@ def remove(connection: Connection, ids: Iterable[int]) -> None:
     links = list(
         bulk.among(connection, select(*entries.c["invoice_id", "stand_in_id"]), entries.c.id, wanted)
     )
-    inferred = select(lines.c.id).where(lines.c.origin.in_(["certain", "likely"]), lines.c.batch == 0)
-    linked = (row.invoice_id for row in links if row.invoice_id)
-    book(
-        connection,
-        [Booking(row.id, "") for row in bulk.among(connection, inferred, lines.c.invoice_id, linked)],
-    )
+    open_inferred(connection, [row.invoice_id for row in links if row.invoice_id])
     for chunk in bulk.chunks(wanted):
         connection.execute(entries.delete().where(entries.c.id.in_(chunk)))
     invoices.remove(connection, [row.stand_in_id for row in links if row.stand_in_id])

@@ -48,14 +48,18 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[Line]:
 def stored(connection: Connection, ids: Iterable[int]) -> list[StoredLine]:
     """Like `by_ids`, with where each line stands."""
     wanted = list(ids)
-    found = {each.line.id: each for each in stored_where(connection, lines.c.id, wanted)}
+    found = {each.line.id: each for each in _stored_where(connection, lines.c.id, wanted)}
     return [found[each] for each in wanted if each in found]
 
 
-def stored_where(
+def of_invoices(connection: Connection, invoice_ids: Iterable[int]) -> list[StoredLine]:
+    """All lines of these invoices."""
+    return _stored_where(connection, lines.c.invoice_id, invoice_ids)
+
+
+def _stored_where(
     connection: Connection, column: ColumnElement[Any], values: Iterable[Any]
 ) -> list[StoredLine]:
-    """The lines whose column has one of the values."""
     flat = _flat(lines.c.account)
     width = len(flat.selected_columns)
     query = flat.add_columns(
@@ -93,6 +97,15 @@ def book(connection: Connection, bookings: Iterable[Booking]) -> None:
     )
     if rows:
         connection.execute(change.where(lines.c.id == bindparam("line")), rows)
+
+
+def open_inferred(connection: Connection, invoice_ids: Iterable[int]) -> None:
+    """Open those of these invoices' lines that reconciliation booked, unless they have been exported."""
+    inferred = lines.c.origin.in_([Origin.CERTAIN.value, Origin.LIKELY.value])
+    found = among(
+        connection, select(lines.c.id).where(inferred, lines.c.batch == 0), lines.c.invoice_id, invoice_ids
+    )
+    book(connection, [Booking(row.id, "") for row in found])
 
 
 def set_amount(connection: Connection, line_id: int, amount: Decimal | None) -> None:

@@ -7,22 +7,21 @@ from typing import Any, NamedTuple
 import msgspec
 from sqlalchemy import Connection, Select, case, exists, func, select
 
-from kontier.domain.lines import Booking, Origin
+from kontier.domain.lines import Origin
 from kontier.domain.reconciliation import Cause, Outcome, Reading, Status
-from kontier.domain.stored import InvoiceSource, Page
+from kontier.domain.stored import Page
 from kontier.store import bulk
-from kontier.store.lines import book
+from kontier.store.lines import open_inferred
 from kontier.store.links import IS_COST
 from kontier.store.searching import paged
 from kontier.store.state import as_json
-from kontier.store.tables.invoices import invoices, lines
+from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
 from kontier.store.tables.journal import entries, postings
 from kontier.store.tables.reconciliation import outcomes, questions
 
 Odds = Mapping[int, Mapping[str, float]]
 """By line id, a classifier's odds for each account."""
 
-_INFERRED = lines.c.origin.in_([Origin.CERTAIN.value, Origin.LIKELY.value]) & (lines.c.batch == 0)
 _OPEN = lines.c.account == ""
 _CURRENT = outcomes.c.status != ""
 
@@ -72,7 +71,7 @@ def put(connection: Connection, solved: Sequence[Solved]) -> None:
 def forget(connection: Connection, invoice_ids: Iterable[int]) -> None:
     """Drop these invoices' outcomes, and open the lines whose accounts were inferred."""
     wanted = list(invoice_ids)
-    _open_inferred(connection, wanted)
+    open_inferred(connection, wanted)
     _drop(connection, wanted)
 
 
@@ -80,7 +79,7 @@ def unsettle(connection: Connection, invoice_ids: Iterable[int]) -> None:
     """Take back what was inferred on invoices where a person has changed an account; keep the odds."""
     solved = bulk.among(connection, select(outcomes.c.invoice_id), outcomes.c.invoice_id, invoice_ids)
     for chunk in bulk.chunks([row.invoice_id for row in solved]):
-        _open_inferred(connection, chunk)
+        open_inferred(connection, chunk)
         connection.execute(outcomes.update().where(outcomes.c.invoice_id.in_(chunk)).values(status=""))
 
 
@@ -148,7 +147,7 @@ def invoices_without_entry(
 ) -> Page[int]:
     """The ids of received invoices that no entry books."""
     query = select(invoices.c.id).where(
-        invoices.c.source.not_in([InvoiceSource.JOURNAL.value, InvoiceSource.HISTORY.value]),
+        IS_RECEIVED,
         ~exists().where(entries.c.invoice_id == invoices.c.id),
     )
     if only_open:
@@ -166,11 +165,6 @@ def entries_without_invoice(connection: Connection, offset: int, limit: int | No
 def _ids(connection: Connection, query: Select[int], offset: int, limit: int | None) -> Page[int]:
     rows, total = paged(connection, query, offset, limit)
     return Page(tuple(row.id for row in rows), total, offset)
-
-
-def _open_inferred(connection: Connection, invoice_ids: Sequence[int]) -> None:
-    inferred = bulk.among(connection, select(lines.c.id).where(_INFERRED), lines.c.invoice_id, invoice_ids)
-    book(connection, [Booking(row.id, "") for row in inferred])
 
 
 def _drop(connection: Connection, invoice_ids: Sequence[int]) -> None:

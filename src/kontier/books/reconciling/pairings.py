@@ -65,10 +65,11 @@ def companions(line: Line, account: str, postings: Sequence[Posting]) -> tuple[s
         rows = [
             row for row in rows if abs(row.amount * factor - (row.gross or row.amount)) < Decimal("0.02")
         ] or rows
-    keys, centres = {row.tax_key for row in rows}, {row.cost_centre for row in rows}
-    return (keys.pop() or None) if len(keys) == 1 else None, (centres.pop() or None) if len(
-        centres
-    ) == 1 else None
+    return _sole({row.tax_key for row in rows}), _sole({row.cost_centre for row in rows})
+
+
+def _sole(values: set[str]) -> str | None:
+    return (values.pop() or None) if len(values) == 1 else None
 
 
 def _stands(stored: StoredLine) -> bool:

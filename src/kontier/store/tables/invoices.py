@@ -2,6 +2,7 @@
 
 from sqlalchemy import Column, Date, Integer, Table
 
+from kontier.domain.stored import InvoiceSource
 from kontier.store.tables.schema import Exact, allotted_id, count, flag, link, metadata, text
 
 invoices = Table(
@@ -49,3 +50,8 @@ lines = Table(
     Column("whole_amount", Exact),  # before parts were cut from it
     Column("revision", Integer, nullable=False, index=True),
 )
+
+IS_RECEIVED = invoices.c.source.in_(
+    [InvoiceSource.TABLE.value, InvoiceSource.DOCUMENT.value, InvoiceSource.MANUAL.value]
+)
+"""The invoices that came without accounts."""
