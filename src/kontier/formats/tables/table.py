@@ -231,9 +231,8 @@ def shortened(text: str) -> str:
 
 def _whole_numbers(texts: list[str]) -> list[str]:
     """Programs that take a column with gaps for decimals write 4930 as 4930.0, in every row."""
-    if all(text.endswith((".0", ",0")) and text[:-2].isdecimal() for text in filter(None, texts)):
-        return [text[:-2] for text in texts]
-    return texts
+    whole = all(text.endswith((".0", ",0")) and text[:-2].isdecimal() for text in filter(None, texts))
+    return [text[:-2] for text in texts] if whole and "" in texts else texts
 
 
 def _differ(readings: Mapping[T, object]) -> bool:
