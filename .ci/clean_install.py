@@ -153,8 +153,8 @@ def italian_month() -> None:
     kontier("import", "maggio")
     decide_all({})
     kontier("export")
-    with CalamineWorkbook.from_path("export/batch-0001/postings.xlsx", load_merged_cells=False) as workbook:
-        headings, *rows = workbook.get_sheet_by_index(0).to_python()
+    with CalamineWorkbook.from_path("export/batch-0001/postings.xlsx") as workbook:
+        headings, *rows = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()
     net: Counter[object] = Counter()
     gross: Counter[object] = Counter()
     for row in (dict(zip(headings, cells, strict=True)) for cells in rows):
