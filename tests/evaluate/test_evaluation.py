@@ -6,7 +6,7 @@ from string import Formatter
 
 import pytest
 from lxml import etree
-from samples.ledger import reading
+from samples.ledger import long_history, reading
 from samples.purchases import load, purchases
 
 from kontier import Books, KontierError
@@ -170,3 +170,12 @@ def test_the_command_says_when_it_takes_only_the_newest(books, kontier):
 def test_wrong_usage_is_refused_before_any_work(kontier):
     assert "ends in .html" in kontier("evaluate", "--html", "books.kontier", status=2).stderr
     assert "searches no case weights" in kontier("evaluate", "--quick", "--save-weights", status=2).stderr
+
+
+@pytest.mark.parametrize("file, client", [("books.kontier", ""), ("Muster GmbH.kontier", "Muster GmbH")])
+def test_an_exported_report_bears_the_name_of_the_books(tmp_path, file, client):
+    with Books(tmp_path / file) as books:
+        books.imports.add(long_history(60))
+        report = books.evaluation.quick()
+        books.evaluation.export(report, tmp_path / "report.html", "it")
+    assert (tmp_path / "report.html").read_bytes() == html(report, client, "it").encode()

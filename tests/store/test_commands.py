@@ -107,3 +107,9 @@ def test_accounts_suppliers_and_backups(run, ids):
     assert run("suppliers", "list", "70007", "--format", "jsonl")[0]["invoices"] == 121
     assert "4650" in run("suppliers", "history", "Zum Zoo")
     assert "No names look alike" in run("suppliers", "lookalikes")
+
+
+def test_a_list_says_when_there_is_more_and_a_limit_of_0_shows_all(run, ids):
+    for command in (("lines", "list", "--state", "open"), ("review", "queue")):
+        assert "Aquarium" in run(*command, "--limit", 0)
+        assert "lines. --limit 0 shows all." in run(*command, "--limit", 1)

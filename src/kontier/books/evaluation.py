@@ -9,7 +9,9 @@ from sqlalchemy import Connection
 
 from kontier.books.reconciling.pairings import load
 from kontier.books.remembering import Latest
+from kontier.books.saving import Target, save
 from kontier.domain.audit import AUDITED_LINES, SUSPICION, Audit
+from kontier.domain.choices import one_of
 from kontier.domain.evaluation import ABLATION_LINES, FULL_LINES, Ablation, Report
 from kontier.domain.knowledge import CaseWeights, Knowledge
 from kontier.domain.lines import Line
@@ -23,8 +25,10 @@ from kontier.store import lines as stored
 from kontier.store.database import Store
 from kontier.store.knowledge import CASE_WEIGHTS_SETTING, knowledge
 from kontier.store.state import get_setting, put_setting, version
+from kontier.wording.phrases import Language
 
 _CONFIRMED_SETTING = "confirmed by audit"
+_UNNAMED_CLIENT = "books"
 
 
 class Evaluation:
@@ -91,6 +95,15 @@ class Evaluation:
         start, starts = _start(lines, newest), accumulate((len(each.lines) for each in pairings), initial=0)
         chosen = [each for each, first in zip(pairings, starts, strict=False) if first >= start]
         return replace(ablate(chosen, known, progress, workers), available=len(lines))
+
+    def export(
+        self, report: Report, target: Target, language: Language | str = Language.EN, *, replace: bool = False
+    ) -> None:
+        """Write a report with its charts as one HTML file, under the client's name."""
+        from kontier.report.page import html
+
+        client = "" if self._store.client == _UNNAMED_CLIENT else self._store.client
+        save(target, [html(report, client, one_of(Language, language, "language")).encode()], replace)
 
     def save_case_weights(self, weights: CaseWeights) -> None:
         """Have the `cases` method use these weights, such as a report's `comparison.case_weights`."""

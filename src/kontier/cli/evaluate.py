@@ -49,7 +49,7 @@ def evaluate(
     Replays the newer half of the history day by day, and compares every method and enrichment level
     in eight runs.
     """
-    from kontier.cli.quality import show_report, write_report
+    from kontier.cli.quality import show_report
 
     if quick and save_weights:
         raise typer.BadParameter("--quick searches no case weights. Leave it out to save them.")
@@ -66,8 +66,9 @@ def evaluate(
         if save_weights and report.comparison:
             books.evaluation.save_case_weights(report.comparison.case_weights)
             warn("The case weights are saved.")
-    if html:
-        write_report(html, report, location, language)
+        if html:
+            books.evaluation.export(report, html, language, replace=True)
+            warn(f"The report is in {html}.")
 
 
 @app.command()

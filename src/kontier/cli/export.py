@@ -10,6 +10,7 @@ import typer
 
 from kontier import Books
 from kontier.cli import typed
+from kontier.cli.listing import local_time
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
 from kontier.cli.output import progress, say, show, show_json, warn
 from kontier.cli.typed import UserOption
@@ -37,9 +38,7 @@ def export(
     folder: FolderOption = _FOLDER,
     until: Annotated[
         datetime.date | None,
-        typer.Option(
-            parser=typed.date, metavar="DATE", help="Leave invoices dated after this day for later."
-        ),
+        typed.date_option("Leave invoices dated after this day for later."),
     ] = None,
     originals: Annotated[
         bool, typer.Option("--originals", help="Add a ZIP of the original invoices, named by posting.")
@@ -66,9 +65,7 @@ def export(
     chart: Annotated[str | None, typer.Option(help="DATEV: the SKR, such as 03 or 04. Remembered.")] = None,
     fiscal_year_start: Annotated[
         datetime.date | None,
-        typer.Option(
-            parser=typed.date, metavar="DATE", help="DATEV: the first day of any fiscal year. Remembered."
-        ),
+        typed.date_option("DATEV: the first day of any fiscal year. Remembered."),
     ] = None,
     account_length: Annotated[
         int | None, typer.Option(help="DATEV: the digits of a ledger account, 4 unless known. Remembered.")
@@ -121,7 +118,7 @@ def list_batches(location: BooksOption = DEFAULT_BOOKS, form: FormatOption = For
         form,
         {
             "batch": lambda each: each.id,
-            "when": lambda each: f"{each.at.astimezone():%Y-%m-%d %H:%M}",
+            "when": lambda each: local_time(each.at),
             "user": lambda each: each.user,
             "format": lambda each: each.format,
             "state": lambda each: each.state,

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from kontier import Books
+from kontier.cli.listing import local_time
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
 from kontier.cli.output import progress, say, show, warn
 from kontier.cli.table_options import DateOrderOption, DecimalMarkOption, MapOption, table_options
@@ -106,7 +107,7 @@ def list_imports(location: BooksOption = DEFAULT_BOOKS, form: FormatOption = For
         form,
         {
             "import": lambda each: each.id,
-            "when": lambda each: f"{each.at.astimezone():%Y-%m-%d %H:%M}",
+            "when": lambda each: local_time(each.at),
             "user": lambda each: each.user,
             "files": lambda each: each.files,
             "first file": lambda each: each.first_file,

@@ -9,8 +9,9 @@ import typer
 
 from kontier import Books
 from kontier.cli import typed
+from kontier.cli.listing import LimitOption, OffsetOption, show_page
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
-from kontier.cli.output import say, show, show_json, warn
+from kontier.cli.output import say, show, show_json
 from kontier.cli.typed import LineArgument, UserOption, date_option
 from kontier.domain.invoices import Invoice, InvoiceLine, Party
 from kontier.domain.problems import InputError
@@ -44,8 +45,8 @@ def list_lines(
     supplier: Annotated[str, typer.Option(help="Only this supplier's lines.")] = "",
     since: Annotated[datetime.date | None, date_option("Only invoices from this day on.")] = None,
     until: Annotated[datetime.date | None, date_option("Only invoices up to this day.")] = None,
-    limit: Annotated[int, typer.Option(min=1, help="How many lines to show.")] = 50,
-    offset: Annotated[int, typer.Option(min=0, help="How many lines to pass over first.")] = 0,
+    limit: LimitOption = 50,
+    offset: OffsetOption = 0,
     location: BooksOption = DEFAULT_BOOKS,
     form: FormatOption = Format.TABLE,
 ) -> None:
@@ -53,10 +54,8 @@ def list_lines(
     with Books(location) as books:
         name = supplier and books.suppliers.get(supplier).party.name
         wanted = LineFilter(state, search, name, account, since=since, until=until)
-        page = books.lines.find(wanted, offset, limit, newest_first=True)
-    show(page.items, form, COLUMNS, empty="No lines were found.")
-    if len(page.items) < page.total:
-        warn(f"{len(page.items):,} of {page.total:,} lines. --limit and --offset show others.")
+        page = books.lines.find(wanted, offset, limit or None, newest_first=True)
+    show_page(page, form, COLUMNS, "lines")
 
 
 @app.command("show")

@@ -1,5 +1,6 @@
-"""What the commands that list and export knowledge share."""
+"""What the commands that list and export share."""
 
+import datetime
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar
 
@@ -39,5 +40,15 @@ class ListingGroup(TyperGroup):
 def show_page(page: Page[T], form: Format, columns: Mapping[str, Callable[[T], object]], things: str) -> None:
     """Print a page, and say if there is more."""
     show(page.items, form, columns, empty="" if page.total else f"No {things} were found.")
+    tell_rest(page, things)
+
+
+def tell_rest(page: Page[Any], things: str) -> None:
+    """Say so if a page is not the whole list."""
     if len(page.items) < page.total:
-        warn(f"{len(page.items):,} of {page.total:,} {things}. --limit and --offset show others.")
+        warn(f"{len(page.items):,} of {page.total:,} {things}. --limit 0 shows all.")
+
+
+def local_time(moment: datetime.datetime) -> str:
+    """A moment to the minute, in this machine's time zone."""
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}"

@@ -6,11 +6,9 @@ import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from operator import attrgetter, itemgetter
-from pathlib import Path
 
-from kontier.books.saving import save
 from kontier.cli.advice import posting
-from kontier.cli.options import DEFAULT_BOOKS, Format
+from kontier.cli.options import Format
 from kontier.cli.output import say, show, show_json, warn
 from kontier.domain.audit import Audit, Finding
 from kontier.domain.evaluation import RANKS, Report
@@ -18,7 +16,6 @@ from kontier.report import tables
 from kontier.report.findings import reasons
 from kontier.report.tables import Table, account_label
 from kontier.report.words import Words
-from kontier.store.places import place_at
 from kontier.wording.phrases import Language
 
 _WORST_ACCOUNTS = 10
@@ -41,16 +38,6 @@ def show_report(report: Report, form: Format, language: Language) -> None:
         show(_figures(report), form, {name: itemgetter(place) for place, name in enumerate(headings)})
     if report.lines < report.available:
         warn(f"Only the newest {report.lines:,} of {report.available:,} lines count. --newest 0 takes all.")
-
-
-def write_report(file: Path, report: Report, location: str, language: Language) -> None:
-    """Save the HTML report under the client's name."""
-    from kontier.report.page import html
-
-    client = place_at(location).preferred
-    client = "" if client == Path(DEFAULT_BOOKS).stem else client
-    save(file, [html(report, client, language).encode()], replace=True)
-    warn(f"The report is in {file}.")
 
 
 def show_audit(audit: Audit, form: Format, language: Language, limit: int | None) -> None:

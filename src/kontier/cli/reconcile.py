@@ -10,9 +10,10 @@ from typing import Annotated, Any
 import typer
 
 from kontier import Books
+from kontier.cli.listing import LimitOption, tell_rest
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
 from kontier.cli.output import progress, say, show, show_json, warn
-from kontier.cli.typed import LineArgument, UserOption
+from kontier.cli.typed import LineArgument, RevisionOption, UserOption
 from kontier.domain.lines import Line
 from kontier.domain.reconciliation import (
     Cause,
@@ -25,14 +26,12 @@ from kontier.domain.reconciliation import (
     Solver,
     Status,
 )
-from kontier.domain.stored import Page
 from kontier.wording.reconciliation import verdict
 
 app = typer.Typer()
 reconcile = typer.Typer()
 app.add_typer(reconcile, name="reconcile")
 
-LimitOption = Annotated[int, typer.Option(min=1, help="How many to show.")]
 
 _FIELDS = ("invoice", "line", "id", "account", "probability", "status", "pinned")
 _DOCUMENT = ("id", "number", "date", "supplier", "amount")
@@ -85,7 +84,7 @@ def invoices(
 ) -> None:
     """List the reconciled invoices with their reading or cause, the least settled first."""
     with Books(location) as books:
-        page = books.reconciliation.invoices(status, limit=limit)
+        page = books.reconciliation.invoices(status, limit=limit or None)
     columns: dict[str, Callable[[InvoiceSummary], object]] = {
         **{name: attrgetter(f"invoice.{name}") for name in _DOCUMENT},
         "status": attrgetter("status"),
@@ -94,7 +93,7 @@ def invoices(
         "remark": lambda each: verdict(each.reading, each.cause),
     }
     show(page.items, form, columns, "No reconciled invoice is of that kind. `kontier reconcile` makes a run.")
-    _more(page)
+    tell_rest(page, "invoices")
 
 
 @reconcile.command("show")
@@ -114,7 +113,7 @@ def questions(
 ) -> None:
     """List the ambiguous lines, in order of how many lines one answer would settle."""
     with Books(location) as books:
-        page = books.reconciliation.questions(limit=limit)
+        page = books.reconciliation.questions(limit=limit or None)
     columns: dict[str, Callable[[Question], object]] = {
         **{
             name: attrgetter(f"line.{name}")
@@ -124,16 +123,14 @@ def questions(
         "settles": lambda each: Decimal(f"{each.settles:.1f}"),
     }
     show(page.items, form, columns, "No line is waiting for an answer.")
-    _more(page)
+    tell_rest(page, "lines")
 
 
 @reconcile.command()
 def answer(
     line_id: LineArgument,
     account: Annotated[str, typer.Argument(help="One of the accounts in the invoice's journal entry.")],
-    revision: Annotated[
-        int | None, typer.Option(help="The line's revision as you saw it. Refuses if it has changed since.")
-    ] = None,
+    revision: RevisionOption = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
     form: FormatOption = Format.TABLE,
@@ -150,14 +147,14 @@ def unlinked(
     """List the invoices without a journal entry, and the entries without an invoice."""
     with Books(location) as books:
         pages = {
-            "invoice": books.reconciliation.invoices_without_entry(limit=limit),
-            "entry": books.reconciliation.entries_without_invoice(limit=limit),
+            "invoice": books.reconciliation.invoices_without_entry(limit=limit or None),
+            "entry": books.reconciliation.entries_without_invoice(limit=limit or None),
         }
     rows = [{"kind": kind, **asdict(each)} for kind, page in pages.items() for each in page.items]
     columns = {name: itemgetter(name) for name in ("kind", *_DOCUMENT)}
     show(rows, form, columns, "Every invoice has its entry, and every entry its invoice.")
-    for page in pages.values():
-        _more(page)
+    tell_rest(pages["invoice"], "invoices")
+    tell_rest(pages["entry"], "entries")
 
 
 def _summary(report: Report) -> Iterator[str]:
@@ -212,8 +209,3 @@ def _chances(chances: Mapping[str, float]) -> str:
     return ", ".join(
         f"{account} ({chance:.0%})" for account, chance in list(chances.items())[:3] if chance >= 0.01
     )
-
-
-def _more(page: Page[Any]) -> None:
-    if page.total > len(page.items):
-        warn(f"{len(page.items):,} of {page.total:,} shown; --limit shows more.")

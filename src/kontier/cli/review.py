@@ -6,9 +6,10 @@ import typer
 
 from kontier import Books
 from kontier.cli import lines, typed
+from kontier.cli.listing import LimitOption, local_time, tell_rest
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
-from kontier.cli.output import say, show, show_json, warn
-from kontier.cli.typed import LineArgument, UserOption
+from kontier.cli.output import say, show, show_json
+from kontier.cli.typed import LineArgument, RevisionOption, UserOption
 from kontier.domain.review import Part, Period, Step
 from kontier.domain.stored import LineFilter
 from kontier.domain.suggestions import Advice
@@ -16,14 +17,10 @@ from kontier.domain.suggestions import Advice
 app = typer.Typer()
 review = typer.Typer(no_args_is_help=True, help="Work through the open lines, undo, and read the trail.")
 
-RevisionOption = Annotated[
-    int | None, typer.Option(help="The line's revision as you saw it. Refuses if it has changed since.")
-]
 OnceOption = Annotated[bool, typer.Option("--once", help="Book without teaching.")]
 SearchArgument = Annotated[
     str, typer.Argument(help="Only lines with these words in supplier, text or number.", show_default=False)
 ]
-LimitOption = Annotated[int, typer.Option(min=1, help="How many to show.")]
 
 _LINES_SHOWN = 20
 
@@ -71,7 +68,7 @@ def queue(
 ) -> None:
     """List the open lines: doubtful ones first, then the sure, then the postponed."""
     with Books(location) as books:
-        page = books.review.queue(LineFilter(text=search), limit=limit)
+        page = books.review.queue(LineFilter(text=search), limit=limit or None)
     show(
         page.items,
         form,
@@ -85,8 +82,7 @@ def queue(
         },
         empty="No lines are open.",
     )
-    if len(page.items) < page.total:
-        warn(f"{len(page.items):,} of {page.total:,} open lines. --limit shows more.")
+    tell_rest(page, "open lines")
 
 
 @review.command()
@@ -167,13 +163,13 @@ def trail(
 ) -> None:
     """Show who decided what and when, newest first. JSON lines include the evidence that was shown."""
     with Books(location) as books:
-        page = books.review.trail(line_id=line_id, user=by, limit=limit)
+        page = books.review.trail(line_id=line_id, user=by, limit=limit or None)
     show(
         page.items,
         form,
         {
             "step": lambda each: each.step,
-            "when": lambda each: f"{each.at.astimezone():%Y-%m-%d %H:%M}",
+            "when": lambda each: local_time(each.at),
             "user": lambda each: each.user,
             "action": lambda each: f"undo {each.undoes}" if each.undoes else each.action,
             "line": lambda each: each.line_id,
@@ -184,6 +180,7 @@ def trail(
         },
         empty="Nothing has been decided.",
     )
+    tell_rest(page, "entries")
 
 
 @review.command()

@@ -12,6 +12,9 @@ UserOption = Annotated[
     str, typer.Option("--user", envvar=["KONTIER_USER", "USER", "USERNAME"], help="Who acts, for the record.")
 ]
 LineArgument = Annotated[int, typer.Argument(metavar="LINE", help="The line's id, as lists show it.")]
+RevisionOption = Annotated[
+    int | None, typer.Option(help="The line's revision as you saw it. Refuses if it has changed since.")
+]
 
 
 def amount(text: str) -> Decimal:

@@ -55,7 +55,7 @@ class StoredInvoice:
     @property
     def net(self) -> Decimal:
         """The sum of the lines."""
-        return sum((line.amount or 0 for line in self.invoice.lines), Decimal(0))
+        return sum((line.amount for line in self.invoice.lines if line.amount), Decimal(0))
 
 
 @dataclass(frozen=True, slots=True)

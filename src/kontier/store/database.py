@@ -42,6 +42,11 @@ class Store:
         return self._database.name
 
     @property
+    def client(self) -> str:
+        """Whose books these are, as their file or URL says."""
+        return self._database.client
+
+    @property
     def cache_folder(self) -> Path:
         """A private folder for files derived from these books."""
         with self.reading() as connection:

@@ -12,9 +12,10 @@ from kontier.domain.problems import InputError, StoreError
 
 
 class Database(Protocol):
-    """A place for one client's books. `name` is safe to print."""
+    """A place for one client's books. `name` is safe to print, and `client` says whose they are."""
 
     name: str
+    client: str
     engine: Engine
     errors: type[Exception]
 

@@ -11,9 +11,8 @@ from kontier.domain.firm import is_url
 from kontier.domain.problems import InputError, StoreError
 from kontier.store.engines import Database, transaction
 from kontier.store.postgres import PostgresSchema
-from kontier.store.sqlite import SqliteFile, local_path
+from kontier.store.sqlite import SUFFIX, SqliteFile, local_path
 
-SUFFIX = ".kontier"
 USERS_FILE = "kontier-users.db"
 USERS_SCHEMA = "kontier-users"  # no client's schema has a hyphen in that place
 

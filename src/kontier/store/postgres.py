@@ -20,7 +20,7 @@ class PostgresSchema:
 
     def __init__(self, location: str) -> None:
         url = _parse(location)
-        client = str(url.query.get("client", _DEFAULT_CLIENT)).lower()
+        client = self.client = str(url.query.get("client", _DEFAULT_CLIENT)).lower()
         self.name = url.set(query={"client": client}).render_as_string(hide_password=True)
         if not _CLIENT.fullmatch(client):
             remedy = "Use up to 50 of the letters a to z, digits, - and _."

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, QueuePool, create_engine
 
 from kontier.domain.problems import StoreError
 
+SUFFIX = ".kontier"
 SECONDS_TO_WAIT = 300  # for another writer; the largest imports take a fraction of this
 
 NOT_BOOKS = ("This does not hold Kontier books.", "Name the client's books with --books, or a new file.")
@@ -37,6 +38,7 @@ class SqliteFile:
 
     def __init__(self, location: str) -> None:
         self.name = location
+        self.client = Path(location).name.removesuffix(SUFFIX)
         self._path = local_path(location).resolve()
         self._made = self._has_log = False
         self.engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
