@@ -103,6 +103,6 @@ class Memory(History):
 
 
 def _holders(matrix: csr_array) -> Index:
-    by_feature = matrix.tocsc()
-    used = np.flatnonzero(by_feature.indptr[1:] != by_feature.indptr[:-1])
-    return Index(used.astype(np.int32), np.append(by_feature.indptr[used], matrix.nnz), by_feature.indices)
+    used, compact = vectors.narrowed(matrix)
+    by_feature = compact.tocsc()
+    return Index(used, by_feature.indptr, by_feature.indices)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kontier.graph.codes import Array, spans
-from kontier.predict.vectors import WIDTH
+from kontier.predict.vectors import WIDTH, narrowed
 
 _NEWEST_LINES = 40_000
 _PASSES = 2
@@ -48,15 +48,7 @@ def learn(earlier: Sequence[Profiles], vectors: csr_array, labels: Array, accoun
     """Go on from the earlier profiles with more lines."""
     vectors, labels = vectors[-_NEWEST_LINES:], labels[-_NEWEST_LINES:]
     known = scores(earlier, vectors, accounts)
-    present = np.zeros(WIDTH, bool)
-    present[vectors.indices] = True
-    used = np.flatnonzero(present).astype(np.int32)
-    places = np.empty(WIDTH, np.int32)
-    places[used] = np.arange(len(used))
-    compact = csr_array(
-        (vectors.data, places[vectors.indices], vectors.indptr), shape=(len(labels), len(used))
-    )
-
+    used, compact = narrowed(vectors)
     all_effort = earlier[-1].effort.copy() if earlier else np.full(WIDTH, _DAMPING)
     effort = all_effort[used]
     weights = np.zeros((len(used), accounts), np.float32)
@@ -68,9 +60,16 @@ def learn(earlier: Sequence[Profiles], vectors: csr_array, labels: Array, accoun
             rows = order[start : start + size]
             _step(weights, effort, compact[rows], known[rows], labels[rows])
     all_effort[used] = effort
+    return Profiles(_widened(weights, used), all_effort)
+
+
+def _widened(weights: Array, used: Array) -> csr_array:
+    """The weights with a row for every feature. Repeating row starts is far quicker than summing them."""
     cells = np.flatnonzero(weights != 0)
-    where = used[cells // accounts], (cells % accounts).astype(np.int32)
-    return Profiles(csr_array((weights.ravel()[cells], where), shape=(WIDTH, accounts)), all_effort)
+    starts = np.searchsorted(cells, np.arange(len(used) + 1) * weights.shape[1]).astype(np.int32)
+    starts = np.repeat(starts, np.diff(used, prepend=-1, append=WIDTH))
+    accounts = (cells % weights.shape[1]).astype(np.int32)
+    return csr_array((weights.ravel()[cells], accounts, starts), shape=(WIDTH, weights.shape[1]))
 
 
 def _step(weights: Array, effort: Array, batch: csr_array, known: Array, labels: Array) -> None:

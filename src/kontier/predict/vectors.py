@@ -86,6 +86,17 @@ def _weighed(part: csr_array, rarities: Array, field: Field) -> tuple[Array, Arr
     return rows[kept], part.indices[kept], values[kept] * np.float32(field.length)
 
 
+def narrowed(matrix: csr_array) -> tuple[Array, csr_array]:
+    """The features that these vectors have, and the vectors with a column for only those."""
+    present = np.zeros(WIDTH, bool)
+    present[matrix.indices] = True
+    used = np.flatnonzero(present).astype(np.int32)
+    places = np.empty(WIDTH, np.int32)
+    places[used] = np.arange(len(used))
+    shape = matrix.shape[0], len(used)
+    return used, csr_array((matrix.data, places[matrix.indices], matrix.indptr), shape=shape)
+
+
 def lengths(matrix: csr_array) -> Array:
     """The length of each row, never quite zero."""
     rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
