@@ -62,7 +62,8 @@ def sorted_distinct(codes: Array) -> tuple[Array, Array]:
 def spans(starts: Array, lengths: Array) -> Array:
     """The ranges start, ..., start + length - 1, one after the other."""
     ends = np.cumsum(lengths)
-    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths)
+    joined: Array = np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths)
+    return joined
 
 
 def firsts(groups: Array) -> Array:
@@ -75,4 +76,5 @@ def firsts(groups: Array) -> Array:
 def ranks(groups: Array) -> Array:
     """Each entry's place, from 0, within its run of equal values."""
     starts = firsts(groups)
-    return np.arange(len(groups)) - np.repeat(starts, np.diff(starts, append=len(groups)))
+    places: Array = np.arange(len(groups)) - np.repeat(starts, np.diff(starts, append=len(groups)))
+    return places
