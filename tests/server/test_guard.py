@@ -1,5 +1,6 @@
 """The link, other sites, forms, headers and limits, on a server without named users."""
 
+import mimetypes
 import re
 
 import pytest
@@ -252,3 +253,9 @@ def test_a_name_in_the_address_never_reaches_other_files(tmp_path):
                 refusal(http.post("/api/clients", json={"name": name}), 422)
                 == "This name cannot be used for a client."
             )
+
+
+def test_scripts_keep_their_type_whatever_the_system_calls_them(tmp_path):
+    mimetypes.add_type("text/plain", ".js")
+    with serving(tmp_path) as server, server.http(None) as http:
+        assert http.get("/static/js/frame.js").headers["content-type"].startswith("text/javascript")

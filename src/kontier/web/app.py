@@ -1,5 +1,6 @@
 """The web application: the workbench's pages and the JSON API, behind one guard."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -29,6 +30,8 @@ from kontier.web.security.users import Users
 from kontier.web.site import Site
 
 _THREADS = 100  # people who wait for an import's transaction must not hold up those who only read
+# Windows' registry often calls scripts plain text, and browsers then refuse to run them.
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(
@@ -70,6 +73,8 @@ def create_app(
     for kind in (KontierError, HTTPException, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, answer)
     app.add_exception_handler(Exception, _unexpected)
+    for ending, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, ending)
     app.mount(STATIC, StaticFiles(directory=Path(__file__).with_name("static")))
     app.include_router(api.router)
     app.include_router(pages.router, include_in_schema=False)
