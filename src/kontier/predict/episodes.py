@@ -124,7 +124,7 @@ def _opened_with_handbook(
     The training books have no handbook. As real charts list much that a firm never uses, some accounts also
     get an unused twin with the same entry.
     """
-    words = defaultdict(list)
+    words: dict[str, list[str]] = defaultdict(list)
     for line in past:
         words[line.account] += filter(str.isalpha, line.description.split()[:_HANDBOOK_WORDS])
     asked = {line.account for line in future}
