@@ -2,7 +2,7 @@ import numpy  # noqa: F401 - loads the matrix library
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from kontier.predict.cores import both, in_slices
+from kontier.predict.cores import aside, in_slices
 
 
 def blas_threads(*_):
@@ -11,7 +11,7 @@ def blas_threads(*_):
 
 def test_the_matrix_library_gets_its_threads_back():
     with threadpool_limits(2, "blas"):
-        assert both(10_000, lambda: in_slices(2, 1, blas_threads), blas_threads) == ([1, 1], 1)
+        assert in_slices(2, 1, lambda _: in_slices(2, 1, blas_threads)) == [[1, 1], [1, 1]]
         assert blas_threads() == 2
 
 
@@ -23,8 +23,7 @@ def test_slices_come_back_in_order(count):
 
 
 @pytest.mark.parametrize("lines", [1, 10_000])
-def test_both_results_and_either_error_reach_the_caller(lines):
-    assert both(lines, lambda: "first", lambda: "second") == ("first", "second")
-    for jobs in ((lambda: 1 / 0, lambda: 1), (lambda: 1, lambda: 1 / 0)):
-        with pytest.raises(ZeroDivisionError):
-            both(lines, *jobs)
+def test_the_result_or_the_error_of_a_job_aside_reaches_the_caller(lines):
+    assert aside(lines, lambda: "done")() == "done"
+    with pytest.raises(ZeroDivisionError):
+        aside(lines, lambda: 1 / 0)()

@@ -15,7 +15,6 @@ from kontier.graph.paths import Graph
 from kontier.predict import reasons as citing
 from kontier.predict.calibration import Calibration
 from kontier.predict.combiner import Combiner, probabilities, shipped
-from kontier.predict.cores import both
 from kontier.predict.episodes import Exercises
 from kontier.predict.familiarity import unfamiliar_lines
 from kontier.predict.history import FORGOTTEN, invoice_boundary, likeness, portions
@@ -55,11 +54,8 @@ class CombinedRanker:
         old, new = (Batch(Graph(part, knowledge.topics, enrich)) for part in (lines[:cut], lines[cut:]))
         memory = Memory.before([old, new]).plus(old, knowledge.chart)
         earlier = cls(memory, knowledge, Calibration(combiner or shipped()), enrich)
-        calibration, settled = both(
-            len(new.lines),
-            lambda: earlier._replay(new) if old.lines and new.lines else earlier.calibration,
-            lambda: memory.plus(new, knowledge.chart),
-        )
+        settled = memory.plus(new, knowledge.chart)
+        calibration = earlier._replay(new) if old.lines and new.lines else earlier.calibration
         return replace(earlier, settled=settled, calibration=calibration)
 
     def with_lines(self, changed: Sequence[Line]) -> "CombinedRanker":

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from threadpoolctl import ThreadpoolController
 
 A = TypeVar("A")
-B = TypeVar("B")
 
 _WORTH_A_THREAD = 300
 
@@ -42,35 +41,35 @@ _libraries = cache(ThreadpoolController)
 _PLAIN_BLAS = _PlainBlas()
 
 
-def both(lines: int, first: Callable[[], A], second: Callable[[], B]) -> tuple[A, B]:
-    """The results of two independent jobs on this many lines, worked out side by side where that pays."""
-    return _side_by_side(first, second) if lines >= _WORTH_A_THREAD else (first(), second())
+def aside(lines: int, job: Callable[[], A]) -> Callable[[], A]:
+    """Begin a job on this many lines, on another core where that pays. Call the answer for its result."""
+    outcome: Future[A] = Future()
+    if lines < _WORTH_A_THREAD:
+        outcome.set_result(job())
+    else:
+        _start(job, outcome)
+    return outcome.result
 
 
 def in_slices(lines: int, size: int, job: Callable[[slice], A]) -> list[A]:
     """The job's result for each slice of this size, of which there is at least one."""
     slices = [slice(start, start + size) for start in range(0, max(lines, 1), size)]
-    if not (half := len(slices) // 2):
-        with _PLAIN_BLAS:
+    half = len(slices) // 2
+    with _PLAIN_BLAS:
+        if not half:
             return [job(slices[0])]
-    early, late = _side_by_side(lambda: list(map(job, slices[:half])), lambda: list(map(job, slices[half:])))
-    return early + late
+        late: Future[list[A]] = Future()
+        _start(lambda: list(map(job, slices[half:])), late)
+        return [*map(job, slices[:half]), *late.result()]
 
 
-def _side_by_side(first: Callable[[], A], second: Callable[[], B]) -> tuple[A, B]:
+def _start(job: Callable[[], A], outcome: Future[A]) -> None:
     """An executor would refuse the work of any thread that outlives the program's main one."""
-    other: Future[B] = Future()
 
     def work() -> None:
         try:
-            other.set_result(second())
+            outcome.set_result(job())
         except BaseException as error:
-            other.set_exception(error)
+            outcome.set_exception(error)
 
-    thread = threading.Thread(target=work)
-    with _PLAIN_BLAS:
-        thread.start()
-        try:
-            return first(), other.result()
-        finally:
-            thread.join()
+    threading.Thread(target=work).start()

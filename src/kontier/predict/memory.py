@@ -1,6 +1,6 @@
 """The booked lines in the form that evidence is drawn from. It grows by stretches and never changes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from kontier.graph.codes import Array
 from kontier.graph.index import Index
 from kontier.graph.paths import Graph
 from kontier.predict import profiles, vectors
-from kontier.predict.cores import both
+from kontier.predict.cores import aside
 from kontier.predict.history import History
 from kontier.predict.profiles import Profiles
 
@@ -60,14 +60,17 @@ class Batch:
 
 @dataclass(frozen=True, slots=True)
 class Stretch:
-    """Consecutive lines: by atom, as vectors, by vector feature, and what they taught the profiles."""
+    """Consecutive lines: by atom, as vectors, by vector feature, and what they taught the profiles.
+
+    Those take longest, and are learned aside until someone asks for them.
+    """
 
     first_row: int
     atoms: Index
     vectors: csr_array
     lengths: Array
     holders: Index
-    profiles: Profiles
+    profiles: Callable[[], Profiles]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,18 +91,16 @@ class Memory(History):
             return self
         grown = self.extended(batch.graph, chart)
         matrix = vectors.vectors(batch.features, self.rarities)
-        learned, indexes = both(
-            len(batch.lines),
-            lambda: profiles.learn(self.profiles, matrix, grown.labels[len(self) :], len(grown.accounts)),
-            lambda: (Index.of(batch.atoms), vectors.lengths(matrix), _holders(matrix)),
+        labels, accounts = grown.labels[len(self) :], len(grown.accounts)
+        learned = aside(len(labels), lambda: profiles.learn(self.profiles, matrix, labels, accounts))
+        stretch = Stretch(
+            len(self), Index.of(batch.atoms), matrix, vectors.lengths(matrix), _holders(matrix), learned
         )
-        by_atom, lengths, holders = indexes
-        stretch = Stretch(len(self), by_atom, matrix, lengths, holders, learned)
         return replace(grown, stretches=(*self.stretches, stretch))
 
     @property
     def profiles(self) -> list[Profiles]:
-        return [stretch.profiles for stretch in self.stretches]
+        return [stretch.profiles() for stretch in self.stretches]
 
 
 def _holders(matrix: csr_array) -> Index:

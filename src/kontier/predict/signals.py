@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from kontier.domain.suggestions import Path
 from kontier.graph.codes import Array, firsts, ranks
 from kontier.predict import profiles, vectors
-from kontier.predict.cores import both
+from kontier.predict.cores import aside
 from kontier.predict.history import invoices_of
 from kontier.predict.ledger import Ledger
 from kontier.predict.memory import SLOT_OF_BODY, SLOTS, Batch, Memory
@@ -56,13 +56,9 @@ def gather(
     """Find each line's likeliest accounts, or take those that `among` marks, and describe their evidence."""
     shape = len(batch.lines), len(ledger.accounts)
     asked = vectors.vectors(batch.features, memory.rarities)
-
-    def but_cases() -> tuple[Tallies, Array, Array, Array]:
-        chances = _profile_chances(memory, asked, shape)
-        return tally(memory, batch.atoms), chances, *ledger.handbook.match(batch.features[0])
-
-    found, near = both(shape[0], but_cases, lambda: neighbours(memory, asked))
-    tallies, linear, cosine, cover = found
+    searching = aside(shape[0], lambda: neighbours(memory, asked))
+    tallies, (cosine, cover) = tally(memory, batch.atoms), ledger.handbook.match(batch.features[0])
+    linear, near = _profile_chances(memory, asked, shape), searching()
     followers, kin = linear @ ledger.followers, linear @ ledger.handbook.kinship
 
     hunch = linear + 0.3 * followers + 0.05 * cosine + ledger.popularity[:, 0] * (0.05 + kin) + 1e-6

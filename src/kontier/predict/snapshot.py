@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -44,9 +45,9 @@ def to_arrays(ranker: CombinedRanker) -> dict[str, Array]:
     arrays |= {"confidences": ranker.calibration.confidences, "right": ranker.calibration.right}
     for number, stretch in enumerate(memory.stretches):
         arrays |= {f"{number}.first_row": np.array(stretch.first_row), f"{number}.lengths": stretch.lengths}
-        arrays |= {f"{number}.effort": stretch.profiles.effort}
+        arrays |= {f"{number}.effort": stretch.profiles().effort}
         arrays |= _fields(f"{number}.atoms", stretch.atoms) | _fields(f"{number}.holders", stretch.holders)
-        for name, matrix in (("vectors", stretch.vectors), ("weights", stretch.profiles.weights)):
+        for name, matrix in (("vectors", stretch.vectors), ("weights", stretch.profiles().weights)):
             arrays |= {f"{number}.{name}.{part}": np.asarray(getattr(matrix, part)) for part in _MATRIX}
     return arrays
 
@@ -74,7 +75,7 @@ def from_arrays(arrays: Mapping[str, Array], knowledge: Knowledge) -> CombinedRa
                 matrix(f"{number}.vectors"),
                 arrays[f"{number}.lengths"],
                 Index(*parts(f"{number}.holders", Index)),
-                Profiles(matrix(f"{number}.weights"), arrays[f"{number}.effort"]),
+                partial(Profiles, matrix(f"{number}.weights"), arrays[f"{number}.effort"]),
             )
             for number in range(stretches)
         ),
