@@ -11,7 +11,7 @@ from kontier.predict.training import refine
 
 NEVER = 2.0
 _PASSES, _RATE = 3, 2e-3
-_MARGIN = 0.5
+_MARGIN = 1.0
 """In standard deviations: how far the replay's errors must stay below what the precision allows."""
 _MOST_DOUBT = 3.5
 """However well the others do, no sure line may be this many times likelier to be wrong than is allowed."""
