@@ -67,6 +67,7 @@ def small_firm(books):
             "N2;2025-01-11;Zoohandlung Erfunden;Aquarium;900.00",
         ),
     )
+    books.suggestions.set_precision(0.97)  # so short a history cannot show 98%
     return range(len(rows) + 1, len(rows) + 5)
 
 
