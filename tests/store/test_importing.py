@@ -11,13 +11,11 @@ from samples.ledger import (
     bookings,
     history,
     open_invoices,
-    reading,
     table,
     taught,
 )
 
 from kontier import Books
-from kontier.books.intake import as_lines
 from kontier.domain.files import Source
 from kontier.domain.problems import StoreError
 from kontier.formats.reading import read
@@ -241,17 +239,23 @@ def test_a_plain_pdf_is_unreadable_unless_it_is_to_be_kept(books):
 
 def test_unsaved_invoices_become_lines_in_row_order_under_stored_names(books):
     add(books, history(TONER))
-    first = read(
-        open_invoices(
-            "A;2025-05-01;BUERO BEISPIEL;a;1", "B;2025-05-01;Neu;b;1", "A;2025-05-01;BUERO BEISPIEL;c;1"
-        )
+    first = open_invoices(
+        "A;2025-05-01;BUERO BEISPIEL;a;1", "B;2025-05-01;Neu;b;1", "A;2025-05-01;BUERO BEISPIEL;c;1"
     )
-    second = read(open_invoices("C;2025-05-01;Neu;d;1"))
-    with reading(books) as connection:
-        found = as_lines(connection, first.invoices + second.invoices)
+    found = books.suggestions.read([first, open_invoices("C;2025-05-01;Neu;d;1")]).lines
     assert [(line.description, line.supplier, line.position, line.invoice_id) for line in found] == [
         ("a", "Büro Beispiel", 1, -1),
         ("b", "Neu", 1, -2),
         ("c", "Büro Beispiel", 2, -1),
         ("d", "Neu", 1, -3),
     ]
+
+
+def test_unsaved_lines_tell_namesakes_apart_and_know_a_creditor_set_just_now(books):
+    add(books, history(TONER))
+    headings = "invoice_id;date;supplier;creditor;description;amount"
+    asked = table(headings, "A;2025-05-01;;70001;a;1", "B;2025-05-01;Büro Beispiel;70002;b;1")
+    assert [line.supplier for line in books.suggestions.read(asked).lines] == ["70001", "Büro Beispiel"]
+    books.suppliers.set_creditor("Büro Beispiel", "70001")
+    names = [line.supplier for line in books.suggestions.read(asked).lines]
+    assert names == ["Büro Beispiel", "Büro Beispiel (70002)"]

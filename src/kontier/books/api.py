@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from kontier.books.reconciliation import Reconciliation
     from kontier.books.review import Review
     from kontier.books.rules import Rules
+    from kontier.books.spellings import Spellings
     from kontier.books.suggestions import Suggestions
     from kontier.books.suppliers import Suppliers
     from kontier.books.topics import Topics
@@ -71,14 +72,14 @@ class Books:
         """Suppliers, their creditor numbers and spellings."""
         from kontier.books.suppliers import Suppliers
 
-        return Suppliers(self._store)
+        return Suppliers(self._store, self._spellings)
 
     @cached_property
     def suggestions(self) -> Suggestions:
         """Ranked accounts with their reasons."""
         from kontier.books.suggestions import Suggestions
 
-        return Suggestions(self._store, self._learning)
+        return Suggestions(self._store, self._learning, self._spellings)
 
     @cached_property
     def review(self) -> Review:
@@ -154,3 +155,9 @@ class Books:
         from kontier.books.learning import Learning
 
         return Learning(self._store)
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        from kontier.books.spellings import Spellings
+
+        return Spellings(self._store)

@@ -1,32 +1,27 @@
 """Invoices that are not stored, as the lines that they would become."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from sqlalchemy import Connection
-
-from kontier.books.importing.master_data import load_directory
+from kontier.books.spellings import Spellings
 from kontier.domain.invoices import Invoice
 from kontier.domain.lines import Line
 
 
-def as_lines(connection: Connection, invoices: Iterable[Invoice]) -> list[Line]:
+def as_lines(spellings: Spellings, invoices: Sequence[Invoice]) -> list[Line]:
     """Flat open lines in input order, with suppliers under their stored names.
 
     The lines of one invoice share a negative `invoice_id`, which no stored invoice has.
     """
-    directory = load_directory(connection)
-    stored_names = {supplier: party.name for supplier, party in directory.parties.items()}
+    names = spellings.names(invoice.supplier for invoice in invoices)
     placed, file, last_row = [], 0, 0
     for count, invoice in enumerate(filter(lambda each: each.lines, invoices), 1):
-        supplier = directory.enter(invoice.supplier)
-        name = stored_names.get(supplier, directory.parties[supplier].name)
         # Rows of a table's invoices may interleave; where the rows start again, another file has begun.
         first_row = invoice.lines[0].row
         file += first_row <= last_row
         last_row = first_row
         for position, each in enumerate(invoice.lines, 1):
             line = Line(
-                supplier=name,
+                supplier=names[invoice.supplier],
                 description=each.description,
                 amount=each.amount,
                 area=each.area,

@@ -8,6 +8,7 @@ from kontier.books.importing.batch import remembered
 from kontier.books.intake import as_lines
 from kontier.books.learning import Learning
 from kontier.books.paging import window
+from kontier.books.spellings import Spellings
 from kontier.domain.choices import one_of
 from kontier.domain.files import Contents, ReadOptions, TableOptions
 from kontier.domain.journal import LedgerSettings
@@ -57,8 +58,8 @@ class FileLines:
 class Suggestions:
     """Suggesting stores nothing, and nothing is learned from a suggestion until someone confirms it."""
 
-    def __init__(self, store: Store, learning: Learning) -> None:
-        self._store, self._learning = store, learning
+    def __init__(self, store: Store, learning: Learning, spellings: Spellings) -> None:
+        self._store, self._learning, self._spellings = store, learning, spellings
 
     def for_lines(
         self,
@@ -109,8 +110,7 @@ class Suggestions:
         with self._store.reading() as connection:
             options = ReadOptions(None, table or TableOptions(), remembered(connection))
         contents = [each for _, each in read_all(files, options, progress)]
-        with self._store.reading() as connection:
-            lines = as_lines(connection, (invoice for each in contents for invoice in each.invoices))
+        lines = as_lines(self._spellings, [invoice for each in contents for invoice in each.invoices])
         return FileLines(
             tuple(lines),
             tuple(each.problem for each in contents if each.problem),

@@ -22,9 +22,9 @@ from kontier.store.database import Store
 class Suppliers:
     """A supplier is named by its id, or by its name in any spelling that the books know."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, spellings: Spellings) -> None:
         self._store = store
-        self._spellings = Spellings(store)
+        self._spellings = spellings
 
     def list(self, text: str = "", offset: int = 0, limit: int | None = 100) -> Page[Supplier]:
         """Suppliers by name, or those with the text's words in a name or identifier."""
@@ -37,7 +37,7 @@ class Suppliers:
 
     def stored_names(self, typed: Iterable[str]) -> dict[str, str]:
         """Each name as the books know that supplier, or as it was typed if they do not."""
-        return self._spellings.stored_names(typed)
+        return {party.name: name for party, name in self._spellings.names(map(Party, typed)).items()}
 
     def get(self, supplier: int | str) -> Supplier:
         """One supplier."""

@@ -101,6 +101,11 @@ class Directory:
         """The supplier that this party is, if there is one."""
         return self._find(party, _keys(party))
 
+    def name_for(self, party: Party) -> str:
+        """The party's name as a supplier: the stored one, or the one that entering it would give."""
+        supplier = self.find(party)
+        return self._free_name(party) if supplier is None else self.parties[supplier].name
+
     def enter(self, party: Party, file_id: int = 0) -> int:
         """The supplier that this party is, made or completed as needed."""
         identified = party.vat_id or party.tax_code or party.iban or party.creditor
@@ -188,11 +193,15 @@ class Directory:
             self.completed.append((supplier, before, after, file_id))
 
     def _take_name(self, party: Party) -> str:
+        name = self._free_name(party)
+        self._names.add(name)
+        return name
+
+    def _free_name(self, party: Party) -> str:
         mark = party.tax_code or party.vat_id or party.creditor or party.iban
         name = wanted = party.name or party.creditor or mark
         attempt = 0
         while name in self._names:
             attempt += 1
             name = f"{wanted} ({mark})" if mark and attempt == 1 else f"{wanted} ({attempt + 1})"
-        self._names.add(name)
         return name
