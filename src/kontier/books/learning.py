@@ -23,7 +23,7 @@ from kontier.store.learned import checksum
 from kontier.store.state import Version, version
 
 _GROWTH, _MOST_ADDED = 0.05, 2000
-"""Once decisions have added this share or this many lines, it is learned and calibrated anew."""
+"""Once decisions have added this share or this many lines, the history is learned and calibrated anew."""
 _WORTH_CACHING = 1000
 _DEFAULT = Method.COMBINED, Enrichment.FULL
 

@@ -213,6 +213,21 @@ class Advice:
     unfamiliar: bool
     suggestions: tuple[Suggestion, ...]
 
+    @classmethod
+    def on(
+        cls,
+        line: Line,
+        suggestions: tuple[Suggestion, ...] = (),
+        *,
+        sure: bool = False,
+        unfamiliar: bool = False,
+    ) -> "Advice":
+        """Advice that repeats what identifies this line."""
+        where = line.invoice, line.position, line.id, line.date
+        return cls(
+            *where, line.supplier, line.area, line.description, line.amount, sure, unfamiliar, suggestions
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class TracedRule:

@@ -106,17 +106,7 @@ class Predictor:
             suggestions.append(
                 Suggestion(account, chart[account].name if account in chart else "", chance, found, *each)
             )
-        own = (
-            line.invoice,
-            line.position,
-            line.id,
-            line.date,
-            line.supplier,
-            line.area,
-            line.description,
-            line.amount,
-        )
-        return Advice(*own, ranked.sure, ranked.unfamiliar, tuple(suggestions))
+        return Advice.on(line, tuple(suggestions), sure=ranked.sure, unfamiliar=ranked.unfamiliar)
 
     @cached_property
     def _inherited(self) -> dict[str, tuple[SuccessorEvidence]]:

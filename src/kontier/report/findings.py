@@ -15,17 +15,7 @@ def reasons(
 ) -> Iterator[tuple[str, Line | None]]:
     """Each piece of evidence as a sentence, with the similar line that it speaks of, if any."""
     line, say = finding.line, Words(language)
-    own = (
-        line.invoice,
-        line.position,
-        line.id,
-        line.date,
-        line.supplier,
-        line.area,
-        line.description,
-        line.amount,
-    )
-    wording = Wording(language, Advice(*own, False, False, ()))
+    wording = Wording(language, Advice.on(line))
     for each in finding.evidence:
         if isinstance(each, CaseEvidence):
             said = say("case", similarity=say.percent(each.similarity, 0), account=finding.account)
