@@ -14,7 +14,7 @@ from pathlib import Path
 
 from folders import Row, books_of, markdown, rows
 
-from kontier.domain.evaluation import ABLATION_LINES, Ablation, Classifier, Framework, Split
+from kontier.domain.evaluation import ABLATION_LINES, Ablation, AblationSplit, Classifier, Framework
 
 
 def labelled(folder: Path) -> list[Row]:
@@ -42,10 +42,12 @@ def show(result: Ablation) -> None:
         ]
         for classifier in Classifier
         for framework in Framework
-        if (Split.GROUPED, classifier, framework) in scores
-        for both in [[scores[split, classifier, framework] for split in Split]]
+        if (AblationSplit.GROUPED, classifier, framework) in scores
+        for both in [[scores[split, classifier, framework] for split in AblationSplit]]
     ]
-    figures = [f"{name}, {split}" for split in Split for name in ("accuracy", "weighted F1", "macro F1")]
+    figures = [
+        f"{name}, {split}" for split in AblationSplit for name in ("accuracy", "weighted F1", "macro F1")
+    ]
     markdown(
         ["classifier", "labels", *figures, "discarded, grouped", "labels right, grouped"], table, labels=2
     )

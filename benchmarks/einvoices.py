@@ -20,7 +20,7 @@ from statistics import median
 from lxml import etree
 
 from kontier import Books
-from kontier.books.reading import read
+from kontier.books.importing.reading import read
 
 PEER = """
 import json, logging, sys, time

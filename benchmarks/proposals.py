@@ -15,10 +15,10 @@ from kontier import Books
 from kontier.domain.knowledge import ExpertRule, Knowledge
 from kontier.domain.lines import Line
 from kontier.domain.suggestions import Method
+from kontier.predict.backtest import backtest
 from kontier.predict.history import invoice_boundary
 from kontier.predict.predictor import Predictor
 from kontier.predict.proposals import propose
-from kontier.predict.rehearsal import rehearse
 
 
 def booked(file: Path) -> list[Line]:
@@ -49,7 +49,7 @@ def main() -> None:
         paper = Predictor.learn(history[:cut], method=Method.RULES)
         simulated = propose(history[:cut], history[cut:], paper.rank(history[cut:], 1))
         print(f"{folder.name:16} rules     {effect(paper, simulated, later)}")
-        proposed = propose(*rehearse(history, Knowledge()))
+        proposed = propose(*backtest(history, Knowledge()))
         print(f"{folder.name:16} combined  {effect(Predictor.learn(history), proposed, later)}", flush=True)
 
 

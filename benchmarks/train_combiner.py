@@ -21,8 +21,8 @@ from kontier.domain.knowledge import Knowledge
 from kontier.evaluate.figures import bands, coverage, thresholds
 from kontier.predict.combined import CombinedRanker
 from kontier.predict.combiner import Combiner
-from kontier.predict.episodes import Exercises, episodes
 from kontier.predict.training import train
+from kontier.predict.training_samples import TrainingSet, training_samples
 from kontier.store import accounts, lines
 from kontier.store.database import Store
 
@@ -35,19 +35,19 @@ def ledger(folder: Path, name: str) -> tuple[list[Line], dict[str, Account]]:
     with books_of(rows(folder, name)) as books:
         store = Store(books.location)
         with store.reading() as connection:
-            found = lines.taught(connection), accounts.chart(connection)
+            found = lines.training_lines(connection), accounts.chart(connection)
         store.close()
     return found
 
 
-def exercises(given: str, seed: int) -> Exercises:
+def exercises(given: str, seed: int) -> TrainingSet:
     """The exercises that one argument stands for."""
     folder, _, stand_in = given.partition("=")
     source, _, skipped = stand_in.rpartition(":")
     history, chart = ledger(Path(source or folder), "history.csv")
     history = history[: len(history) - int(skipped or 0)][-NEWEST_LINES:]
     print(f"{source or folder}: {len(history):,} lines up to {history[-1].date}", flush=True)
-    return Exercises.joined(list(episodes(history, chart, EPISODES, seed)))
+    return TrainingSet.joined(list(training_samples(history, chart, EPISODES, seed)))
 
 
 def score(folder: Path, combiner: Combiner) -> list[float]:
@@ -82,13 +82,13 @@ def main() -> None:
     if not options.held_out:
         np.savez(
             str(files("kontier.predict") / "combiner.npz"),
-            **asdict(train(Exercises.joined([*drawn.values()]))),
+            **asdict(train(TrainingSet.joined([*drawn.values()]))),
         )
         return
     table = []
     for given in drawn:
         folder = Path(given.partition("=")[0])
-        combiner = train(Exercises.joined([each for other, each in drawn.items() if other != given]))
+        combiner = train(TrainingSet.joined([each for other, each in drawn.items() if other != given]))
         table.append([folder.name, *map(float, score(folder, combiner))])
     markdown(["", "hits@1", "hits@3", "cover@98", "ece", "sure", "sure right"], table)
 

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+from samples.ledger import small_firm
 
 from kontier import Books
 
@@ -38,3 +39,12 @@ def kontier(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Two clients: alpha with a history and four open lines, beta empty."""
+    with Books(tmp_path / "alpha.kontier") as alpha, Books(tmp_path / "beta.kontier") as beta:
+        small_firm(alpha)
+        beta.imports.create_books()
+    return tmp_path

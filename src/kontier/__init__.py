@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING
 
 from kontier.books.api import Books
-from kontier.books.reading import read
+from kontier.books.importing.reading import read
 from kontier.domain.files import Source
 from kontier.domain.lines import Line
 from kontier.domain.problems import KontierError
 
 if TYPE_CHECKING:
-    from kontier.books.firm import Firm
+    from kontier.books.clients.firm import Firm
 
 __all__ = ["Books", "Firm", "KontierError", "Line", "Source", "read"]
 
@@ -18,6 +18,6 @@ def __getattr__(name: str) -> "type[Firm]":
     """`Firm` loads on first use, since every command would wait for it."""
     if name != "Firm":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from kontier.books.firm import Firm
+    from kontier.books.clients.firm import Firm
 
     return Firm

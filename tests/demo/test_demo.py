@@ -4,7 +4,7 @@ import pytest
 from samples.einvoices import ubl
 
 from kontier import Books, KontierError
-from kontier.books.reading import read
+from kontier.books.importing.reading import read
 from kontier.demo.build import fill, make
 from kontier.demo.company import company
 from kontier.demo.story import story

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from samples import reference
+import reference
 
 from kontier.demo.build import make
 
@@ -57,7 +57,7 @@ def test_the_examples_run_in_order_in_the_demo_folder(page, demo_folder, tmp_pat
 
 def test_every_command_option_and_python_call_is_in_the_reference():
     for path, text in reference.pages():
-        assert text_of(path) == text, "Run: python tests/samples/reference.py"
+        assert text_of(path) == text, "Run: python tools/reference.py"
 
 
 def test_every_option_has_a_help_text():

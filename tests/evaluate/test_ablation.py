@@ -7,7 +7,7 @@ from samples.ledger import add, open_invoices, totals
 from samples.purchases import load, purchases
 
 from kontier import KontierError
-from kontier.domain.evaluation import Classifier, Framework, Split
+from kontier.domain.evaluation import AblationSplit, Classifier, Framework
 from kontier.report import tables
 from kontier.report.words import Words
 
@@ -33,13 +33,13 @@ def test_validation_recovers_what_matching_discards(books):
     assert len(scores) == 2 * (6 * 3 + 1)
     for classifier in Classifier:
         supervised, plain, validated = (
-            scores[Split.GROUPED, classifier, each] for each in list(Framework)[:3]
+            scores[AblationSplit.GROUPED, classifier, each] for each in list(Framework)[:3]
         )
         assert supervised.discarded == pytest.approx(UNDECIDED / len(LINES), abs=0.01)
         assert plain.discarded == validated.discarded == 0
         assert supervised.labels_right == 1
         assert validated.labels_right > 0.8
-    assert scores[Split.GROUPED, Classifier.KONTIER, Framework.VALIDATED].accuracy > 0.8
+    assert scores[AblationSplit.GROUPED, Classifier.KONTIER, Framework.VALIDATED].accuracy > 0.8
     assert len(tables.ablation(result, Words("it")).rows) == len(scores)
 
 

@@ -8,15 +8,15 @@ from samples.firm import PRACTICE, steady
 
 from kontier.domain.accounts import Account
 from kontier.predict.combiner import Combiner, probabilities, shipped
-from kontier.predict.episodes import Exercises, episodes
 from kontier.predict.training import gradients, train
+from kontier.predict.training_samples import TrainingSet, training_samples
 
 CHART = {account: Account(account) for *_, account in PRACTICE}
 
 
 @pytest.fixture(scope="module")
 def exercises():
-    return Exercises.joined(list(episodes(steady(600), CHART, 10, seed=3)))
+    return TrainingSet.joined(list(training_samples(steady(600), CHART, 10, seed=3)))
 
 
 def loss(combiner, lines):
@@ -37,8 +37,8 @@ def test_a_combiner_carries_over_to_other_words_and_accounts_and_training_repeat
     practice = [
         (f"Ditta {name}", f"fornitura {name * 2}", name) for name in ("alfa", "beta", "gamma", "delta")
     ]
-    other = Exercises.joined(
-        list(episodes(steady(400, practice), {n: Account(n) for *_, n in practice}, 3, seed=1))
+    other = TrainingSet.joined(
+        list(training_samples(steady(400, practice), {n: Account(n) for *_, n in practice}, 3, seed=1))
     )
     trained = train(exercises, members=2, passes=3)
     assert loss(trained, other) < 0.5 < np.log(len(practice))

@@ -9,9 +9,9 @@ import pytest
 
 from kontier.domain.journal import Posting, PostingRole, cents
 from kontier.domain.lines import Line
-from kontier.domain.reconciliation import Adjustment, Basis, Cause, Pairing, Reading, Status
+from kontier.domain.reconciliation import Adjustment, AmountInterpretation, Basis, Cause, Pairing, Status
+from kontier.i18n.languages import Language
 from kontier.reconcile.matching import match
-from kontier.wording.phrases import Language
 from kontier.wording.reconciliation import verdict
 
 
@@ -241,12 +241,27 @@ def test_what_does_not_fit_gets_its_difference_and_cause(amounts, totals, cause,
 @pytest.mark.parametrize(
     ("amounts", "totals", "rate", "reading"),
     [
-        (["100"], ["70", "30"], None, Reading(Basis.NET, Adjustment.SPLIT, 70, lines=(1,))),
-        (["100", "50"], ["70", "50", "30"], None, Reading(Basis.NET, Adjustment.SPLIT, 70, lines=(1,))),
-        (["18000"], ["20376"], 22, Reading(Basis.NET, Adjustment.VAT_AS_COST, 60)),
-        (["100", "50"], ["113.20", "50"], 22, Reading(Basis.NET, Adjustment.VAT_AS_COST, 60, ("A0",))),
-        (["100", "50"], ["119", "59.50"], None, Reading(Basis.NET, Adjustment.SCALED, 19)),
-        (["100", "50", "15"], ["110", "55"], None, Reading(Basis.NET, Adjustment.SPREAD, lines=(3,))),
+        (["100"], ["70", "30"], None, AmountInterpretation(Basis.NET, Adjustment.SPLIT, 70, lines=(1,))),
+        (
+            ["100", "50"],
+            ["70", "50", "30"],
+            None,
+            AmountInterpretation(Basis.NET, Adjustment.SPLIT, 70, lines=(1,)),
+        ),
+        (["18000"], ["20376"], 22, AmountInterpretation(Basis.NET, Adjustment.VAT_AS_COST, 60)),
+        (
+            ["100", "50"],
+            ["113.20", "50"],
+            22,
+            AmountInterpretation(Basis.NET, Adjustment.VAT_AS_COST, 60, ("A0",)),
+        ),
+        (["100", "50"], ["119", "59.50"], None, AmountInterpretation(Basis.NET, Adjustment.SCALED, 19)),
+        (
+            ["100", "50", "15"],
+            ["110", "55"],
+            None,
+            AmountInterpretation(Basis.NET, Adjustment.SPREAD, lines=(3,)),
+        ),
     ],
 )
 def test_round_amounts_are_read_too(amounts, totals, rate, reading):
@@ -256,7 +271,7 @@ def test_round_amounts_are_read_too(amounts, totals, rate, reading):
 
 
 def test_the_plainest_reading_wins():
-    assert simple(["70", "30"], ["70", "30"], 19).reading == Reading()
+    assert simple(["70", "30"], ["70", "30"], 19).reading == AmountInterpretation()
 
 
 def test_equal_zero_and_cancelling_lines_are_ambiguous():
@@ -301,7 +316,9 @@ def test_a_decision_that_contradicts_the_journal_is_named():
 
 @pytest.mark.parametrize("language", Language)
 def test_every_reading_and_cause_has_its_own_words(language):
-    readings = [Reading(basis, adjustment, Decimal(70)) for basis in Basis for adjustment in Adjustment]
+    readings = [
+        AmountInterpretation(basis, adjustment, Decimal(70)) for basis in Basis for adjustment in Adjustment
+    ]
     words = [verdict(each, None, language) for each in readings] + [
         verdict(None, each, language) for each in Cause
     ]

@@ -79,7 +79,7 @@ def reading(books):
 
 def taught(books):
     with reading(books) as connection:
-        return lines.taught(connection)
+        return lines.training_lines(connection)
 
 
 def bookings(books):

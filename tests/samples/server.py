@@ -44,7 +44,7 @@ def refusal(response, status):
     """The cause of an error, which must have the API's one shape."""
     body = ok(response, status)
     assert body.keys() == {"status", "error"} and body["status"] == status
-    assert body["error"].keys() == {"cause", "remedy", "file", "place"}
+    assert body["error"].keys() == {"code", "arguments", "cause", "remedy", "file", "place", "location"}
     return body["error"]["cause"]
 
 

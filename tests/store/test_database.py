@@ -13,9 +13,9 @@ from sqlalchemy import event, inspect, text
 
 from kontier import Books
 from kontier.domain.problems import ConflictError, StoreError
+from kontier.store.client_registry import open_registry
 from kontier.store.database import FORMAT, Store
 from kontier.store.migrations.upgrade import configured, upgrade
-from kontier.store.places import place_at
 from kontier.store.sqlite import SqliteFile
 from kontier.store.state import allot, get_setting, put_setting, version
 from kontier.store.tables import all_tables
@@ -248,7 +248,7 @@ def test_a_name_may_start_with_a_tilde(tmp_path, monkeypatch):
     monkeypatch.delenv("HOMEPATH", raising=False)
     with Books("~old.kontier") as books:
         add(books, TONER)
-    assert place_at("~old.kontier").clients() == ["~old"]
+    assert open_registry("~old.kontier").clients() == ["~old"]
 
 
 def test_ids_are_allotted_without_what_older_sqlite_lacks(store):
@@ -277,7 +277,7 @@ def test_clients_in_one_database_share_nothing(postgres_clients):
         ('postgresql://anna:cret@127.0.0.1/books?client=a"b&password=cret', "client's name cannot be used"),
     ],
 )
-@pytest.mark.parametrize("opening", [Store, place_at])
+@pytest.mark.parametrize("opening", [Store, open_registry])
 def test_a_bad_url_is_refused_without_its_password(url, cause, opening):
     with pytest.raises(StoreError, match=cause) as refusal:
         opening(url)

@@ -7,22 +7,22 @@ from os import PathLike, fspath
 from typing import TYPE_CHECKING, Self
 
 if TYPE_CHECKING:
-    from kontier.books.accounts import Accounts
-    from kontier.books.backups import Backups
-    from kontier.books.evaluation import Evaluation
-    from kontier.books.expert import Expert
-    from kontier.books.exports import Exports
-    from kontier.books.graph import Graph
-    from kontier.books.imports import Imports
-    from kontier.books.learning import Learning
-    from kontier.books.lines import Lines
-    from kontier.books.reconciliation import Reconciliation
-    from kontier.books.review import Review
-    from kontier.books.rules import Rules
-    from kontier.books.spellings import Spellings
-    from kontier.books.suggestions import Suggestions
-    from kontier.books.suppliers import Suppliers
-    from kontier.books.topics import Topics
+    from kontier.books.clients.backups import Backups
+    from kontier.books.exporting.exports import Exports
+    from kontier.books.importing.imports import Imports
+    from kontier.books.knowledge.expert import Expert
+    from kontier.books.knowledge.graph import Graph
+    from kontier.books.knowledge.rules import Rules
+    from kontier.books.knowledge.topics import Topics
+    from kontier.books.master_data.accounts import Accounts
+    from kontier.books.master_data.spellings import Spellings
+    from kontier.books.master_data.suppliers import Suppliers
+    from kontier.books.reconciling.reconciliation import Reconciliation
+    from kontier.books.reviewing.lines import Lines
+    from kontier.books.reviewing.review import Review
+    from kontier.books.suggesting.evaluation import Evaluation
+    from kontier.books.suggesting.learning import Learning
+    from kontier.books.suggesting.suggestions import Suggestions
     from kontier.store.database import Store
 
 
@@ -49,98 +49,98 @@ class Books:
     @cached_property
     def imports(self) -> Imports:
         """Bringing files in, listing imports and undoing them."""
-        from kontier.books.imports import Imports
+        from kontier.books.importing.imports import Imports
 
         return Imports(self._store)
 
     @cached_property
     def lines(self) -> Lines:
         """Finding stored lines, their invoices and original files."""
-        from kontier.books.lines import Lines
+        from kontier.books.reviewing.lines import Lines
 
         return Lines(self._store)
 
     @cached_property
     def accounts(self) -> Accounts:
         """The chart of accounts."""
-        from kontier.books.accounts import Accounts
+        from kontier.books.master_data.accounts import Accounts
 
         return Accounts(self._store)
 
     @cached_property
     def suppliers(self) -> Suppliers:
         """Suppliers, their creditor numbers and spellings."""
-        from kontier.books.suppliers import Suppliers
+        from kontier.books.master_data.suppliers import Suppliers
 
         return Suppliers(self._store, self._spellings)
 
     @cached_property
     def suggestions(self) -> Suggestions:
         """Ranked accounts with their reasons."""
-        from kontier.books.suggestions import Suggestions
+        from kontier.books.suggesting.suggestions import Suggestions
 
         return Suggestions(self._store, self._learning, self._spellings)
 
     @cached_property
     def review(self) -> Review:
         """Deciding lines, and the trail of decisions."""
-        from kontier.books.review import Review
+        from kontier.books.reviewing.review import Review
 
         return Review(self._store, self.suggestions)
 
     @cached_property
     def topics(self) -> Topics:
         """The words and phrases that connect lines."""
-        from kontier.books.topics import Topics
+        from kontier.books.knowledge.topics import Topics
 
         return Topics(self._store)
 
     @cached_property
     def rules(self) -> Rules:
         """The rules learned from the history."""
-        from kontier.books.rules import Rules
+        from kontier.books.knowledge.rules import Rules
 
         return Rules(self._store)
 
     @cached_property
     def expert(self) -> Expert:
         """Rules that people wrote, and proposals for more."""
-        from kontier.books.expert import Expert
+        from kontier.books.knowledge.expert import Expert
 
         return Expert(self._store, self._learning)
 
     @cached_property
     def graph(self) -> Graph:
         """The books as RDF: export and SPARQL."""
-        from kontier.books.graph import Graph
+        from kontier.books.knowledge.graph import Graph
 
         return Graph(self._store)
 
     @cached_property
     def reconciliation(self) -> Reconciliation:
         """Recovering line accounts from the journal's totals."""
-        from kontier.books.reconciliation import Reconciliation
+        from kontier.books.reconciling.reconciliation import Reconciliation
 
         return Reconciliation(self._store)
 
     @cached_property
     def exports(self) -> Exports:
         """Batches for the ledger."""
-        from kontier.books.exports import Exports
+        from kontier.books.exporting.exports import Exports
 
         return Exports(self._store)
 
     @cached_property
     def evaluation(self) -> Evaluation:
         """How good the suggestions are on these books, and suspected misbookings."""
-        from kontier.books.evaluation import Evaluation
+        from kontier.books.suggesting.evaluation import Evaluation
 
         return Evaluation(self._store)
 
     @cached_property
     def backups(self) -> Backups:
         """Copying live books, and bringing a copy back."""
-        from kontier.books.backups import Backups
+        from kontier.books.clients.backups import Backups
 
         return Backups(self._store)
 
@@ -152,12 +152,12 @@ class Books:
 
     @cached_property
     def _learning(self) -> Learning:
-        from kontier.books.learning import Learning
+        from kontier.books.suggesting.learning import Learning
 
         return Learning(self._store)
 
     @cached_property
     def _spellings(self) -> Spellings:
-        from kontier.books.spellings import Spellings
+        from kontier.books.master_data.spellings import Spellings
 
         return Spellings(self._store)

@@ -20,7 +20,7 @@ from kontier.domain.suggestions import (
     Suggestion,
     TracedRule,
 )
-from kontier.wording.phrases import Language
+from kontier.i18n.languages import Language
 from kontier.wording.reasons import Wording
 
 _NOTHING = Suggestion("", "", 0.0, ())

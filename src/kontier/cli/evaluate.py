@@ -11,7 +11,7 @@ from kontier.cli.output import progress, warn
 from kontier.cli.suggest import LanguageOption
 from kontier.domain.audit import AUDITED_LINES, SUSPICION
 from kontier.domain.evaluation import FULL_LINES
-from kontier.wording.phrases import Language
+from kontier.i18n.languages import Language
 
 app = typer.Typer()
 

@@ -17,7 +17,7 @@ from kontier.cli.suggest import LanguageOption
 from kontier.cli.table_options import DateOrderOption, DecimalMarkOption, MapOption, table_options
 from kontier.cli.typed import LineArgument, UserOption, amount, date_option
 from kontier.domain.knowledge import ExpertRule
-from kontier.wording.phrases import Language
+from kontier.i18n.languages import Language
 
 app = typer.Typer()
 expert = typer.Typer(cls=ListingGroup, help="Keep your own rules, which win over what was learned.")

@@ -6,8 +6,8 @@ from kontier.cli.listing import LINE_COLUMNS
 from kontier.cli.options import Format
 from kontier.cli.output import say, show, show_json, warn
 from kontier.domain.knowledge import ExpertRule, ListedRule, Preview, Proposal, WeakAccount
+from kontier.i18n.languages import Language
 from kontier.wording.knowledge import RuleWording
-from kontier.wording.phrases import Language
 
 _PROPOSAL: dict[str, Callable[[Proposal], object]] = {
     "proposal": lambda each: each.key,

@@ -13,7 +13,7 @@ from kontier.cli.output import progress, say, show, warn
 from kontier.cli.table_options import DateOrderOption, DecimalMarkOption, MapOption, table_options
 from kontier.cli.typed import UserOption
 from kontier.domain.files import FileRole, TableReport
-from kontier.domain.imports import FileReport, ImportReport, Outcome
+from kontier.domain.imports import FileOutcome, FileReport, ImportReport
 
 app = typer.Typer()
 past = typer.Typer(no_args_is_help=True, help="List past imports and undo them.")
@@ -163,12 +163,14 @@ app.add_typer(past, name="imports")
 def _account_of(report: ImportReport) -> Iterator[str]:
     """Among many files, e-invoices that simply went in are only counted."""
     for each in report.files:
-        routine = each.outcome is Outcome.IMPORTED and not each.table and not each.known
-        if each.outcome is not Outcome.UNREADABLE and not (routine and len(report.files) > _FILES_LISTED):
+        routine = each.outcome is FileOutcome.IMPORTED and not each.table and not each.known
+        if each.outcome is not FileOutcome.UNREADABLE and not (routine and len(report.files) > _FILES_LISTED):
             yield f"{each.file}: {_outcome(each)}"
-            yield from _reading(each, each.table) if each.table and each.outcome is Outcome.IMPORTED else ()
+            yield from (
+                _reading(each, each.table) if each.table and each.outcome is FileOutcome.IMPORTED else ()
+            )
     outcomes = Counter(each.outcome for each in report.files)
-    counts = ", ".join(f"{outcomes[each]:,} {each}" for each in Outcome if outcomes[each]) or "none found"
+    counts = ", ".join(f"{outcomes[each]:,} {each}" for each in FileOutcome if outcomes[each]) or "none found"
     if report.dry_run:
         yield f"Dry run, nothing was stored. Files: {counts}."
     else:
@@ -178,7 +180,7 @@ def _account_of(report: ImportReport) -> Iterator[str]:
 def _outcome(file: FileReport) -> str:
     if file.first:
         return f"duplicate of {file.first.name} (import {file.first.import_id})"
-    if file.outcome is Outcome.WAITING:
+    if file.outcome is FileOutcome.WAITING:
         return f"kept as file {file.file_id}, to be typed in with `kontier lines enter`"
     if not file.role:
         return file.outcome

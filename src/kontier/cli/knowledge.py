@@ -20,8 +20,8 @@ from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
 from kontier.cli.output import progress, say
 from kontier.cli.suggest import LanguageOption
 from kontier.domain.knowledge import LearnedRule, RuleFilter, RuleKind, Topic, TopicKind
+from kontier.i18n.languages import Language
 from kontier.wording.knowledge import RuleWording
-from kontier.wording.phrases import Language
 
 app = typer.Typer()
 topics = typer.Typer(

@@ -12,6 +12,8 @@ import typer
 from kontier.cli.commands import Commands
 from kontier.cli.output import warn
 from kontier.domain.problems import KontierError, Problem
+from kontier.i18n.languages import Interface
+from kontier.i18n.localizer import Localizer, activate
 
 app = typer.Typer(
     cls=Commands,
@@ -49,6 +51,7 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would pipe in the local code page
             stream.reconfigure(encoding="utf-8", errors="replace")
+    activate(Localizer(interface=Interface.CLI))
     try:
         _run_and_flush()
     except KontierError as error:

@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import TypeVar
 
 from kontier.cli.options import Format
-from kontier.domain.progress import Progress
+from kontier.domain.progress import Progress, ProgressStep
 from kontier.formats.cells import inert
 
 T = TypeVar("T")
@@ -71,7 +71,7 @@ def _bar(stack: ExitStack) -> Progress:
     )
     task = bar.add_task("", total=None)
 
-    def report(step: str, done: int, total: int) -> None:
+    def report(step: ProgressStep, done: int, total: int) -> None:
         bar.update(
             task, description=rich.markup.escape(_printable(step)), completed=done, total=total or None
         )
@@ -82,7 +82,7 @@ def _bar(stack: ExitStack) -> Progress:
 def _log() -> Progress:
     last = time.monotonic()
 
-    def report(step: str, done: int, total: int) -> None:
+    def report(step: ProgressStep, done: int, total: int) -> None:
         nonlocal last
         if time.monotonic() - last > _SECONDS_BETWEEN_LOG_LINES:
             last = time.monotonic()

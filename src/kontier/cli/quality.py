@@ -10,20 +10,20 @@ from operator import attrgetter, itemgetter
 from kontier.cli.advice import posting
 from kontier.cli.options import Format
 from kontier.cli.output import say, show, show_json, warn
-from kontier.domain.audit import Audit, Finding
-from kontier.domain.evaluation import RANKS, Report
+from kontier.domain.audit import Audit, AuditFinding
+from kontier.domain.evaluation import RANKS, EvaluationReport
+from kontier.i18n.languages import Language
 from kontier.report import tables
 from kontier.report.findings import reasons
-from kontier.report.tables import Table, account_label
+from kontier.report.tables import ReportTable, account_label
 from kontier.report.words import Words
-from kontier.wording.phrases import Language
 
 _WORST_ACCOUNTS = 10
 _FINDINGS = 20
 _WIDE = 110
 
 
-def show_report(report: Report, form: Format, language: Language) -> None:
+def show_report(report: EvaluationReport, form: Format, language: Language) -> None:
     """Print the tables, all of the report as one line of JSON, or one CSV row per figure."""
     words = Words(language)
     if form is Format.TABLE:
@@ -48,7 +48,7 @@ def show_audit(audit: Audit, form: Format, language: Language, limit: int | None
             say("\n".join(_block(finding, audit, language)))
     else:
         fields = "id", "date", "invoice", "position", "supplier", "description", "amount", "account"
-        columns: dict[str, Callable[[Finding], object]] = {
+        columns: dict[str, Callable[[AuditFinding], object]] = {
             **{name: attrgetter(f"line.{name}") for name in fields},
             "suggested": attrgetter("account"),
             "suspicion": attrgetter("suspicion"),
@@ -64,7 +64,7 @@ def show_audit(audit: Audit, form: Format, language: Language, limit: int | None
         say("`kontier audit --confirm LINE` keeps a line that is right out of later audits.")
 
 
-def _tables(report: Report, words: Words) -> Iterator[Table]:
+def _tables(report: EvaluationReport, words: Words) -> Iterator[ReportTable]:
     yield tables.suppliers(report.replay, words)
     accounts = tables.accounts(report.replay, words)
     yield replace(accounts, rows=accounts.rows[:_WORST_ACCOUNTS])
@@ -74,7 +74,7 @@ def _tables(report: Report, words: Words) -> Iterator[Table]:
         yield tables.ablation(report.ablation, words)
 
 
-def _show_table(table: Table) -> None:
+def _show_table(table: ReportTable) -> None:
     say(f"\n{table.title}")
     _paragraph(table.note)
     if sys.stdout.isatty() and shutil.get_terminal_size().columns < _WIDE:
@@ -101,7 +101,7 @@ def _paragraph(text: str) -> None:
     say(textwrap.fill(text, min(shutil.get_terminal_size().columns, _WIDE)))
 
 
-def _figures(report: Report) -> Iterator[tuple[str, str, str, object]]:
+def _figures(report: EvaluationReport) -> Iterator[tuple[str, str, str, object]]:
     replay, comparison = report.replay, report.comparison
     for group in ("overall", "known_suppliers", "new_suppliers"):
         yield from (("replay", group, *each) for each in asdict(getattr(replay, group)).items())
@@ -120,7 +120,7 @@ def _figures(report: Report) -> Iterator[tuple[str, str, str, object]]:
         yield from (("ablation", row, *each) for each in figures.items())
 
 
-def _block(finding: Finding, audit: Audit, language: Language) -> Iterator[str]:
+def _block(finding: AuditFinding, audit: Audit, language: Language) -> Iterator[str]:
     booked, other = (account_label(each, audit.names) for each in (finding.line.account, finding.account))
     yield posting(finding.line)
     yield f"  is on {booked}, but looks like {other} (suspicion {finding.suspicion:.2f})"

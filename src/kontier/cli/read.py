@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from kontier.books.reading import read as read_files
+from kontier.books.importing.reading import read as read_files
 from kontier.cli.options import Format, FormatOption
 from kontier.cli.output import progress, show, show_json, warn
 from kontier.domain.files import Contents

@@ -16,13 +16,13 @@ from kontier.cli.output import progress, say, show, show_json, warn
 from kontier.cli.typed import LineArgument, RevisionOption, UserOption
 from kontier.domain.lines import Line
 from kontier.domain.reconciliation import (
+    AmountInterpretation,
     Cause,
-    Finding,
     InvoiceState,
     InvoiceSummary,
+    LineResult,
     Question,
-    Reading,
-    Report,
+    ReconciliationReport,
     Solver,
     Status,
 )
@@ -157,7 +157,7 @@ def unlinked(
     tell_rest(pages["entry"], "entries")
 
 
-def _summary(report: Report) -> Iterator[str]:
+def _summary(report: ReconciliationReport) -> Iterator[str]:
     linked = [each for each in report.outcomes if each.cause is not Cause.NO_ENTRY]
     counts = Counter(finding.status for each in linked for finding in each.findings)
     if linked:
@@ -166,7 +166,9 @@ def _summary(report: Report) -> Iterator[str]:
     else:
         yield "No invoice has a journal entry. Import both; a table of totals takes `--as journal`."
     remarks = Counter(
-        verdict(each.reading, each.cause, brief=True) for each in linked if each.reading != Reading()
+        verdict(each.reading, each.cause, brief=True)
+        for each in linked
+        if each.reading != AmountInterpretation()
     )
     yield from (f"  {count:,} × {remark}" for remark, count in remarks.most_common())
     if counts[Status.AMBIGUOUS]:
@@ -186,7 +188,7 @@ def _show_state(state: InvoiceState, form: Format) -> None:
         return
     head, outcome = state.invoice, state.outcome
     rows = zip(state.lines, state.amounts, outcome.findings, strict=True)
-    columns: dict[str, Callable[[tuple[Line, Decimal, Finding]], object]] = {
+    columns: dict[str, Callable[[tuple[Line, Decimal, LineResult]], object]] = {
         "id": lambda row: row[0].id,
         "description": lambda row: row[0].description,
         "amount": itemgetter(1),

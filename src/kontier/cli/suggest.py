@@ -10,7 +10,7 @@ from kontier.cli.output import progress, say, warn
 from kontier.cli.table_options import DateOrderOption, DecimalMarkOption, MapOption, table_options
 from kontier.domain.problems import NotFoundError
 from kontier.domain.suggestions import Enrichment, Method
-from kontier.wording.phrases import Language
+from kontier.i18n.languages import Language
 
 app = typer.Typer()
 

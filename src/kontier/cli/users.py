@@ -11,8 +11,8 @@ from kontier.cli.options import Format, FormatOption
 from kontier.cli.output import say, show, warn
 
 if TYPE_CHECKING:
+    from kontier.books.clients.users import Users
     from kontier.store.users import User
-    from kontier.web.security.users import Users
 
 app = typer.Typer(no_args_is_help=True, help="Named users, who sign in to `kontier serve`.")
 
@@ -132,10 +132,10 @@ def remove_token(name: Name, label: Label, location: PlaceOption = ".") -> None:
 
 @contextmanager
 def _users(location: str) -> Iterator["Users"]:
-    from kontier.store.places import place_at
-    from kontier.web.security.users import Users
+    from kontier.books.clients.users import Users
+    from kontier.store.client_registry import open_registry
 
-    place = place_at(location)
+    place = open_registry(location)
     try:
         yield Users(place)
     finally:

@@ -16,8 +16,8 @@ from kontier.domain.exports import Export, ExportFormat, ExportOptions
 from kontier.domain.files import Source
 from kontier.domain.imports import ImportReport
 from kontier.domain.problems import ConflictError, InputError, StoreError
-from kontier.domain.progress import Progress, silent
-from kontier.domain.reconciliation import Report
+from kontier.domain.progress import Progress, ProgressStep, silent
+from kontier.domain.reconciliation import ReconciliationReport
 from kontier.domain.stored import LineFilter
 
 BOOKS = "books.kontier"
@@ -36,7 +36,7 @@ class Demo:
     master_data: ImportReport
     history: ImportReport
     november: ImportReport
-    reconciled: Report
+    reconciled: ReconciliationReport
     inbox: ImportReport
     export: Export
 
@@ -46,7 +46,7 @@ def fill(books: Books, progress: Progress = silent) -> Demo:
     books.imports.create_books()
     if books.imports.list(limit=1).total or any(books.lines.counts().values()):
         raise ConflictError("These books are not empty.", "The demo needs books of its own.")
-    progress("Inventing a company", 0, 0)
+    progress(ProgressStep.INVENTING_COMPANY, 0, 0)
     return _fill(books, demo_files(), None, progress)
 
 
@@ -63,7 +63,7 @@ def make(folder: str | PathLike[str], progress: Progress = silent) -> Demo | Non
         )
         if ours and (target / BOOKS).exists():
             return None
-        progress("Inventing a company", 0, 0)
+        progress(ProgressStep.INVENTING_COMPANY, 0, 0)
         files = demo_files()
         if not ours:
             _refuse_clashes(target, [BOOKS, EXPORT, _README, *(file.name.split("/")[0] for file in files)])
@@ -112,7 +112,7 @@ def _fill(books: Books, files: DemoFiles, export_to: Path | None, progress: Prog
     past = [imported(sources) for sources in (files.master_data, files.history, files.november)]
     reconciled = books.reconciliation.run(progress=progress)
     inbox = imported(files.inbox)
-    progress("Accepting the first days' sure lines", 0, 0)
+    progress(ProgressStep.ACCEPTING_SURE, 0, 0)
     begun = LineFilter(since=_MONTH_BEGUN.replace(day=1), until=_MONTH_BEGUN)
     books.review.accept_sure(begun, user=USER)
     export = books.exports.write(export_to, ExportOptions(ExportFormat.DATEV), user=USER, progress=progress)

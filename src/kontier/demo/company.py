@@ -55,7 +55,7 @@ class Trade(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 @dataclass(frozen=True, slots=True)
-class Supplier:
+class DemoSupplier:
     """A supplier, what it sells, and its share of its trade's invoices."""
 
     party: Party
@@ -70,7 +70,7 @@ class Company:
 
     chart: Mapping[str, Account]
     closed_on: Mapping[str, datetime.date]
-    suppliers: list[Supplier]
+    suppliers: list[DemoSupplier]
 
     def account(self, item: Item, area: str, day: datetime.date) -> str:
         """Where the bookkeepers put the item on that day; "" once its account has closed for good."""
@@ -109,7 +109,7 @@ def invented(name: str, serial: int, creditor: str = "") -> Party:
     return Party(name, f"DE{serial:09}", iban=f"DE{check:02}{account}", creditor=creditor)
 
 
-def _suppliers(trades: list[Trade]) -> Iterator[Supplier]:
+def _suppliers(trades: list[Trade]) -> Iterator[DemoSupplier]:
     creditor = _FIRST_CREDITOR
     for trade in trades:
         common = [item for item in trade.items if not item.terms.only]
@@ -120,5 +120,5 @@ def _suppliers(trades: list[Trade]) -> Iterator[Supplier]:
         ]
         for name, items, weight in zip(trade.suppliers, own, weights, strict=True):
             party = invented(name, creditor, str(creditor))
-            yield Supplier(party, trade, items or common, weight / sum(weights))
+            yield DemoSupplier(party, trade, items or common, weight / sum(weights))
             creditor += 1

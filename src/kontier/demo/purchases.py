@@ -8,7 +8,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from kontier.demo import company as firm
-from kontier.demo.company import Company, Item, Supplier
+from kontier.demo.company import Company, DemoSupplier, Item
 from kontier.demo.texts import written
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party, TaxTotal
 from kontier.domain.journal import cents
@@ -45,7 +45,7 @@ class Purchases:
         planned.sort(key=lambda plan: plan[0])
         return [self._invoice(supplier, date) for date, supplier in planned]
 
-    def _invoice(self, supplier: Supplier, date: datetime.date) -> Invoice:
+    def _invoice(self, supplier: DemoSupplier, date: datetime.date) -> Invoice:
         trade = supplier.trade
         area = self._chance.choice(trade.areas)
         items = [item for item in supplier.items if self._company.account(item, area, date)]

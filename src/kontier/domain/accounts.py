@@ -15,7 +15,7 @@ class Account:
     successor: str = ""
 
 
-def heir(number: str, chart: Mapping[str, Account]) -> str | None:
+def current_account(number: str, chart: Mapping[str, Account]) -> str | None:
     """The open account that takes this one's postings today: itself, a successor, or none."""
     seen = set()
     while (account := chart.get(number)) and account.closed:

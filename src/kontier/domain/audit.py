@@ -11,7 +11,7 @@ SUSPICION = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class AuditFinding:
     """A line that the other invoices would have put on `account`, with this probability and evidence.
 
     `suspicion` runs from 0 to 1 and orders the findings. The evidence counts earlier and later lines.
@@ -33,6 +33,6 @@ class Audit:
 
     checked: int
     available: int
-    findings: tuple[Finding, ...]
+    findings: tuple[AuditFinding, ...]
     cases: dict[int, Line]
     names: dict[str, str]

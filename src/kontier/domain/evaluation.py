@@ -39,7 +39,7 @@ class Figures:
 
 
 @dataclass(frozen=True, slots=True)
-class Period:
+class PeriodFigures:
     """Consecutive replayed lines."""
 
     first: datetime.date | None
@@ -102,7 +102,7 @@ class Replay:
     calibration_error: float
     thresholds: tuple[Threshold, ...]
     bands: tuple[Band, ...]
-    periods: tuple[Period, ...]
+    periods: tuple[PeriodFigures, ...]
     confusions: tuple[Confusion, ...]
     accounts: tuple[AccountResult, ...]
     names: dict[str, str]
@@ -167,7 +167,7 @@ class Framework(StrEnum):
     SOLVED = "solved"
 
 
-class Split(StrEnum):
+class AblationSplit(StrEnum):
     """How the ablation divides the invoices."""
 
     GROUPED = "grouped"
@@ -181,7 +181,7 @@ class AblationScore:
     `labels_right` is how many of the labels learned from were right, among those that can be checked.
     """
 
-    split: Split
+    split: AblationSplit
     classifier: Classifier
     framework: Framework
     accuracy: float
@@ -208,7 +208,7 @@ class Ablation:
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class EvaluationReport:
     """An evaluation of the newest `lines` of the `available` ones. Sure lines should reach `precision`."""
 
     lines: int

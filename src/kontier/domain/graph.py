@@ -18,7 +18,7 @@ class GraphFormat(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class QueryResult:
     """A query's result, with nodes as prefixed names. It is `truncated` if there were more rows."""
 
     columns: tuple[str, ...]

@@ -9,7 +9,7 @@ from kontier.domain.files import FileRole, TableReport
 from kontier.domain.problems import Problem
 
 
-class Outcome(StrEnum):
+class FileOutcome(StrEnum):
     """How a file ended. A `waiting` PDF or scan is kept until someone types its invoice in."""
 
     IMPORTED = "imported"
@@ -44,7 +44,7 @@ class FileReport:
     """
 
     file: str
-    outcome: Outcome
+    outcome: FileOutcome
     format: str = ""
     role: FileRole | None = None
     file_id: int = 0
@@ -69,7 +69,7 @@ class ImportReport:
     @property
     def unreadable(self) -> tuple[FileReport, ...]:
         """The files that could not be read."""
-        return tuple(each for each in self.files if each.outcome is Outcome.UNREADABLE)
+        return tuple(each for each in self.files if each.outcome is FileOutcome.UNREADABLE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,67 @@
-"""What can go wrong, said so that the user can put it right."""
+"""Problems that the user can put right, and the exceptions that carry them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from kontier.i18n.localizer import active_localizer
+from kontier.i18n.messages import Message
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Problem:
-    """Something wrong with the user's data or request: where, why, and what to do."""
+    """Something wrong with the user's data or request: a code with its arguments, in a file at a location.
 
-    cause: str
-    remedy: str = ""
-    file: str = ""
-    place: str = ""
+    `cause`, `remedy` and `place` are worded whenever they are read: in English for Python callers, and
+    otherwise for the reader of the running command or request.
+    """
+
+    code: str
+    arguments: Mapping[str, Any] = field(hash=False)
+    cause: str = field(compare=False, repr=False)
+    remedy: str = field(compare=False, repr=False)
+    file: str
+    place: str = field(compare=False, repr=False)
+    location: Message | None
+
+    def __init__(
+        self, code: str, /, *legacy: str, file: str = "", location: Message | None = None, **arguments: object
+    ) -> None:
+        if " " in code:  # LEGACY
+            given = dict(zip(("remedy", "file", "place"), legacy, strict=False)) | arguments  # LEGACY
+            file, place = str(given.get("file", file)), given.get("place")  # LEGACY
+            location = Message("legacy.text", cause=place) if place else None  # LEGACY
+            code, arguments = "legacy.text", {"cause": code, "remedy": given.get("remedy", "")}  # LEGACY
+        self.__setstate__((code, arguments, file, location))
+
+    @property
+    def message(self) -> Message:
+        """The code and arguments alone, for use within another message."""
+        return Message(self.code, **self.arguments)
+
+    def at(self, file: str = "", location: Message | None = None) -> Self:
+        """The same problem in this file or at this location. What is not given stays."""
+        return type(self)(
+            self.code, file=file or self.file, location=location or self.location, **self.arguments
+        )
+
+    def __getattr__(self, name: str) -> str:
+        """Word the fields that hold no value of their own."""
+        match name:
+            case "cause":
+                return str(self.message)
+            case "remedy":
+                return active_localizer().remedy(self.message)
+            case "place":
+                return str(self.location or "")
+        raise AttributeError(name)
+
+    def __getstate__(self) -> tuple[object, ...]:
+        return self.code, self.arguments, self.file, self.location
+
+    def __setstate__(self, state: tuple[object, ...]) -> None:
+        for name, value in zip(("code", "arguments", "file", "location"), state, strict=True):
+            object.__setattr__(self, name, value)
 
     def __str__(self) -> str:
         where = ", ".join(filter(None, (self.file, self.place)))
@@ -19,14 +70,21 @@ class Problem:
 
 
 class KontierError(Exception):
-    """The base of every error that Kontier raises on purpose."""
+    """The base of every error that Kontier raises on purpose. Give it a problem, or what makes one."""
 
-    def __init__(self, cause: str, remedy: str = "", file: str = "", place: str = "") -> None:
-        super().__init__(cause, remedy, file, place)
-        self.problem = Problem(cause, remedy, file, place)
-
-    def __str__(self) -> str:
-        return str(self.problem)
+    def __init__(
+        self,
+        problem: Problem | str,
+        /,
+        *legacy: str,
+        file: str = "",
+        location: Message | None = None,
+        **arguments: object,
+    ) -> None:
+        if isinstance(problem, str):
+            problem = Problem(problem, *legacy, file=file, location=location, **arguments)
+        self.problem = problem.at(file, location)
+        super().__init__(self.problem)
 
 
 class InputError(KontierError):

@@ -57,7 +57,7 @@ class Adjustment(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class AmountInterpretation:
     """How the journal was read against the invoice.
 
     `vat as cost`: `percent` of the VAT is in `accounts`, or in all. `booked apart`: `accounts` hold amounts
@@ -104,7 +104,7 @@ class Pairing:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class LineResult:
     """One line's best account. `line` is its position in `invoice`, and `id` its id in the books.
 
     A `pinned` line had its account before, from a person or the history. `chances` holds every account that
@@ -123,16 +123,16 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class InvoiceResult:
     """What was found for one invoice: a `reading`, or a `cause`.
 
     `difference` is the journal's sum less the lines' as they stand. `proposal` is one account per line that
     together meet the totals, and is empty if none was found.
     """
 
-    findings: tuple[Finding, ...]
+    findings: tuple[LineResult, ...]
     difference: Decimal
-    reading: Reading | None = None
+    reading: AmountInterpretation | None = None
     cause: Cause | None = None
     proposal: tuple[str, ...] = ()
 
@@ -143,7 +143,7 @@ class Outcome:
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class DocumentSummary:
     """An invoice or a journal entry in a list. `amount` is its net cost."""
 
     id: int
@@ -157,11 +157,11 @@ class Document:
 class InvoiceSummary:
     """An invoice with journal entries, as the last run or answer left it."""
 
-    invoice: Document
+    invoice: DocumentSummary
     status: Status
     open_lines: int
     difference: Decimal
-    reading: Reading | None
+    reading: AmountInterpretation | None
     cause: Cause | None
 
 
@@ -183,12 +183,12 @@ class InvoiceState:
     `amounts` and `totals` are as the reading counts them, so that they can meet: gross, converted, and so on.
     """
 
-    invoice: Document
+    invoice: DocumentSummary
     lines: tuple[Line, ...]
     amounts: tuple[Decimal, ...]
     totals: tuple[AccountTotal, ...]
     postings: tuple[Posting, ...]
-    outcome: Outcome
+    outcome: InvoiceResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -220,13 +220,13 @@ class Overview:
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class ReconciliationReport:
     """One run: an outcome per invoice, in the order of import, and how many entries have no invoice."""
 
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[InvoiceResult, ...]
     entries_without_invoice: int
     rounds: int
 
     @property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[LineResult]:
         return [finding for outcome in self.outcomes for finding in outcome.findings]

@@ -14,12 +14,12 @@ from joblib import parallel_config
 from sklearn.metrics import f1_score
 from sklearn.model_selection import GroupKFold
 
-from kontier.domain.evaluation import Ablation, AblationScore, Classifier, Framework, Split
+from kontier.domain.evaluation import Ablation, AblationScore, AblationSplit, Classifier, Framework
 from kontier.domain.journal import Posting
 from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Line, Origin
 from kontier.domain.problems import InputError
-from kontier.domain.progress import Progress
+from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.reconciliation import Pairing
 from kontier.evaluate.classifiers import Model, train
 from kontier.evaluate.figures import share
@@ -35,7 +35,7 @@ TESTED_IN_TIME = 4
 ASTAR_NODES = 20_000
 """A fortieth of what `reconcile --solver astar` allows, since each invoice is searched 84 times."""
 
-_Fold = tuple[Split, Sequence[int], Sequence[int]]
+_Fold = tuple[AblationSplit, Sequence[int], Sequence[int]]
 
 
 def summed(history: Sequence[Line]) -> Iterator[Pairing]:
@@ -65,7 +65,7 @@ def ablate(
     ]
     trials = [partial(_fold, knowledge, matches, fold) for fold in _folds(truth)]
     found = defaultdict(list)
-    for fold in spread(trials, truth, "Trying pseudo-labels", progress, workers):
+    for fold in spread(trials, truth, ProgressStep.TRYING_PSEUDO_LABELS, progress, workers):
         for score in fold:
             found[score.split, score.classifier, score.framework].append(score)
     return Ablation(
@@ -88,10 +88,14 @@ def _folds(lines: Sequence[Line]) -> Iterator[_Fold]:
     starts = invoice_starts(lines)
     invoices = np.searchsorted(starts, np.arange(len(lines)), side="right") - 1
     for sides in GroupKFold(FOLDS).split(invoices, groups=invoices):
-        yield Split.GROUPED, np.unique(invoices[sides[0]]).tolist(), np.unique(invoices[sides[1]]).tolist()
+        yield (
+            AblationSplit.GROUPED,
+            np.unique(invoices[sides[0]]).tolist(),
+            np.unique(invoices[sides[1]]).tolist(),
+        )
     cuts = np.searchsorted(starts, even_cuts(starts, len(lines), FOLDS)).tolist()
     for start, end in pairwise(cuts[-TESTED_IN_TIME - 1 :]):
-        yield Split.TIME, range(start), range(start, end)
+        yield AblationSplit.TIME, range(start), range(start, end)
 
 
 def _fold(

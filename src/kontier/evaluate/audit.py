@@ -12,10 +12,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from kontier.domain.audit import Finding
+from kontier.domain.audit import AuditFinding
 from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Line
-from kontier.domain.progress import Progress
+from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.suggestions import CaseEvidence, RuleEvidence
 from kontier.evaluate.hindsight import caught_up, known_after
 from kontier.evaluate.splits import even_cuts, invoice_starts, pick
@@ -43,7 +43,7 @@ _PRACTICE_SHARE = 2 / 3
 
 def findings(
     lines: list[Line], start: int, knowledge: Knowledge, least: float, progress: Progress, workers: int | None
-) -> list[Finding]:
+) -> list[AuditFinding]:
     """The lines from row `start` on whose suspicion is at `least` this, the strongest first."""
     starts = invoice_starts(lines)
     if len(starts) < 2:
@@ -51,17 +51,19 @@ def findings(
     count = max(math.ceil((len(lines) - start) / _STRETCH_LINES), _FEWEST_STRETCHES)
     cuts = even_cuts(starts[starts >= start], len(lines), count)
     trials = [partial(_stretch, knowledge, least, *bounds) for bounds in pairwise(cuts)]
-    found = spread(trials, lines, "Auditing", progress, workers if count >= _STRETCHES_WORTH_WORKERS else 1)
+    found = spread(
+        trials, lines, ProgressStep.AUDITING, progress, workers if count >= _STRETCHES_WORTH_WORKERS else 1
+    )
     return sorted((each for part in found for each in part), key=lambda each: -each.suspicion)
 
 
-def _stretch(today: Knowledge, least: float, start: int, end: int, lines: list[Line]) -> list[Finding]:
+def _stretch(today: Knowledge, least: float, start: int, end: int, lines: list[Line]) -> list[AuditFinding]:
     around = np.r_[max(start - CONTEXT_LINES, 0) : start, end : min(end + CONTEXT_LINES, len(lines))]
     nearest_last = np.argsort(-np.abs(around - (start + end) / 2), kind="stable")
     context, own = pick(lines, around[nearest_last][-CONTEXT_LINES:]), lines[start:end]
     ranker = CombinedRanker.learn(context, known_after(context, today), replay=False)
     judge, folds = _Judge([*context, *own], least), invoices_of(own) % _FOLDS
-    found: list[Finding] = []
+    found: list[AuditFinding] = []
     for fold in np.unique(folds):
         informed = caught_up(ranker, pick(own, np.flatnonzero(folds != fold)), today)
         found += judge.findings(
@@ -79,7 +81,7 @@ class _Judge:
         self._invoices = {line.id: line.invoice_id for line in history}
         self._least = least
 
-    def findings(self, predictor: Predictor, lines: Sequence[Line]) -> Iterator[Finding]:
+    def findings(self, predictor: Predictor, lines: Sequence[Line]) -> Iterator[AuditFinding]:
         ranking = zip(lines, predictor.rank(lines, CANDIDATES), strict=True)
         doubted = {
             line.invoice_id for line, ranked in ranking if self._suspicion(line, ranked) >= self._least
@@ -92,7 +94,7 @@ class _Judge:
                 each for each in ranked.evidence[0] if isinstance(each, RuleEvidence | CaseEvidence)
             )
             if suspicion >= self._least and any(self._is_practice(each, predictor) for each in evidence):
-                yield Finding(line, ranked.accounts[0], ranked.probabilities[0], suspicion, evidence)
+                yield AuditFinding(line, ranked.accounts[0], ranked.probabilities[0], suspicion, evidence)
 
     def _suspicion(self, line: Line, ranked: Ranked) -> float:
         """The odds of the likeliest account against the booked one, weighed by how rare mistakes are.

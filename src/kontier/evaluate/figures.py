@@ -7,14 +7,22 @@ from itertools import pairwise
 
 import numpy as np
 
-from kontier.domain.evaluation import AccountResult, Band, Confusion, Figures, Period, Replay, Threshold
+from kontier.domain.evaluation import (
+    AccountResult,
+    Band,
+    Confusion,
+    Figures,
+    PeriodFigures,
+    Replay,
+    Threshold,
+)
 from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Line
-from kontier.evaluate.replay import Outcome
+from kontier.evaluate.replay import ReplayOutcome
 from kontier.evaluate.splits import even_cuts
 from kontier.graph.codes import Array, firsts
 
-Judged = tuple[Line, Outcome]
+Judged = tuple[Line, ReplayOutcome]
 
 _PERIODS = 12
 _LINES_PER_PERIOD = 30
@@ -98,11 +106,11 @@ def _figures(judged: Sequence[Judged]) -> Figures:
     )
 
 
-def _periods(judged: Sequence[Judged]) -> tuple[Period, ...]:
+def _periods(judged: Sequence[Judged]) -> tuple[PeriodFigures, ...]:
     steps = firsts(np.array([outcome.step for _, outcome in judged]))
     cuts = even_cuts(steps, len(judged), min(_PERIODS, len(judged) // _LINES_PER_PERIOD + 1))
     parts = (judged[start:end] for start, end in pairwise(cuts))
-    return tuple(Period(*dates(line for line, _ in part), _figures(part)) for part in parts)
+    return tuple(PeriodFigures(*dates(line for line, _ in part), _figures(part)) for part in parts)
 
 
 def _accounts(judged: Sequence[Judged], confusions: Sequence[Confusion]) -> tuple[AccountResult, ...]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kontier.domain.accounts import Account, heir
+from kontier.domain.accounts import Account, current_account
 from kontier.domain.knowledge import CaseWeights, ExpertRule, Knowledge
 from kontier.domain.lines import Line, Origin
 from kontier.predict.combined import CombinedRanker
@@ -15,7 +15,10 @@ from kontier.predict.ranking import Ranked, Ranker
 
 def on_heirs(lines: Sequence[Line], knowledge: Knowledge) -> list[Line]:
     """The lines with each closed account replaced by its successor, so that the two count as one."""
-    heirs = {number: heir(number, knowledge.chart) or number for number in {line.account for line in lines}}
+    heirs = {
+        number: current_account(number, knowledge.chart) or number
+        for number in {line.account for line in lines}
+    }
     return [
         line if heirs[line.account] == line.account else replace(line, account=heirs[line.account])
         for line in lines

@@ -10,7 +10,7 @@ import numpy as np
 from kontier.domain.evaluation import RANKS, Approach, Comparison, Run, Score
 from kontier.domain.knowledge import CaseWeights, ExpertRule, Knowledge
 from kontier.domain.lines import Line
-from kontier.domain.progress import Progress
+from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.suggestions import Enrichment
 from kontier.evaluate.figures import dates, share
 from kontier.evaluate.habit import Habit
@@ -41,7 +41,7 @@ def compare(lines: list[Line], knowledge: Knowledge, progress: Progress, workers
     """The paper's Table 2, and the same runs on shuffled invoices."""
     ordered = [partial(answer, knowledge, folds, enrich) for folds in runs(lines) for enrich in Enrichment]
     shuffled = [partial(answer, knowledge, folds, Enrichment.FULL) for folds in runs(lines, shuffled=True)]
-    found = spread([*ordered, *shuffled], lines, "Comparing the methods", progress, workers)
+    found = spread([*ordered, *shuffled], lines, ProgressStep.COMPARING_METHODS, progress, workers)
     honest = found[: len(ordered)]
     return Comparison(
         tuple(_run(each, lines) for each in honest if each.enrich is Enrichment.FULL),

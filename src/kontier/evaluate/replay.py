@@ -9,7 +9,7 @@ import numpy as np
 
 from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Line
-from kontier.domain.progress import Progress
+from kontier.domain.progress import Progress, ProgressStep
 from kontier.evaluate.habit import Habit
 from kontier.evaluate.hindsight import caught_up, known_after, rank_with_rules
 from kontier.evaluate.splits import FIRST_TEST_FOLD, FOLDS, day_starts, even_cuts
@@ -31,7 +31,7 @@ QUICK = Pace(lines=2_400, steps=24, stages=2)
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class ReplayOutcome:
     """What was suggested for the line in `row`, during the step that began at row `step`."""
 
     row: int
@@ -45,7 +45,7 @@ class Outcome:
 
 def replay(
     lines: list[Line], knowledge: Knowledge, pace: Pace, progress: Progress, workers: int | None
-) -> list[Outcome]:
+) -> list[ReplayOutcome]:
     """Replay the lines that the paper's protocol tests: the newer half or so."""
     start = max(len(lines) * (FIRST_TEST_FOLD - 1) // FOLDS, len(lines) - pace.lines)
     steps = even_cuts(day_starts(lines, start, pace.stages), len(lines), pace.steps)
@@ -54,11 +54,11 @@ def replay(
         partial(_stage, knowledge, [step for step in steps if first <= step <= end])
         for first, end in pairwise(stages)
     ]
-    found = spread(trials, lines, "Replaying the history", progress, workers)
+    found = spread(trials, lines, ProgressStep.REPLAYING, progress, workers)
     return [outcome for stage in found for outcome in stage]
 
 
-def _stage(today: Knowledge, cuts: Sequence[int], lines: list[Line]) -> list[Outcome]:
+def _stage(today: Knowledge, cuts: Sequence[int], lines: list[Line]) -> list[ReplayOutcome]:
     past, outcomes = lines[: cuts[0]], []
     ranker, habit = CombinedRanker.learn(past, known_after(past, today)), Habit(past)
     for start, end in pairwise(cuts):
@@ -67,7 +67,9 @@ def _stage(today: Knowledge, cuts: Sequence[int], lines: list[Line]) -> list[Out
         for row, (line, ranked, usual) in enumerate(ranking, start):
             chance = ranked.probabilities[0]
             outcomes.append(
-                Outcome(row, start, ranked.accounts[:3], chance, ranked.sure, usual[0], not habit.knows(line))
+                ReplayOutcome(
+                    row, start, ranked.accounts[:3], chance, ranked.sure, usual[0], not habit.knows(line)
+                )
             )
         ranker = caught_up(ranker, day, today)
         habit.learn(day)

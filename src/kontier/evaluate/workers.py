@@ -6,14 +6,14 @@ from typing import Any, TypeVar
 import msgspec
 
 from kontier.domain.lines import Line
-from kontier.domain.progress import Progress
+from kontier.domain.progress import Progress, ProgressStep
 
 T = TypeVar("T")
 Trial = Callable[[list[Line]], T]
 
 
 def spread(
-    trials: Sequence[Trial[T]], lines: list[Line], step: str, progress: Progress, workers: int | None
+    trials: Sequence[Trial[T]], lines: list[Line], step: ProgressStep, progress: Progress, workers: int | None
 ) -> list[T]:
     """Each trial's result, in order. `workers` is the number of processes, or None for one per core."""
     progress(step, 0, len(trials))

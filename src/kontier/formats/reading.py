@@ -1,11 +1,10 @@
 """Reading any file by its content."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from kontier.domain.files import Contents, ReadOptions, Source
 from kontier.domain.problems import InputError, Problem
-from kontier.domain.progress import Progress, silent
+from kontier.domain.progress import Progress, ProgressStep, silent
 from kontier.formats.einvoices.wrappers import Wrapper, read_wrapped, recognise
 from kontier.formats.sources import Given, unpack
 
@@ -24,7 +23,7 @@ def read(source: Source, options: ReadOptions = _DEFAULTS) -> Contents:
 
         return read_table(source, options)
     except InputError as error:
-        return Contents(source.name, problem=replace(error.problem, file=source.name))
+        return Contents(source.name, problem=error.problem.at(source.name))
 
 
 def read_all(
@@ -40,4 +39,4 @@ def read_all(
             yield Source(found.file, b""), Contents(found.file, problem=found)
         else:
             yield found, read(found, options)
-        progress("Reading files", done, 0)
+        progress(ProgressStep.READING_FILES, done, 0)

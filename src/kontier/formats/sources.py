@@ -5,7 +5,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -87,7 +87,7 @@ def _file(path: str) -> Iterator[Source | Problem]:
         with open(path, "rb") as file:  # noqa: PTH123 (a Path costs as much as reading a small invoice)
             content = _content(file, os.fstat(file.fileno()).st_size)
     except InputError as error:
-        yield replace(error.problem, file=name)
+        yield error.problem.at(name)
     else:
         yield from _opened(Source(name, content), _Allowance(), depth=0)
 
@@ -103,7 +103,7 @@ def _opened(source: Source, allowance: _Allowance, depth: int) -> Iterator[Sourc
         limits.check_size(len(source.content), limits.FILE_BYTES)
         archive = _archive(source, allowance, depth)
     except InputError as error:
-        yield replace(error.problem, file=source.name)
+        yield error.problem.at(source.name)
         return
     if archive is None:
         yield source
@@ -116,7 +116,7 @@ def _opened(source: Source, allowance: _Allowance, depth: int) -> Iterator[Sourc
         try:
             content = _member(archive, member)
         except InputError as error:
-            yield replace(error.problem, file=name)
+            yield error.problem.at(name)
         else:
             yield from _opened(Source(name, content), allowance, depth + 1)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from kontier.domain.suggestions import Condition, Path
 from kontier.graph.codes import Array, encode, join
-from kontier.graph.paths import TOPIC_PATHS, Graph
+from kontier.graph.paths import TOPIC_PATHS, PathGraph
 from kontier.graph.topics import phrase_codes
 
 Body = tuple[Path, ...]
@@ -18,7 +18,7 @@ Body = tuple[Path, ...]
 class Atoms:
     """Which lines have which atoms, perhaps repeatedly. An entry's body is `shapes[bodies[entry]]`."""
 
-    graph: Graph
+    graph: PathGraph
     shapes: Sequence[Body]
     rows: Array
     codes: Array
@@ -30,7 +30,7 @@ class Atoms:
         return tuple([self.graph.condition(path, row, topic) for path in self.shapes[self.bodies[entry]]])
 
 
-def atoms(graph: Graph, shapes: Sequence[Body]) -> Atoms:
+def atoms(graph: PathGraph, shapes: Sequence[Body]) -> Atoms:
     """Fill in each body for each line that has all its values."""
     rows, codes, topics = zip(*(fill(graph, body) for body in shapes), strict=True)
     bodies = np.repeat(np.arange(len(shapes), dtype=np.int8), [len(each) for each in rows])
@@ -45,7 +45,7 @@ def code_of(conditions: Sequence[Condition]) -> Array:
     return code
 
 
-def fill(graph: Graph, body: Body) -> tuple[Array, Array, Array]:
+def fill(graph: PathGraph, body: Body) -> tuple[Array, Array, Array]:
     """One body's atoms in order of line: rows, codes and topic entries.
 
     Beside another condition only one-word topics are used. Phrases would triple the atoms and add little.

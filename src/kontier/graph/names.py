@@ -16,7 +16,7 @@ _ESCAPED = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class PathStep:
     """The last edge of a path: its property, the path that it goes on from, and what it leads to.
 
     It leads to nodes of the class `kind`, whose names have the `prefix`, or without those to a number.
@@ -29,20 +29,20 @@ class Step:
 
 
 STEPS = {
-    Path.SUPPLIER: Step("k:hasSeller", "supplier", "org:FormalOrganization"),
-    Path.AREA: Step("k:hasBookingArea", "area", "k:BookingArea"),
-    Path.TEXT: Step("k:hasText", "text", "k:Text"),
-    Path.PATTERN: Step("k:hasPattern", "pattern", "k:Pattern", Path.TEXT),
-    Path.TOPIC: Step("k:serviceDescriptionTopic", "topic", "k:DescriptionTopic"),
-    Path.ISSUER_TOPIC: Step("k:invoiceIssuerTopic", "issuerTopic", "k:IssuerTopic", Path.SUPPLIER),
-    Path.AREA_TOPIC: Step("k:bookingAreaTopic", "areaTopic", "k:AreaTopic", Path.AREA),
-    Path.AMOUNT: Step("k:netAmount"),
-    Path.BAND: Step("k:hasAmountBand", "band", "k:AmountBand"),
-    Path.VAT_RATE: Step("k:vatRate"),
-    Path.ARTICLE: Step("k:hasArticle", "article", "k:Article"),
-    Path.QUANTITY: Step("k:quantity"),
-    Path.PAYMENT_METHOD: Step("k:hasPaymentMethod", "payment", "k:PaymentMethod"),
-    Path.ACCOUNT_HINT: Step("k:hasAccountHint", "hint", "k:AccountHint"),
+    Path.SUPPLIER: PathStep("k:hasSeller", "supplier", "org:FormalOrganization"),
+    Path.AREA: PathStep("k:hasBookingArea", "area", "k:BookingArea"),
+    Path.TEXT: PathStep("k:hasText", "text", "k:Text"),
+    Path.PATTERN: PathStep("k:hasPattern", "pattern", "k:Pattern", Path.TEXT),
+    Path.TOPIC: PathStep("k:serviceDescriptionTopic", "topic", "k:DescriptionTopic"),
+    Path.ISSUER_TOPIC: PathStep("k:invoiceIssuerTopic", "issuerTopic", "k:IssuerTopic", Path.SUPPLIER),
+    Path.AREA_TOPIC: PathStep("k:bookingAreaTopic", "areaTopic", "k:AreaTopic", Path.AREA),
+    Path.AMOUNT: PathStep("k:netAmount"),
+    Path.BAND: PathStep("k:hasAmountBand", "band", "k:AmountBand"),
+    Path.VAT_RATE: PathStep("k:vatRate"),
+    Path.ARTICLE: PathStep("k:hasArticle", "article", "k:Article"),
+    Path.QUANTITY: PathStep("k:quantity"),
+    Path.PAYMENT_METHOD: PathStep("k:hasPaymentMethod", "payment", "k:PaymentMethod"),
+    Path.ACCOUNT_HINT: PathStep("k:hasAccountHint", "hint", "k:AccountHint"),
 }
 HAS_ACCOUNT = "k:hasAccount"
 

@@ -15,7 +15,7 @@ from kontier.domain.knowledge import TopicChoice, TopicKind
 from kontier.domain.lines import Line
 from kontier.domain.suggestions import Condition, Enrichment, Path
 from kontier.graph.codes import Array, distinct, encode, spans
-from kontier.graph.topics import Topics, normal, recognise
+from kontier.graph.topics import TopicVocabulary, normal, recognise
 
 _BAND_EDGES = [0, *(step * 10**power for power in range(13) for step in (1, 2, 5))]
 _BANDS = [f"{low}..{high}" for low, high in zip(_BAND_EDGES, [*_BAND_EDGES[1:], ""], strict=True)]
@@ -80,14 +80,14 @@ class Edges:
 
     rows: Array
     entries: Array
-    topics: Topics
+    topics: TopicVocabulary
 
     @property
     def codes(self) -> Array:
         return np.take(self.topics.codes, self.entries)
 
 
-class Graph:
+class PathGraph:
     """Some lines with the ends of all their paths. Each distinct value is spelled and tokenised once."""
 
     def __init__(
@@ -95,7 +95,7 @@ class Graph:
     ) -> None:
         self.lines = lines
         self.values: dict[Path, Values] = {}
-        self.topics: dict[Path, Topics] = {}
+        self.topics: dict[Path, TopicVocabulary] = {}
         for path, (source, spell) in VALUE_PATHS.items():
             raw, places = self._read(source)
             names = list(map(spell, raw))

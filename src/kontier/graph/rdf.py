@@ -7,13 +7,13 @@ from importlib.resources import files
 
 import numpy as np
 
-from kontier.domain.accounts import Account, heir
+from kontier.domain.accounts import Account, current_account
 from kontier.domain.knowledge import TopicChoice
 from kontier.domain.lines import Line
-from kontier.domain.progress import Progress
+from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.suggestions import Path
 from kontier.graph.names import HAS_ACCOUNT, PREFIXES, STEPS, literal, node, term
-from kontier.graph.paths import TOPIC_PATHS, VALUE_PATHS, Graph
+from kontier.graph.paths import TOPIC_PATHS, VALUE_PATHS, PathGraph
 
 HEADER = "".join(f"@prefix {prefix}: <{name}> .\n" for prefix, name in PREFIXES.items()) + "\n"
 
@@ -25,7 +25,7 @@ Facts = Iterable[tuple[str, str]]
 
 
 @dataclass(frozen=True, slots=True)
-class Holdings:
+class GraphContents:
     """What the graph is made from. `lines` have an account only if they teach; `once` has the others'."""
 
     lines: Sequence[Line]
@@ -40,30 +40,31 @@ def ontology() -> str:
     return files("kontier.graph").joinpath("ontology.ttl").read_text("utf-8")
 
 
-def turtle(holdings: Holdings, progress: Progress) -> Iterator[str]:
+def turtle(holdings: GraphContents, progress: Progress) -> Iterator[str]:
     """The ontology and the data, in parts that are each complete Turtle after the `HEADER`."""
     yield ontology() + "\n"
     yield "".join(map(_account, holdings.chart.values()))
     writer = _Writer(holdings)
     for start in range(0, len(holdings.lines), _LINES_AT_ONCE):
-        progress("Making the graph", start, len(holdings.lines))
-        yield writer.part(Graph(holdings.lines[start : start + _LINES_AT_ONCE], holdings.choices))
+        progress(ProgressStep.MAKING_GRAPH, start, len(holdings.lines))
+        yield writer.part(PathGraph(holdings.lines[start : start + _LINES_AT_ONCE], holdings.choices))
 
 
 class _Writer:
     """Describes lines a part at a time, and each node that they lead to once."""
 
-    def __init__(self, holdings: Holdings) -> None:
+    def __init__(self, holdings: GraphContents) -> None:
         self._holdings = holdings
         self._accounts = {number: node("account", number) for number in holdings.chart} | {"": ""}
         self._heirs = {
-            number: self._accounts[heir(number, holdings.chart) or number] for number in self._accounts
+            number: self._accounts[current_account(number, holdings.chart) or number]
+            for number in self._accounts
         }
         self._terms: dict[Path, dict[str, str]] = defaultdict(dict)
         self._invoices: set[int] = set()
         self._new_nodes: list[str] = []
 
-    def part(self, graph: Graph) -> str:
+    def part(self, graph: PathGraph) -> str:
         paths = _onward(None)
         columns = [map(self._ends(graph, path).__getitem__, _places(graph, path)) for path in paths]
         predicates, seller = [STEPS[path].predicate for path in paths], paths.index(Path.SUPPLIER)
@@ -75,7 +76,7 @@ class _Writer:
         self._new_nodes.clear()
         return text
 
-    def _ends(self, graph: Graph, path: Path) -> list[str]:
+    def _ends(self, graph: PathGraph, path: Path) -> list[str]:
         """The objects at the end of a path, for each of the distinct values that `_places` points to."""
         if path in TOPIC_PATHS:
             return self._topics(graph, path)
@@ -91,7 +92,7 @@ class _Writer:
             terms.append(name and (self._terms[path].get(name) or self._introduce(path, name, label, facts)))
         return terms
 
-    def _topics(self, graph: Graph, path: Path) -> list[str]:
+    def _topics(self, graph: PathGraph, path: Path) -> list[str]:
         topics, known = graph.topics[path], self._terms[path]
         _, entries, which = np.unique(topics.codes, return_index=True, return_inverse=True)
         terms = [
@@ -160,7 +161,7 @@ def _onward(path: Path | None) -> list[Path]:
     return [each for each, step in STEPS.items() if step.after is path]
 
 
-def _places(graph: Graph, path: Path) -> list[int]:
+def _places(graph: PathGraph, path: Path) -> list[int]:
     """For each line, the place of its value, or of the text that holds its topics."""
     places: list[int] = graph.values[TOPIC_PATHS[path][0] if path in TOPIC_PATHS else path].places.tolist()
     return places

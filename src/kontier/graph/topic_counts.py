@@ -7,7 +7,7 @@ import numpy as np
 
 from kontier.domain.knowledge import Topic, TopicChoice, TopicKind
 from kontier.graph.codes import Array, firsts
-from kontier.graph.topics import LONGEST_TOPIC, Topics, normal, phrase, phrase_codes, recognise
+from kontier.graph.topics import LONGEST_TOPIC, TopicVocabulary, normal, phrase, phrase_codes, recognise
 
 
 class TopicCounts:
@@ -52,7 +52,7 @@ def search_words(text: str) -> set[str]:
     return set(phrase(text).split() or text.split())
 
 
-def having(topics: Topics, entries: Array, part: str) -> Array:
+def having(topics: TopicVocabulary, entries: Array, part: str) -> Array:
     """Which of these entries have a word that holds `part`."""
     tokens = np.array([part in word for word in topics.words], bool)[topics.tokens]
     starts, sizes = topics.starts[entries], topics.sizes[entries]
@@ -61,7 +61,7 @@ def having(topics: Topics, entries: Array, part: str) -> Array:
     )
 
 
-def _count(topics: Topics, weights: Array) -> tuple[Array, Array, Array]:
+def _count(topics: TopicVocabulary, weights: Array) -> tuple[Array, Array, Array]:
     """Each distinct topic's code, first entry and lines, in order of entry. A text counts once per topic."""
     order = np.argsort(topics.codes, kind="stable")
     codes, texts = topics.codes[order], topics.texts[order]

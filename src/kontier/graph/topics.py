@@ -34,7 +34,7 @@ def contains(text: str, wanted: str) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Topics:
+class TopicVocabulary:
     """The topics of some texts, one entry per occurrence, in order of text.
 
     An entry is `sizes` words long and starts at `starts` in `tokens`, which index `words`.
@@ -55,7 +55,7 @@ class Topics:
         )
 
 
-def recognise(texts: Sequence[str], kind: TopicKind, choices: Sequence[TopicChoice] = ()) -> Topics:
+def recognise(texts: Sequence[str], kind: TopicKind, choices: Sequence[TopicChoice] = ()) -> TopicVocabulary:
     """Find the topics of `normal` texts.
 
     A blocked word is treated as a stop word. A blocked phrase removes that phrase alone.
@@ -75,7 +75,7 @@ def recognise(texts: Sequence[str], kind: TopicKind, choices: Sequence[TopicChoi
     holders, which = _occurrences(texts, added)
     found = np.concatenate([owners[starts], holders])
     order = np.argsort(found, kind="stable")
-    return Topics(
+    return TopicVocabulary(
         texts=found[order],
         codes=np.concatenate([codes, phrase_codes(added)[which]])[order],
         starts=np.concatenate([starts, len(tokens) + which])[order],

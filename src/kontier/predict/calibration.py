@@ -6,8 +6,8 @@ import numpy as np
 
 from kontier.graph.codes import Array
 from kontier.predict.combiner import Combiner, probabilities, shipped
-from kontier.predict.episodes import Exercises
 from kontier.predict.training import refine
+from kontier.predict.training_samples import TrainingSet
 
 NEVER = 2.0
 _PASSES, _RATE = 3, 2e-3
@@ -32,7 +32,7 @@ class Calibration:
     confidences: Array = field(default_factory=lambda: np.zeros(0))
     right: Array = field(default_factory=lambda: np.zeros(0, bool))
 
-    def after(self, replay: Exercises, accounts: Array) -> "Calibration":
+    def after(self, replay: TrainingSet, accounts: Array) -> "Calibration":
         """Learn from replayed lines in time order, which were booked to these accounts."""
         if not len(accounts):
             return self
@@ -58,7 +58,7 @@ class Calibration:
         return max(float(self.confidences[order[enough[-1]]]), 1 - _MOST_DOUBT * (1 - precision))
 
 
-def _first_suggestions(combiner: Combiner, lines: Exercises) -> tuple[Array, Array]:
+def _first_suggestions(combiner: Combiner, lines: TrainingSet) -> tuple[Array, Array]:
     chances = probabilities(combiner.judge(lines.values, lines.context), lines.valid)[:, :-1]
     return chances.max(axis=1), chances.argmax(axis=1) == lines.answers
 

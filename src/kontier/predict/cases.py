@@ -11,9 +11,9 @@ from kontier.domain.suggestions import CaseEvidence, Enrichment, Path, Similarit
 from kontier.graph.atoms import Body, atoms
 from kontier.graph.codes import Array, firsts, join, sorted_distinct
 from kontier.graph.index import incidence
-from kontier.graph.paths import Graph
+from kontier.graph.paths import PathGraph
+from kontier.predict.account_statistics import AccountStatistics
 from kontier.predict.history import History
-from kontier.predict.ledger import Ledger
 from kontier.predict.ranking import Ranked, best_columns, ranked_lines
 
 # In the order of `CaseWeights`. A line has one atom of each of the first three, so the share of its atoms
@@ -41,9 +41,9 @@ class CaseRanker:
     ) -> None:
         self.weights = knowledge.case_weights
         self._choices, self._enrich = knowledge.topics, enrich
-        graph = Graph(lines, self._choices, enrich)
+        graph = PathGraph(lines, self._choices, enrich)
         self.history = History().extended(graph, knowledge.chart)
-        self._ledger = Ledger(self.history, knowledge.chart)
+        self._ledger = AccountStatistics(self.history, knowledge.chart)
         # Cases stand grouped by account, so that each account's best is one reduction away.
         offered = np.flatnonzero(self._ledger.offered[self.history.labels])
         self._rows = offered[np.argsort(self.history.labels[offered], kind="stable")]
@@ -123,7 +123,7 @@ class CaseRanker:
 
     def _ask(self, lines: Sequence[Line]) -> csr_array:
         """Each line's known atoms, each worth one over the number of its atoms of that attribute."""
-        found = atoms(Graph(lines, self._choices, self._enrich), _ATTRIBUTES)
+        found = atoms(PathGraph(lines, self._choices, self._enrich), _ATTRIBUTES)
         once = np.unique(join(found.codes, found.rows.astype(np.uint64)), return_index=True)[1]
         rows, codes = found.rows[once], found.codes[once]
         cells = rows * len(_ATTRIBUTES) + found.bodies[once]

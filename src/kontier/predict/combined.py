@@ -6,23 +6,23 @@ from functools import cached_property
 
 import numpy as np
 
-from kontier.domain.accounts import Account, heir
+from kontier.domain.accounts import Account, current_account
 from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Line, Origin
 from kontier.domain.suggestions import DecisionEvidence, Enrichment
 from kontier.graph.codes import Array
-from kontier.graph.paths import Graph
+from kontier.graph.paths import PathGraph
 from kontier.predict import reasons as citing
+from kontier.predict.account_statistics import AccountStatistics
 from kontier.predict.calibration import Calibration
 from kontier.predict.combiner import Combiner, probabilities, shipped
-from kontier.predict.episodes import Exercises
 from kontier.predict.familiarity import unfamiliar_lines
 from kontier.predict.history import FORGOTTEN, invoice_boundary, likeness, portions
-from kontier.predict.ledger import Ledger
-from kontier.predict.memory import Batch, Memory
+from kontier.predict.history_index import EncodedLines, HistoryIndex
 from kontier.predict.ranking import Ranked, best_columns, ranked_lines
 from kontier.predict.signals import CANDIDATES, Signals, gather
 from kontier.predict.tallies import postings
+from kontier.predict.training_samples import TrainingSet
 
 _REPLAYED = 2000
 _FRESH_LINES = 64
@@ -33,7 +33,7 @@ _AT_BEST_A_GUESS = 0.5
 class CombinedRanker:
     """`settled` is the memory of all but a few `fresh` lines, which are indexed anew whenever one changes."""
 
-    settled: Memory
+    settled: HistoryIndex
     knowledge: Knowledge
     calibration: Calibration = field(default_factory=Calibration)
     enrich: Enrichment = Enrichment.FULL
@@ -51,8 +51,10 @@ class CombinedRanker:
     ) -> "CombinedRanker":
         """Learn the older lines, calibrate by suggesting for the newest, and then learn those too."""
         cut = invoice_boundary(lines, len(lines) - min(_REPLAYED, len(lines) // 4)) if replay else len(lines)
-        old, new = (Batch(Graph(part, knowledge.topics, enrich)) for part in (lines[:cut], lines[cut:]))
-        memory = Memory.before([old, new]).plus(old, knowledge.chart)
+        old, new = (
+            EncodedLines(PathGraph(part, knowledge.topics, enrich)) for part in (lines[:cut], lines[cut:])
+        )
+        memory = HistoryIndex.before([old, new]).plus(old, knowledge.chart)
         earlier = cls(memory, knowledge, Calibration(combiner or shipped()), enrich)
         settled = memory.plus(new, knowledge.chart)
         calibration = earlier._replay(new) if old.lines and new.lines else earlier.calibration
@@ -68,14 +70,14 @@ class CombinedRanker:
         return replace(self, settled=settled, fresh=(*fresh, *(line for line in changed if line.account)))
 
     @cached_property
-    def history(self) -> Memory:
+    def history(self) -> HistoryIndex:
         return (
             self.settled.plus(self._batch(self.fresh), self.knowledge.chart) if self.fresh else self.settled
         )
 
     @cached_property
-    def ledger(self) -> Ledger:
-        return Ledger(self.history, self.knowledge.chart)
+    def ledger(self) -> AccountStatistics:
+        return AccountStatistics(self.history, self.knowledge.chart)
 
     @cached_property
     def threshold(self) -> float:
@@ -100,7 +102,7 @@ class CombinedRanker:
         numbers = {number for each in among for number in each}
         chart = {number: Account(number) for number in sorted(numbers)}
         chart |= {number: replace(each, closed=False) for number, each in self.knowledge.chart.items()}
-        ledger = Ledger(self.history, chart)
+        ledger = AccountStatistics(self.history, chart)
         result: dict[int, Array] = {}
         for rows in portions(lines, [len(each) for each in among]):
             labels = [[ledger.places[number] for number in among[row]] for row in rows]
@@ -115,20 +117,20 @@ class CombinedRanker:
             result.update((row, chance[each]) for row, chance, each in zip(rows, table, labels, strict=True))
         return [result[row] for row in range(len(lines))]
 
-    def _batch(self, lines: Sequence[Line]) -> Batch:
-        return Batch(Graph(lines, self.knowledge.topics, self.enrich))
+    def _batch(self, lines: Sequence[Line]) -> EncodedLines:
+        return EncodedLines(PathGraph(lines, self.knowledge.topics, self.enrich))
 
     def _scores(self, signals: Signals) -> Array:
         return self.calibration.combiner.judge(signals.values, signals.context)
 
-    def _replay(self, batch: Batch) -> Calibration:
-        accounts = [heir(line.account, self.knowledge.chart) or "" for line in batch.lines]
-        replay = Exercises.of(gather(self.history, self.ledger, batch), self.ledger, accounts)
+    def _replay(self, batch: EncodedLines) -> Calibration:
+        accounts = [current_account(line.account, self.knowledge.chart) or "" for line in batch.lines]
+        replay = TrainingSet.of(gather(self.history, self.ledger, batch), self.ledger, accounts)
         # A label that reconciliation only thinks likely came from these suggestions, and cannot judge them.
         judges = np.flatnonzero([line.origin is not Origin.LIKELY for line in batch.lines])
         return self.calibration.after(replay.take(judges), np.array(accounts)[judges])
 
-    def _rank(self, batch: Batch, top: int, reasons: bool) -> list[Ranked]:
+    def _rank(self, batch: EncodedLines, top: int, reasons: bool) -> list[Ranked]:
         signals = gather(self.history, self.ledger, batch, max(CANDIDATES, top))
         chances = probabilities(self._scores(signals), signals.valid)[:, :-1]
         unfamiliar = unfamiliar_lines(self.history, batch, signals)
@@ -155,7 +157,7 @@ class CombinedRanker:
         self._follow_decisions(result, batch)
         return result
 
-    def _follow_decisions(self, result: list[Ranked], batch: Batch) -> None:
+    def _follow_decisions(self, result: list[Ranked], batch: EncodedLines) -> None:
         """Where the last word on a line's supplier, area and text was a person's decision, it goes first."""
         columns = self.history.columns
         if not columns["decided"].any():

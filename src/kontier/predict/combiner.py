@@ -10,8 +10,8 @@ from importlib.resources import files
 import numpy as np
 
 from kontier.graph.codes import Array
-from kontier.predict.cores import in_slices
 from kontier.predict.profiles import softmax
+from kontier.predict.threads import in_slices
 
 _EXCLUDED = np.float32(-1e4)
 _LINES_IN_CACHE = 128

@@ -7,7 +7,7 @@ from typing import Any
 
 from xxhash import xxh3_64_hexdigest
 
-from kontier.domain.accounts import heir
+from kontier.domain.accounts import current_account
 from kontier.domain.knowledge import ExpertRule, Knowledge
 from kontier.domain.lines import Line
 from kontier.graph.topics import contains, phrase
@@ -78,7 +78,11 @@ class Matcher:
 
 def active(knowledge: Knowledge) -> list[ExpertRule]:
     """The rules whose account is open."""
-    return [rule for rule in knowledge.expert_rules if heir(rule.account, knowledge.chart) == rule.account]
+    return [
+        rule
+        for rule in knowledge.expert_rules
+        if current_account(rule.account, knowledge.chart) == rule.account
+    ]
 
 
 def firing(rules: Iterable[ExpertRule], lines: Sequence[Line]) -> list[ExpertRule | None]:

@@ -5,7 +5,7 @@ import numpy as np
 from kontier.domain.suggestions import Path
 from kontier.graph.codes import Array
 from kontier.graph.index import newest
-from kontier.predict.memory import BODIES, Batch, Memory
+from kontier.predict.history_index import BODIES, EncodedLines, HistoryIndex
 from kontier.predict.signals import Signals
 from kontier.predict.tallies import NEWEST
 
@@ -14,7 +14,7 @@ _TELLING = np.array([bool({*body} - {Path.AREA, Path.AREA_TOPIC, Path.BAND, Path
 _RESEMBLANCE = 0.4
 
 
-def unfamiliar_lines(memory: Memory, batch: Batch, signals: Signals) -> Array:
+def unfamiliar_lines(memory: HistoryIndex, batch: EncodedLines, signals: Signals) -> Array:
     """Mark lines that share no supplier or topic with the history, and resemble no text or account."""
     tallies, pieces = signals.tallies, batch.features[0]
     strange = signals.handbook.max(axis=1) < _RESEMBLANCE

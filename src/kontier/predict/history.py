@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from kontier.domain.accounts import Account, heir
+from kontier.domain.accounts import Account, current_account
 from kontier.domain.lines import Line, Origin
 from kontier.domain.suggestions import Path
 from kontier.graph.codes import Array, distinct, firsts, join
-from kontier.graph.paths import Graph
+from kontier.graph.paths import PathGraph
 
 FORGOTTEN = -1
 _LINES_AT_ONCE = 2500
@@ -28,7 +28,7 @@ class History:
 
     accounts: tuple[str, ...] = ()
     texts: tuple[str, ...] = ("",)
-    columns: Mapping[str, Array] = field(default_factory=lambda: _columns(Graph([]), {}, {}))
+    columns: Mapping[str, Array] = field(default_factory=lambda: _columns(PathGraph([]), {}, {}))
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -37,11 +37,12 @@ class History:
     def labels(self) -> Array:
         return self.columns["label"]
 
-    def extended(self, graph: Graph, chart: Mapping[str, Account]) -> Self:
+    def extended(self, graph: PathGraph, chart: Mapping[str, Account]) -> Self:
         """This history and some newer booked lines."""
         lines = graph.lines
         heirs = {
-            number: heir(number, chart) or number for number in dict.fromkeys(line.account for line in lines)
+            number: current_account(number, chart) or number
+            for number in dict.fromkeys(line.account for line in lines)
         }
         accounts = _numbered([*self.accounts, *heirs.values()])
         keys, centres = (line.tax_key for line in lines), (line.cost_centre for line in lines)
@@ -58,7 +59,7 @@ class History:
         return replace(self, columns={**self.columns, "label": np.where(gone, FORGOTTEN, self.labels)})
 
 
-def likeness(graph: Graph) -> Array:
+def likeness(graph: PathGraph) -> Array:
     """A code that lines with the same supplier, area and wording share; 0 without supplier and text."""
     supplier, area, wording = (graph.values[path].codes for path in (Path.SUPPLIER, Path.AREA, Path.PATTERN))
     return np.asarray(join(join(supplier, area), wording) * ((supplier | wording) != 0))
@@ -89,7 +90,7 @@ def _numbered(texts: Iterable[str]) -> dict[str, int]:
     return {text: place for place, text in enumerate(dict.fromkeys(texts))}
 
 
-def _columns(graph: Graph, labels: Mapping[str, int], texts: Mapping[str, int]) -> dict[str, Array]:
+def _columns(graph: PathGraph, labels: Mapping[str, int], texts: Mapping[str, int]) -> dict[str, Array]:
     lines = graph.lines
     label = np.array([labels[line.account] for line in lines], np.int32)
     decided = np.array([line.origin is Origin.DECISION for line in lines], bool)

@@ -10,7 +10,7 @@ from kontier.graph.codes import Array, ranks
 from kontier.graph.index import newest
 from kontier.predict import vectors
 from kontier.predict.history import FORGOTTEN
-from kontier.predict.memory import Memory
+from kontier.predict.history_index import HistoryIndex
 
 _NEIGHBOURS = 30
 _HOLDERS = 120
@@ -28,7 +28,7 @@ class Neighbours:
     text_similarity: Array
 
 
-def neighbours(memory: Memory, asked: csr_array) -> Neighbours:
+def neighbours(memory: HistoryIndex, asked: csr_array) -> Neighbours:
     """Nominate lines through shared features, then measure each nominee's cosine exactly."""
     rows, cases = _nominate(memory, asked)
     kept = memory.labels[cases] != FORGOTTEN
@@ -51,7 +51,7 @@ def neighbours(memory: Memory, asked: csr_array) -> Neighbours:
     )
 
 
-def _nominate(memory: Memory, asked: csr_array) -> tuple[Array, Array]:
+def _nominate(memory: HistoryIndex, asked: csr_array) -> tuple[Array, Array]:
     features, places = np.unique(asked.indices, return_inverse=True)
     lengths, _, holders = newest(
         [(each.holders, each.first_row) for each in memory.stretches], features, _HOLDERS

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kontier.domain.accounts import heir
+from kontier.domain.accounts import current_account
 from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Line
 from kontier.domain.suggestions import (
@@ -22,14 +22,14 @@ from kontier.domain.suggestions import (
     Unfamiliar,
 )
 from kontier.graph.atoms import code_of
-from kontier.graph.paths import Graph
+from kontier.graph.paths import PathGraph
 from kontier.predict.cases import CaseRanker
 from kontier.predict.combined import CombinedRanker
-from kontier.predict.companions import companions
 from kontier.predict.expert import active, firing
 from kontier.predict.history import FORGOTTEN
 from kontier.predict.ranking import Ranked, Ranker
 from kontier.predict.rules import RuleRanker
+from kontier.predict.usual_coding import usual_coding
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Predictor:
         usual = {}
         if history.columns["tax_key"].any() or history.columns["cost_centre"].any():
             wanted = ((row, account) for row, ranked in enumerate(result) for account in ranked.accounts)
-            usual = companions(history, Graph(lines, enrich=Enrichment.NONE), wanted)
+            usual = usual_coding(history, PathGraph(lines, enrich=Enrichment.NONE), wanted)
         return [
             self._advice(line, ranked, [usual.get((row, account), ()) for account in ranked.accounts])
             for row, (line, ranked) in enumerate(zip(lines, result, strict=True))
@@ -113,6 +113,6 @@ class Predictor:
         history, closed = self.ranker.history, defaultdict(list)
         for place in np.flatnonzero(np.bincount(history.columns["written"])):
             number = history.texts[place]
-            if (successor := heir(number, self.knowledge.chart)) and successor != number:
+            if (successor := current_account(number, self.knowledge.chart)) and successor != number:
                 closed[successor].append(number)
         return {account: (SuccessorEvidence(tuple(numbers)),) for account, numbers in closed.items()}

@@ -7,7 +7,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from kontier.domain.accounts import Account, heir
+from kontier.domain.accounts import Account, current_account
 from kontier.domain.knowledge import ExpertRule, Knowledge, MissedLine, Proposal, TopicKind, WeakAccount
 from kontier.domain.lines import Line
 from kontier.graph.codes import Array
@@ -67,7 +67,7 @@ def draft(line: Line, account: str, booked: Matcher, knowledge: Knowledge) -> Ex
     worded = [replace(base, topics=(word,)) for word in _words(line, knowledge)]
 
     def merit(rule: ExpertRule) -> tuple[int, bool, int]:
-        accounts = [heir(booked.lines[row].account, knowledge.chart) for row in booked.rows(rule)]
+        accounts = [current_account(booked.lines[row].account, knowledge.chart) for row in booked.rows(rule)]
         right = accounts.count(account)
         # Where the history does not choose, the narrower rule is safer, and a long word tells more.
         return right - _BREAK_COST * (len(accounts) - right), bool(rule.topics), len("".join(rule.topics))
@@ -98,7 +98,9 @@ class _Replay:
         self._knowledge, self._lines = knowledge, [*training, *validation]
         self._matcher = Matcher(self._lines)
         self._invoices = invoices_of(self._lines)
-        self._accounts = np.array([heir(line.account, knowledge.chart) or "" for line in self._lines], object)
+        self._accounts = np.array(
+            [current_account(line.account, knowledge.chart) or "" for line in self._lines], object
+        )
         decided = zip(firing(active(knowledge), validation), rankings, strict=True)
         firsts = [rule.account if rule else "".join(ranked.accounts[:1]) for rule, ranked in decided]
         self._suggested = np.array([""] * len(training) + firsts, object)
@@ -114,7 +116,7 @@ class _Replay:
         missed = np.flatnonzero(own & self._missed)[::-1]
         wanting = own & self._missed
         for rule in (*refused, *self._knowledge.expert_rules):
-            if heir(rule.account, self._knowledge.chart) == account:
+            if current_account(rule.account, self._knowledge.chart) == account:
                 wanting[self._matcher.rows(rule)] = False
         return WeakAccount(
             self._knowledge.chart.get(account, Account(account)),

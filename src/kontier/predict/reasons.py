@@ -4,8 +4,8 @@ import numpy as np
 
 from kontier.domain.suggestions import CaseEvidence, HandbookEvidence, Influence, RuleEvidence
 from kontier.graph.codes import Array, join, ranks
-from kontier.predict.ledger import Ledger
-from kontier.predict.memory import BODIES, SLOT_OF_BODY, Batch, Memory
+from kontier.predict.account_statistics import AccountStatistics
+from kontier.predict.history_index import BODIES, SLOT_OF_BODY, EncodedLines, HistoryIndex
 from kontier.predict.ranking import UNSEEN, Ranked, distinct_reasons, places_of, room_for
 from kontier.predict.signals import KINDS, Signals
 
@@ -17,7 +17,12 @@ _PLAINNESS = np.array([1 - 0.04 * (len(body) - 1) - 0.0001 * place for place, bo
 
 
 def cite(
-    result: list[Ranked], memory: Memory, ledger: Ledger, batch: Batch, signals: Signals, order: Array
+    result: list[Ranked],
+    memory: HistoryIndex,
+    ledger: AccountStatistics,
+    batch: EncodedLines,
+    signals: Signals,
+    order: Array,
 ) -> None:
     """Add rules, cases and handbook matches to lines whose accounts are the candidates in this order."""
     labels, valid = (
@@ -45,7 +50,9 @@ def weigh(result: list[Ranked], shares: Array, kinds: Array, runners_up: list[st
             ranked.evidence[0].append(Influence(runner_up, **dict(zip(KINDS, each, strict=True))))
 
 
-def _cite_rules(result: list[Ranked], memory: Memory, batch: Batch, signals: Signals, places: Array) -> None:
+def _cite_rules(
+    result: list[Ranked], memory: HistoryIndex, batch: EncodedLines, signals: Signals, places: Array
+) -> None:
     tallies = signals.tallies
     shown = np.flatnonzero(places[tallies.row, tallies.label] >= 0)
     rows, entries, labels = tallies.row[shown], tallies.atom[shown], tallies.label[shown]
@@ -67,7 +74,7 @@ def _cite_rules(result: list[Ranked], memory: Memory, batch: Batch, signals: Sig
         result[row].evidence[at].append(made[rule])
 
 
-def _cite_cases(result: list[Ranked], memory: Memory, signals: Signals, places: Array) -> None:
+def _cite_cases(result: list[Ranked], memory: HistoryIndex, signals: Signals, places: Array) -> None:
     near = signals.neighbours
     place = places[near.row, near.label]
     shown = np.flatnonzero((place >= 0) & (near.similarity >= _FAINTEST_CASE))

@@ -12,9 +12,9 @@ from kontier.domain.suggestions import Path
 from kontier.graph.atoms import Body, atoms
 from kontier.graph.codes import Array, sorted_distinct
 from kontier.graph.index import incidence
-from kontier.graph.paths import Graph
+from kontier.graph.paths import PathGraph
+from kontier.predict.account_statistics import AccountStatistics
 from kontier.predict.history import History
-from kontier.predict.ledger import Ledger
 from kontier.predict.ranking import UNSEEN
 
 _CYCLIC: tuple[Body, ...] = ((Path.SUPPLIER,), (Path.TEXT,), (Path.TOPIC,), (Path.AREA,))
@@ -38,9 +38,9 @@ class RuleCounts:
     `examples` gives each atom's entry in `atoms` on the newest line that holds it.
     """
 
-    def __init__(self, graph: Graph, chart: Mapping[str, Account]) -> None:
+    def __init__(self, graph: PathGraph, chart: Mapping[str, Account]) -> None:
         self.history = History().extended(graph, chart)
-        self.ledger = Ledger(self.history, chart)
+        self.ledger = AccountStatistics(self.history, chart)
         self.atoms = atoms(graph, BODIES)
         self.codes, places = sorted_distinct(self.atoms.codes)
         self.examples = np.empty(len(self.codes), np.int64)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
-from kontier.domain.accounts import Account, heir
+from kontier.domain.accounts import Account, current_account
 from kontier.domain.knowledge import LearnedRule, RuleFilter, RuleKind
 from kontier.domain.suggestions import Condition, Path
 from kontier.graph.codes import Array, encode, join
@@ -46,7 +46,7 @@ class RuleList:
             kept &= self._kind == _KINDS.index(wanted.kind)
         if wanted.account:
             places = self._counts.ledger.places
-            kept &= self._label == places.get(heir(wanted.account, self._chart) or "", len(places))
+            kept &= self._label == places.get(current_account(wanted.account, self._chart) or "", len(places))
         for text, paths in ((wanted.supplier, _SUPPLIER_PATHS), (wanted.word, _WORDED_PATHS)):
             for word in search_words(text):
                 kept &= self._mentioning(word, paths)

@@ -10,7 +10,7 @@ from kontier.domain.lines import Line
 from kontier.domain.suggestions import CyclicEvidence, Enrichment, Path, RuleEvidence
 from kontier.graph.atoms import Atoms, atoms
 from kontier.graph.codes import Array, ranks, spans
-from kontier.graph.paths import Graph
+from kontier.graph.paths import PathGraph
 from kontier.predict.ranking import UNSEEN, Ranked, distinct_reasons, largest, places_of, ranked_lines
 from kontier.predict.rule_counts import BODIES, MIN_CONFIDENCE, RuleCounts
 
@@ -41,7 +41,7 @@ class RuleRanker:
         self, lines: Sequence[Line], knowledge: Knowledge, enrich: Enrichment = Enrichment.FULL
     ) -> None:
         self._choices, self._enrich = knowledge.topics, enrich
-        self.counts = RuleCounts(Graph(lines, self._choices, enrich), knowledge.chart)
+        self.counts = RuleCounts(PathGraph(lines, self._choices, enrich), knowledge.chart)
         self.history, self._ledger = self.counts.history, self.counts.ledger
 
     def rank(self, lines: Sequence[Line], top: int, reasons: bool) -> list[Ranked]:
@@ -55,7 +55,7 @@ class RuleRanker:
         return np.asarray(self.counts.holders[self.counts.codes == atom].indices)
 
     def _rank(self, lines: Sequence[Line], top: int, reasons: bool) -> list[Ranked]:
-        asked = atoms(Graph(lines, self._choices, self._enrich), BODIES)
+        asked = atoms(PathGraph(lines, self._choices, self._enrich), BODIES)
         fired = self._fire(asked)
         labels, best = self._max_plus(len(lines), fired, top)
         result = ranked_lines(self._ledger.accounts, labels, best, best > 0)

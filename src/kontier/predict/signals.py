@@ -12,13 +12,13 @@ from scipy.sparse import csr_array
 from kontier.domain.suggestions import Path
 from kontier.graph.codes import Array, firsts, ranks
 from kontier.predict import profiles, vectors
-from kontier.predict.cores import aside
+from kontier.predict.account_statistics import AccountStatistics
 from kontier.predict.history import invoices_of
-from kontier.predict.ledger import Ledger
-from kontier.predict.memory import SLOT_OF_BODY, SLOTS, Batch, Memory
+from kontier.predict.history_index import SLOT_OF_BODY, SLOTS, EncodedLines, HistoryIndex
 from kontier.predict.neighbours import Neighbours, neighbours
 from kontier.predict.ranking import best_columns, largest, places_of
 from kontier.predict.tallies import Tallies, tally
+from kontier.predict.threads import run_in_thread
 
 CANDIDATES = 16
 
@@ -51,12 +51,16 @@ class Signals:
 
 
 def gather(
-    memory: Memory, ledger: Ledger, batch: Batch, count: int = CANDIDATES, among: Array | None = None
+    memory: HistoryIndex,
+    ledger: AccountStatistics,
+    batch: EncodedLines,
+    count: int = CANDIDATES,
+    among: Array | None = None,
 ) -> Signals:
     """Find each line's likeliest accounts, or take those that `among` marks, and describe their evidence."""
     shape = len(batch.lines), len(ledger.accounts)
     asked = vectors.vectors(batch.features, memory.rarities)
-    searching = aside(shape[0], lambda: neighbours(memory, asked))
+    searching = run_in_thread(shape[0], lambda: neighbours(memory, asked))
     tallies, (cosine, cover) = tally(memory, batch.atoms), ledger.handbook.match(batch.features[0])
     linear, near = _profile_chances(memory, asked, shape), searching()
     followers, kin = linear @ ledger.followers, linear @ ledger.handbook.kinship
@@ -92,7 +96,7 @@ def gather(
     return Signals(candidates, valid, values, kinds, context, tallies, near, matches[..., 1] ** 2)
 
 
-def _profile_chances(memory: Memory, asked: csr_array, shape: tuple[int, int]) -> Array:
+def _profile_chances(memory: HistoryIndex, asked: csr_array, shape: tuple[int, int]) -> Array:
     chances = np.zeros(shape, np.float32)
     if known := len(memory.accounts):
         chances[:, :known] = profiles.softmax(profiles.scores(memory.profiles, asked, known))
@@ -106,7 +110,7 @@ def _summed(cells: Array, values: Array, shape: Sequence[int]) -> Array:
 
 
 def _rule_signals(
-    memory: Memory, batch: Batch, tallies: Tallies, places: Array, shape: tuple[int, ...]
+    memory: HistoryIndex, batch: EncodedLines, tallies: Tallies, places: Array, shape: tuple[int, ...]
 ) -> tuple[Array, Array]:
     slots = SLOT_OF_BODY[batch.atoms.bodies[tallies.atom]]
     support = largest(tallies.row * len(SLOTS) + slots, tallies.predicted, (shape[0], len(SLOTS)))
@@ -126,7 +130,7 @@ def _rule_signals(
 
 
 def _case_signals(
-    memory: Memory, batch: Batch, near: Neighbours, places: Array, shape: tuple[int, ...]
+    memory: HistoryIndex, batch: EncodedLines, near: Neighbours, places: Array, shape: tuple[int, ...]
 ) -> Array:
     starts = firsts(near.row)
     closest = np.repeat(near.similarity[starts], np.diff(starts, append=len(near.row)))
@@ -157,7 +161,7 @@ def _case_signals(
     return np.stack(signals, axis=-1)
 
 
-def _amount_signals(ledger: Ledger, batch: Batch, candidates: Array) -> Array:
+def _amount_signals(ledger: AccountStatistics, batch: EncodedLines, candidates: Array) -> Array:
     mean, spread, negative = (each[candidates] for each in ledger.amounts)
     amounts = batch.graph.amounts[:, None]
     distance = np.nan_to_num((np.log1p(np.abs(amounts)) - mean) / spread) * (ledger.counts[candidates] > 0)
@@ -166,7 +170,7 @@ def _amount_signals(ledger: Ledger, batch: Batch, candidates: Array) -> Array:
     return np.stack([np.minimum(np.abs(distance), 6) / 2, np.log(spread), sign, outside], axis=-1)
 
 
-def _siblings(batch: Batch, linear: Array) -> Array:
+def _siblings(batch: EncodedLines, linear: Array) -> Array:
     """What the profiles make of the other lines of each line's invoice."""
     invoices = invoices_of(batch.lines)
     members = csr_array((np.ones(len(invoices), np.float32), (invoices, np.arange(len(invoices)))))
@@ -176,7 +180,7 @@ def _siblings(batch: Batch, linear: Array) -> Array:
     )
 
 
-def _situation(memory: Memory, batch: Batch) -> Array:
+def _situation(memory: HistoryIndex, batch: EncodedLines) -> Array:
     """The history's length, how many lines were probably booked since its end, and the filled fields."""
     days = memory.columns["day"][-1000:]
     days = days[days > 0]

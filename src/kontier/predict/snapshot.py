@@ -9,14 +9,14 @@ import msgspec
 import numpy as np
 from scipy.sparse import csr_array
 
-from kontier.domain.accounts import heir
+from kontier.domain.accounts import current_account
 from kontier.domain.knowledge import Knowledge
 from kontier.graph.codes import Array, encode
 from kontier.graph.index import Index
 from kontier.predict.calibration import Calibration
 from kontier.predict.combined import CombinedRanker
 from kontier.predict.combiner import Combiner, shipped
-from kontier.predict.memory import Memory, Stretch
+from kontier.predict.history_index import HistoryIndex, Segment
 from kontier.predict.profiles import Profiles
 
 _MATRIX = ("data", "indices", "indptr", "shape")
@@ -24,10 +24,12 @@ _LAYOUT = 2
 """Raise this when the same history would give other arrays. A new combiner is noticed by itself."""
 
 
-def premises(knowledge: Knowledge) -> int:
+def cache_key(knowledge: Knowledge) -> int:
     """A code for all that a ranker's arrays depend on besides the history."""
     heirs = [
-        (number, heir(number, knowledge.chart)) for number, each in knowledge.chart.items() if each.closed
+        (number, current_account(number, knowledge.chart))
+        for number, each in knowledge.chart.items()
+        if each.closed
     ]
     return int(encode([repr((_LAYOUT, knowledge.topics, heirs, shipped().score_weights.tobytes()))])[0])
 
@@ -53,7 +55,7 @@ def to_arrays(ranker: CombinedRanker) -> dict[str, Array]:
 
 
 def from_arrays(arrays: Mapping[str, Array], knowledge: Knowledge) -> CombinedRanker:
-    """The ranker that `to_arrays` was given, under the same `premises`."""
+    """The ranker that `to_arrays` was given, under the same `cache_key`."""
     accounts, texts, columns, stretches = msgspec.json.decode(arrays["names"].tobytes())
 
     def parts(prefix: str, kind: type[Index | Combiner]) -> list[Any]:
@@ -63,13 +65,13 @@ def from_arrays(arrays: Mapping[str, Array], knowledge: Knowledge) -> CombinedRa
         *stored, shape = (arrays[f"{prefix}.{part}"] for part in _MATRIX)
         return csr_array(tuple(stored), shape=tuple(shape))
 
-    memory = Memory(
+    memory = HistoryIndex(
         tuple(accounts),
         tuple(texts),
         {name: arrays[name] for name in columns},
         rarities=arrays["rarities"],
         stretches=tuple(
-            Stretch(
+            Segment(
                 int(arrays[f"{number}.first_row"]),
                 Index(*parts(f"{number}.atoms", Index)),
                 matrix(f"{number}.vectors"),

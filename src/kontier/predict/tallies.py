@@ -9,7 +9,7 @@ from kontier.graph.atoms import Atoms
 from kontier.graph.codes import Array, firsts, sorted_distinct, spans
 from kontier.graph.index import newest
 from kontier.predict.history import FORGOTTEN
-from kontier.predict.memory import Memory
+from kontier.predict.history_index import HistoryIndex
 
 NEWEST = 500
 """Only this many of an atom's lines are counted, which bounds the work and lets old practice fade."""
@@ -40,7 +40,7 @@ class Tallies:
     streak: Array
 
 
-def postings(memory: Memory, codes: Array) -> tuple[Array, Array, Array]:
+def postings(memory: HistoryIndex, codes: Array) -> tuple[Array, Array, Array]:
     """The counted lines of each atom: how many, whether there are more, and their rows."""
     lengths, totals, rows = newest([(each.atoms, each.first_row) for each in memory.stretches], codes, NEWEST)
     capped = totals > lengths
@@ -51,7 +51,7 @@ def postings(memory: Memory, codes: Array) -> tuple[Array, Array, Array]:
     return lengths, capped, rows
 
 
-def tally(memory: Memory, atoms: Atoms) -> Tallies:
+def tally(memory: HistoryIndex, atoms: Atoms) -> Tallies:
     """Count each distinct atom once, and hand the counts to the lines that have it."""
     codes, places = sorted_distinct(atoms.codes)
     lengths, capped, rows = postings(memory, codes)

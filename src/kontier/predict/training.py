@@ -7,15 +7,15 @@ import numpy as np
 
 from kontier.graph.codes import Array
 from kontier.predict.combiner import Combiner, probabilities
-from kontier.predict.cores import in_slices
-from kontier.predict.episodes import Exercises
+from kontier.predict.threads import in_slices
+from kontier.predict.training_samples import TrainingSet
 
 _FIRST, _SECOND = 64, 32
 _BATCH = 128
 _DECAY = 0.3
 
 
-def train(exercises: Exercises, members: int = 3, passes: int = 6) -> Combiner:
+def train(exercises: TrainingSet, members: int = 3, passes: int = 6) -> Combiner:
     """Fit several networks, and lay them side by side as one that gives their mean score."""
     trained = [_train_one(exercises, passes, seed) for seed in range(members)]
 
@@ -36,7 +36,7 @@ def train(exercises: Exercises, members: int = 3, passes: int = 6) -> Combiner:
     )
 
 
-def _train_one(exercises: Exercises, passes: int, seed: int) -> Combiner:
+def _train_one(exercises: TrainingSet, passes: int, seed: int) -> Combiner:
     random = np.random.default_rng(seed)
     signals, context = exercises.values.shape[-1], exercises.context.shape[-1]
 
@@ -55,7 +55,7 @@ def _train_one(exercises: Exercises, passes: int, seed: int) -> Combiner:
     return refine(start, exercises, passes, 3e-3, seed)
 
 
-def refine(start: Combiner, exercises: Exercises, passes: int, rate: float, seed: int = 0) -> Combiner:
+def refine(start: Combiner, exercises: TrainingSet, passes: int, rate: float, seed: int = 0) -> Combiner:
     """Go on fitting a copy of a combiner, at a rate that falls to nothing."""
     random = np.random.default_rng(seed)
     weights = [getattr(start, field.name).copy() for field in fields(start)]
@@ -73,7 +73,7 @@ def refine(start: Combiner, exercises: Exercises, passes: int, rate: float, seed
     return combiner
 
 
-def _by_halves(combiner: Combiner, exercises: Exercises, rows: Array) -> list[Array]:
+def _by_halves(combiner: Combiner, exercises: TrainingSet, rows: Array) -> list[Array]:
     """The `gradients` on these rows, with half of a full batch on each of two cores."""
 
     def share(half: slice) -> list[Array]:
@@ -84,7 +84,7 @@ def _by_halves(combiner: Combiner, exercises: Exercises, rows: Array) -> list[Ar
     return [reduce(np.add, each) for each in zip(*in_slices(len(rows), _BATCH // 2, share), strict=True)]
 
 
-def gradients(combiner: Combiner, batch: Exercises) -> list[Array]:
+def gradients(combiner: Combiner, batch: TrainingSet) -> list[Array]:
     """The slope of the mean loss along each of the combiner's weights, in the order of its fields."""
     values, context = batch.values, batch.context
     first, second = combiner.layers(values, context)

@@ -12,8 +12,8 @@ from kontier.domain.suggestions import Path
 from kontier.graph.atoms import Body, fill
 from kontier.graph.codes import Array, encode, join
 from kontier.graph.index import incidence
-from kontier.graph.paths import Graph
-from kontier.graph.topics import Topics
+from kontier.graph.paths import PathGraph
+from kontier.graph.topics import TopicVocabulary
 
 _BITS = 20
 WIDTH = 1 << _BITS
@@ -53,7 +53,7 @@ FIELDS = (
 )
 
 
-def features(graph: Graph, fields: Sequence[Field] = FIELDS) -> list[csr_array]:
+def features(graph: PathGraph, fields: Sequence[Field] = FIELDS) -> list[csr_array]:
     """For each field, which lines have which hashed features."""
     return [_pieces(graph, field.body[0]) if field.pieces else _hashed(graph, field.body) for field in fields]
 
@@ -115,7 +115,7 @@ def _column(codes: Array, text_pieces: bool = False) -> Array:
     return (codes >> np.uint64(65 - _BITS)).astype(np.int32) * 2 + (not text_pieces)
 
 
-def _hashed(graph: Graph, body: Body) -> csr_array:
+def _hashed(graph: PathGraph, body: Body) -> csr_array:
     rows, codes, entries = fill(graph, body)
     if body[-1] in graph.topics:
         short = graph.topics[body[-1]].sizes[entries] <= 2
@@ -124,7 +124,7 @@ def _hashed(graph: Graph, body: Body) -> csr_array:
     return csr_array((np.ones(len(rows), bool), _column(codes), starts), shape=(len(graph), WIDTH))
 
 
-def _pieces(graph: Graph, path: Path) -> csr_array:
+def _pieces(graph: PathGraph, path: Path) -> csr_array:
     edges = graph.edges(path, single_words=True)
     words = edges.topics.tokens[edges.topics.starts[edges.entries]]
     holds = incidence(edges.rows, words, (len(graph), len(edges.topics.words)))
@@ -134,7 +134,7 @@ def _pieces(graph: Graph, path: Path) -> csr_array:
     return csr_array((found.data, columns[found.indices], found.indptr), shape=(len(graph), WIDTH))
 
 
-def _word_pieces(topics: Topics) -> tuple[Array, Array]:
+def _word_pieces(topics: TopicVocabulary) -> tuple[Array, Array]:
     """Every run of four letters in each word, its ends marked and its accents gone. Numbers have none."""
     text = " ".join(["", *(word if word.isalpha() else "" for word in topics.words), ""])
     letters = np.frombuffer(unicodedata.normalize("NFD", text).encode("utf-32-le"), np.uint32)

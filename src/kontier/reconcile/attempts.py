@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from kontier.domain.reconciliation import Reading
+from kontier.domain.reconciliation import AmountInterpretation
 from kontier.reconcile.sides import Sides, whole
 
 SPREAD = -1
@@ -37,7 +37,7 @@ class Attempt:
     One that `explains` only so many totals gets no credit for the others, which would fit anyway.
     """
 
-    reading: Reading
+    reading: AmountInterpretation
     accounts: tuple[str, ...]
     amounts: tuple[int, ...]
     totals: tuple[int, ...]
@@ -51,7 +51,9 @@ class Attempt:
     surcharge: Surcharge | None = None
 
     @classmethod
-    def of(cls, sides: Sides, reading: Reading, tolerance: int, plausibility: float) -> "Attempt":
+    def of(
+        cls, sides: Sides, reading: AmountInterpretation, tolerance: int, plausibility: float
+    ) -> "Attempt":
         """Each line is one item."""
         amounts = tuple(map(whole, sides.amounts))
         items = tuple(range(len(amounts)))

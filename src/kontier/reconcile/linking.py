@@ -14,7 +14,7 @@ _MOST_COMPARED = 50
 _SEPARATORS = re.compile(r"[\W_]+")
 
 
-class Paper(NamedTuple):
+class LinkCandidate(NamedTuple):
     """An invoice or a journal entry, as far as linking looks at it.
 
     `number` is cleaned as the ledger would. `amounts` are its sums in cents: net first, then gross and
@@ -32,18 +32,20 @@ class Paper(NamedTuple):
 Resemblance = Callable[[int, int], bool]
 """Whether two suppliers' names could be the same firm's."""
 
-_Keys = Callable[[Paper], Iterable[Hashable]]
-_Test = Callable[[Paper, Paper], bool]
+_Keys = Callable[[LinkCandidate], Iterable[Hashable]]
+_Test = Callable[[LinkCandidate, LinkCandidate], bool]
 
 
-def link(entries: Sequence[Paper], invoices: Sequence[Paper], resemble: Resemblance) -> dict[int, int]:
+def link(
+    entries: Sequence[LinkCandidate], invoices: Sequence[LinkCandidate], resemble: Resemblance
+) -> dict[int, int]:
     """The invoice's id for each entry that has one. Reversals and corrections join their invoice's entry."""
     linker = _Linker(entries, invoices)
 
-    def same_firm(entry: Paper, invoice: Paper) -> bool:
+    def same_firm(entry: LinkCandidate, invoice: LinkCandidate) -> bool:
         return entry.supplier == invoice.supplier or resemble(entry.supplier, invoice.supplier)
 
-    def telling(entry: Paper, invoice: Paper) -> bool:
+    def telling(entry: LinkCandidate, invoice: LinkCandidate) -> bool:
         unmistakable = len(entry.number) >= _TELLING_LENGTH or entry.date == invoice.date
         return _within(_DAYS_WITH_NUMBER, entry, invoice) and (unmistakable or same_firm(entry, invoice))
 
@@ -65,7 +67,7 @@ def link(entries: Sequence[Paper], invoices: Sequence[Paper], resemble: Resembla
     return linker.links
 
 
-def reach(entries: Sequence[Paper]) -> tuple[datetime.date, datetime.date]:
+def reach(entries: Sequence[LinkCandidate]) -> tuple[datetime.date, datetime.date]:
     """The first and last day of any dated invoice that `link` could give to one of these entries."""
     days = [entry.date.toordinal() for entry in entries if entry.date]
     if not days or len(days) < len(entries):
@@ -75,10 +77,10 @@ def reach(entries: Sequence[Paper]) -> tuple[datetime.date, datetime.date]:
     return datetime.date.fromordinal(first), datetime.date.fromordinal(last)
 
 
-def documents(entries: Sequence[Paper]) -> list[list[int]]:
+def documents(entries: Sequence[LinkCandidate]) -> list[list[int]]:
     """Entries without an invoice, grouped by document: an entry with its reversal and rebooking."""
-    groups: list[list[Paper]] = []
-    latest: dict[Hashable, list[Paper]] = {}
+    groups: list[list[LinkCandidate]] = []
+    latest: dict[Hashable, list[LinkCandidate]] = {}
     for entry in sorted(entries, key=_in_time):
         mark = entry.supplier, entry.number or abs(entry.amounts[0])
         group = latest.get(mark)
@@ -91,7 +93,7 @@ def documents(entries: Sequence[Paper]) -> list[list[int]]:
 
 
 class _Linker:
-    def __init__(self, entries: Sequence[Paper], invoices: Sequence[Paper]) -> None:
+    def __init__(self, entries: Sequence[LinkCandidate], invoices: Sequence[LinkCandidate]) -> None:
         self.links: dict[int, int] = {}
         self._entries = entries
         self._invoices = invoices
@@ -99,7 +101,7 @@ class _Linker:
     def pair(self, keys: _Keys, fits: _Test) -> None:
         """Link free entries and invoices that share a key, one to one, the nearest in time first."""
         entries = self._free_entries()
-        index: dict[Hashable, list[Paper]] = defaultdict(list)
+        index: dict[Hashable, list[LinkCandidate]] = defaultdict(list)
         for invoice in self._free_invoices() if entries else ():
             for key in keys(invoice):
                 index[key].append(invoice)
@@ -136,7 +138,7 @@ class _Linker:
 
     def pool(self) -> None:
         """Where rows have no number, a day's entries and invoices of one supplier may match in sum only."""
-        days: dict[Hashable, tuple[list[Paper], list[Paper]]] = defaultdict(lambda: ([], []))
+        days: dict[Hashable, tuple[list[LinkCandidate], list[LinkCandidate]]] = defaultdict(lambda: ([], []))
         for entry in self._free_entries():
             days[entry.supplier, entry.date][0].append(entry)
         for invoice in self._free_invoices() if days else ():
@@ -154,16 +156,16 @@ class _Linker:
                     self.links |= {entry.id: billed[0].id for entry in booked}
                     break
 
-    def _free_entries(self) -> list[Paper]:
+    def _free_entries(self) -> list[LinkCandidate]:
         return [entry for entry in self._entries if entry.id not in self.links]
 
-    def _free_invoices(self) -> list[Paper]:
+    def _free_invoices(self) -> list[LinkCandidate]:
         taken = set(self.links.values())
         return [invoice for invoice in self._invoices if invoice.id not in taken]
 
 
 def _by(*parts: _Keys) -> _Keys:
-    def keys(paper: Paper) -> Iterable[Hashable]:
+    def keys(paper: LinkCandidate) -> Iterable[Hashable]:
         found: list[tuple[Hashable, ...]] = [()]
         for part in parts:
             found = [(*key, value) for value in part(paper) for key in found]
@@ -172,37 +174,37 @@ def _by(*parts: _Keys) -> _Keys:
     return keys
 
 
-def _supplier(paper: Paper) -> list[int]:
+def _supplier(paper: LinkCandidate) -> list[int]:
     return [paper.supplier]
 
 
-def _number(paper: Paper) -> list[str]:
+def _number(paper: LinkCandidate) -> list[str]:
     return [paper.number] if paper.number else []
 
 
-def _supplier_and_number(paper: Paper) -> list[tuple[int, str]]:
+def _supplier_and_number(paper: LinkCandidate) -> list[tuple[int, str]]:
     return [(paper.supplier, paper.number)] if paper.number else []
 
 
-def _bare_number(paper: Paper) -> list[str]:
+def _bare_number(paper: LinkCandidate) -> list[str]:
     bare = _SEPARATORS.sub("", paper.number).lstrip("0")
     return [bare] if bare else []
 
 
-def _amounts(paper: Paper) -> set[int]:
+def _amounts(paper: LinkCandidate) -> set[int]:
     return set(paper.amounts)
 
 
-def _date(paper: Paper) -> list[datetime.date]:
+def _date(paper: LinkCandidate) -> list[datetime.date]:
     return [paper.date] if paper.date else []
 
 
-def _near_dates(paper: Paper) -> list[int]:
+def _near_dates(paper: LinkCandidate) -> list[int]:
     """Two periods, so that papers up to a month apart share one."""
     return [paper.date.toordinal() // 32, paper.date.toordinal() // 32 + 1] if paper.date else []
 
 
-def _numbers_agree(entry: Paper, invoice: Paper) -> bool:
+def _numbers_agree(entry: LinkCandidate, invoice: LinkCandidate) -> bool:
     """One side has no number and the days are close, or one number is the other's beginning or end."""
     if not (entry.number and invoice.number):
         return _within(_DAYS_WITHOUT_NUMBER, entry, invoice)
@@ -211,22 +213,22 @@ def _numbers_agree(entry: Paper, invoice: Paper) -> bool:
     return near and len(short) > 2 and (long.startswith(short) or long.endswith(short))
 
 
-def _corrects(entry: Paper, group: list[Paper]) -> bool:
+def _corrects(entry: LinkCandidate, group: list[LinkCandidate]) -> bool:
     """Without a number, only the exact opposite of an entry belongs to it."""
     return bool(entry.number) or (len(group) == 1 and entry.amounts[0] == -group[0].amounts[0])
 
 
-def _days(one: Paper, other: Paper) -> int:
+def _days(one: LinkCandidate, other: LinkCandidate) -> int:
     return abs((one.date - other.date).days) if one.date and other.date else 0
 
 
-def _within(days: int, one: Paper, other: Paper) -> bool:
+def _within(days: int, one: LinkCandidate, other: LinkCandidate) -> bool:
     return _days(one, other) <= days
 
 
-def _in_time(paper: Paper) -> tuple[datetime.date, int]:
+def _in_time(paper: LinkCandidate) -> tuple[datetime.date, int]:
     return paper.date or datetime.date.max, paper.id
 
 
-def _net(papers: Iterable[Paper]) -> int:
+def _net(papers: Iterable[LinkCandidate]) -> int:
     return sum(paper.amounts[0] for paper in papers)

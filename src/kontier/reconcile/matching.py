@@ -8,11 +8,19 @@ from decimal import Decimal
 import numpy as np
 
 from kontier.domain.lines import Line
-from kontier.domain.reconciliation import LIKELY_FROM, Cause, Finding, Outcome, Pairing, Reading, Status
+from kontier.domain.reconciliation import (
+    LIKELY_FROM,
+    AmountInterpretation,
+    Cause,
+    InvoiceResult,
+    LineResult,
+    Pairing,
+    Status,
+)
 from kontier.reconcile import causes, readings
 from kontier.reconcile.attempts import SPREAD, Attempt
 from kontier.reconcile.knapsack import LARGEST_SUM, Fit, Flags, Floats, Knapsack, Solution
-from kontier.reconcile.solver import Search, prepare
+from kontier.reconcile.solver import KnapsackSearch, prepare
 
 _WORTH_TRYING = 1.0
 _CREDIBLE = 3.0
@@ -28,7 +36,7 @@ class Candidate:
     """A reading that the amounts do not rule out. `weight` is the odds for it, should it fit."""
 
     attempt: Attempt
-    search: Search
+    search: KnapsackSearch
     weight: float
     pinned: dict[int, int]
     columns: list[int]
@@ -88,7 +96,7 @@ class Match:
         columns, forced = first.search.allowed.argmax(axis=1).tolist(), first.search.forced.tolist()
         return [first.attempt.accounts[column] * sure for column, sure in zip(columns, forced, strict=True)]
 
-    def solve(self, odds: Floats | None = None) -> Outcome:
+    def solve(self, odds: Floats | None = None) -> InvoiceResult:
         """Weigh every reading that fits, and every assignment under it."""
         odds = self.even_odds() if odds is None else odds
         tried = list(self._solutions(odds))
@@ -102,29 +110,33 @@ class Match:
         return self.unmatched(Cause.TOO_LARGE if any(each.conclusive for each, _ in tried) else None)
 
     def outcome(
-        self, reading: Reading, chances: Floats, certain: Flags | None = None, proposal: Sequence[str] = ()
-    ) -> Outcome:
+        self,
+        reading: AmountInterpretation,
+        chances: Floats,
+        certain: Flags | None = None,
+        proposal: Sequence[str] = (),
+    ) -> InvoiceResult:
         """Findings from each line's probabilities over the accounts."""
         proven = [False] * len(chances) if certain is None else certain.tolist()
         findings = tuple(
             _finding(line, self.accounts, row, sure)
             for line, row, sure in zip(self.pairing.lines, chances.round(6).tolist(), proven, strict=True)
         )
-        difference = _NO_DIFFERENCE if reading == Reading() else causes.difference(self.pairing)
-        return Outcome(findings, difference, reading, proposal=tuple(proposal))
+        difference = _NO_DIFFERENCE if reading == AmountInterpretation() else causes.difference(self.pairing)
+        return InvoiceResult(findings, difference, reading, proposal=tuple(proposal))
 
-    def unmatched(self, cause: Cause | None = None) -> Outcome:
+    def unmatched(self, cause: Cause | None = None) -> InvoiceResult:
         """No account for any line, with the difference and its likely cause."""
         lines = self.pairing.lines
         if not cause and any(line.account for line in lines):
             unpinned = replace(self.pairing, lines=tuple(replace(line, account="") for line in lines))
             cause = Cause.DECISION if match(unpinned).solve().reading else None
         findings = tuple(
-            Finding(line.invoice, line.position, line.id, None, 0.0, Status.UNMATCHED, bool(line.account))
+            LineResult(line.invoice, line.position, line.id, None, 0.0, Status.UNMATCHED, bool(line.account))
             for line in lines
         )
         cause = cause or causes.likely_cause(self.pairing)
-        return Outcome(findings, causes.difference(self.pairing), cause=cause)
+        return InvoiceResult(findings, causes.difference(self.pairing), cause=cause)
 
     def _solutions(self, odds: Floats) -> Iterator[tuple[Candidate, Solution]]:
         for family in self.families:
@@ -133,7 +145,7 @@ class Match:
             if any(each.conclusive and solution.fit is Fit.FOUND for each, solution in solved):
                 return
 
-    def _weighed(self, fits: list[tuple[Candidate, Solution]]) -> Outcome:
+    def _weighed(self, fits: list[tuple[Candidate, Solution]]) -> InvoiceResult:
         best, solution = max(fits, key=lambda fit: (fit[0].attempt.stated, fit[0].weight))
         chances = best.by_line(solution.probabilities, len(self.accounts))
         certain = solution.certain if best.attempt.stated and len(fits) == 1 else None
@@ -191,13 +203,15 @@ def _candidate(pairing: Pairing, attempt: Attempt) -> Candidate | None:
     return None if search.fit is Fit.NONE else Candidate(attempt, search, weight, pinned, [])
 
 
-def _finding(line: Line, accounts: Sequence[str], chances: list[float], certain: bool) -> Finding:
+def _finding(line: Line, accounts: Sequence[str], chances: list[float], certain: bool) -> LineResult:
     best = max(chances)
     account = accounts[chances.index(best)]
     if certain or line.account:
         account = line.account or account
-        return Finding(line.invoice, line.position, line.id, account, 1.0, Status.CERTAIN, bool(line.account))
+        return LineResult(
+            line.invoice, line.position, line.id, account, 1.0, Status.CERTAIN, bool(line.account)
+        )
     ranked = sorted(zip(accounts, chances, strict=True), key=lambda each: -each[1])
     status = Status.LIKELY if best >= LIKELY_FROM else Status.AMBIGUOUS
     possible = {account: chance for account, chance in ranked if chance >= 0.001}
-    return Finding(line.invoice, line.position, line.id, account, best, status, chances=possible)
+    return LineResult(line.invoice, line.position, line.id, account, best, status, chances=possible)

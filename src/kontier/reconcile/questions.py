@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kontier.domain.reconciliation import LIKELY_FROM, Outcome, Status
+from kontier.domain.reconciliation import LIKELY_FROM, InvoiceResult, Status
 from kontier.reconcile.attempts import SPREAD
 from kontier.reconcile.knapsack import Floats
 from kontier.reconcile.matching import Candidate, Match
@@ -14,7 +14,7 @@ _MOST_STEPS = 100_000
 _WORTH_ASKING = 0.02
 
 
-def with_questions(match: Match, odds: Floats, outcome: Outcome) -> Outcome:
+def with_questions(match: Match, odds: Floats, outcome: InvoiceResult) -> InvoiceResult:
     """The outcome with `settles` filled in for each ambiguous line."""
     asked = [line for line, each in enumerate(outcome.findings) if each.status is Status.AMBIGUOUS]
     if not asked:
@@ -53,7 +53,7 @@ def _counted(candidate: Candidate, odds: Floats, asked: list[int]) -> list[float
     return [gains[mark] for mark in marks]
 
 
-def _estimated(match: Match, outcome: Outcome, asked: list[int]) -> list[float]:
+def _estimated(match: Match, outcome: InvoiceResult, asked: list[int]) -> list[float]:
     """An answer helps the lines that waver between the same accounts, and the less the more they are."""
     chances = np.array(
         [[outcome.findings[line].chances.get(each, 0) for each in match.accounts] for line in asked]

@@ -9,7 +9,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import permutations
 
-from kontier.domain.reconciliation import Adjustment, Basis, Pairing, Reading
+from kontier.domain.reconciliation import Adjustment, AmountInterpretation, Basis, Pairing
 from kontier.reconcile import sides as amounts
 from kontier.reconcile.attempts import SPREAD, Attempt, coincidence, grain, slack
 from kontier.reconcile.sides import MOST_ACCOUNTS_TO_PAIR, Sides, whole
@@ -33,17 +33,17 @@ def families(pairing: Pairing) -> Iterator[list[Attempt]]:
     printed = list(amounts.as_printed(pairing))
     for sides in printed:
         if not any(amount % 1 for amount in sides.amounts):
-            yield [replace(Attempt.of(sides, Reading(), 0, math.inf), stated=True)]
+            yield [replace(Attempt.of(sides, AmountInterpretation(), 0, math.inf), stated=True)]
     for sides in printed:
         # Equal sums make rounding unlikely, unless the lines themselves have fractions of a cent.
         evident = bool(sides.difference) or any(amount % 1 for amount in sides.amounts)
-        rounded = Reading(adjustment=Adjustment.ROUNDING)
+        rounded = AmountInterpretation(adjustment=Adjustment.ROUNDING)
         yield [
             replace(Attempt.of(sides, rounded, slack(sides), _SUMS_AGREE if evident else 0.1), stated=evident)
         ]
     net, others = amounts.net(pairing), list(amounts.others(pairing))
     for sides in others:
-        attempt = Attempt.of(sides, Reading(sides.basis), slack(sides), _BASES[sides.basis])
+        attempt = Attempt.of(sides, AmountInterpretation(sides.basis), slack(sides), _BASES[sides.basis])
         yield [replace(attempt, stated=sides.basis in (Basis.GROSS, Basis.FOREIGN))]
     if not net.accounts:
         return
@@ -64,7 +64,7 @@ def _booked_apart(sides: Sides) -> Iterator[Attempt]:
             continue
         rest = sides.without(columns)
         accounts = tuple(sides.accounts[column] for column in columns)
-        reading = Reading(sides.basis, Adjustment.BOOKED_APART, accounts=accounts)
+        reading = AmountInterpretation(sides.basis, Adjustment.BOOKED_APART, accounts=accounts)
         exact = not miss and sides.basis is Basis.NET
         plausibility = 0.1 ** len(columns) / coincidence(sides, miss)
         yield replace(Attempt.of(rest, reading, 0 if exact else slack(sides), plausibility), explains=1)
@@ -84,7 +84,7 @@ def _spread(pairing: Pairing, sides: Sides) -> Iterator[Attempt]:
             continue
         scaled = tuple(sides.amounts[index] * sum(sides.amounts) / base for index in kept)
         lines = tuple(pairing.lines[index].position for index in chosen)
-        reading = Reading(sides.basis, Adjustment.SPREAD, lines=lines)
+        reading = AmountInterpretation(sides.basis, Adjustment.SPREAD, lines=lines)
         places = {index: item for item, index in enumerate(kept)}
         items = tuple(places.get(index, SPREAD) for index in range(len(sides.amounts)))
         attempt = Attempt.of(replace(sides, amounts=scaled), reading, slack(sides), usual)
@@ -100,7 +100,7 @@ def _split_lines(pairing: Pairing, sides: Sides) -> Iterator[Attempt]:
             part = Decimal(whole(amount * percent / 100))
             parts = (*sides.amounts[:index], part, *sides.amounts[index + 1 :], amount - part)
             lines = (pairing.lines[index].position,)
-            reading = Reading(sides.basis, Adjustment.SPLIT, Decimal(percent), lines=lines)
+            reading = AmountInterpretation(sides.basis, Adjustment.SPLIT, Decimal(percent), lines=lines)
             # A part that ends in half a cent may have been rounded either way.
             tolerance = int(amount * percent % 100 == 50) if exact else slack(sides)
             attempt = Attempt.of(replace(sides, amounts=parts), reading, tolerance, usual / math.sqrt(count))
@@ -122,7 +122,7 @@ def _split_accounts(sides: Sides) -> Iterator[Attempt]:
         if both and miss <= slack(sides):
             merged = tuple(both if column == larger else total for column, total in enumerate(sides.totals))
             accounts = sides.accounts[larger], sides.accounts[smaller]
-            reading = Reading(sides.basis, Adjustment.SPLIT, Decimal(70), accounts)
+            reading = AmountInterpretation(sides.basis, Adjustment.SPLIT, Decimal(70), accounts)
             plausibility = 0.1 * abs(both) / max(2 * miss + 2, grain([sides.totals[larger]]))
             rest = replace(sides, totals=merged).without([smaller])
             yield replace(Attempt.of(rest, reading, slack(sides), plausibility), explains=1)
@@ -141,5 +141,5 @@ def _scaled(pairing: Pairing, sides: Sides) -> Iterator[Attempt]:
     if abs(miss) <= slack(sides) and (usual := (rates | _DISCOUNTS).get(percent)):
         plausibility += usual / coincidence(sides, miss, grain([whole(sides.difference)]))
     scaled = replace(sides, amounts=tuple(each * (1 + change / 100) for each in sides.amounts))
-    reading = Reading(Basis.NET, Adjustment.SCALED, round(change, 1))
+    reading = AmountInterpretation(Basis.NET, Adjustment.SCALED, round(change, 1))
     yield replace(Attempt.of(scaled, reading, slack(sides), plausibility), grain=grain(sides.totals))

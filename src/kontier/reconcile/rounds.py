@@ -10,8 +10,8 @@ import numpy as np
 
 from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Line
-from kontier.domain.progress import Progress, silent
-from kontier.domain.reconciliation import Outcome, Pairing, Solver
+from kontier.domain.progress import Progress, ProgressStep, silent
+from kontier.domain.reconciliation import InvoiceResult, Pairing, Solver
 from kontier.predict.combined import CombinedRanker
 from kontier.reconcile import steps, weighing
 from kontier.reconcile.knapsack import Floats
@@ -30,8 +30,7 @@ _WORTH_A_ROUND = 0.06
 _JUDGED_LINES = 800
 _FEWEST_TO_SPARE = 30
 _LONG_HISTORY = 4
-_LEARNING = "Learning from the settled lines"
-_UNSOLVED = Outcome((), Decimal(0))
+_UNSOLVED = InvoiceResult((), Decimal(0))
 
 
 @dataclass(slots=True, eq=False)
@@ -40,7 +39,7 @@ class Result:
 
     match: Match
     odds: Floats
-    outcome: Outcome
+    outcome: InvoiceResult
 
     def known(self) -> list[str]:
         """Each line's account as far as it may be learned from, or an empty text."""
@@ -85,7 +84,7 @@ def reconcile(
 def _as_in_the_paper(
     matches: Sequence[Match], open_ones: Sequence[Result], learn: Learner, progress: Progress
 ) -> None:
-    progress(_LEARNING, 0, 0)
+    progress(ProgressStep.LEARNING_SETTLED, 0, 0)
     asked = [each.match for each in open_ones]
     odds = steps.infer(learn(steps.matched_lines(matches, whole_invoices=True)), asked)
     _keep(open_ones, odds, steps.validate_by_astar(asked, odds, progress=progress))
@@ -121,7 +120,7 @@ class _Rounds:
 
     def _odds(self, fold: Sequence[Result], others: Mapping[Result, Sequence[str]]) -> list[Floats]:
         """Train on the others' accounts, weigh the evidence on the judges, and apply it to the fold."""
-        self._progress(_LEARNING, 0, 0)
+        self._progress(ProgressStep.LEARNING_SETTLED, 0, 0)
         lines = [line for each, accounts in others.items() for line in steps.labelled(each.match, accounts)]
         pinned = [line for each in fold for line in each.match.pairing.lines if line.account]
         classifier = self._learn(lines + pinned)
@@ -156,7 +155,7 @@ def _judges(split: Sequence[Result]) -> list[Result]:
     return list(proven[:: max(3, lines // _JUDGED_LINES)]) if len(proven) >= _FEWEST_TO_SPARE else []
 
 
-def _keep(results: Sequence[Result], odds: Sequence[Floats], outcomes: Sequence[Outcome]) -> None:
+def _keep(results: Sequence[Result], odds: Sequence[Floats], outcomes: Sequence[InvoiceResult]) -> None:
     for each, its, outcome in zip(results, odds, outcomes, strict=True):
         each.odds, each.outcome = its, outcome
 

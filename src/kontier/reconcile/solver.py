@@ -39,7 +39,7 @@ def solve(
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Search:
+class KnapsackSearch:
     """What the amounts alone show, kept so that the problem can be solved again with better odds."""
 
     knapsack: Knapsack
@@ -80,23 +80,23 @@ class Search:
         return Solution(Fit.FOUND, probabilities, ~free, assignment)
 
 
-def prepare(knapsack: Knapsack, pinned: Mapping[int, int] | None = None, effort: float = 1) -> Search:
+def prepare(knapsack: Knapsack, pinned: Mapping[int, int] | None = None, effort: float = 1) -> KnapsackSearch:
     """Exact matching: prove what can be proven without odds."""
     if not 0.1 <= effort <= 100:
         raise InputError(f"An effort of {effort} is out of range.", "Give a number from 0.1 to 100.")
     allowed = pinned_choices(knapsack, pinned or {})
-    impossible = Search(knapsack, Fit.NONE, np.zeros_like(allowed))
+    impossible = KnapsackSearch(knapsack, Fit.NONE, np.zeros_like(allowed))
     if not knapsack.balanced or not allowed.any(axis=1).all():
         return impossible
     if not _within_limits(knapsack):
-        return Search(knapsack, Fit.UNKNOWN, allowed)
+        return KnapsackSearch(knapsack, Fit.UNKNOWN, allowed)
     narrowed = allowed if allowed.size <= _QUICK_TRELLIS_CELLS else narrow(knapsack, allowed)
     if narrowed is None:
         return impossible
     paths = trellis.build(knapsack, narrowed, int(_TRELLIS_STEPS * effort))
     if paths is None:
-        return Search(knapsack, Fit.UNKNOWN, narrowed, effort=effort)
-    return Search(knapsack, Fit.FOUND, paths.allowed, paths) if paths.ends else impossible
+        return KnapsackSearch(knapsack, Fit.UNKNOWN, narrowed, effort=effort)
+    return KnapsackSearch(knapsack, Fit.FOUND, paths.allowed, paths) if paths.ends else impossible
 
 
 def pinned_choices(knapsack: Knapsack, pinned: Mapping[int, int]) -> Flags:

@@ -11,8 +11,8 @@ from typing import TypeVar
 import numpy as np
 
 from kontier.domain.lines import Line
-from kontier.domain.progress import Progress, silent
-from kontier.domain.reconciliation import Outcome, Pairing
+from kontier.domain.progress import Progress, ProgressStep, silent
+from kontier.domain.reconciliation import InvoiceResult, Pairing
 from kontier.reconcile.astar import DEFAULT_LIMIT, astar
 from kontier.reconcile.knapsack import Floats
 from kontier.reconcile.matching import NOT_CHECKED, Match, match
@@ -31,7 +31,7 @@ def match_all(pairings: Sequence[Pairing], progress: Progress = silent) -> list[
     split = [len({row.account for row in each.postings}) > 1 for each in pairings]
     lines = sum(len(each.lines) for each, several in zip(pairings, split, strict=True) if several)
     slow = split if lines > _LINES_WORTH_WORKERS else [False] * len(split)
-    return _map(match, [(each,) for each in pairings], slow, "Matching amounts", progress)
+    return _map(match, [(each,) for each in pairings], slow, ProgressStep.MATCHING_AMOUNTS, progress)
 
 
 def matched_lines(matches: Iterable[Match], *, whole_invoices: bool = False) -> list[Line]:
@@ -63,17 +63,19 @@ def infer(classifier: Classifier, matches: Sequence[Match], *, every_line: bool 
     return odds
 
 
-def validate(matches: Sequence[Match], odds: Sequence[Floats], progress: Progress = silent) -> list[Outcome]:
+def validate(
+    matches: Sequence[Match], odds: Sequence[Floats], progress: Progress = silent
+) -> list[InvoiceResult]:
     """Probabilities given the totals."""
     calls = list(zip(matches, odds, strict=True))
     return _map(
-        Match.solve, calls, [not each.counted for each in matches], "Checking against totals", progress
+        Match.solve, calls, [not each.counted for each in matches], ProgressStep.CHECKING_TOTALS, progress
     )
 
 
 def validate_by_astar(
     matches: Sequence[Match], odds: Sequence[Floats], limit: int = DEFAULT_LIMIT, progress: Progress = silent
-) -> list[Outcome]:
+) -> list[InvoiceResult]:
     """The paper's validation: an invoice's labels are all accepted, or all discarded as ambiguous."""
     calls = [(each, its, limit) for each, its in zip(matches, odds, strict=True)]
     slow = [its.size > 40 and not each.unique for each, its, _ in calls]
@@ -86,19 +88,19 @@ def labelled(match: Match, accounts: Sequence[str]) -> list[Line]:
     return [replace(line, account=account) for line, account in pairs if account]
 
 
-def settled_accounts(match: Match, outcome: Outcome) -> list[str]:
+def settled_accounts(match: Match, outcome: InvoiceResult) -> list[str]:
     """Each line's account if it may be learned from, or else an empty text."""
     pairs = zip(match.pairing.lines, outcome.findings, strict=True)
     return [line.account or (found.status.settled and found.account) or "" for line, found in pairs]
 
 
-def settled_lines(matches: Iterable[Match], outcomes: Iterable[Outcome]) -> list[Line]:
+def settled_lines(matches: Iterable[Match], outcomes: Iterable[InvoiceResult]) -> list[Line]:
     """The lines that may be learned from, with their accounts."""
     pairs = zip(matches, outcomes, strict=True)
     return [line for each, outcome in pairs for line in labelled(each, settled_accounts(each, outcome))]
 
 
-def _by_astar(match: Match, odds: Floats, limit: int) -> Outcome:
+def _by_astar(match: Match, odds: Floats, limit: int) -> InvoiceResult:
     if match.unique or not match.candidates[0].conclusive:
         return match.solve(odds)
     candidate = match.candidates[0]
@@ -125,7 +127,7 @@ def _map(
     function: Callable[..., T],
     calls: Sequence[tuple[object, ...]],
     slow: Sequence[bool],
-    step: str,
+    step: ProgressStep,
     progress: Progress,
 ) -> list[T]:
     """Make the slow calls on all cores, if there are enough of them, and the others here meanwhile."""

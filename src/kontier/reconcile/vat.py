@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from kontier.domain.reconciliation import Adjustment, Basis, Pairing, Reading
+from kontier.domain.reconciliation import Adjustment, AmountInterpretation, Basis, Pairing
 from kontier.reconcile.attempts import Attempt, Surcharge, coincidence, grain, slack
 from kontier.reconcile.sides import Sides, taxes, whole
 
@@ -35,7 +35,7 @@ def _on_lines(sides: Sides, vat: Sequence[Decimal], lines: tuple[int, ...]) -> I
     percent, plausibility = _share(sides, sum(vat, Decimal(0)))
     if percent and (percent in _BY_LAW or not lines):
         costs = tuple(each + tax * percent / 100 for each, tax in zip(sides.amounts, vat, strict=True))
-        reading = Reading(Basis.NET, Adjustment.VAT_AS_COST, Decimal(percent), lines=lines)
+        reading = AmountInterpretation(Basis.NET, Adjustment.VAT_AS_COST, Decimal(percent), lines=lines)
         attempt = Attempt.of(replace(sides, amounts=costs), reading, slack(sides), plausibility)
         yield replace(attempt, explains=1 if lines else 0)
 
@@ -50,7 +50,7 @@ def _on_accounts_of_one_rate(sides: Sides, rate: Decimal) -> Iterator[Attempt]:
                 whole(each / factor) if at in columns else each for at, each in enumerate(sides.totals)
             )
             accounts = tuple(sides.accounts[column] for column in columns)
-            reading = Reading(Basis.NET, Adjustment.VAT_AS_COST, Decimal(percent), accounts)
+            reading = AmountInterpretation(Basis.NET, Adjustment.VAT_AS_COST, Decimal(percent), accounts)
             attempt = Attempt.of(replace(sides, totals=totals), reading, slack(sides), plausibility)
             yield replace(attempt, explains=len(columns))
 
@@ -66,7 +66,7 @@ def _on_one_account(sides: Sides, vat: Sequence[Decimal]) -> Iterator[Attempt]:
             sides, totals=tuple(each - extra * (at == column) for at, each in enumerate(sides.totals))
         )
         for percent, usual in _BY_LAW.items():
-            reading = Reading(Basis.NET, Adjustment.VAT_AS_COST, Decimal(percent), (account,))
+            reading = AmountInterpretation(Basis.NET, Adjustment.VAT_AS_COST, Decimal(percent), (account,))
             attempt = Attempt.of(net, reading, tolerance, usual / coincidence(sides, Decimal(1)))
             surcharge = Surcharge(column, extra, tuple(tax * percent / 100 for tax in vat), slack(sides))
             yield replace(attempt, explains=1, surcharge=surcharge)

@@ -6,11 +6,11 @@ from importlib.resources import files
 
 from markupsafe import Markup
 
-from kontier.domain.evaluation import Replay, Report
+from kontier.domain.evaluation import EvaluationReport, Replay
+from kontier.i18n.languages import Language
 from kontier.report.plot import HEIGHT, WIDTH, Plot, element, picture, share_ticks, tooltip
 from kontier.report.tables import account_label
 from kontier.report.words import Words
-from kontier.wording.phrases import Language
 
 _BARS = 8
 _NAME_LETTERS = 64
@@ -26,7 +26,7 @@ class Chart:
     svg: Markup
 
 
-def charts(report: Report, language: Language | str = Language.EN) -> list[Chart]:
+def charts(report: EvaluationReport, language: Language | str = Language.EN) -> list[Chart]:
     """Precision against share automated, calibration, accuracy over time, and common confusions."""
     say, replay = Words(language), report.replay
     drawn = {

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from kontier.domain.audit import Audit, Finding
+from kontier.domain.audit import Audit, AuditFinding
 from kontier.domain.lines import Line
 from kontier.domain.suggestions import Advice, CaseEvidence
+from kontier.i18n.languages import Language
 from kontier.report.words import Words
-from kontier.wording.phrases import Language
 from kontier.wording.reasons import Wording
 
 
 def reasons(
-    finding: Finding, audit: Audit, language: Language | str = Language.EN
+    finding: AuditFinding, audit: Audit, language: Language | str = Language.EN
 ) -> Iterator[tuple[str, Line | None]]:
     """Each piece of evidence as a sentence, with the similar line that it speaks of, if any."""
     line, say = finding.line, Words(language)

@@ -2,14 +2,14 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kontier.domain.evaluation import Report
+from kontier.domain.evaluation import EvaluationReport
+from kontier.i18n.languages import Language
 from kontier.report import tables
 from kontier.report.charts import charts
 from kontier.report.words import Words
-from kontier.wording.phrases import Language
 
 
-def html(report: Report, client: str = "", language: Language | str = Language.EN) -> str:
+def html(report: EvaluationReport, client: str = "", language: Language | str = Language.EN) -> str:
     """The report for a client. It names accounts, but no supplier, invoice or amount."""
     environment = Environment(
         loader=PackageLoader("kontier.report"),

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from kontier.domain.evaluation import (
     RANKS,
     Ablation,
+    AblationSplit,
     Approach,
     Comparison,
+    EvaluationReport,
     Figures,
     Framework,
     Replay,
-    Report,
     Score,
-    Split,
 )
 from kontier.domain.suggestions import Enrichment
 from kontier.report.words import Words
@@ -22,7 +22,7 @@ _GAINERS = Approach.COMBINED, Approach.RULES, Approach.CASES, Approach.TOP_CASES
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ReportRow:
     """A table's row, which may begin a `group`. `ours` marks Kontier's default method."""
 
     cells: tuple[str, ...]
@@ -31,17 +31,17 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class ReportTable:
     """The first `labels` columns hold words, and the others numbers."""
 
     title: str
     note: str
     headings: tuple[str, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[ReportRow, ...]
     labels: int = 1
 
 
-def scope(report: Report, say: Words) -> str:
+def scope(report: EvaluationReport, say: Words) -> str:
     """Which lines the report is about."""
     key = "scope" if report.lines == report.available else "scope, newest"
     said = say(key, lines=report.lines, available=report.available)
@@ -54,31 +54,35 @@ def account_label(number: str, names: Mapping[str, str]) -> str:
     return f"{number} {name}".strip() if name.casefold() != number.casefold() else number
 
 
-def suppliers(replay: Replay, say: Words) -> Table:
+def suppliers(replay: Replay, say: Words) -> ReportTable:
     """All lines, and those of known and of new suppliers."""
     groups = {"all": replay.overall, "known": replay.known_suppliers, "new": replay.new_suppliers}
     headings = "supplier", "lines", "first", "three", "sure", "sure right", "last-account"
     rows = (
-        Row((say(key), *_hits(each, say), *map(say.percent, (each.sure, each.sure_right, each.last_account))))
+        ReportRow(
+            (say(key), *_hits(each, say), *map(say.percent, (each.sure, each.sure_right, each.last_account)))
+        )
         for key, each in groups.items()
     )
-    return Table(say("suppliers"), say("suppliers, note"), tuple(map(say, headings)), tuple(rows))
+    return ReportTable(say("suppliers"), say("suppliers, note"), tuple(map(say, headings)), tuple(rows))
 
 
-def accounts(replay: Replay, say: Words) -> Table:
+def accounts(replay: Replay, say: Words) -> ReportTable:
     """Each account, those with the most missed lines first."""
     headings = "account", "mistaken", "lines", "first", "three", "when suggested"
     rows = (
-        Row((*labels, *_hits(each.figures, say), say.percent(each.precision)))
+        ReportRow((*labels, *_hits(each.figures, say), say.percent(each.precision)))
         for each in replay.accounts
         for labels in [[account_label(number, replay.names) for number in (each.account, each.mistaken_for)]]
     )
-    return Table(say("accounts"), say("accounts, note"), tuple(map(say, headings)), tuple(rows), labels=2)
+    return ReportTable(
+        say("accounts"), say("accounts, note"), tuple(map(say, headings)), tuple(rows), labels=2
+    )
 
 
-def methods(comparison: Comparison, say: Words) -> Table:
+def methods(comparison: Comparison, say: Words) -> ReportTable:
     """The first paper's Table 2, with what enrichment gains."""
-    rows: list[Row] = []
+    rows: list[ReportRow] = []
     for level in reversed(Enrichment):
         scores = [each for each in comparison.scores if each.enrichment is level]
         # The supplier's last account uses no topics, so once is enough.
@@ -89,22 +93,22 @@ def methods(comparison: Comparison, say: Words) -> Table:
         gains = (hits[approach, Enrichment.FULL][k] - hits[approach, Enrichment.NONE][k] for k in RANKS)
         cells = (("−" if gain <= -0.0005 else "+") + say.number(abs(100 * gain), 1) for gain in gains)
         ours = approach is Approach.COMBINED
-        rows.append(Row((say(approach), *cells, ""), say("gain") * ours, ours))
+        rows.append(ReportRow((say(approach), *cells, ""), say("gain") * ours, ours))
     note = f"{say('comparison, note')} {say('comparison, legend')}"
-    return Table(say("comparison"), note, _score_headings(say), tuple(rows))
+    return ReportTable(say("comparison"), note, _score_headings(say), tuple(rows))
 
 
-def shuffled(comparison: Comparison, say: Words) -> Table:
+def shuffled(comparison: Comparison, say: Words) -> ReportTable:
     """The optimistic scores."""
     rows = _score_rows(comparison.shuffled_optimistic, say)
-    return Table(say("shuffled"), say("shuffled, note"), _score_headings(say), tuple(rows))
+    return ReportTable(say("shuffled"), say("shuffled, note"), _score_headings(say), tuple(rows))
 
 
-def runs(comparison: Comparison, say: Words) -> Table:
+def runs(comparison: Comparison, say: Words) -> ReportTable:
     """What each run was given, and what it tuned."""
     headings = "fold", "weights", "training", "validation", "test", "simulated"
     rows = (
-        Row(
+        ReportRow(
             (
                 f"{run.test_fold}: {say.span(run.first, run.last)}" if run.first else str(run.test_fold),
                 " · ".join(say.number(weight, 2) for weight in run.case_weights.values()),
@@ -113,20 +117,24 @@ def runs(comparison: Comparison, say: Words) -> Table:
         )
         for run in comparison.runs
     )
-    return Table(say("runs"), say("runs, note"), tuple(map(say, headings)), tuple(rows), labels=2)
+    return ReportTable(say("runs"), say("runs, note"), tuple(map(say, headings)), tuple(rows), labels=2)
 
 
-def ablation(result: Ablation, say: Words) -> Table:
+def ablation(result: Ablation, say: Words) -> ReportTable:
     """The second paper's Tables 2 to 4."""
-    rows: list[Row] = []
-    for split in reversed(Split):
+    rows: list[ReportRow] = []
+    for split in reversed(AblationSplit):
         for place, each in enumerate(score for score in result.scores if score.split is split):
             figures = each.accuracy, each.weighted_f1, each.macro_f1, each.discarded, each.labels_right
             cells = say(each.classifier), say(each.framework), *map(say.percent, figures)
-            rows.append(Row(cells, say(f"split {split}") * (not place), each.framework is Framework.SOLVED))
+            rows.append(
+                ReportRow(cells, say(f"split {split}") * (not place), each.framework is Framework.SOLVED)
+            )
     headings = "classifier", "labels", "accuracy", "weighted f1", "macro f1", "discarded", "labels right"
     counts = {name: getattr(result, name) for name in ("lines", "available", "matched", "checkable")}
-    return Table(say("ablation"), say("ablation, note", **counts), tuple(map(say, headings)), tuple(rows), 2)
+    return ReportTable(
+        say("ablation"), say("ablation, note", **counts), tuple(map(say, headings)), tuple(rows), 2
+    )
 
 
 def _hits(figures: Figures, say: Words) -> tuple[str, ...]:
@@ -137,9 +145,9 @@ def _score_headings(say: Words) -> tuple[str, ...]:
     return say("method"), *(f"Hits@{k}" for k in RANKS), say("new suppliers")
 
 
-def _score_rows(scores: Iterable[Score], say: Words, group: str = "") -> list[Row]:
+def _score_rows(scores: Iterable[Score], say: Words, group: str = "") -> list[ReportRow]:
     return [
-        Row(
+        ReportRow(
             (
                 say(each.approach),
                 *(f"{say.percent(each.hits[k])} ±{say.number(100 * each.deviations[k], 1)}" for k in RANKS),

@@ -8,7 +8,7 @@ from importlib.resources import files
 from babel.dates import format_date
 from babel.numbers import format_decimal
 
-from kontier.wording.phrases import Language
+from kontier.i18n.languages import Language
 
 _LOCALES = {Language.EN: "en_GB", Language.DE: "de_DE", Language.IT: "it_IT"}
 _NOTHING = "–"

@@ -4,7 +4,7 @@ import secrets
 
 from sqlalchemy import Connection, LargeBinary, Table, func, select
 
-from kontier.domain.progress import Progress
+from kontier.domain.progress import Progress, ProgressStep
 from kontier.store import bulk
 from kontier.store.state import version
 from kontier.store.tables import all_tables
@@ -27,7 +27,7 @@ def copy(source: Connection, target: Connection, progress: Progress) -> None:
         for rows in source.execute(query).partitions():
             bulk.insert(target, table, dict(zip(table.c.keys(), zip(*rows, strict=True), strict=True)))
             done += len(rows)
-            progress("Copying the books", done, total)
+            progress(ProgressStep.COPYING, done, total)
         _continue_numbering(target, table)
     # From here the two go their own ways, so nothing derived from either may pass for the copy's.
     revision = max(version(source).revision + 1, version(target).revision)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, exists, func, select
 
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party, TaxTotal
 from kontier.domain.lines import Origin
-from kontier.domain.progress import Progress, silent
+from kontier.domain.progress import Progress, ProgressStep, silent
 from kontier.domain.stored import InvoiceSource, StoredInvoice, StoredLine
 from kontier.store import bulk
 from kontier.store.lines import of_invoices
@@ -49,7 +49,7 @@ def add(connection: Connection, new: Sequence[NewInvoice], progress: Progress = 
     ids = allot(connection, invoices, len(new))
     for start in range(0, len(new), bulk.ROWS_AT_ONCE):
         end = start + bulk.ROWS_AT_ONCE
-        progress("Storing invoices", start, len(new))
+        progress(ProgressStep.STORING_INVOICES, start, len(new))
         _add_heads(connection, new[start:end], ids[start:end])
     origin = Origin.JOURNAL if new and new[0].source is InvoiceSource.JOURNAL else Origin.HISTORY
     placed = [
@@ -73,7 +73,7 @@ def add_lines(
     ids, revision, booked = allot(connection, lines, len(placed)), version(connection).revision, origin.value
     for start in range(0, len(placed), bulk.ROWS_AT_ONCE):
         end = start + bulk.ROWS_AT_ONCE
-        progress("Storing lines", start, len(placed))
+        progress(ProgressStep.STORING_LINES, start, len(placed))
         items, invoice_ids, positions, file_ids = zip(*placed[start:end], strict=True)
         columns: dict[str, Sequence[Any]] = {
             **bulk.columns_of(items, *_LINE),

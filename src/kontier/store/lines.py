@@ -21,7 +21,7 @@ WITH_CONTEXT = lines.join(invoices, lines.c.invoice_id == invoices.c.id).join(
 _ORIGINS: dict[str, Origin | None] = {"": None, **{origin.value: origin for origin in Origin}}
 
 
-def taught(connection: Connection) -> list[Line]:
+def training_lines(connection: Connection) -> list[Line]:
     """The booked lines that teach, in time order: by date, then as they arrived."""
     query = _flat(lines.c.account).where(lines.c.account != "", ~lines.c.once)
     return _in_time_order(_fetch(connection, query))

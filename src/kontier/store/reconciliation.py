@@ -8,7 +8,7 @@ import msgspec
 from sqlalchemy import Connection, Select, case, exists, func, select
 
 from kontier.domain.lines import Origin
-from kontier.domain.reconciliation import Cause, Outcome, Reading, Status
+from kontier.domain.reconciliation import AmountInterpretation, Cause, InvoiceResult, Status
 from kontier.domain.stored import Page
 from kontier.store import bulk
 from kontier.store.lines import open_inferred
@@ -31,7 +31,7 @@ class Solved(NamedTuple):
 
     invoice_id: int
     entry_id: int
-    outcome: Outcome
+    outcome: InvoiceResult
     odds: Odds
 
 
@@ -41,7 +41,7 @@ class Standing(NamedTuple):
     invoice_id: int
     status: Status
     difference: Decimal
-    reading: Reading | None
+    reading: AmountInterpretation | None
     cause: Cause | None
 
 
@@ -108,7 +108,7 @@ def standings(
             row.invoice_id,
             Status(row.status),
             row.difference,
-            msgspec.json.decode(row.reading, type=Reading) if row.reading else None,
+            msgspec.json.decode(row.reading, type=AmountInterpretation) if row.reading else None,
             Cause(row.cause) if row.cause else None,
         )
         for row in rows

@@ -14,8 +14,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.staticfiles import StaticFiles
 
+from kontier.books.clients.users import Users
 from kontier.domain.problems import InputError, KontierError
-from kontier.store.places import place_at
+from kontier.store.client_registry import open_registry
 from kontier.web.api import routes as api
 from kontier.web.clients import Clients
 from kontier.web.errors import answer
@@ -26,7 +27,6 @@ from kontier.web.security.gates import LinkGate, UserGate
 from kontier.web.security.guard import STATIC, Guard, secure
 from kontier.web.security.limits import FORM_LIMITS
 from kontier.web.security.sessions import check_csrf
-from kontier.web.security.users import Users
 from kontier.web.site import Site
 
 _THREADS = 100  # people who wait for an import's transaction must not hold up those who only read
@@ -46,7 +46,7 @@ def create_app(
         token: Without named users, the link's token. A random one unless given.
         user: Without named users, the name on the trail.
     """
-    place, address = place_at(fspath(location)), Address(host, url)
+    place, address = open_registry(fspath(location)), Address(host, url)
     users = Users(place)
     gate = UserGate(users) if users.list() else LinkGate(user, token)
     if isinstance(gate, LinkGate) and not address.is_private:

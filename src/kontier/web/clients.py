@@ -12,7 +12,7 @@ from urllib.parse import quote
 from kontier import Books
 from kontier.domain.problems import ConflictError, KontierError, NotFoundError
 from kontier.domain.progress import Progress, silent
-from kontier.store.places import Place
+from kontier.store.client_registry import ClientRegistry
 from kontier.web.errors import RefusedError
 from kontier.web.security.gates import Visitor
 
@@ -45,7 +45,7 @@ class Client:
 class Clients:
     """All clients of one place, whoever asks."""
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: ClientRegistry) -> None:
         self.place = place
         self._open: OrderedDict[str, Books] = OrderedDict()
         self._lock, self._creating = threading.Lock(), threading.Lock()

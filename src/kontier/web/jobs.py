@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kontier.domain.problems import KontierError, NotFoundError, Problem
-from kontier.domain.progress import Progress
+from kontier.domain.progress import Progress, ProgressStep
 from kontier.web.errors import UNEXPECTED, RefusedError
 
 KEPT_SECONDS = 3600
@@ -58,7 +58,7 @@ class Job:
         self.ended = time.monotonic()
         self._over.set()
 
-    def _report(self, step: str, done: int, total: int) -> None:
+    def _report(self, step: ProgressStep, done: int, total: int) -> None:
         self.step, self.done, self.total = step, done, total
 
 

@@ -1,16 +1,5 @@
 """The sentences that reasons are made of, in English, German and Italian."""
 
-from enum import StrEnum
-
-
-class Language(StrEnum):
-    """A language that Kontier speaks."""
-
-    EN = "en"
-    DE = "de"
-    IT = "it"
-
-
 # Each entry holds the languages in the order above.
 PHRASES: dict[str, tuple[str, str, str]] = {
     "and": (" and ", " und ", " e "),

@@ -20,7 +20,8 @@ from kontier.domain.suggestions import (
     Suggestion,
     Unfamiliar,
 )
-from kontier.wording.phrases import PHRASES, Language
+from kontier.i18n.languages import Language
+from kontier.wording.phrases import PHRASES
 
 _NOTEWORTHY = 0.1
 _CONTINENTAL = str.maketrans(",.", ".,")

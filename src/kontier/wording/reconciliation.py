@@ -1,7 +1,7 @@
 """Readings and causes as sentences."""
 
-from kontier.domain.reconciliation import Adjustment, Basis, Cause, Reading
-from kontier.wording.phrases import Language
+from kontier.domain.reconciliation import Adjustment, AmountInterpretation, Basis, Cause
+from kontier.i18n.languages import Language
 
 _Phrase = tuple[str, str, str]
 
@@ -106,7 +106,7 @@ _ACCOUNTS: _Phrase = ("account", "Konto", "conto")
 
 
 def verdict(
-    reading: Reading | None,
+    reading: AmountInterpretation | None,
     cause: Cause | None,
     language: Language | str = Language.EN,
     *,

@@ -10,14 +10,14 @@ from sqlalchemy import Connection
 from kontier.books.exporting import ledger as datev_client
 from kontier.books.exporting.amounts import Share, shares
 from kontier.books.exporting.datev_rows import DatevRows
-from kontier.books.namesakes import Namesakes
-from kontier.domain.accounts import Account, heir
+from kontier.books.master_data.creditor_candidates import CreditorCandidates
+from kontier.domain.accounts import Account, current_account
 from kontier.domain.exports import ExportCheck, ExportFormat, ExportOptions, HeldInvoice, LedgerRow
 from kontier.domain.invoices import Party
 from kontier.domain.journal import LedgerSettings
 from kontier.domain.lines import Line
 from kontier.domain.problems import InputError, Problem
-from kontier.domain.progress import Progress
+from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.stored import StoredInvoice
 from kontier.formats.datev import tax
 from kontier.formats.datev.writing import unwritable
@@ -87,7 +87,7 @@ def plan(connection: Connection, options: ExportOptions, progress: Progress) -> 
     creditors = ledger and _Creditors(connection, ledger, options, result.new_creditors)
     booked = links.creditors_booked(connection) if confirmed else {}
     for done, stored in enumerate(invoices.by_ids(connection, confirmed)):
-        progress("Checking invoices", done, len(confirmed))
+        progress(ProgressStep.CHECKING_INVOICES, done, len(confirmed))
         try:
             ready = _ready(_with_creditor(stored, booked.get(stored.supplier_id)), chart, options, datev)
             result.ready.append(creditors.fill_in(ready) if creditors else ready)
@@ -105,7 +105,7 @@ class _Creditors:
     ) -> None:
         own = suppliers.parties(connection)
         parties = [*own.values(), *(each for _, each in suppliers.all_aliases(connection))]
-        self._namesakes = Namesakes({} if options.first_creditor else own)
+        self._namesakes = CreditorCandidates({} if options.first_creditor else own)
         self._free = datev_client.free_creditors(
             (each.creditor for each in parties), ledger, options.first_creditor
         )
@@ -154,7 +154,7 @@ def _ready(
 
 
 def _check_account(line: Line, chart: Mapping[str, Account]) -> None:
-    if (successor := heir(line.account, chart)) != line.account:
+    if (successor := current_account(line.account, chart)) != line.account:
         other = f"its successor {successor}" if successor else "an open account"
         cause = f"Line {line.id} is on account {line.account}, which is closed."
         raise InputError(cause, f"Decide the line again with {other}.")

@@ -11,13 +11,13 @@ from kontier.books.importing.contents import Tally, Writer
 from kontier.books.importing.overlap import net
 from kontier.books.importing.roles import is_journal
 from kontier.domain.files import Contents, FileRole, ReadOptions, Source, TableOptions
-from kontier.domain.imports import FileReport, ImportedFile, Outcome
+from kontier.domain.imports import FileOutcome, FileReport, ImportedFile
 from kontier.domain.journal import LedgerSettings
 from kontier.domain.problems import Problem
 from kontier.domain.progress import Progress
 from kontier.domain.stored import InvoiceSource
 from kontier.formats.reading import SCANS, read
-from kontier.store import earlier, exports, imports, journal
+from kontier.store import duplicate_lookup, exports, imports, journal
 from kontier.store.state import LEDGER_SETTING, get_setting
 
 LAYOUTS_SETTING = "layouts"
@@ -46,7 +46,7 @@ class Arrival:
         return self.is_scan if self.contents.problem else bool(self.contents.role)
 
     def report(
-        self, outcome: Outcome, tally: Tally | None = None, first: ImportedFile | None = None
+        self, outcome: FileOutcome, tally: Tally | None = None, first: ImportedFile | None = None
     ) -> FileReport:
         contents, tally = self.contents, tally or Tally()
         lines = [line for invoice in contents.invoices for line in invoice.lines]
@@ -55,14 +55,14 @@ class Arrival:
             outcome,
             contents.format,
             contents.role,
-            self.id if outcome in (Outcome.IMPORTED, Outcome.WAITING) else 0,
+            self.id if outcome in (FileOutcome.IMPORTED, FileOutcome.WAITING) else 0,
             tally.added,
             tally.known,
             tally.replaced,
             net(lines) if lines else None,
             first,
             None if first else contents.problem,
-            (*contents.warnings, *(replace(each, file=self.source.name) for each in tally.warnings)),
+            (*contents.warnings, *(each.at(self.source.name) for each in tally.warnings)),
             contents.report,
         )
 
@@ -76,12 +76,12 @@ def link_journal(connection: Connection) -> list[imports.Overwrite]:
     """Bring the links between invoices and journal entries up to date."""
     if journal.is_empty(connection):
         return []
-    from kontier.books.journal import link
+    from kontier.books.reconciling.journal_links import link
 
     return link(connection)
 
 
-class Batch:
+class ImportBatch:
     """Files that are stored in one transaction."""
 
     def __init__(
@@ -124,17 +124,18 @@ class Batch:
         tallies = self._writer.documents([(e.contents.invoices, e.id) for e in fresh], InvoiceSource.DOCUMENT)
         done = {each.id: self._conclude(each, tally) for each, tally in zip(fresh, tallies, strict=True)}
         return [
-            done.get(each.id) or each.report(Outcome.DUPLICATE, first=firsts[each.id]) for each in arrivals
+            done.get(each.id) or each.report(FileOutcome.DUPLICATE, first=firsts[each.id])
+            for each in arrivals
         ]
 
     def _single(self, arrival: Arrival) -> FileReport:
         if first := self._same_file(arrival):
-            return arrival.report(Outcome.DUPLICATE, first=first)
+            return arrival.report(FileOutcome.DUPLICATE, first=first)
         if arrival.is_scan and not self._keep_scans:
-            return arrival.report(Outcome.UNREADABLE)
+            return arrival.report(FileOutcome.UNREADABLE)
         if arrival.is_scan:
             self._record(arrival, Tally())
-            return arrival.report(Outcome.WAITING)
+            return arrival.report(FileOutcome.WAITING)
         self._tell_journal_from_history(arrival)
         ours = bool(arrival.contents.ledger) and exports.wrote(self._connection, arrival.source.content)
         report = self._conclude(arrival, self._writer.table(arrival.contents, arrival.id, ours))
@@ -155,7 +156,9 @@ class Batch:
         if self._options.role or arrival.contents.role is not FileRole.HISTORY:
             return
         if is_journal(
-            arrival.contents.invoices, earlier.received(self._connection), self._writer.master.directory
+            arrival.contents.invoices,
+            duplicate_lookup.received(self._connection),
+            self._writer.master.directory,
         ):
             as_journal = read(arrival.source, replace(self._options, role=FileRole.JOURNAL))
             if not as_journal.problem:  # without amounts it can only be history
@@ -165,9 +168,9 @@ class Batch:
         if tally.is_duplicate and arrival.contents.role not in (FileRole.ACCOUNTS, FileRole.CREDITORS):
             if tally.first_file not in self._by_id:
                 self._by_id |= imports.files_by_id(self._connection, [tally.first_file])
-            return arrival.report(Outcome.DUPLICATE, tally, self._by_id.get(tally.first_file))
+            return arrival.report(FileOutcome.DUPLICATE, tally, self._by_id.get(tally.first_file))
         self._record(arrival, tally)
-        return arrival.report(Outcome.IMPORTED, tally)
+        return arrival.report(FileOutcome.IMPORTED, tally)
 
     def _record(self, arrival: Arrival, tally: Tally) -> None:
         contents = arrival.contents

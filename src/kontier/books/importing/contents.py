@@ -7,14 +7,14 @@ from sqlalchemy import Connection
 
 from kontier.books.importing import entries
 from kontier.books.importing.master_data import MasterData
-from kontier.books.importing.overlap import Holdings, Overlap
+from kontier.books.importing.overlap import Overlap, StoredInvoiceIndex
 from kontier.domain.files import Contents, FileRole
 from kontier.domain.invoices import Invoice, InvoiceLine
 from kontier.domain.lines import Booking, Origin
 from kontier.domain.problems import Problem
-from kontier.domain.progress import Progress
+from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.stored import InvoiceSource, StoredEntry
-from kontier.store import earlier, invoices, journal, lines
+from kontier.store import duplicate_lookup, invoices, journal, lines
 from kontier.store.imports import Overwrite
 from kontier.store.invoices import NewInvoice, NewLine
 
@@ -75,8 +75,10 @@ class Writer:
         self._apply([(overlap, file_id)], InvoiceSource.HISTORY if history else InvoiceSource.TABLE)
         return _tally(overlap)
 
-    def _holdings(self, incoming: Sequence[Invoice]) -> Holdings:
-        return Holdings(earlier.invoices_like(self._connection, incoming), self.master.chart)
+    def _holdings(self, incoming: Sequence[Invoice]) -> StoredInvoiceIndex:
+        return StoredInvoiceIndex(
+            duplicate_lookup.invoices_like(self._connection, incoming), self.master.chart
+        )
 
     def _with_suppliers(self, incoming: Sequence[Invoice], file_id: int) -> list[tuple[Invoice, int]]:
         enter = self.master.directory.enter
@@ -97,7 +99,9 @@ class Writer:
         invoices.add(self._connection, new, self._progress)
         self._turn_into_entries([each for overlap, _ in overlaps for each in overlap.booked_totals])
 
-    def _append(self, appended: Sequence[tuple[InvoiceLine, earlier.KnownInvoice]], file_id: int) -> None:
+    def _append(
+        self, appended: Sequence[tuple[InvoiceLine, duplicate_lookup.KnownInvoice]], file_id: int
+    ) -> None:
         placed = []
         for line, invoice in appended:
             invoice.last_position += 1
@@ -105,7 +109,9 @@ class Writer:
         if placed:
             invoices.add_lines(self._connection, placed, Origin.HISTORY)
 
-    def _rebook(self, rebooked: Sequence[tuple[InvoiceLine, earlier.KnownLine]], file_id: int) -> None:
+    def _rebook(
+        self, rebooked: Sequence[tuple[InvoiceLine, duplicate_lookup.KnownLine]], file_id: int
+    ) -> None:
         bookings = []
         for line, known in rebooked:
             after = {
@@ -122,7 +128,9 @@ class Writer:
         if bookings:
             lines.book(self._connection, bookings)
 
-    def _reprice(self, repriced: Sequence[tuple[InvoiceLine, earlier.KnownLine]], file_id: int) -> None:
+    def _reprice(
+        self, repriced: Sequence[tuple[InvoiceLine, duplicate_lookup.KnownLine]], file_id: int
+    ) -> None:
         for line, known in repriced:
             lines.set_amount(self._connection, known.id, line.amount)
             changes = {"amount": (known.amount, line.amount)}
@@ -152,11 +160,11 @@ class Writer:
         ]
         self.master.save_suppliers()
         self.master.use_accounts(contents.accounts, (), file_id)
-        stored = earlier.entries_like(self._connection, contents.entries)
+        stored = duplicate_lookup.entries_like(self._connection, contents.entries)
         overlap = entries.Journal(stored, self.master.chart).compare(incoming)
         if ours:  # whatever the ledger has made of our export is later than the export
             overlap = entries.EntryOverlap(overlap.new, overlap.known + overlap.revised)
-        self._progress("Storing the journal", 0, 0)
+        self._progress(ProgressStep.STORING_JOURNAL, 0, 0)
         journal.add(self._connection, overlap.new)
         journal.replace(self._connection, overlap.revised)
         self.versions += [(old.id, new) for old, new in overlap.known]

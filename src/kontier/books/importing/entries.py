@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from kontier.books.importing.chance import Row, outside_overlap
-from kontier.domain.accounts import Account, heir
+from kontier.books.importing.unnumbered_rows import UnnumberedRow, outside_overlap
+from kontier.domain.accounts import Account, current_account
 from kontier.domain.journal import JournalEntry, Posting, PostingRole
 from kontier.domain.stored import StoredEntry, StoredInvoice
 
@@ -29,7 +29,7 @@ class Journal:
     """
 
     def __init__(self, stored: Sequence[StoredEntry], chart: Mapping[str, Account]) -> None:
-        self._heirs = {number: heir(number, chart) or number for number in chart}
+        self._heirs = {number: current_account(number, chart) or number for number in chart}
         self._unnumbered = _unnumbered(stored)
         self._free: dict[tuple[object, ...], list[StoredEntry]] = defaultdict(list)
         self._by_number: dict[tuple[object, ...], list[StoredEntry]] = defaultdict(list)
@@ -131,9 +131,11 @@ def _identity(stored: StoredEntry) -> tuple[object, ...]:
     return stored.supplier_id, entry.date, mark
 
 
-def _unnumbered(found: Sequence[StoredEntry]) -> list[Row]:
+def _unnumbered(found: Sequence[StoredEntry]) -> list[UnnumberedRow]:
     return [
-        Row(each.id, each.supplier_id, each.entry.date, _identity(each), row.account, row.area, each.file_id)
+        UnnumberedRow(
+            each.id, each.supplier_id, each.entry.date, _identity(each), row.account, row.area, each.file_id
+        )
         for each in found
         if not each.entry.number
         for row in (_expenses(each.entry) or each.entry.postings)[:1]

@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 
 from sqlalchemy import Connection
 
-from kontier.books.importing.directory import Directory, is_nameless
+from kontier.books.master_data.supplier_directory import SupplierDirectory, is_nameless
 from kontier.domain.accounts import Account
 from kontier.domain.invoices import Party
 from kontier.store import accounts, suppliers
@@ -14,9 +14,9 @@ from kontier.store.imports import Overwrite
 from kontier.store.state import get_setting, put_setting
 
 
-def load_directory(connection: Connection) -> Directory:
+def load_directory(connection: Connection) -> SupplierDirectory:
     """The books' suppliers, ready to be searched and added to."""
-    return Directory(
+    return SupplierDirectory(
         suppliers.parties(connection), suppliers.all_aliases(connection), suppliers.next_id(connection)
     )
 

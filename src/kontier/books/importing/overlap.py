@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import Enum
 
-from kontier.books.importing.chance import Apart, Row, outside_overlap
-from kontier.books.importing.directory import plain
-from kontier.domain.accounts import Account, heir
+from kontier.books.importing.unnumbered_rows import NonOverlap, UnnumberedRow, outside_overlap
+from kontier.books.master_data.supplier_directory import plain
+from kontier.domain.accounts import Account, current_account
 from kontier.domain.invoices import Invoice, InvoiceLine
 from kontier.domain.journal import cents
 from kontier.domain.lines import Origin
 from kontier.domain.stored import InvoiceSource
-from kontier.store.earlier import KnownInvoice, KnownLine
+from kontier.store.duplicate_lookup import KnownInvoice, KnownLine
 
 _BOOKED_WITHIN = range(-7, 121)  # days after the invoice's date
 _ANY_ACCOUNT = None
@@ -66,12 +66,12 @@ def net(lines: Iterable[InvoiceLine | KnownLine]) -> Decimal:
     return sum([line.amount for line in lines if line.amount], Decimal(0))
 
 
-class Holdings:
+class StoredInvoiceIndex:
     """Stored invoices, for comparing those of new files with."""
 
     def __init__(self, known: Sequence[KnownInvoice], chart: Mapping[str, Account]) -> None:
         self._known = known
-        self._heirs = {number: heir(number, chart) for number in chart}
+        self._heirs = {number: current_account(number, chart) for number in chart}
         self._by_number: dict[tuple[object, ...], list[KnownInvoice]] = defaultdict(list)
         self._shared_pools: dict[tuple[object, ...], _Pools] = {}  # of a day's rows without a number
         self._taken: set[int] = set()
@@ -123,16 +123,18 @@ class Holdings:
             self._rebook_unnumbered(overlap, passed)
         return overlap
 
-    def _apart(self, invoices: Sequence[tuple[Invoice, int]]) -> Apart:
+    def _apart(self, invoices: Sequence[tuple[Invoice, int]]) -> NonOverlap:
         """By the invoices' indexes and the stored lines' ids. A row without a number is a whole invoice."""
         new = [
-            Row(index, supplier, invoice.date, _looks(line), line.account, line.area)
+            UnnumberedRow(index, supplier, invoice.date, _looks(line), line.account, line.area)
             for index, (invoice, supplier) in enumerate(invoices)
             if not invoice.number
             for line in invoice.lines
         ]
         stored = [
-            Row(line.id, each.supplier_id, each.date, _looks(line), line.account, line.area, each.file_id)
+            UnnumberedRow(
+                line.id, each.supplier_id, each.date, _looks(line), line.account, line.area, each.file_id
+            )
             for each in self._known
             if not each.number
             for line in each.lines

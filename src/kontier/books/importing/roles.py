@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from kontier.books.importing.directory import Directory, is_nameless, plain, share_a_word
 from kontier.books.importing.overlap import booked_in_time, same_total
+from kontier.books.master_data.supplier_directory import SupplierDirectory, is_nameless, plain, share_a_word
 from kontier.domain.invoices import Invoice
-from kontier.store.earlier import KnownInvoice
+from kontier.store.duplicate_lookup import KnownInvoice
 
 
-def is_journal(history: Iterable[Invoice], received: Iterable[KnownInvoice], directory: Directory) -> bool:
+def is_journal(
+    history: Iterable[Invoice], received: Iterable[KnownInvoice], directory: SupplierDirectory
+) -> bool:
     """Whether rows with accounts book any of the invoices that came without."""
     by_number = defaultdict(list)
     for known in received:
@@ -23,7 +25,7 @@ def is_journal(history: Iterable[Invoice], received: Iterable[KnownInvoice], dir
     return False
 
 
-def _same_business(rows: Invoice, known: KnownInvoice, directory: Directory) -> bool:
+def _same_business(rows: Invoice, known: KnownInvoice, directory: SupplierDirectory) -> bool:
     """The number alone proves little, since every supplier has an invoice 1."""
     stored = directory.parties[known.supplier_id]
     if directory.find(rows.supplier) == known.supplier_id and stored.name:

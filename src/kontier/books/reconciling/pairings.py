@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from kontier.domain.invoices import LineKind
 from kontier.domain.journal import LedgerSettings, Posting
 from kontier.domain.lines import Booking, Line, Origin
-from kontier.domain.reconciliation import Document, Outcome, Pairing, Status
+from kontier.domain.reconciliation import DocumentSummary, InvoiceResult, Pairing, Status
 from kontier.domain.stored import StoredEntry, StoredInvoice, StoredLine
 from kontier.store import invoices, journal, links
 from kontier.store.state import LEDGER_SETTING, get_setting
@@ -27,10 +27,10 @@ class Linked:
     pairing: Pairing
 
 
-def document(stored: StoredInvoice) -> Document:
+def document(stored: StoredInvoice) -> DocumentSummary:
     """An invoice as lists show it."""
     head = stored.invoice
-    return Document(stored.id, head.number, head.date, head.supplier.name, stored.net)
+    return DocumentSummary(stored.id, head.number, head.date, head.supplier.name, stored.net)
 
 
 def load(connection: Connection, invoice_ids: Iterable[int] | None = None) -> dict[int, Linked]:
@@ -44,7 +44,7 @@ def load(connection: Connection, invoice_ids: Iterable[int] | None = None) -> di
     return {each.id: _linked(each, [entries[key] for key in entry_ids[each.id]], currency) for each in stored}
 
 
-def bookings(linked: Linked, outcome: Outcome) -> list[Booking]:
+def bookings(linked: Linked, outcome: InvoiceResult) -> list[Booking]:
     """What must change for the lines to carry the settled findings, and no other inferred account."""
     changes = []
     for stored, finding in zip(linked.invoice.lines, outcome.findings, strict=True):

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from kontier.books.reconciling.pairings import Linked, bookings, document
 from kontier.domain.accounts import Account
-from kontier.domain.reconciliation import AccountTotal, InvoiceState, Outcome, Reading
+from kontier.domain.reconciliation import AccountTotal, AmountInterpretation, InvoiceResult, InvoiceState
 from kontier.reconcile import sides
 from kontier.reconcile.attempts import SPREAD, Attempt
 from kontier.reconcile.knapsack import Floats
@@ -24,7 +24,7 @@ class Work(NamedTuple):
 
     linked: Linked
     match: Match
-    outcome: Outcome
+    outcome: InvoiceResult
     odds: Odds
 
 
@@ -62,7 +62,7 @@ def state(work: Work, chart: Mapping[str, Account]) -> InvoiceState:
     """Both sides as the chosen reading counts them, or as they stand if none fits."""
     linked, outcome = work.linked, work.outcome
     used = (each.attempt for each in work.match.candidates if each.attempt.reading == outcome.reading)
-    attempt = next(used, None) or Attempt.of(sides.net(linked.pairing), Reading(), 0, 0)
+    attempt = next(used, None) or Attempt.of(sides.net(linked.pairing), AmountInterpretation(), 0, 0)
     amounts = [attempt.unit * (0 if item == SPREAD else attempt.amounts[item]) for item in attempt.items]
     stored = tuple(each.line for each in linked.invoice.lines)
     totals = {

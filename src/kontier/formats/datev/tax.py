@@ -11,7 +11,7 @@ NO_TAX_KEY = "40"
 """Switches an automatic account's VAT off."""
 
 
-class Basis(Enum):
+class AmountBasis(Enum):
     """What a row's amount is."""
 
     GROSS = auto()
@@ -23,19 +23,19 @@ class Basis(Enum):
 class Treatment:
     """How DATEV taxes a row."""
 
-    basis: Basis
+    basis: AmountBasis
     rate: Decimal = Decimal(0)
 
     @property
     def charged(self) -> Decimal:
         """The rate that the supplier's invoice shows."""
-        return self.rate if self.basis is Basis.GROSS else Decimal(0)
+        return self.rate if self.basis is AmountBasis.GROSS else Decimal(0)
 
     def cost(self, amount: Decimal) -> Decimal:
         """What stays on the account of a row's amount."""
-        if self.basis is Basis.GROSS:
+        if self.basis is AmountBasis.GROSS:
             return cents(amount * 100 / (100 + self.rate))
-        return cents(amount * (100 + self.rate) / 100) if self.basis is Basis.NET_UNDEDUCTED else amount
+        return cents(amount * (100 + self.rate) / 100) if self.basis is AmountBasis.NET_UNDEDUCTED else amount
 
     def on(self, date: datetime.date | None) -> "Treatment":
         """The treatment on that day: keys and accounts followed the lower rates of late 2020."""
@@ -43,16 +43,18 @@ class Treatment:
         return Treatment(self.basis, lowered) if lowered else self
 
 
-UNTAXED = Treatment(Basis.NET)
+UNTAXED = Treatment(AmountBasis.NET)
 
 _RATES_OF_2020 = {Decimal(19): Decimal(16), Decimal(7): Decimal(5)}
 _INPUT_KEYS = {"9": 19, "8": 7, "7": 16, "401": 19, "402": 7}
 _OUTPUT_KEYS = {"3": 19, "2": 7, "5": 16, "101": 19, "102": 7}
 _KEYS = {
-    **{key: Treatment(Basis.GROSS, Decimal(rate)) for key, rate in (_INPUT_KEYS | _OUTPUT_KEYS).items()},
+    **{
+        key: Treatment(AmountBasis.GROSS, Decimal(rate)) for key, rate in (_INPUT_KEYS | _OUTPUT_KEYS).items()
+    },
     **dict.fromkeys(("1", "11", "18", "19", "91", "94", NO_TAX_KEY), UNTAXED),
-    "95": Treatment(Basis.NET_UNDEDUCTED, Decimal(19)),
-    "92": Treatment(Basis.NET_UNDEDUCTED, Decimal(7)),
+    "95": Treatment(AmountBasis.NET_UNDEDUCTED, Decimal(19)),
+    "92": Treatment(AmountBasis.NET_UNDEDUCTED, Decimal(7)),
 }
 
 # The purchase accounts of SKR03 with built-in VAT as of 2026, by rate; "0" takes the amount as net.
@@ -122,7 +124,7 @@ def _automatic() -> dict[tuple[str, int], Treatment]:
         for span in spans.split():
             pairs += [(rate, each, _in_skr04(each)) for each in range(int(span[:4]), int(span[-4:]) + 1)]
     return {
-        key: UNTAXED if rate == "0" else Treatment(Basis.GROSS, Decimal(rate))
+        key: UNTAXED if rate == "0" else Treatment(AmountBasis.GROSS, Decimal(rate))
         for rate, skr03, skr04 in pairs
         for key in (("03", skr03), ("04", skr04))
     }

@@ -61,7 +61,9 @@ def settle(printed: Printed) -> tuple[Invoice, list[Problem]]:
                 "Check the invoice before booking it.",
             )
         )
-    return invoice, [replace(remark, place=f"invoice {invoice.number}") for remark in remarks]
+    return invoice, [
+        Problem(remark.cause, remark.remedy, place=f"invoice {invoice.number}") for remark in remarks
+    ]
 
 
 def net_sum(lines: Iterable[InvoiceLine]) -> Decimal:

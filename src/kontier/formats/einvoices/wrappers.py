@@ -52,7 +52,7 @@ def read_wrapped(source: Source, wrapper: Wrapper) -> Contents:
         limits.check_size(len(source.content), limits.INVOICE_BYTES)
         return _open(source.name, source.content, wrapper, depth=0)
     except InputError as error:
-        return Contents(source.name, wrapper.value, problem=replace(error.problem, file=source.name))
+        return Contents(source.name, wrapper.value, problem=error.problem.at(source.name))
 
 
 def _open(name: str, content: bytes, wrapper: Wrapper | None, depth: int) -> Contents:

@@ -20,7 +20,7 @@ _NOBODY = Party()
 _BETWEEN_INSTALMENTS = datetime.timedelta(days=20)
 
 
-class Document(NamedTuple):
+class RowGroup(NamedTuple):
     """The rows of one invoice or journal entry, by their indexes in the table."""
 
     number: str
@@ -64,10 +64,10 @@ def named_accounts(table: Table) -> tuple[Account, ...]:
 
 def documents(
     numbers: Sequence[str], dates: Sequence[datetime.date | None], suppliers: Sequence[Party]
-) -> list[Document]:
+) -> list[RowGroup]:
     """Rows grouped by number, supplier and year, wherever they stand. A row without a number stands alone."""
     if len(set(numbers)) == len(numbers):
-        return list(map(Document, numbers, dates, suppliers, zip(range(len(numbers)))))
+        return list(map(RowGroup, numbers, dates, suppliers, zip(range(len(numbers)))))
     by_number: dict[str | int, list[int]] = defaultdict(list)
     for index, number in enumerate(numbers):
         by_number[number or index].append(index)
@@ -76,7 +76,7 @@ def documents(
         first = rows[0]
         date, supplier = dates[first], suppliers[first]
         if len(rows) == 1 or all(suppliers[row] is supplier and dates[row] == date for row in rows):
-            found.append(Document(numbers[first], date, supplier, rows))
+            found.append(RowGroup(numbers[first], date, supplier, rows))
         else:
             found += _tell_apart(numbers[first], rows, dates, suppliers)
     return sorted(found, key=lambda document: document.rows[0])
@@ -84,14 +84,14 @@ def documents(
 
 def _tell_apart(
     number: str, rows: list[int], dates: Sequence[datetime.date | None], suppliers: Sequence[Party]
-) -> list[Document]:
+) -> list[RowGroup]:
     names = _filled_in([(suppliers[row].name or suppliers[row].creditor).casefold() for row in rows])
     years = _filled_in([date.year if (date := dates[row]) else 0 for row in rows])
     groups = defaultdict(list)
     for row, name, year in zip(rows, names, years, strict=True):
         groups[name, year].append(row)
     return [
-        Document(
+        RowGroup(
             number,
             next(filter(None, (dates[row] for row in group)), None),
             next((suppliers[row] for row in group if suppliers[row] != _NOBODY), _NOBODY),

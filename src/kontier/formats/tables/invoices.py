@@ -9,7 +9,7 @@ from itertools import repeat
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party
 from kontier.domain.journal import cents, usual_rate
 from kontier.domain.problems import Problem
-from kontier.formats.tables.documents import Document, documents, parties
+from kontier.formats.tables.documents import RowGroup, documents, parties
 from kontier.formats.tables.headings import plain
 from kontier.formats.tables.table import Table
 
@@ -136,7 +136,7 @@ def _carried_down(table: Table) -> tuple[list[str], list[datetime.date | None], 
 
 
 def _detailed(
-    document: Document,
+    document: RowGroup,
     lines: list[InvoiceLine],
     currency: str,
     kind: str,

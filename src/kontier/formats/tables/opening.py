@@ -16,7 +16,7 @@ _WORD = re.compile(r"[^\W\d]")
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class HeadingSearch:
     """What marks a row as the headings: usual names, the user's own, or a layout seen before."""
 
     vocabularies: Sequence[Vocabulary]
@@ -49,13 +49,13 @@ class Search:
 
 def open_table(source: Source, vocabulary: Vocabulary, options: TableOptions | None = None) -> Table:
     """The file as a table with these fields. Raises `InputError`, which does not yet name the file."""
-    search = Search([vocabulary], options or TableOptions())
+    search = HeadingSearch([vocabulary], options or TableOptions())
     table = find_table(load_sheets(source.content, search), search)
     take_columns(table, vocabulary)
     return table
 
 
-def load_sheets(content: bytes, search: Search) -> list[Sheet]:
+def load_sheets(content: bytes, search: HeadingSearch) -> list[Sheet]:
     """A workbook's sheets, or a text cut by the delimiter that gives the best headings."""
     if content.startswith(_SPREADSHEET_STARTS):
         from kontier.formats.tables.spreadsheet import read_sheets
@@ -81,7 +81,7 @@ def take_columns(table: Table, vocabulary: Vocabulary) -> None:
             )
 
 
-def find_table(sheets: list[Sheet], search: Search) -> Table:
+def find_table(sheets: list[Sheet], search: HeadingSearch) -> Table:
     """One table of the best sheet and all others with the same headings, such as a sheet per month."""
     found = [(sheet, *search.best(sheet.rows)) for sheet in sheets if any(map(_filled, sheet.rows))]
     if not found:

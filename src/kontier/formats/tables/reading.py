@@ -16,7 +16,7 @@ from kontier.formats.tables.invoices import read_invoices
 from kontier.formats.tables.journals import read_full_journal, read_totals
 from kontier.formats.tables.lists import read_chart, read_creditors
 from kontier.formats.tables.numbering import skr_account_length
-from kontier.formats.tables.opening import Search, find_table, load_sheets, take_columns
+from kontier.formats.tables.opening import HeadingSearch, find_table, load_sheets, take_columns
 from kontier.formats.tables.table import Table
 from kontier.formats.tables.transactions import ledger_accounts
 from kontier.formats.tables.vocabulary import CHART, CREDITORS, LINES
@@ -34,14 +34,14 @@ def read_table(source: Source, options: ReadOptions) -> Contents:
     return replace(
         contents,
         file=source.name,
-        problem=contents.problem and replace(contents.problem, file=source.name),
-        warnings=tuple(replace(warning, file=source.name) for warning in dict.fromkeys(contents.warnings)),
+        problem=contents.problem and contents.problem.at(source.name),
+        warnings=tuple(warning.at(source.name) for warning in dict.fromkeys(contents.warnings)),
     )
 
 
 def _read_file(source: Source, options: ReadOptions) -> Contents:
     vocabularies = [_LISTS.get(options.role, LINES)] if options.role else [LINES, *_LISTS.values()]
-    search = Search(vocabularies, options.table, options.remembered)
+    search = HeadingSearch(vocabularies, options.table, options.remembered)
     sheets = load_sheets(source.content, search)
     for index, row in enumerate(sheets[0].rows[:TOP_ROWS] if sheets else ()):
         if is_header(row):

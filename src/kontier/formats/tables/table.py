@@ -3,7 +3,7 @@
 import datetime
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
 from operator import itemgetter
 from typing import TypeVar
@@ -185,7 +185,9 @@ class Table:
             error = self.refusal(name, cells.index(bad), f"is not {kind}.", remedy)
             if not lenient:
                 raise error
-            self.warnings.append(replace(error.problem, remedy="Such cells were read as blank."))
+            self.warnings.append(
+                Problem(error.problem.cause, "Such cells were read as blank.", place=error.problem.place)
+            )
         for cell in unread:
             del found[cell]
         return found

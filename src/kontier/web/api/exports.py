@@ -16,7 +16,7 @@ from kontier.web.downloads import download
 router = APIRouter(prefix="/exports")
 
 
-class ExportWishes(Body):
+class ExportBody(Body):
     """What to export. The last five fields override the DATEV settings, and are kept."""
 
     format: ExportFormat | None = None
@@ -37,13 +37,13 @@ class ExportWishes(Body):
 
 
 @router.post("/check")
-def check_export(books: CurrentBooks, wishes: ExportWishes) -> ExportCheck:
+def check_export(books: CurrentBooks, wishes: ExportBody) -> ExportCheck:
     """What an export would take, what it would hold back and why. Changes nothing."""
     return books.exports.check(ExportOptions(**dict(wishes)))
 
 
 @router.post("", response_model=Export, responses=ACCEPTED)
-def export(books: CurrentBooks, user: UserName, runner: Runner, wishes: ExportWishes) -> Export | Response:
+def export(books: CurrentBooks, user: UserName, runner: Runner, wishes: ExportBody) -> Export | Response:
     """Record a batch of everything that passes the check. Each line goes out once."""
     options = ExportOptions(**dict(wishes))
     return runner.run(

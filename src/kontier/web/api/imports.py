@@ -47,7 +47,7 @@ Files = Annotated[list[Source], Depends(_files)]
 TableForm = Annotated[TableOptions, Depends(_table_options)]
 
 
-class NewSupplier(Body):
+class SupplierBody(Body):
     """Who issued an invoice. `creditor` is its personal account in the ledger."""
 
     name: Word
@@ -57,7 +57,7 @@ class NewSupplier(Body):
     creditor: Word = ""
 
 
-class NewLine(Body):
+class LineBody(Body):
     """One amount to book: net, and negative where it reduces the cost. `vat_rate` is a percentage."""
 
     description: Text = ""
@@ -69,13 +69,13 @@ class NewLine(Body):
     quantity: Amount | None = None
 
 
-class NewInvoice(Body):
+class InvoiceBody(Body):
     """An invoice that comes as data and not as a file."""
 
     number: Word
     date: datetime.date
-    supplier: NewSupplier
-    lines: Annotated[list[NewLine], Field(min_length=1, max_length=MOST_LINES)]
+    supplier: SupplierBody
+    lines: Annotated[list[LineBody], Field(min_length=1, max_length=MOST_LINES)]
     currency: Annotated[str, Field(pattern="^([A-Z]{3})?$")] = ""
     gross: Amount | None = None
     due_date: datetime.date | None = None
@@ -135,7 +135,7 @@ def undo_import(
 
 
 @router.post("/invoices", status_code=201)
-def add_invoice(books: CurrentBooks, user: UserName, given: NewInvoice) -> StoredInvoice:
+def add_invoice(books: CurrentBooks, user: UserName, given: InvoiceBody) -> StoredInvoice:
     """Store one invoice as open lines. Sending it again is a conflict, so a retry never doubles it."""
     lines = tuple(InvoiceLine(**dict(line)) for line in given.lines)
     head = given.model_dump(exclude={"supplier", "lines"})

@@ -21,7 +21,7 @@ from kontier.web.dependencies import CurrentBooks, UserName
 router = APIRouter(prefix="/reconciliation")
 
 
-class Answer(Seen):
+class AnswerBody(Seen):
     """The account that an ambiguous line belongs on, out of those in its journal entry."""
 
     account: Word
@@ -65,6 +65,6 @@ def list_questions(books: CurrentBooks, window: Window) -> Page[Question]:
 
 
 @router.post("/lines/{line_id}/answer")
-def answer_question(books: CurrentBooks, user: UserName, line_id: Id, answer: Answer) -> Answered:
+def answer_question(books: CurrentBooks, user: UserName, line_id: Id, answer: AnswerBody) -> Answered:
     """Pin a line to an account, and solve the rest of its invoice again."""
     return books.reconciliation.answer(line_id, answer.account, revision=answer.revision, user=user)

@@ -46,7 +46,7 @@ class NewPart(Body):
     cost_centre: Word | None = None
 
 
-class Split(Seen):
+class SplitBody(Seen):
     """Parts that add up to the line exactly."""
 
     parts: Annotated[list[NewPart], Field(min_length=2, max_length=100)]
@@ -72,7 +72,7 @@ def decide(books: CurrentBooks, user: UserName, line_id: Id, decision: Decision)
 
 
 @router.post("/lines/{line_id}/split")
-def split(books: CurrentBooks, user: UserName, line_id: Id, given: Split) -> Step:
+def split(books: CurrentBooks, user: UserName, line_id: Id, given: SplitBody) -> Step:
     """Cut a line into parts. The line becomes the first."""
     parts = [Part(**dict(part)) for part in given.parts]
     return books.review.split(line_id, parts, once=given.once, revision=given.revision, user=user)

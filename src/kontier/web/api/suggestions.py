@@ -9,13 +9,13 @@ from fastapi import APIRouter, Depends, Query
 from pydantic import Field
 
 from kontier import Books, Line
-from kontier.books.suggestions import MOST_ACCOUNTS
+from kontier.books.suggesting.suggestions import MOST_ACCOUNTS
 from kontier.domain.problems import Problem
 from kontier.domain.suggestions import Advice, Explanation, Method
+from kontier.i18n.languages import Language
 from kontier.web.api.imports import Files, TableForm
 from kontier.web.api.values import MOST_LINES, Amount, Body, Id, Text, Window, Word
 from kontier.web.dependencies import CurrentBooks
-from kontier.wording.phrases import Language
 from kontier.wording.reasons import Wording
 
 router = APIRouter()

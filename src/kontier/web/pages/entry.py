@@ -105,7 +105,7 @@ def save(
         if row.account:
             books.review.decide(each.line.id, row.account, user=user)
     following = "enter" if books.lines.waiting(limit=1).total else "review"
-    return redirect(request, f"{client.url}/{following}", local.say("The invoice was saved."))
+    return redirect(request, f"{client.url}/{following}", local.gettext("The invoice was saved."))
 
 
 def _invoice(fields: Fields, rows: Sequence[_Row], local: Local) -> Invoice:

@@ -42,7 +42,7 @@ def write(
     """Record a batch of all that passes the check."""
     batch = client.books.exports.write(None, _options(fields, local), user=user).batch
     if not batch:
-        raise InputError(local.say("Nothing is ready to export"))
+        raise InputError(local.gettext("Nothing is ready to export"))
     return redirect(request, link(f"{client.url}/export", written=batch.id))
 
 
@@ -56,7 +56,7 @@ def fetch(books: CurrentBooks, batch_id: Id) -> Response:
 def withdraw(request: Request, client: CurrentClient, local: CurrentLocal, batch_id: Id) -> Response:
     """Take a batch back."""
     client.books.exports.withdraw(batch_id)
-    notice = local.say("Batch {id} was withdrawn. Its lines go out with the next export.", id=batch_id)
+    notice = local.gettext("Batch {id} was withdrawn. Its lines go out with the next export.", id=batch_id)
     return redirect(request, f"{client.url}/export", notice)
 
 
@@ -81,7 +81,7 @@ def _options(fields: Mapping[str, str], local: Local) -> ExportOptions:
     def whole(name: str) -> int | None:
         text = fields.get(name, "").strip()
         if text and not (text.isdecimal() and len(text) < 12):
-            raise InputError(local.say("“{text}” is not a whole number.", text=text[:60]))
+            raise InputError(local.gettext("“{text}” is not a whole number.", text=text[:60]))
         return int(text) if text else None
 
     return ExportOptions(

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 
 from kontier import read
 from kontier.domain.files import DateOrder, DecimalMark, FileRole
-from kontier.domain.imports import FileReport, Outcome
+from kontier.domain.imports import FileOutcome, FileReport
 from kontier.domain.problems import InputError, NotFoundError
 from kontier.domain.progress import Progress
 from kontier.domain.stored import LineState, Page
@@ -33,11 +33,11 @@ _JOB = "import page"
 _NO_PROGRESS_FOR = 0.5
 """Work that ends within this many seconds shows its result at once."""
 _ATTENTION = (
-    Outcome.UNREADABLE,
-    Outcome.NOT_AN_INVOICE,
-    Outcome.WAITING,
-    Outcome.DUPLICATE,
-    Outcome.IMPORTED,
+    FileOutcome.UNREADABLE,
+    FileOutcome.NOT_AN_INVOICE,
+    FileOutcome.WAITING,
+    FileOutcome.DUPLICATE,
+    FileOutcome.IMPORTED,
 )
 
 
@@ -59,7 +59,7 @@ def upload(
 ) -> Response:
     """Tables get a preview. Everything else has nothing to choose, and goes straight in."""
     if not uploads:
-        raise InputError(local.say("There were no files in what you chose."))
+        raise InputError(local.gettext("There were no files in what you chose."))
     books = client.books
 
     def work(progress: Progress) -> Staged | Sequence[FileReport]:
@@ -83,7 +83,7 @@ def run(
     job = _own(jobs, local, job_id)
     if not job.finished:
         return render(
-            request, "waiting.html", job=job, title=local.say("Reading your files"), section="import"
+            request, "waiting.html", job=job, title=local.gettext("Reading your files"), section="import"
         )
     if job.problem:
         return error_page(request, job.problem, 409)
@@ -158,7 +158,7 @@ def undo(
 ) -> Response:
     """Take an import, or one of its files, out of the books."""
     undone = client.books.imports.undo(import_id, file or None, discard_decisions="discard" in fields)
-    notice = local.say(
+    notice = local.gettext(
         "Removed. Files: {files}, lines: {lines}, journal entries: {entries}.",
         files=local.number(undone.files),
         lines=local.number(undone.lines),
@@ -175,13 +175,13 @@ def _follow(request: Request, client: CurrentClient, job: Job) -> Response:
 def _own(jobs: CurrentJobs, local: Local, job_id: str) -> Job:
     job = jobs.get(job_id)
     if job.kind != _JOB:
-        raise NotFoundError(local.say("Not found"))
+        raise NotFoundError(local.gettext("Not found"))
     return job
 
 
 def _staged(job: Job, local: Local) -> Staged:
     if not isinstance(job.result, Staged):
-        raise NotFoundError(local.say("These files have been imported already."))
+        raise NotFoundError(local.gettext("These files have been imported already."))
     return job.result
 
 

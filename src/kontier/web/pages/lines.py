@@ -87,7 +87,7 @@ def trail(request: Request, books: CurrentBooks, user: str = "", offset: Number 
 def undo(request: Request, client: CurrentClient, local: CurrentLocal, user: UserName, step: Id) -> Response:
     """Take a step back, which is a step on the trail too."""
     count = len(client.books.review.undo(step, user=user).lines)
-    notice = local.count("Undone for {n} line.", "Undone for {n} lines.", count)
+    notice = local.ngettext("Undone for {count} line.", "Undone for {count} lines.", count)
     return redirect(request, f"{client.url}/trail", notice)
 
 
@@ -102,7 +102,7 @@ def add_account(request: Request, books: CurrentBooks, local: CurrentLocal, fiel
     """Add an account to the chart."""
     account = books.accounts.add(*(fields.get(name, "") for name in ("number", "name", "description")))
     return render(
-        request, "notice.html", text=local.say("Account {number} was added.", number=account.number)
+        request, "notice.html", text=local.gettext("Account {number} was added.", number=account.number)
     )
 
 

@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
 from starlette.exceptions import HTTPException
 
+from kontier.books.clients.users import THROTTLE_WINDOW, SignInError, ThrottledError, Users
 from kontier.web.pages.rendering import render
 from kontier.web.security.gates import UserGate
 from kontier.web.security.guard import LOGIN
 from kontier.web.security.sessions import cookie_name, enter, leave
-from kontier.web.security.users import THROTTLE_WINDOW, SignInError, ThrottledError, Users
 from kontier.web.site import site_of
 
 router = APIRouter()

@@ -80,11 +80,11 @@ def environment(local: Local) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        extensions=["jinja2.ext.i18n"],
     )
-    templates.globals.update(
-        _=local.say, n_=local.count, local=local, link=link, languages=LANGUAGE_NAMES, page_size=PAGE_SIZE
-    )
-    for name in ("number", "money", "percent", "confidence", "date", "month", "moment", "message"):
+    templates.install_gettext_callables(local.gettext, local.ngettext, pgettext=local.pgettext)  # type: ignore[attr-defined]
+    templates.globals.update(local=local, link=link, languages=LANGUAGE_NAMES, page_size=PAGE_SIZE)
+    for name in ("number", "money", "percent", "confidence", "date", "month", "moment", "message", "term"):
         templates.filters[name] = getattr(local, name)
     return templates
 

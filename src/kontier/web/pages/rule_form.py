@@ -51,4 +51,4 @@ def draft(view: CurrentView, line: Number, to: str = "") -> Response:
 def save(view: CurrentView, fields: Fields, user: UserName, line: Number) -> Response:
     """Save the rule, and go back to the line, which now follows it."""
     rule = view.books.expert.add(rule_of(fields, view.local), user=user)
-    return redirect(view.request, view.url(line=line), view.local.say("Rule {id} was saved.", id=rule.id))
+    return redirect(view.request, view.url(line=line), view.local.gettext("Rule {id} was saved.", id=rule.id))

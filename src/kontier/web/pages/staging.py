@@ -8,7 +8,7 @@ from typing import Any
 
 from kontier import Books, Source
 from kontier.domain.files import FileRole
-from kontier.domain.imports import FileReport, Outcome
+from kontier.domain.imports import FileOutcome, FileReport
 from kontier.domain.progress import Progress, silent
 from kontier.formats.sources import unpack
 from kontier.formats.tables.vocabulary import CHART, CREDITORS, LINES
@@ -79,7 +79,7 @@ def stage(books: Books, uploads: Sequence[Source], progress: Progress = silent) 
         if not isinstance(source, Source):
             unopened.append(report)
             continue
-        mapped = report.format in MAPPED_FORMATS and report.outcome is not Outcome.DUPLICATE
+        mapped = report.format in MAPPED_FORMATS and report.outcome is not FileOutcome.DUPLICATE
         layout = report.table.layout if report.table and mapped else ""
         sources[layout].append(source)
         results[layout].append(report)

@@ -46,5 +46,5 @@ def await_demo(request: Request, jobs: CurrentJobs, local: CurrentLocal, job_id:
     """Progress, and then the demo."""
     job = jobs.get(job_id)
     if not job.finished:
-        return render(request, "waiting.html", job=job, title=local.say("Preparing the demo"))
+        return render(request, "waiting.html", job=job, title=local.gettext("Preparing the demo"))
     return error_page(request, job.problem, 409) if job.problem else redirect(request, job.result.url)

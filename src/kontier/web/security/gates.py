@@ -4,8 +4,8 @@ import hashlib
 import secrets
 from dataclasses import dataclass
 
+from kontier.books.clients.users import Users
 from kontier.store.users import KeyKind
-from kontier.web.security.users import Users
 
 
 @dataclass(frozen=True, slots=True)

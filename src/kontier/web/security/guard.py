@@ -9,8 +9,10 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kontier.domain.problems import KontierError
+from kontier.i18n.localizer import activate
 from kontier.store.users import KeyKind
 from kontier.web.errors import RefusedError, answer, is_api
+from kontier.web.pages.local import local_of
 from kontier.web.security.gates import LinkGate, UserGate, Visitor
 from kontier.web.security.limits import capped
 from kontier.web.security.sessions import SAFE_METHODS, cookie_name, enter
@@ -42,6 +44,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         request = Request(scope, receive)
+        activate(local_of(request))
         send = _with_headers(request, send)
         try:
             _check_sender(request)

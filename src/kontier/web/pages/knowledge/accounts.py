@@ -56,7 +56,7 @@ def add(
     """Add an account."""
     account = client.books.accounts.add(number, name, description.replace("\r\n", "\n"))
     return back(
-        request, client, "/accounts", local.say("Account {account} was saved.", account=account.number)
+        request, client, "/accounts", local.gettext("Account {account} was saved.", account=account.number)
     )
 
 
@@ -72,7 +72,7 @@ def save(
     """Set the name and the handbook text."""
     client.books.accounts.rename(number, name)
     client.books.accounts.describe(number, description.replace("\r\n", "\n"))
-    return back(request, client, "/accounts", local.say("Account {account} was saved.", account=number))
+    return back(request, client, "/accounts", local.gettext("Account {account} was saved.", account=number))
 
 
 @router.post("/close")
@@ -81,14 +81,16 @@ def close(
 ) -> Response:
     """Close an account, or give a closed one another successor."""
     client.books.accounts.close(number, successor)
-    return back(request, client, "/accounts", local.say("Account {account} is closed.", account=number))
+    return back(request, client, "/accounts", local.gettext("Account {account} is closed.", account=number))
 
 
 @router.post("/reopen")
 def reopen(request: Request, client: CurrentClient, local: CurrentLocal, number: str) -> Response:
     """Open a closed account again."""
     client.books.accounts.reopen(number)
-    return back(request, client, "/accounts", local.say("Account {account} is open again.", account=number))
+    return back(
+        request, client, "/accounts", local.gettext("Account {account} is open again.", account=number)
+    )
 
 
 @router.post("/renumber")
@@ -97,5 +99,5 @@ def renumber(
 ) -> Response:
     """Move an account to a new number."""
     new = client.books.accounts.renumber(number, new_number)
-    said = local.say("Account {account} now has the number {number}.", account=number, number=new.number)
+    said = local.gettext("Account {account} now has the number {number}.", account=number, number=new.number)
     return back(request, client, "/accounts", said)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fastapi import APIRouter, Request, Response
 
 from kontier import Books
-from kontier.domain.audit import Audit, Finding
+from kontier.domain.audit import Audit, AuditFinding
 from kontier.domain.stored import Page
 from kontier.report.findings import reasons
 from kontier.web.dependencies import CurrentBooks, CurrentClient, CurrentJobs, UserName
@@ -52,7 +52,7 @@ def confirm(
             audit, findings=tuple(each for each in audit.findings if each.line.id != line_id)
         )
     return back(
-        request, client, "/audit", local.say("The line stays as it is, and will not be listed again.")
+        request, client, "/audit", local.gettext("The line stays as it is, and will not be listed again.")
     )
 
 
@@ -68,11 +68,11 @@ def rebook(
 ) -> Response:
     """Move a line to the account that the rest of the history speaks for."""
     client.books.review.decide(line_id, account, revision=revision, user=user)
-    said = local.say("Rebooked to {account} in Kontier. Correct it in the ledger too.", account=account)
+    said = local.gettext("Rebooked to {account} in Kontier. Correct it in the ledger too.", account=account)
     return back(request, client, "/audit", said)
 
 
-def _standing(books: Books, audit: Audit) -> list[Finding]:
+def _standing(books: Books, audit: Audit) -> list[AuditFinding]:
     current = {
         each.line.id: each.line for each in books.lines.by_ids(each.line.id for each in audit.findings)
     }

@@ -48,7 +48,7 @@ def add(
 ) -> Response:
     """Put a new rule in force."""
     rule = client.books.expert.add(rule_of(fields, local), user=user)
-    return back(request, client, "", local.say("Rule {id} was saved.", id=rule.id))
+    return back(request, client, "", local.gettext("Rule {id} was saved.", id=rule.id))
 
 
 @router.get("/expert/import")
@@ -68,7 +68,7 @@ def import_table(
 ) -> Response:
     """Take all of a table's rules, or none."""
     if len(files) != 1:
-        raise InputError(local.say("Choose one table of rules."))
+        raise InputError(local.gettext("Choose one table of rules."))
     done = client.books.expert.import_table(files[0], replace="replace" in fields, user=user)
     counts = {
         "added": len(done.added),
@@ -76,10 +76,10 @@ def import_table(
         "same": done.unchanged,
         "removed": done.removed,
     }
-    said = local.say(
+    said = local.gettext(
         "Rules added: {added}. Changed: {changed}. Unchanged: {same}. Removed: {removed}.", **counts
     )
-    return back(request, client, "", " ".join([said, *(local.problem(each).cause for each in done.warnings)]))
+    return back(request, client, "", " ".join([said, *(each.cause for each in done.warnings)]))
 
 
 @router.get("/expert/export")
@@ -102,11 +102,11 @@ def change(
 ) -> Response:
     """Save a rule's changes."""
     rule = client.books.expert.change(rule_id, rule_of(fields, local), user=user)
-    return back(request, client, "", local.say("Rule {id} was saved.", id=rule.id))
+    return back(request, client, "", local.gettext("Rule {id} was saved.", id=rule.id))
 
 
 @router.post("/expert/{rule_id}/remove")
 def remove(request: Request, client: CurrentClient, rule_id: Id, local: CurrentLocal) -> Response:
     """Take a rule out of force."""
     client.books.expert.remove(rule_id)
-    return back(request, client, "", local.say("Rule {id} was removed.", id=rule_id))
+    return back(request, client, "", local.gettext("Rule {id} was removed.", id=rule_id))

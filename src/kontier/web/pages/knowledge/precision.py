@@ -25,5 +25,7 @@ def save(
     """Set the precision."""
     precision = float((local.read_amount(percent.replace("%", "")) or 0) / 100)
     client.books.suggestions.set_precision(precision)
-    said = local.say("Sure lines must now be right in {share} of cases.", share=local.percent(precision, 1))
+    said = local.gettext(
+        "Sure lines must now be right in {share} of cases.", share=local.percent(precision, 1)
+    )
     return back(request, client, "/precision", said)

@@ -72,7 +72,9 @@ def save(
         found = client.books.suppliers.rename(supplier_id, name)
     if creditor.strip() != found.party.creditor:
         found = client.books.suppliers.set_creditor(found.id, creditor)
-    return back(request, client, "/suppliers", local.say("{supplier} was saved.", supplier=found.party.name))
+    return back(
+        request, client, "/suppliers", local.gettext("{supplier} was saved.", supplier=found.party.name)
+    )
 
 
 @router.post("/{supplier_id}/merge")
@@ -86,4 +88,4 @@ def merge(
 
 
 def _merged(request: Request, client: Client, local: Local, tab: str, kept: Supplier) -> Response:
-    return back(request, client, tab, local.say("Merged into {supplier}.", supplier=kept.party.name))
+    return back(request, client, tab, local.gettext("Merged into {supplier}.", supplier=kept.party.name))

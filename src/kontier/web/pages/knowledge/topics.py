@@ -40,7 +40,7 @@ def add(
 ) -> Response:
     """Make a topic of a word or phrase."""
     choice = client.books.topics.add(text, kind)
-    return back(request, client, "/topics", local.say("“{topic}” is now a topic.", topic=choice.text))
+    return back(request, client, "/topics", local.gettext("“{topic}” is now a topic.", topic=choice.text))
 
 
 @router.post("/block")
@@ -50,7 +50,10 @@ def block(
     """Stop using a topic as evidence."""
     choice = client.books.topics.block(text, kind)
     return back(
-        request, client, "/topics", local.say("“{topic}” no longer counts as evidence.", topic=choice.text)
+        request,
+        client,
+        "/topics",
+        local.gettext("“{topic}” no longer counts as evidence.", topic=choice.text),
     )
 
 
@@ -64,5 +67,5 @@ def undo(
         request,
         client,
         "/topics",
-        local.say("“{topic}” is treated like any other word again.", topic=choice.text),
+        local.gettext("“{topic}” is treated like any other word again.", topic=choice.text),
     )

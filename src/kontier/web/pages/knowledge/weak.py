@@ -28,7 +28,7 @@ def accept(
 ) -> Response:
     """Put a proposal in force."""
     rule = client.books.expert.accept(key, user=user)
-    return back(request, client, "/weak", local.say("Rule {id} was saved.", id=rule.id))
+    return back(request, client, "/weak", local.gettext("Rule {id} was saved.", id=rule.id))
 
 
 @router.post("/{key}/dismiss")
@@ -37,4 +37,4 @@ def dismiss(
 ) -> Response:
     """Turn a proposal down for good."""
     client.books.expert.dismiss(key, user=user)
-    return back(request, client, "/weak", local.say("The proposal will not come back."))
+    return back(request, client, "/weak", local.gettext("The proposal will not come back."))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from kontier.books.decisions import booking
+from kontier.books.reviewing.decisions import booking
 from kontier.domain.lines import Booking, Line
 from kontier.domain.stored import StoredInvoice, StoredLine
 from kontier.domain.suggestions import Advice, Suggestion

@@ -137,7 +137,7 @@ class Reasons:
         match evidence:
             case RuleEvidence(conditions=conditions) if conditions:
                 counts = {"done": local.number(evidence.correct), "total": local.number(evidence.predicted)}
-                label = local.say("{done} of {total}", **counts)
+                label = local.gettext("{done} of {total}", **counts)
                 stops = tuple(map(self._stop, conditions))
                 yield Route(stops, label, evidence.confidence, self.postings_url(evidence))
             case CaseEvidence(line_id, similarity) if self._is_nearest(line_id):
@@ -145,9 +145,9 @@ class Reasons:
                 yield Route((stop,), local.percent(similarity), similarity / 2, self.line_url(line_id))
             case DecisionEvidence(line_id) if line_id in self.cited:
                 stop = Stop("decision", self.cited[line_id].description or self.advice.supplier)
-                yield Route((stop,), local.say("confirmed"), 1, self.line_url(line_id))
+                yield Route((stop,), local.gettext("confirmed"), 1, self.line_url(line_id))
             case ExpertEvidence(rule_id, note):
-                yield Route((Stop("expert", note or str(rule_id)),), local.say("applies"), 1)
+                yield Route((Stop("expert", note or str(rule_id)),), local.gettext("applies"), 1)
             case HandbookEvidence(similarity):
                 stop = Stop("handbook", self.suggestion.name or self.suggestion.account)
                 yield Route((stop,), local.percent(similarity), similarity / 2)

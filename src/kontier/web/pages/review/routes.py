@@ -8,9 +8,9 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from kontier import Books
-from kontier.books.decisions import booking
+from kontier.books.reviewing.decisions import booking
 from kontier.domain.problems import ConflictError, InputError
-from kontier.domain.progress import Progress
+from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.review import Step
 from kontier.web.dependencies import CLIENT_PATH, CurrentJobs, Fields, UserName
 from kontier.web.pages.filters import Number
@@ -31,7 +31,9 @@ def page(view: CurrentView, jobs: CurrentJobs, line: Number = 0) -> Response:
     job = next((each for each in jobs.running() if each.kind == _LEARNING), None)
     job = job or jobs.start(_LEARNING, partial(_learn, view.books))
     if not job.wait(_PATIENCE):
-        return render(view.request, "waiting.html", job=job, title=view.local.say("Review"), section="review")
+        return render(
+            view.request, "waiting.html", job=job, title=view.local.gettext("Review"), section="review"
+        )
     return view.show("review/page.html", line, waiting=view.books.lines.waiting(limit=1).total, done="")
 
 
@@ -54,7 +56,7 @@ def decide(view: CurrentView, fields: Fields, user: UserName, line: Number, revi
     books, local = view.books, view.local
     account = fields.get("other", "").strip() or fields.get("account", "")
     if not account:
-        raise InputError(local.say("Choose an account first."))
+        raise InputError(local.gettext("Choose an account first."))
     stored, advice = books.lines.get(line), shown.recall(view.client.name, line, fields.get("ticket", ""))
     offered = booking(stored.line, account, advice, None, None, once=False)
 
@@ -77,9 +79,9 @@ def decide(view: CurrentView, fields: Fields, user: UserName, line: Number, revi
             advice=advice,
             user=user,
         ),
-        lambda step: local.count(
-            "{n} line booked to {account}.",
-            "{n} lines booked to {account}.",
+        lambda step: local.ngettext(
+            "{count} line booked to {account}.",
+            "{count} lines booked to {account}.",
             len(step.lines),
             account=account,
         ),
@@ -93,7 +95,7 @@ def postpone(view: CurrentView, user: UserName, line: Number, revision: Number) 
         view,
         line,
         lambda: view.books.review.postpone(line, revision=revision, user=user),
-        lambda _: view.local.say("The line was postponed."),
+        lambda _: view.local.gettext("The line was postponed."),
     )
 
 
@@ -104,7 +106,7 @@ def reopen(view: CurrentView, user: UserName, line: Number, revision: Number) ->
         view,
         line,
         lambda: view.books.review.reopen(line, revision=revision, user=user),
-        lambda _: view.local.say("The line is open again."),
+        lambda _: view.local.gettext("The line is open again."),
         stay=True,
     )
 
@@ -113,7 +115,7 @@ def reopen(view: CurrentView, user: UserName, line: Number, revision: Number) ->
 def undo(view: CurrentView, user: UserName) -> Response:
     """Take this person's last step back, and show its line."""
     step = view.books.review.undo(user=user)
-    done = view.local.count("Undone for {n} line.", "Undone for {n} lines.", len(step.lines))
+    done = view.local.ngettext("Undone for {count} line.", "Undone for {count} lines.", len(step.lines))
     return view.show(_PARTS, step.lines[0].line.id, done=done)
 
 
@@ -140,7 +142,7 @@ def accept_sure(view: CurrentView, user: UserName) -> Response:
     """Accept all sure lines that pass the filter, as one step."""
     count = len(view.books.review.accept_sure(view.wanted, user=user).lines)
     return view.show(
-        _PARTS, done=view.local.count("{n} sure line accepted.", "{n} sure lines accepted.", count)
+        _PARTS, done=view.local.ngettext("{count} sure line accepted.", "{count} sure lines accepted.", count)
     )
 
 
@@ -158,5 +160,5 @@ def take(
 
 
 def _learn(books: Books, progress: Progress) -> None:
-    progress("Learning from the history", 0, 0)
+    progress(ProgressStep.LEARNING, 0, 0)
     books.suggestions.for_lines([], progress=progress)

@@ -46,7 +46,7 @@ def split(view: CurrentView, fields: Fields, user: UserName, line: Number, revis
         view,
         line,
         lambda: view.books.review.split(line, parts, revision=revision, advice=advice, user=user),
-        lambda step: view.local.say("The line was split into {n} parts.", n=len(step.lines)),
+        lambda step: view.local.gettext("The line was split into {count} parts.", count=len(step.lines)),
     )
 
 

@@ -1,0 +1,1 @@
+"""Topics, learned rules, expert rules and the graph."""

@@ -1,0 +1,80 @@
+"""The rules learned from the history."""
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from kontier.books.atomic_files import Target, save
+from kontier.books.paging import window
+from kontier.books.suggesting.learning import Learning
+from kontier.books.versioned_cache import VersionedCache
+from kontier.domain.knowledge import LearnedRule, RuleFilter
+from kontier.domain.lines import Line
+from kontier.domain.problems import InputError, NotFoundError
+from kontier.domain.progress import Progress, silent
+from kontier.domain.stored import Page
+from kontier.domain.suggestions import Condition, Method
+from kontier.graph.anyburl import rule_line
+from kontier.graph.topics import normal
+from kontier.predict.rule_search import RuleList
+from kontier.predict.rules import RuleRanker
+from kontier.store import lines
+from kontier.store.database import Store
+
+_ALL = RuleFilter()
+
+
+class Rules:
+    """The rules of the `rules` method, counted over all booked lines as the books stand."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._learning = store, Learning(store)
+        self._list: VersionedCache[RuleList] = VersionedCache()
+
+    def list(
+        self, wanted: RuleFilter = _ALL, offset: int = 0, limit: int | None = 100, progress: Progress = silent
+    ) -> Page[LearnedRule]:
+        """The rules that pass a filter, most confident first."""
+        rules = self._rules(progress)
+        found = rules.find(wanted)
+        return Page(tuple(rules.rules(found[window(offset, limit)])), len(found), offset)
+
+    def get(self, key: str, progress: Progress = silent) -> LearnedRule:
+        """The rule with this key, with today's counts."""
+        rules = self._rules(progress)
+        for rule in rules.rules(rules.named(key.strip())):
+            return rule
+        raise NotFoundError(f'There is no rule "{key}".', "`kontier rules` shows the rules with their keys.")
+
+    def postings(
+        self,
+        conditions: Sequence[Condition],
+        account: str,
+        *,
+        opposing: bool = False,
+        offset: int = 0,
+        limit: int | None = 100,
+    ) -> Page[Line]:
+        """The lines behind a rule, newest first: those on its account, or the `opposing` ones."""
+        spelled = [Condition(each.path, normal(each.value)) for each in conditions]
+        if not all(each.value for each in spelled):
+            remedy = "A cyclic rule counts the whole history; choose a rule that names a value."
+            raise InputError("A condition has no value.", remedy)
+        ids = self._learning.predictor(Method.RULES).trace(spelled, account)[opposing]
+        with self._store.reading() as connection:
+            return Page(tuple(lines.by_ids(connection, ids[window(offset, limit)])), len(ids), offset)
+
+    def anyburl(self, wanted: RuleFilter = _ALL, progress: Progress = silent) -> Iterator[str]:
+        """The lines of a rule file in AnyBURL's format, with the names of the RDF export."""
+        rules = self._rules(progress)
+        return map(rule_line, rules.rules(rules.find(wanted)))
+
+    def export(
+        self, target: Target, wanted: RuleFilter = _ALL, *, replace: bool = False, progress: Progress = silent
+    ) -> None:
+        """Write such a rule file."""
+        save(target, map(str.encode, self.anyburl(wanted, progress)), replace)
+
+    def _rules(self, progress: Progress) -> RuleList:
+        predictor = self._learning.predictor(Method.RULES, progress=progress)
+        counts = cast(RuleRanker, predictor.ranker).counts
+        return self._list.get(counts, lambda: RuleList(counts, predictor.knowledge.chart))

@@ -1,0 +1,1 @@
+"""Finding lines and deciding them."""

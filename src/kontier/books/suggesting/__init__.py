@@ -1,0 +1,1 @@
+"""Suggesting accounts from the stored history, and evaluating the suggestions."""

@@ -1,0 +1,106 @@
+"""Keeping the predictor in step with the books."""
+
+import threading
+from dataclasses import replace
+from operator import mul
+
+from sqlalchemy import Connection
+
+from kontier.books.suggesting import model_cache
+from kontier.books.suggesting.model_cache import Stamp
+from kontier.domain.knowledge import Knowledge
+from kontier.domain.lines import Origin
+from kontier.domain.progress import Progress, ProgressStep, silent
+from kontier.domain.suggestions import Enrichment, Method
+from kontier.predict.combined import CombinedRanker
+from kontier.predict.history import FORGOTTEN
+from kontier.predict.predictor import Predictor
+from kontier.predict.snapshot import cache_key
+from kontier.store import lines
+from kontier.store.database import Store
+from kontier.store.knowledge import knowledge as load_knowledge
+from kontier.store.learned import checksum
+from kontier.store.state import Version, version
+
+_GROWTH, _MOST_ADDED = 0.05, 2000
+"""Once decisions have added this share or this many lines, the history is learned and calibrated anew."""
+_WORTH_CACHING = 1000
+_DEFAULT = Method.COMBINED, Enrichment.FULL
+
+
+class Learning:
+    """Hands out a predictor that knows every decision made so far, by any process."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._lock = threading.Lock()
+        self._version: Version | None = None
+        self._predictors: dict[tuple[Method, Enrichment], Predictor] = {}
+        self._model: tuple[Stamp, CombinedRanker] | None = None
+        self._learned_lines = 0
+
+    def predictor(
+        self,
+        method: Method = Method.COMBINED,
+        enrich: Enrichment = Enrichment.FULL,
+        progress: Progress = silent,
+    ) -> Predictor:
+        """The predictor for the books as they stand."""
+        with self._lock, self._store.reading() as connection:
+            now = version(connection)
+            if now != self._version:
+                if self._version and self._version.identity != now.identity:
+                    self._model = None
+                self._version, self._predictors = now, {}
+            if (method, enrich) not in self._predictors:
+                knowledge = load_knowledge(connection)
+                if (method, enrich) == _DEFAULT:
+                    predictor = Predictor(self._combined(connection, now, knowledge, progress), knowledge)
+                else:
+                    progress(ProgressStep.LEARNING, 0, 0)
+                    predictor = Predictor.learn(lines.training_lines(connection), knowledge, method, enrich)
+                self._predictors[method, enrich] = predictor
+            return self._predictors[method, enrich]
+
+    def _combined(
+        self, connection: Connection, now: Version, knowledge: Knowledge, progress: Progress
+    ) -> CombinedRanker:
+        stamp = Stamp(now.epoch, cache_key(knowledge), now.revision)
+        if self._model and self._model[0].leads_to(stamp):
+            ranker = self._caught_up(connection, *self._model, knowledge)
+        elif cached := model_cache.load(self._store, stamp, knowledge):
+            self._learned_lines = len(cached[1].settled)
+            ranker = self._caught_up(connection, *cached, knowledge)
+            # An older copy of the file may have been put in the books' place and worked on since.
+            ranker = ranker if ranker and _checksum(ranker) == checksum(connection) else None
+        else:
+            ranker = None
+        if ranker is None:
+            self._model = None  # frees its memory first
+            progress(ProgressStep.LEARNING, 0, 0)
+            ranker = CombinedRanker.learn(lines.training_lines(connection), knowledge)
+            self._learned_lines = len(ranker.settled)
+            if self._learned_lines >= _WORTH_CACHING:
+                model_cache.save(self._store, stamp, ranker)
+        self._model = stamp, ranker
+        return ranker
+
+    def _caught_up(
+        self, connection: Connection, since: Stamp, ranker: CombinedRanker, knowledge: Knowledge
+    ) -> CombinedRanker | None:
+        """The ranker with the decisions made since, or None where the history has changed too much."""
+        changed = lines.changed_since(connection, since.revision)
+        booked = [line for line in changed if line.account]
+        size = len(ranker.settled) + len(ranker.fresh) + len(booked)
+        if size > self._learned_lines + min(self._learned_lines * _GROWTH, _MOST_ADDED) or any(
+            line.origin is not Origin.DECISION for line in booked
+        ):
+            return None
+        return replace(ranker.with_lines(changed), knowledge=knowledge)
+
+
+def _checksum(ranker: CombinedRanker) -> tuple[int, int]:
+    columns, counted = ranker.settled.columns, ranker.settled.labels != FORGOTTEN
+    ids = [*columns["id"][counted].tolist(), *(line.id for line in ranker.fresh)]
+    revisions = [*columns["revision"][counted].tolist(), *(line.revision for line in ranker.fresh)]
+    return len(ids), sum(map(mul, ids, revisions))

@@ -1,0 +1,213 @@
+"""Ranked accounts with their reasons."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, replace
+
+from kontier.books.importing.batch import remembered
+from kontier.books.master_data.spellings import Spellings
+from kontier.books.paging import window
+from kontier.books.reviewing.decisions import get_line
+from kontier.books.suggesting.learning import Learning
+from kontier.books.suggesting.unstored_lines import as_lines
+from kontier.domain.choices import one_of
+from kontier.domain.files import Contents, ReadOptions, TableOptions
+from kontier.domain.journal import LedgerSettings
+from kontier.domain.lines import Line
+from kontier.domain.problems import InputError, Problem
+from kontier.domain.progress import Progress, ProgressStep, silent
+from kontier.domain.stored import Page
+from kontier.domain.suggestions import (
+    Advice,
+    CaseEvidence,
+    Condition,
+    DecisionEvidence,
+    Enrichment,
+    Explanation,
+    Method,
+    RuleEvidence,
+    TracedRule,
+)
+from kontier.formats.datev.tax import fitting_key
+from kontier.formats.reading import read_all
+from kontier.formats.sources import Given
+from kontier.predict.history import portions
+from kontier.predict.predictor import Predictor
+from kontier.store import lines as stored
+from kontier.store.database import Store
+from kontier.store.knowledge import PRECISION_SETTING, knowledge
+from kontier.store.state import LEDGER_SETTING, get_setting, put_setting
+
+MOST_ACCOUNTS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class FileLines:
+    """The lines of some files in input order, and why any file gave none."""
+
+    lines: tuple[Line, ...]
+    unreadable: tuple[Problem, ...]
+    warnings: tuple[Problem, ...]
+
+    def complete(self) -> tuple[Line, ...]:
+        """The lines, provided that every file could be read."""
+        if self.unreadable:
+            raise InputError(*astuple(self.unreadable[0]))
+        return self.lines
+
+
+class Suggestions:
+    """Suggesting stores nothing, and nothing is learned from a suggestion until someone confirms it."""
+
+    def __init__(self, store: Store, learning: Learning, spellings: Spellings) -> None:
+        self._store, self._learning, self._spellings = store, learning, spellings
+
+    def for_lines(
+        self,
+        lines: Sequence[Line],
+        top: int = 3,
+        *,
+        method: Method | str = Method.COMBINED,
+        enrich: Enrichment | str = Enrichment.FULL,
+        progress: Progress = silent,
+    ) -> list[Advice]:
+        """Advice for each line, stored or not. Lines that share an `invoice_id` are evidence for each other.
+
+        Args:
+            lines: The lines. Any account that they carry is ignored.
+            top: How many accounts each gets at most.
+            method: `combined`, or the first paper's `rules` or `cases`.
+            enrich: Which topics to use: `none`, `issuer`, `description` or `full`.
+            progress: Told how far the work has come.
+        """
+        if not 1 <= top <= MOST_ACCOUNTS:
+            raise InputError(f"{top} accounts cannot be suggested.", f"Ask for 1 to {MOST_ACCOUNTS}.")
+        predictor = self._predictor(method, enrich, progress)
+        found: dict[int, Advice] = {}
+        for rows in portions(lines):
+            progress(ProgressStep.SUGGESTING, len(found), len(lines))
+            found.update(zip(rows, predictor.advise([lines[row] for row in rows], top), strict=True))
+        with self._store.reading() as connection:
+            ledger = get_setting(connection, LEDGER_SETTING, LedgerSettings)
+        return [_with_fitting_keys(found[row], line, ledger) for row, line in enumerate(lines)]
+
+    def for_files(self, files: Given | Iterable[Given], top: int = 3) -> list[Advice]:
+        """Advice for every line of these tables, e-invoices, folders or archives. All must be readable."""
+        return self.for_lines(self.read(files).complete(), top)
+
+    def for_open_lines(self, top: int = 3) -> list[Advice]:
+        """Advice for every stored line that has no account yet."""
+        return self.for_lines(self.open_lines(), top)
+
+    def open_lines(self) -> list[Line]:
+        """The stored lines that have no account yet, as they arrived."""
+        with self._store.reading() as connection:
+            return stored.open_lines(connection)
+
+    def read(
+        self, files: Given | Iterable[Given], table: TableOptions | None = None, progress: Progress = silent
+    ) -> FileLines:
+        """The lines of some files as an import would store them. A bad file stops no other."""
+        with self._store.reading() as connection:
+            options = ReadOptions(None, table or TableOptions(), remembered(connection))
+        contents = [each for _, each in read_all(files, options, progress)]
+        lines = as_lines(self._spellings, [invoice for each in contents for invoice in each.invoices])
+        return FileLines(
+            tuple(lines),
+            tuple(each.problem for each in contents if each.problem),
+            tuple(warning for each in contents for warning in _warnings(each)),
+        )
+
+    def explain(
+        self,
+        line: Line | int,
+        top: int = 3,
+        *,
+        method: Method | str = Method.COMBINED,
+        enrich: Enrichment | str = Enrichment.FULL,
+        siblings: Sequence[Line] = (),
+        limit: int | None = None,
+    ) -> Explanation:
+        """Everything behind the advice for a line, or for the stored line with this id.
+
+        `siblings` are the other lines of an invoice that is not stored. `limit` caps the postings listed
+        on each side of a rule.
+        """
+        if isinstance(line, int):
+            line, siblings = self._with_siblings(line)
+        advice = self.for_lines([line, *siblings], top, method=method, enrich=enrich)[0]
+        predictor = self._predictor(method, enrich)
+        rules = [
+            each for one in advice.suggestions for each in one.evidence if isinstance(each, RuleEvidence)
+        ]
+        traced = []
+        with self._store.reading() as connection:
+            for rule in rules:
+                sides = predictor.trace(rule.conditions, rule.account)
+                traced.append(
+                    TracedRule(
+                        rule, *(tuple(stored.by_ids(connection, ids[window(0, limit)])) for ids in sides)
+                    )
+                )
+        return Explanation(line, advice, tuple(traced), self.cited([advice]))
+
+    def postings(
+        self,
+        conditions: Sequence[Condition],
+        account: str,
+        *,
+        opposing: bool = False,
+        offset: int = 0,
+        limit: int = 100,
+    ) -> Page[Line]:
+        """The lines behind a rule of the default method, newest first: on the account, or `opposing`."""
+        ids = self._learning.predictor().trace(conditions, account)[opposing]
+        with self._store.reading() as connection:
+            return Page(tuple(stored.by_ids(connection, ids[window(offset, limit)])), len(ids), offset)
+
+    def cited(self, advice: Iterable[Advice]) -> dict[int, Line]:
+        """The booked lines that this advice names as cases or decisions, by id."""
+        evidence = (each for one in advice for suggestion in one.suggestions for each in suggestion.evidence)
+        ids = {each.line_id for each in evidence if isinstance(each, CaseEvidence | DecisionEvidence)}
+        with self._store.reading() as connection:
+            return {line.id: line for line in stored.by_ids(connection, ids)}
+
+    def precision(self) -> float:
+        """The share of sure lines that must be right."""
+        with self._store.reading() as connection:
+            return knowledge(connection).precision
+
+    def set_precision(self, precision: float) -> None:
+        """Ask for this share of sure lines to be right, from 0.5 to 0.999."""
+        if not 0.5 <= precision <= 0.999:
+            raise InputError(
+                f"A precision of {precision:.1%} cannot be set.", "Choose one from 50% to 99.9%."
+            )
+        with self._store.writing() as connection:
+            put_setting(connection, PRECISION_SETTING, precision)
+
+    def _predictor(self, method: str, enrich: str, progress: Progress = silent) -> Predictor:
+        chosen = one_of(Method, method, "method"), one_of(Enrichment, enrich, "enrichment")
+        return self._learning.predictor(*chosen, progress)
+
+    def _with_siblings(self, line_id: int) -> tuple[Line, list[Line]]:
+        with self._store.reading() as connection:
+            line = get_line(connection, line_id).line
+            siblings = (each.line for each in stored.of_invoices(connection, [line.invoice_id]))
+            return line, [each for each in siblings if not each.account and each.id != line_id]
+
+
+def _with_fitting_keys(advice: Advice, line: Line, ledger: LedgerSettings | None) -> Advice:
+    """In DATEV books the usual tax key gives way where it contradicts the account or the printed rate."""
+    if not ledger:
+        return advice
+    fitted = (
+        replace(each, tax_key=fitting_key(each.tax_key, each.account, line.vat_rate, line.date, ledger))
+        for each in advice.suggestions
+    )
+    return replace(advice, suggestions=tuple(fitted))
+
+
+def _warnings(contents: Contents) -> tuple[Problem, ...]:
+    if contents.invoices or contents.problem:
+        return contents.warnings
+    return (Problem("It holds no invoice.", file=contents.file),)
