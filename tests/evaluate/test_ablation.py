@@ -29,11 +29,11 @@ def test_validation_recovers_what_matching_discards(books):
         len(LINES),
         len(LINES) - UNDECIDED,
     )
-    scores = {(each.split, each.classifier, each.framework): each for each in result.scores}
+    scores = {(score.split, score.classifier, score.framework): score for score in result.scores}
     assert len(scores) == 2 * (6 * 3 + 1)
     for classifier in Classifier:
         supervised, plain, validated = (
-            scores[AblationSplit.GROUPED, classifier, each] for each in list(Framework)[:3]
+            scores[AblationSplit.GROUPED, classifier, framework] for framework in list(Framework)[:3]
         )
         assert supervised.discarded == pytest.approx(UNDECIDED / len(LINES), abs=0.01)
         assert plain.discarded == validated.discarded == 0
@@ -48,7 +48,7 @@ def test_with_a_real_journal_only_proven_lines_are_tested(books):
     for line in LINES:
         sums[f"{line.invoice};{line.date};{line.supplier};{line.account}"] += line.amount
     rows = (
-        f"{each.invoice};{each.date};{each.supplier};{each.description};{each.amount:.2f}" for each in LINES
+        f"{line.invoice};{line.date};{line.supplier};{line.description};{line.amount:.2f}" for line in LINES
     )
     add(books, open_invoices(*rows))
     add(books, totals(*(f"{key};{total:.2f}" for key, total in sums.items())), role="journal")

@@ -1,48 +1,13 @@
-import itertools
 import math
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
+from samples.knapsacks import brute_force, planted, small_invoices, sums
 
 from kontier.domain.problems import InputError
-from kontier.reconcile import subsets
-from kontier.reconcile.astar import astar
 from kontier.reconcile.knapsack import Fit, Knapsack
-from kontier.reconcile.narrowing import narrow
 from kontier.reconcile.solver import solve
-
-
-def sums(amounts, assignment, classes):
-    return [int(sum(a for a, c in zip(amounts, assignment, strict=True) if c == k)) for k in range(classes)]
-
-
-def brute_force(amounts, totals, tolerance):
-    return [
-        assignment
-        for assignment in itertools.product(range(len(totals)), repeat=len(amounts))
-        if all(
-            abs(got - total) <= tolerance
-            for got, total in zip(sums(amounts, assignment, len(totals)), totals, strict=True)
-        )
-    ]
-
-
-@st.composite
-def small_invoices(draw):
-    """Few distinct amounts, so that equal, zero and cancelling lines are the rule; some totals are off."""
-    classes = draw(st.integers(1, 4))
-    scale = draw(st.sampled_from([1, 100, 99_991]))
-    amounts = draw(
-        st.lists(st.integers(-4, 9).map(lambda n: n * scale), min_size=1, max_size=9 - classes + 1)
-    )
-    totals = sums(amounts, [draw(st.integers(0, classes - 1)) for _ in amounts], classes)
-    moved = draw(st.sampled_from([0, 0, 1, scale]))
-    totals[0] += moved
-    totals[-1] -= moved
-    odds = np.random.default_rng(draw(st.integers(0, 99))).uniform(0.05, 1, (len(amounts), classes))
-    return amounts, totals, draw(st.sampled_from([0, 0, 1])), odds
 
 
 @settings(max_examples=200)
@@ -57,63 +22,17 @@ def test_probabilities_and_proofs_equal_brute_force(invoice):
         assert not solution.certain.any()
         return
     items, empty = np.arange(len(amounts)), Knapsack.of([], []).empty_weight
-    weights = {each: odds[items, each].prod() * empty ** (len(totals) - len(set(each))) for each in fitting}
+    weights = {
+        assignment: odds[items, assignment].prod() * empty ** (len(totals) - len(set(assignment)))
+        for assignment in fitting
+    }
     expected = np.zeros(odds.shape)
-    for each, weight in weights.items():
-        expected[items, each] += weight / sum(weights.values())
+    for assignment, weight in weights.items():
+        expected[items, assignment] += weight / sum(weights.values())
     assert solution.exact
     assert solution.probabilities == pytest.approx(expected)
     assert solution.certain.tolist() == [len(set(column)) == 1 for column in zip(*fitting, strict=True)]
     assert weights[tuple(solution.assignment)] == pytest.approx(max(weights.values()))
-
-
-@settings(max_examples=200)
-@given(small_invoices())
-def test_narrowing_strikes_out_nothing_that_fits(invoice):
-    amounts, totals, tolerance, odds = invoice
-    allowed = narrow(Knapsack.of(amounts, totals, tolerance), np.ones(odds.shape, bool))
-    for assignment in brute_force(amounts, totals, tolerance):
-        assert allowed[np.arange(len(amounts)), assignment].all()
-
-
-@given(small_invoices())
-def test_astar_makes_the_fewest_changes(invoice):
-    amounts, totals, tolerance, odds = invoice
-    labels = odds.argmax(axis=1)
-    fitting = brute_force(amounts, totals, tolerance)
-    found = astar(amounts, totals, labels.tolist(), tolerance=tolerance)
-    if not fitting:
-        assert found is None
-        return
-    assert tuple(found) in fitting
-    assert (labels != found).sum() == min((labels != each).sum() for each in fitting)
-
-
-@given(st.lists(st.integers(-5, 12), min_size=2, max_size=10), st.integers(0, 99), st.integers(0, 1))
-def test_a_subset_search_with_full_lists_is_exact(amounts, seed, tolerance):
-    random = np.random.default_rng(seed)
-    log_odds = random.choice([-1.0, 0.0, 2.0], len(amounts))
-    total = int(random.integers(0, 2, len(amounts)) @ amounts)
-    every = np.array(list(itertools.product([0, 1], repeat=len(amounts))))
-    weights = np.exp(every @ log_odds) * (np.abs(every @ amounts - total) <= tolerance)
-    found = subsets.search(np.array(amounts), log_odds[None], np.array([total]), tolerance, np.array([1024]))
-    assert abs(found.chosen[0] @ amounts - total) <= tolerance
-    if not tolerance:
-        chances = 1 / (1 + np.exp(-found.log_odds[0].clip(-50, 50)))
-        assert chances == pytest.approx(weights @ every / weights.sum(), abs=1e-3)
-
-
-def planted(seed, items, classes, right):
-    """An invoice, its true classes, and calibrated odds whose first choice is right this often."""
-    random = np.random.default_rng(seed)
-    amounts = (random.lognormal(8.5, 1.2, items).astype(int) + 1) * random.choice(
-        [1, -1], items, p=[0.95, 0.05]
-    )
-    truth = random.permutation(np.arange(items) % classes)
-    wrong = (truth + random.integers(1, classes, items)) % classes
-    odds = np.full((items, classes), (1 - right) / (classes - 1))
-    odds[np.arange(items), np.where(random.random(items) < right, truth, wrong)] = right
-    return amounts.tolist(), sums(amounts, truth, classes), odds, truth
 
 
 def test_the_papers_unsolved_example_is_solved():
@@ -181,11 +100,6 @@ def test_totals_overrule_a_classifier_that_is_sure():
     assert solve([50, 60], [50, 60], [[0, 1], [1, 0]]).assignment.tolist() == [0, 1]
 
 
-def test_astar_gives_up_at_its_limit():
-    amounts, totals, odds, _ = planted(0, 60, 6, 0.5)
-    assert astar(amounts, totals, odds.argmax(axis=1).tolist(), limit=2000) is None
-
-
 def test_nothing_to_place():
     assert solve([], []).fit is Fit.FOUND
     assert solve([], [5]).fit is Fit.NONE
@@ -212,8 +126,3 @@ def test_a_problem_past_the_limit_is_left_alone():
 def test_bad_arguments_are_named(arguments, message):
     with pytest.raises(InputError, match=message):
         solve(**{"amounts": [1, 2], "totals": [1, 2], **arguments})
-
-
-def test_astar_refuses_labels_that_name_no_class():
-    with pytest.raises(InputError, match="The labels do not fit the problem"):
-        astar([1, 2], [1, 2], [0, 2])

@@ -8,6 +8,7 @@ from kontier.domain.suggestions import CaseEvidence, RuleEvidence
 AUDITED_LINES = 20_000
 """Unless told otherwise, an audit checks only this many of the newest booked lines."""
 SUSPICION = 0.5
+"""The suspicion from which an audit lists a line, unless told otherwise."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""How good the suggestions are on some books. Shares lie from 0 to 1, and are None where no line counts."""
+"""The results of an evaluation. Shares lie from 0 to 1, and are None where no line counts."""
 
 import datetime
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ RANKS = (1, 2, 3, 4, 5, 10)
 FULL_LINES = 25_000
 """Unless told otherwise, an evaluation takes only this many of the newest booked lines."""
 ABLATION_LINES = 3_000
-"""As many as the second paper had."""
+"""The default size of an ablation: as many lines as Panichi and Lazzeri had."""
 
 
 class Approach(StrEnum):
@@ -28,7 +28,7 @@ class Approach(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Figures:
-    """How some replayed lines fared. `last_account` is the hits@1 of the supplier's last account."""
+    """The accuracy on some replayed lines. `last_account` is the hits@1 of the supplier's last account."""
 
     lines: int
     hits_at_1: float | None
@@ -40,7 +40,7 @@ class Figures:
 
 @dataclass(frozen=True, slots=True)
 class PeriodFigures:
-    """Consecutive replayed lines."""
+    """The figures of the lines replayed from the `first` to the `last` date."""
 
     first: datetime.date | None
     last: datetime.date | None
@@ -49,7 +49,7 @@ class PeriodFigures:
 
 @dataclass(frozen=True, slots=True)
 class Threshold:
-    """Accepting every line from this probability up automates `share` of the lines, with this precision."""
+    """A point of the coverage curve: accepting from `probability` up automates `share` with `precision`."""
 
     probability: float
     share: float
@@ -58,7 +58,7 @@ class Threshold:
 
 @dataclass(frozen=True, slots=True)
 class Band:
-    """Lines of like probability: what was promised on average, and how many were right."""
+    """A calibration bin: lines of similar probability, with its mean and the share that was right."""
 
     lines: int
     probability: float
@@ -67,7 +67,7 @@ class Band:
 
 @dataclass(frozen=True, slots=True)
 class Confusion:
-    """This many lines were booked to one account when another was suggested first."""
+    """The number of lines that were booked to one account when another was suggested first."""
 
     booked: str
     suggested: str
@@ -86,7 +86,7 @@ class AccountResult:
 
 @dataclass(frozen=True, slots=True)
 class Replay:
-    """The default method on the newest lines, each of the `steps` knowing only the days before it.
+    """The default method's results on the newest lines, each of the `steps` knowing only earlier days.
 
     `coverage` is the most that one threshold, chosen with hindsight, automates at the wanted precision.
     `accounts` come with the most missed lines first, and `names` holds the name of every account mentioned.
@@ -148,7 +148,7 @@ class Comparison:
 
 
 class Classifier(StrEnum):
-    """The second paper's five classifiers, and ours."""
+    """The five classifiers of Panichi and Lazzeri, and Kontier's own."""
 
     SVM = "svm"
     NAIVE_BAYES = "naive-bayes"
@@ -159,7 +159,11 @@ class Classifier(StrEnum):
 
 
 class Framework(StrEnum):
-    """What becomes of the invoices that amounts alone cannot label. A* validates; Kontier's solver solves."""
+    """How the ablation labels the invoices that amounts alone cannot.
+
+    `supervised` leaves them out, `pseudo-labels` takes the classifier's guesses, `validated` corrects the
+    guesses with A*, and `solved` corrects them with Kontier's solver.
+    """
 
     SUPERVISED = "supervised"
     PSEUDO_LABELS = "pseudo-labels"
@@ -176,7 +180,7 @@ class AblationSplit(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class AblationScore:
-    """Means over the folds. `discarded` is the share of training lines left without a label.
+    """One setup's mean scores over the folds. `discarded` is the share of training lines left unlabelled.
 
     `labels_right` is how many of the labels learned from were right, among those that can be checked.
     """

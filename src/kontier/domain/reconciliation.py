@@ -14,7 +14,7 @@ LIKELY_FROM = 0.9
 
 
 class Solver(StrEnum):
-    """Kontier's own method, or the paper's."""
+    """The reconciliation method: Kontier's own, or the A* search of Panichi and Lazzeri."""
 
     DEFAULT = "default"
     ASTAR = "astar"
@@ -45,7 +45,7 @@ class Basis(StrEnum):
 
 
 class Adjustment(StrEnum):
-    """What else it took to make the amounts add up."""
+    """The correction, beyond the choice of basis, that made the amounts add up."""
 
     NONE = "none"
     ROUNDING = "rounding"
@@ -58,7 +58,7 @@ class Adjustment(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class AmountInterpretation:
-    """How the journal was read against the invoice.
+    """How the journal's amounts relate to the invoice's. Results hold it as their `reading`.
 
     `vat as cost`: `percent` of the VAT is in `accounts`, or in all. `booked apart`: `accounts` hold amounts
     that no line has. `spread`: `lines` were shared out over the others. `scaled`: the journal differs from
@@ -124,7 +124,7 @@ class LineResult:
 
 @dataclass(frozen=True, slots=True)
 class InvoiceResult:
-    """What was found for one invoice: a `reading`, or a `cause`.
+    """The result for one invoice: the `reading` that fits, or the `cause` why none does.
 
     `difference` is the journal's sum less the lines' as they stand. `proposal` is one account per line that
     together meet the totals, and is empty if none was found.
@@ -139,7 +139,9 @@ class InvoiceResult:
     @property
     def status(self) -> Status:
         """The status of the least settled line."""
-        return max((each.status for each in self.findings), key=list(Status).index, default=Status.CERTAIN)
+        return max(
+            (finding.status for finding in self.findings), key=list(Status).index, default=Status.CERTAIN
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,7 +180,9 @@ class AccountTotal:
 
 @dataclass(frozen=True, slots=True)
 class InvoiceState:
-    """Both sides of one invoice. `lines`, `amounts` and `outcome.findings` match one by one.
+    """One invoice's lines beside its journal totals.
+
+    `lines`, `amounts` and `outcome.findings` match one by one.
 
     `amounts` and `totals` are as the reading counts them, so that they can meet: gross, converted, and so on.
     """
@@ -229,4 +233,5 @@ class ReconciliationReport:
 
     @property
     def findings(self) -> list[LineResult]:
+        """The results of all lines of all invoices."""
         return [finding for outcome in self.outcomes for finding in outcome.findings]

@@ -20,7 +20,7 @@ from sklearn.tree import DecisionTreeClassifier
 from kontier.domain.evaluation import Classifier
 from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Line
-from kontier.evaluate.hindsight import known_after
+from kontier.evaluate.point_in_time import knowledge_as_of
 from kontier.graph.codes import Array
 from kontier.predict.combined import CombinedRanker
 
@@ -40,7 +40,7 @@ _ESTIMATORS: dict[Classifier, Callable[[], Any]] = {
 }
 
 
-class Model(Protocol):
+class TrainedClassifier(Protocol):
     """A classifier that has learned some booked lines."""
 
     def predict(self, lines: Sequence[Line]) -> list[str]:
@@ -48,18 +48,24 @@ class Model(Protocol):
         ...
 
     def odds(self, lines: Sequence[Line], among: Sequence[Sequence[str]]) -> list[Array]:
-        """Each line's odds for its own accounts."""
+        """Each line's odds for the accounts that `among` lists for it."""
         ...
 
 
-def train(classifier: Classifier, lines: Sequence[Line], knowledge: Knowledge) -> Model:
-    """Learn booked lines in time order."""
-    return _Own(lines, knowledge) if classifier is Classifier.KONTIER else _BagOfWords(classifier, lines)
+def train(classifier: Classifier, lines: Sequence[Line], knowledge: Knowledge) -> TrainedClassifier:
+    """Train a classifier on booked lines, given in time order."""
+    return (
+        _KontierModel(lines, knowledge)
+        if classifier is Classifier.KONTIER
+        else _BagOfWordsModel(classifier, lines)
+    )
 
 
-class _Own:
+class _KontierModel:
+    """Kontier's combined ranker as a classifier."""
+
     def __init__(self, lines: Sequence[Line], knowledge: Knowledge) -> None:
-        self._ranker = CombinedRanker.learn(lines, known_after(lines, knowledge), replay=False)
+        self._ranker = CombinedRanker.learn(lines, knowledge_as_of(lines, knowledge), replay=False)
 
     def predict(self, lines: Sequence[Line]) -> list[str]:
         return ["".join(ranked.accounts) for ranked in self._ranker.rank(lines, 1, False)]
@@ -68,7 +74,9 @@ class _Own:
         return self._ranker.odds(lines, among)
 
 
-class _BagOfWords:
+class _BagOfWordsModel:
+    """A scikit-learn estimator on a line's words and other fields."""
+
     def __init__(self, classifier: Classifier, lines: Sequence[Line]) -> None:
         lines = lines or [Line()]
         accounts = [line.account for line in lines]
@@ -93,13 +101,17 @@ class _BagOfWords:
         ]
 
     def _matrix(self, lines: Sequence[Line]) -> csr_array:
-        found = self._vectorizer.transform(map(_features, lines))
-        parts = found.data, found.indices.astype(np.int32), found.indptr.astype(np.int32)  # as the trees need
-        return csr_array(parts, shape=found.shape)
+        matrix = self._vectorizer.transform(map(_features, lines))
+        parts = (
+            matrix.data,
+            matrix.indices.astype(np.int32),
+            matrix.indptr.astype(np.int32),
+        )  # as the trees need
+        return csr_array(parts, shape=matrix.shape)
 
 
 def _features(line: Line) -> dict[str, float | str]:
-    """Texts become one-hot columns. The numbers are scaled to about 1, and are never negative."""
+    """A line's features. Texts become one-hot columns; numbers are about 1 and never negative."""
     amount = float(line.amount or 0)
     return {
         **Counter(f"word {word}" for word in _WORD.findall(line.description.casefold())),

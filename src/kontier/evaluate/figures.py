@@ -1,4 +1,4 @@
-"""What a replay comes to, in figures."""
+"""Metrics of a replay: accuracy, calibration, coverage at a precision, and confusions between accounts."""
 
 import datetime
 from collections import Counter, defaultdict
@@ -22,59 +22,64 @@ from kontier.evaluate.replay import ReplayOutcome
 from kontier.evaluate.splits import even_cuts
 from kontier.graph.codes import Array, firsts
 
-Judged = tuple[Line, ReplayOutcome]
+ReplayedLine = tuple[Line, ReplayOutcome]
+"""A line with its true account, and what the replay suggested for it."""
 
-_PERIODS = 12
+_MAX_PERIODS = 12
 _LINES_PER_PERIOD = 30
 _BANDS = 10
 _CURVE_POINTS = 100
-_CONFUSIONS = 20
+_MAX_CONFUSIONS = 20
 
 
 def share(flags: Iterable[bool]) -> float | None:
-    """How many of the flags are set, or None if there are none."""
-    found = list(flags)
-    return float(sum(found) / len(found)) if found else None
+    """The share of the flags that are set, or None if there are no flags."""
+    values = list(flags)
+    return float(sum(values) / len(values)) if values else None
 
 
-def dates(lines: Iterable[Line]) -> tuple[datetime.date | None, datetime.date | None]:
+def date_range(lines: Iterable[Line]) -> tuple[datetime.date | None, datetime.date | None]:
     """The first and the last date of these lines."""
     days = [line.date for line in lines if line.date]
     return min(days, default=None), max(days, default=None)
 
 
-def summarise(judged: Sequence[Judged], knowledge: Knowledge) -> Replay:
-    """The figures of some replayed lines, in time order."""
-    chances = np.array([outcome.probability for _, outcome in judged])
-    right = np.array(list(map(_right, judged)))
-    curve, groups = thresholds(chances, right), bands(chances, right)
-    pairs = Counter((line.account, outcome.accounts[0]) for line, outcome in judged)
+def summarise(replayed: Sequence[ReplayedLine], knowledge: Knowledge) -> Replay:
+    """Compute all metrics of some replayed lines, given in time order."""
+    probabilities = np.array([outcome.probability for _, outcome in replayed])
+    right = np.array(list(map(_is_right, replayed)))
+    curve, calibration_bands = thresholds(probabilities, right), bands(probabilities, right)
+    pairs = Counter((line.account, outcome.accounts[0]) for line, outcome in replayed)
     confusions = [Confusion(*pair, count) for pair, count in pairs.most_common() if pair[0] != pair[1]]
     mentioned = sorted({number for pair in pairs for number in pair} & knowledge.chart.keys())
     return Replay(
-        *dates(line for line, _ in judged),
-        steps=len({outcome.step for _, outcome in judged}),
-        overall=_figures(judged),
-        known_suppliers=_figures([each for each in judged if not each[1].new_supplier]),
-        new_suppliers=_figures([each for each in judged if each[1].new_supplier]),
+        *date_range(line for line, _ in replayed),
+        steps=len({outcome.step for _, outcome in replayed}),
+        overall=_figures(replayed),
+        known_suppliers=_figures([(line, outcome) for line, outcome in replayed if not outcome.new_supplier]),
+        new_suppliers=_figures([(line, outcome) for line, outcome in replayed if outcome.new_supplier]),
         coverage=coverage(curve, knowledge.precision),
-        calibration_error=sum(each.lines * abs(each.right - each.probability) for each in groups)
+        calibration_error=sum(band.lines * abs(band.right - band.probability) for band in calibration_bands)
         / len(right),
         thresholds=tuple({int(point.share * _CURVE_POINTS): point for point in curve}.values()),
-        bands=groups,
-        periods=_periods(judged),
-        confusions=tuple(confusions[:_CONFUSIONS]),
-        accounts=_accounts(judged, confusions),
+        bands=calibration_bands,
+        periods=_period_figures(replayed),
+        confusions=tuple(confusions[:_MAX_CONFUSIONS]),
+        accounts=_account_results(replayed, confusions),
         names={number: knowledge.chart[number].name for number in mentioned},
     )
 
 
-def thresholds(chances: Array, right: Array) -> list[Threshold]:
+def thresholds(probabilities: Array, right: Array) -> list[Threshold]:
     """What each distinct probability would automate as a threshold, from the highest down."""
-    order = np.argsort(-chances, kind="stable")
-    counts = np.append(firsts(chances[order])[1:], len(order))
-    columns = chances[order][counts - 1], counts / len(order), np.cumsum(right[order])[counts - 1] / counts
-    return [Threshold(*each) for each in zip(*(column.tolist() for column in columns), strict=True)]
+    order = np.argsort(-probabilities, kind="stable")
+    counts = np.append(firsts(probabilities[order])[1:], len(order))
+    columns = (
+        probabilities[order][counts - 1],
+        counts / len(order),
+        np.cumsum(right[order])[counts - 1] / counts,
+    )
+    return [Threshold(*point) for point in zip(*(column.tolist() for column in columns), strict=True)]
 
 
 def coverage(curve: Iterable[Threshold], precision: float) -> float:
@@ -82,45 +87,53 @@ def coverage(curve: Iterable[Threshold], precision: float) -> float:
     return max((point.share for point in curve if point.precision >= precision), default=0.0)
 
 
-def bands(chances: Array, right: Array) -> tuple[Band, ...]:
+def bands(probabilities: Array, right: Array) -> tuple[Band, ...]:
     """The lines in ten equal bands of probability, without the empty ones."""
-    places = np.minimum((chances * _BANDS).astype(int), _BANDS - 1)
-    members = (places == place for place in np.unique(places))
+    band_numbers = np.minimum((probabilities * _BANDS).astype(int), _BANDS - 1)
+    members = (band_numbers == number for number in np.unique(band_numbers))
     return tuple(
-        Band(int(each.sum()), float(chances[each].mean()), float(right[each].mean())) for each in members
+        Band(int(in_band.sum()), float(probabilities[in_band].mean()), float(right[in_band].mean()))
+        for in_band in members
     )
 
 
-def _right(judged: Judged) -> bool:
-    return judged[0].account == judged[1].accounts[0]
+def _is_right(replayed_line: ReplayedLine) -> bool:
+    line, outcome = replayed_line
+    return line.account == outcome.accounts[0]
 
 
-def _figures(judged: Sequence[Judged]) -> Figures:
+def _figures(replayed: Sequence[ReplayedLine]) -> Figures:
     return Figures(
-        len(judged),
-        share(map(_right, judged)),
-        share(line.account in outcome.accounts[:3] for line, outcome in judged),
-        share(outcome.sure for _, outcome in judged),
-        share(_right(each) for each in judged if each[1].sure),
-        share(line.account == outcome.last_account for line, outcome in judged),
+        len(replayed),
+        share(map(_is_right, replayed)),
+        share(line.account in outcome.accounts[:3] for line, outcome in replayed),
+        share(outcome.sure for _, outcome in replayed),
+        share(_is_right((line, outcome)) for line, outcome in replayed if outcome.sure),
+        share(line.account == outcome.last_account for line, outcome in replayed),
     )
 
 
-def _periods(judged: Sequence[Judged]) -> tuple[PeriodFigures, ...]:
-    steps = firsts(np.array([outcome.step for _, outcome in judged]))
-    cuts = even_cuts(steps, len(judged), min(_PERIODS, len(judged) // _LINES_PER_PERIOD + 1))
-    parts = (judged[start:end] for start, end in pairwise(cuts))
-    return tuple(PeriodFigures(*dates(line for line, _ in part), _figures(part)) for part in parts)
+def _period_figures(replayed: Sequence[ReplayedLine]) -> tuple[PeriodFigures, ...]:
+    """The metrics of consecutive periods with about equally many lines."""
+    steps = firsts(np.array([outcome.step for _, outcome in replayed]))
+    cuts = even_cuts(steps, len(replayed), min(_MAX_PERIODS, len(replayed) // _LINES_PER_PERIOD + 1))
+    parts = (replayed[start:end] for start, end in pairwise(cuts))
+    return tuple(PeriodFigures(*date_range(line for line, _ in part), _figures(part)) for part in parts)
 
 
-def _accounts(judged: Sequence[Judged], confusions: Sequence[Confusion]) -> tuple[AccountResult, ...]:
+def _account_results(
+    replayed: Sequence[ReplayedLine], confusions: Sequence[Confusion]
+) -> tuple[AccountResult, ...]:
+    """The metrics of each booked account, the one with the most missed lines first."""
     booked, suggested = defaultdict(list), defaultdict(list)
-    for each in judged:
-        booked[each[0].account].append(each)
-        suggested[each[1].accounts[0]].append(_right(each))
-    rivals = {each.booked: each.suggested for each in reversed(confusions)}
-    missed = Counter(each[0].account for each in judged if not _right(each))
+    for line, outcome in replayed:
+        booked[line.account].append((line, outcome))
+        suggested[outcome.accounts[0]].append(_is_right((line, outcome)))
+    mistaken_for = {confusion.booked: confusion.suggested for confusion in reversed(confusions)}
+    missed = Counter(line.account for line, outcome in replayed if not _is_right((line, outcome)))
     return tuple(
-        AccountResult(number, _figures(booked[number]), share(suggested[number]), rivals.get(number, ""))
+        AccountResult(
+            number, _figures(booked[number]), share(suggested[number]), mistaken_for.get(number, "")
+        )
         for number in sorted(booked, key=lambda number: (-missed[number], -len(booked[number]), number))
     )

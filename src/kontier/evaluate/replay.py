@@ -1,4 +1,4 @@
-"""Living through the history again: suggest for a day's invoices, learn how they were booked, go on."""
+"""Walk-forward validation: suggest for a day's invoices, learn how they were booked, and go on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,24 +10,27 @@ import numpy as np
 from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Line
 from kontier.domain.progress import Progress, ProgressStep
-from kontier.evaluate.habit import Habit
-from kontier.evaluate.hindsight import caught_up, known_after, rank_with_rules
+from kontier.evaluate.baseline import LastAccountBaseline
+from kontier.evaluate.parallel import run_trials
+from kontier.evaluate.point_in_time import knowledge_as_of, rank_with_rules, update_ranker
 from kontier.evaluate.splits import FIRST_TEST_FOLD, FOLDS, day_starts, even_cuts
-from kontier.evaluate.workers import spread
 from kontier.predict.combined import CombinedRanker
 
 
 @dataclass(frozen=True, slots=True)
-class Pace:
-    """At most so many of the newest `lines` are replayed, in so many `steps`. Each stage learns anew."""
+class ReplaySchedule:
+    """The size of a replay: at most so many of the newest `lines`, in so many `steps`.
+
+    The steps are grouped into `stages`. Each stage trains from scratch, so that stages can run in parallel.
+    """
 
     lines: int
     steps: int
     stages: int
 
 
-DAILY = Pace(lines=1_000_000, steps=1_000, stages=8)
-QUICK = Pace(lines=2_400, steps=24, stages=2)
+DAILY = ReplaySchedule(lines=1_000_000, steps=1_000, stages=8)
+QUICK = ReplaySchedule(lines=2_400, steps=24, stages=2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,33 +47,40 @@ class ReplayOutcome:
 
 
 def replay(
-    lines: list[Line], knowledge: Knowledge, pace: Pace, progress: Progress, workers: int | None
+    lines: list[Line], knowledge: Knowledge, schedule: ReplaySchedule, progress: Progress, workers: int | None
 ) -> list[ReplayOutcome]:
-    """Replay the lines that the paper's protocol tests: the newer half or so."""
-    start = max(len(lines) * (FIRST_TEST_FOLD - 1) // FOLDS, len(lines) - pace.lines)
-    steps = even_cuts(day_starts(lines, start, pace.stages), len(lines), pace.steps)
-    stages = even_cuts(np.array(steps[:-1]), len(lines), pace.stages)
+    """Replay the newer half or so of the lines, which the comparison of methods tests too."""
+    start = max(len(lines) * (FIRST_TEST_FOLD - 1) // FOLDS, len(lines) - schedule.lines)
+    steps = even_cuts(day_starts(lines, start, schedule.stages), len(lines), schedule.steps)
+    stages = even_cuts(np.array(steps[:-1]), len(lines), schedule.stages)
     trials = [
-        partial(_stage, knowledge, [step for step in steps if first <= step <= end])
+        partial(_replay_stage, knowledge, [step for step in steps if first <= step <= end])
         for first, end in pairwise(stages)
     ]
-    found = spread(trials, lines, ProgressStep.REPLAYING, progress, workers)
-    return [outcome for stage in found for outcome in stage]
+    stage_outcomes = run_trials(trials, lines, ProgressStep.REPLAYING, progress, workers)
+    return [outcome for stage in stage_outcomes for outcome in stage]
 
 
-def _stage(today: Knowledge, cuts: Sequence[int], lines: list[Line]) -> list[ReplayOutcome]:
+def _replay_stage(today: Knowledge, cuts: Sequence[int], lines: list[Line]) -> list[ReplayOutcome]:
+    """Train on all lines before the first cut, then suggest and learn step by step."""
     past, outcomes = lines[: cuts[0]], []
-    ranker, habit = CombinedRanker.learn(past, known_after(past, today)), Habit(past)
+    ranker, baseline = CombinedRanker.learn(past, knowledge_as_of(past, today)), LastAccountBaseline(past)
     for start, end in pairwise(cuts):
         day = lines[start:end]
-        ranking = zip(day, rank_with_rules(ranker, today.expert_rules, day), habit.rank(day), strict=True)
-        for row, (line, ranked, usual) in enumerate(ranking, start):
-            chance = ranked.probabilities[0]
+        ranking = zip(day, rank_with_rules(ranker, today.expert_rules, day), baseline.rank(day), strict=True)
+        for row, (line, ranked, baseline_accounts) in enumerate(ranking, start):
+            probability = ranked.probabilities[0]
             outcomes.append(
                 ReplayOutcome(
-                    row, start, ranked.accounts[:3], chance, ranked.sure, usual[0], not habit.knows(line)
+                    row,
+                    start,
+                    ranked.accounts[:3],
+                    probability,
+                    ranked.sure,
+                    baseline_accounts[0],
+                    not baseline.knows_supplier(line),
                 )
             )
-        ranker = caught_up(ranker, day, today)
-        habit.learn(day)
+        ranker = update_ranker(ranker, day, today)
+        baseline.learn(day)
     return outcomes

@@ -17,7 +17,7 @@ Flags = NDArray[np.bool_]
 LARGEST_SUM = 2**48
 """Leaves room in 64 bits to tell thousands of subset searches apart."""
 
-_WIDEST_TOLERANCE = 100
+_MAX_TOLERANCE = 100
 
 
 class Fit(StrEnum):
@@ -43,20 +43,20 @@ class Knapsack:
 
     @classmethod
     def of(cls, amounts: Sequence[int], totals: Sequence[int], tolerance: int = 0) -> "Knapsack":
-        """Check plain integers, and make the problem."""
+        """Validate amounts and totals given as plain integers, and build the problem."""
         try:
             size = sum(abs(operator.index(value)) for value in (*amounts, *totals, tolerance))
         except TypeError:
-            raise InputError("Amounts and totals must be whole numbers.", "Give them in cents.") from None
+            raise InputError("solver.amounts_not_whole") from None
         if size >= LARGEST_SUM:
-            raise InputError("The amounts are too large to add up.", "Give them in a larger unit.")
-        if not 0 <= tolerance <= _WIDEST_TOLERANCE:
-            remedy = f"Give 0 to {_WIDEST_TOLERANCE}, with amounts in a larger unit if need be."
-            raise InputError(f"A tolerance of {tolerance} is out of range.", remedy)
+            raise InputError("solver.amounts_too_large")
+        if not 0 <= tolerance <= _MAX_TOLERANCE:
+            raise InputError("solver.tolerance_out_of_range", tolerance=tolerance, maximum=_MAX_TOLERANCE)
         return cls(np.array(amounts, np.int64), np.array(totals, np.int64), tolerance)
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The number of items and the number of classes."""
         return len(self.amounts), len(self.totals)
 
     @property
@@ -64,11 +64,11 @@ class Knapsack:
         """Whether all the amounts together come near enough to all the totals."""
         return bool(abs(self.amounts.sum() - self.totals.sum()) <= self.tolerance * len(self.totals))
 
-    def met(self, assignment: Integers) -> Flags:
-        """Which totals this choice of a class for each item meets."""
-        left = self.totals.copy()
-        np.subtract.at(left, assignment, self.amounts)
-        return np.abs(left) <= self.tolerance
+    def totals_met(self, assignment: Integers) -> Flags:
+        """For each total, whether this assignment meets it."""
+        remainders = self.totals.copy()
+        np.subtract.at(remainders, assignment, self.amounts)
+        return np.abs(remainders) <= self.tolerance
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -88,6 +88,6 @@ class Solution:
     exact: bool = False
 
     @classmethod
-    def without(cls, knapsack: Knapsack, fit: Fit) -> "Solution":
-        """No assignment, and no opinion on any item."""
+    def empty(cls, knapsack: Knapsack, fit: Fit) -> "Solution":
+        """A solution without an assignment, in which all probabilities are zero."""
         return cls(fit, np.zeros(knapsack.shape), np.zeros(len(knapsack.amounts), bool))

@@ -1,4 +1,7 @@
-"""Which invoice each journal entry books. The answer depends on what is there, not on when it came."""
+"""Record linkage of journal entries to invoices, in passes from the strongest evidence to the weakest.
+
+The result depends only on the documents, not on the order in which they were imported.
+"""
 
 import datetime
 import re
@@ -9,8 +12,8 @@ from typing import NamedTuple
 _DAYS_WITH_AMOUNT = 300
 _DAYS_WITH_NUMBER = 150
 _DAYS_WITHOUT_NUMBER = 6
-_TELLING_LENGTH = 5
-_MOST_COMPARED = 50
+_DISTINCTIVE_NUMBER_LENGTH = 5
+_MAX_COMPARISONS = 50
 _SEPARATORS = re.compile(r"[\W_]+")
 
 
@@ -18,7 +21,7 @@ class LinkCandidate(NamedTuple):
     """An invoice or a journal entry, as far as linking looks at it.
 
     `number` is cleaned as the ledger would. `amounts` are its sums in cents: net first, then gross and
-    in a foreign currency. A `loose` invoice is a line of a history that has no invoice numbers.
+    in a foreign currency. `unnumbered_history` marks a line of a history without invoice numbers.
     """
 
     id: int
@@ -26,48 +29,58 @@ class LinkCandidate(NamedTuple):
     number: str
     date: datetime.date | None
     amounts: tuple[int, ...]
-    loose: bool = False
+    unnumbered_history: bool = False
 
 
-Resemblance = Callable[[int, int], bool]
+SupplierResemblance = Callable[[int, int], bool]
 """Whether two suppliers' names could be the same firm's."""
 
-_Keys = Callable[[LinkCandidate], Iterable[Hashable]]
-_Test = Callable[[LinkCandidate, LinkCandidate], bool]
+_KeyFunction = Callable[[LinkCandidate], Iterable[Hashable]]
+_PairTest = Callable[[LinkCandidate, LinkCandidate], bool]
 
 
 def link(
-    entries: Sequence[LinkCandidate], invoices: Sequence[LinkCandidate], resemble: Resemblance
+    entries: Sequence[LinkCandidate], invoices: Sequence[LinkCandidate], names_resemble: SupplierResemblance
 ) -> dict[int, int]:
     """The invoice's id for each entry that has one. Reversals and corrections join their invoice's entry."""
     linker = _Linker(entries, invoices)
 
     def same_firm(entry: LinkCandidate, invoice: LinkCandidate) -> bool:
-        return entry.supplier == invoice.supplier or resemble(entry.supplier, invoice.supplier)
+        return entry.supplier == invoice.supplier or names_resemble(entry.supplier, invoice.supplier)
 
-    def telling(entry: LinkCandidate, invoice: LinkCandidate) -> bool:
-        unmistakable = len(entry.number) >= _TELLING_LENGTH or entry.date == invoice.date
-        return _within(_DAYS_WITH_NUMBER, entry, invoice) and (unmistakable or same_firm(entry, invoice))
+    def number_is_distinctive(entry: LinkCandidate, invoice: LinkCandidate) -> bool:
+        unmistakable = len(entry.number) >= _DISTINCTIVE_NUMBER_LENGTH or entry.date == invoice.date
+        return _within_days(_DAYS_WITH_NUMBER, entry, invoice) and (unmistakable or same_firm(entry, invoice))
 
-    linker.pair(_by(_supplier_and_number, _amounts), lambda *pair: _within(_DAYS_WITH_AMOUNT, *pair))
-    linker.pair(_by(_number, _amounts), telling)
-    linker.pair(_by(_supplier_and_number), lambda *pair: _within(_DAYS_WITH_NUMBER, *pair))
-    linker.pair(
-        _by(_bare_number, _amounts), lambda *pair: same_firm(*pair) and _within(_DAYS_WITH_NUMBER, *pair)
+    linker.link_by_key(
+        _combined_key(_supplier_and_number, _amounts), lambda *pair: _within_days(_DAYS_WITH_AMOUNT, *pair)
     )
-    linker.pair(_by(_bare_number, _date), same_firm)
-    numbered = {entry.supplier for entry in entries if entry.id in linker.links}
-    linker.follow()
-    linker.pair(_by(_supplier, _amounts, _near_dates), _numbers_agree)
+    linker.link_by_key(_combined_key(_number, _amounts), number_is_distinctive)
+    linker.link_by_key(
+        _combined_key(_supplier_and_number), lambda *pair: _within_days(_DAYS_WITH_NUMBER, *pair)
+    )
+    linker.link_by_key(
+        _combined_key(_bare_number, _amounts),
+        lambda *pair: same_firm(*pair) and _within_days(_DAYS_WITH_NUMBER, *pair),
+    )
+    linker.link_by_key(_combined_key(_bare_number, _date), same_firm)
+    suppliers_linked_by_number = {entry.supplier for entry in entries if entry.id in linker.links}
+    linker.link_follow_ups()
+    linker.link_by_key(_combined_key(_supplier, _amounts, _date_buckets), _numbers_agree)
     # Some ledgers write their own voucher numbers, but then for all of a supplier's invoices.
-    linker.pair(_by(_supplier, _amounts, _date), lambda entry, _: entry.supplier not in numbered)
-    linker.pair(_by(_amounts, _date), lambda *pair: same_firm(*pair) and _numbers_agree(*pair))
-    linker.follow()
-    linker.pool()
+    linker.link_by_key(
+        _combined_key(_supplier, _amounts, _date),
+        lambda entry, _: entry.supplier not in suppliers_linked_by_number,
+    )
+    linker.link_by_key(
+        _combined_key(_amounts, _date), lambda *pair: same_firm(*pair) and _numbers_agree(*pair)
+    )
+    linker.link_follow_ups()
+    linker.link_by_daily_sums()
     return linker.links
 
 
-def reach(entries: Sequence[LinkCandidate]) -> tuple[datetime.date, datetime.date]:
+def invoice_date_range(entries: Sequence[LinkCandidate]) -> tuple[datetime.date, datetime.date]:
     """The first and last day of any dated invoice that `link` could give to one of these entries."""
     days = [entry.date.toordinal() for entry in entries if entry.date]
     if not days or len(days) < len(entries):
@@ -77,158 +90,170 @@ def reach(entries: Sequence[LinkCandidate]) -> tuple[datetime.date, datetime.dat
     return datetime.date.fromordinal(first), datetime.date.fromordinal(last)
 
 
-def documents(entries: Sequence[LinkCandidate]) -> list[list[int]]:
+def group_by_document(entries: Sequence[LinkCandidate]) -> list[list[int]]:
     """Entries without an invoice, grouped by document: an entry with its reversal and rebooking."""
     groups: list[list[LinkCandidate]] = []
     latest: dict[Hashable, list[LinkCandidate]] = {}
-    for entry in sorted(entries, key=_in_time):
-        mark = entry.supplier, entry.number or abs(entry.amounts[0])
-        group = latest.get(mark)
-        if group and _within(_DAYS_WITH_NUMBER, group[0], entry) and _corrects(entry, group):
+    for entry in sorted(entries, key=_chronological_key):
+        key = entry.supplier, entry.number or abs(entry.amounts[0])
+        group = latest.get(key)
+        if group and _within_days(_DAYS_WITH_NUMBER, group[0], entry) and _corrects(entry, group):
             group.append(entry)
         else:
-            latest[mark] = [entry]
-            groups.append(latest[mark])
+            latest[key] = [entry]
+            groups.append(latest[key])
     return [[entry.id for entry in group] for group in groups]
 
 
 class _Linker:
+    """Collects links from entry ids to invoice ids. Each pass sees only what is still unlinked."""
+
     def __init__(self, entries: Sequence[LinkCandidate], invoices: Sequence[LinkCandidate]) -> None:
         self.links: dict[int, int] = {}
         self._entries = entries
         self._invoices = invoices
 
-    def pair(self, keys: _Keys, fits: _Test) -> None:
-        """Link free entries and invoices that share a key, one to one, the nearest in time first."""
-        entries = self._free_entries()
+    def link_by_key(self, keys: _KeyFunction, fits: _PairTest) -> None:
+        """Link unlinked entries and invoices that share a key, one to one, the nearest in time first."""
+        entries = self._unlinked_entries()
         index: dict[Hashable, list[LinkCandidate]] = defaultdict(list)
-        for invoice in self._free_invoices() if entries else ():
+        for invoice in self._unlinked_invoices() if entries else ():
             for key in keys(invoice):
                 index[key].append(invoice)
-        queued: dict[Hashable, int] = defaultdict(int)
+        entries_seen: dict[Hashable, int] = defaultdict(int)
         pairs = set()
         for entry in entries if index else ():
             for key in filter(index.__contains__, keys(entry)):
                 # Among very many equal documents, the n-th entry is compared with about the n-th invoice.
                 start = min(
-                    max(queued[key] - _MOST_COMPARED // 2, 0), max(len(index[key]) - _MOST_COMPARED, 0)
+                    max(entries_seen[key] - _MAX_COMPARISONS // 2, 0),
+                    max(len(index[key]) - _MAX_COMPARISONS, 0),
                 )
-                queued[key] += 1
-                for invoice in index[key][start : start + _MOST_COMPARED]:
+                entries_seen[key] += 1
+                for invoice in index[key][start : start + _MAX_COMPARISONS]:
                     if fits(entry, invoice):
-                        pairs.add((_days(entry, invoice), entry.id, invoice.id))
+                        pairs.add((_days_apart(entry, invoice), entry.id, invoice.id))
         taken = set()
         for _, entry_id, invoice_id in sorted(pairs):
             if entry_id not in self.links and invoice_id not in taken:
                 self.links[entry_id] = invoice_id
                 taken.add(invoice_id)
 
-    def follow(self) -> None:
+    def link_follow_ups(self) -> None:
         """Let an entry join the nearest linked entry with its supplier and number."""
         linked = defaultdict(list)
-        free = [entry for entry in self._free_entries() if entry.number]
-        for entry in self._entries if free else ():
+        unlinked = [entry for entry in self._unlinked_entries() if entry.number]
+        for entry in self._entries if unlinked else ():
             if entry.id in self.links:
                 linked[entry.supplier, entry.number].append(entry)
-        for entry in free:
-            earlier = linked.get((entry.supplier, entry.number), [])[-_MOST_COMPARED:]
-            nearest = min(earlier, key=lambda each: _days(entry, each), default=None)
-            if nearest and _within(_DAYS_WITH_NUMBER, entry, nearest):
+        for entry in unlinked:
+            same_number = linked.get((entry.supplier, entry.number), [])[-_MAX_COMPARISONS:]
+            nearest = min(
+                same_number, key=lambda linked_entry: _days_apart(entry, linked_entry), default=None
+            )
+            if nearest and _within_days(_DAYS_WITH_NUMBER, entry, nearest):
                 self.links[entry.id] = self.links[nearest.id]
 
-    def pool(self) -> None:
-        """Where rows have no number, a day's entries and invoices of one supplier may match in sum only."""
+    def link_by_daily_sums(self) -> None:
+        """Where numbers are missing, link a supplier's entries and invoices of one day by their sums."""
         days: dict[Hashable, tuple[list[LinkCandidate], list[LinkCandidate]]] = defaultdict(lambda: ([], []))
-        for entry in self._free_entries():
+        for entry in self._unlinked_entries():
             days[entry.supplier, entry.date][0].append(entry)
-        for invoice in self._free_invoices() if days else ():
+        for invoice in self._unlinked_invoices() if days else ():
             if (invoice.supplier, invoice.date) in days:
                 days[invoice.supplier, invoice.date][1].append(invoice)
         for entries, invoices in days.values():
-            lines = [invoice for invoice in invoices if invoice.loose]
+            lines = [invoice for invoice in invoices if invoice.unnumbered_history]
             rows = [entry for entry in entries if not entry.number]
             options = (
                 [(group, lines) for group in (entries, *([entry] for entry in entries))] if lines else []
             )
             options += [(rows, [invoice]) for invoice in invoices if rows]
-            for booked, billed in options[:_MOST_COMPARED]:
-                if abs(_net(booked) - _net(billed)) <= len(booked):
+            for booked, billed in options[:_MAX_COMPARISONS]:
+                if abs(_net_sum(booked) - _net_sum(billed)) <= len(booked):
                     self.links |= {entry.id: billed[0].id for entry in booked}
                     break
 
-    def _free_entries(self) -> list[LinkCandidate]:
+    def _unlinked_entries(self) -> list[LinkCandidate]:
         return [entry for entry in self._entries if entry.id not in self.links]
 
-    def _free_invoices(self) -> list[LinkCandidate]:
+    def _unlinked_invoices(self) -> list[LinkCandidate]:
         taken = set(self.links.values())
         return [invoice for invoice in self._invoices if invoice.id not in taken]
 
 
-def _by(*parts: _Keys) -> _Keys:
-    def keys(paper: LinkCandidate) -> Iterable[Hashable]:
-        found: list[tuple[Hashable, ...]] = [()]
+def _combined_key(*parts: _KeyFunction) -> _KeyFunction:
+    """A key function that gives every combination of these functions' keys."""
+
+    def keys(document: LinkCandidate) -> Iterable[Hashable]:
+        combined: list[tuple[Hashable, ...]] = [()]
         for part in parts:
-            found = [(*key, value) for value in part(paper) for key in found]
-        return found
+            combined = [(*key, value) for value in part(document) for key in combined]
+        return combined
 
     return keys
 
 
-def _supplier(paper: LinkCandidate) -> list[int]:
-    return [paper.supplier]
+def _supplier(document: LinkCandidate) -> list[int]:
+    return [document.supplier]
 
 
-def _number(paper: LinkCandidate) -> list[str]:
-    return [paper.number] if paper.number else []
+def _number(document: LinkCandidate) -> list[str]:
+    return [document.number] if document.number else []
 
 
-def _supplier_and_number(paper: LinkCandidate) -> list[tuple[int, str]]:
-    return [(paper.supplier, paper.number)] if paper.number else []
+def _supplier_and_number(document: LinkCandidate) -> list[tuple[int, str]]:
+    return [(document.supplier, document.number)] if document.number else []
 
 
-def _bare_number(paper: LinkCandidate) -> list[str]:
-    bare = _SEPARATORS.sub("", paper.number).lstrip("0")
+def _bare_number(document: LinkCandidate) -> list[str]:
+    """The document's number without separators and leading zeros."""
+    bare = _SEPARATORS.sub("", document.number).lstrip("0")
     return [bare] if bare else []
 
 
-def _amounts(paper: LinkCandidate) -> set[int]:
-    return set(paper.amounts)
+def _amounts(document: LinkCandidate) -> set[int]:
+    return set(document.amounts)
 
 
-def _date(paper: LinkCandidate) -> list[datetime.date]:
-    return [paper.date] if paper.date else []
+def _date(document: LinkCandidate) -> list[datetime.date]:
+    return [document.date] if document.date else []
 
 
-def _near_dates(paper: LinkCandidate) -> list[int]:
-    """Two periods, so that papers up to a month apart share one."""
-    return [paper.date.toordinal() // 32, paper.date.toordinal() // 32 + 1] if paper.date else []
+def _date_buckets(document: LinkCandidate) -> list[int]:
+    """Two consecutive 32-day periods, so that documents up to a month apart share one."""
+    return [document.date.toordinal() // 32, document.date.toordinal() // 32 + 1] if document.date else []
 
 
 def _numbers_agree(entry: LinkCandidate, invoice: LinkCandidate) -> bool:
     """One side has no number and the days are close, or one number is the other's beginning or end."""
     if not (entry.number and invoice.number):
-        return _within(_DAYS_WITHOUT_NUMBER, entry, invoice)
-    short, long = sorted(("".join(_bare_number(each)) for each in (entry, invoice)), key=len)
-    near = len(short) >= _TELLING_LENGTH or entry.date == invoice.date
+        return _within_days(_DAYS_WITHOUT_NUMBER, entry, invoice)
+    short, long = sorted(("".join(_bare_number(document)) for document in (entry, invoice)), key=len)
+    near = len(short) >= _DISTINCTIVE_NUMBER_LENGTH or entry.date == invoice.date
     return near and len(short) > 2 and (long.startswith(short) or long.endswith(short))
 
 
 def _corrects(entry: LinkCandidate, group: list[LinkCandidate]) -> bool:
-    """Without a number, only the exact opposite of an entry belongs to it."""
+    """Whether an entry belongs to this group. Without a number, only an exact reversal does."""
     return bool(entry.number) or (len(group) == 1 and entry.amounts[0] == -group[0].amounts[0])
 
 
-def _days(one: LinkCandidate, other: LinkCandidate) -> int:
-    return abs((one.date - other.date).days) if one.date and other.date else 0
+def _days_apart(first_document: LinkCandidate, second_document: LinkCandidate) -> int:
+    return (
+        abs((first_document.date - second_document.date).days)
+        if first_document.date and second_document.date
+        else 0
+    )
 
 
-def _within(days: int, one: LinkCandidate, other: LinkCandidate) -> bool:
-    return _days(one, other) <= days
+def _within_days(days: int, first_document: LinkCandidate, second_document: LinkCandidate) -> bool:
+    return _days_apart(first_document, second_document) <= days
 
 
-def _in_time(paper: LinkCandidate) -> tuple[datetime.date, int]:
-    return paper.date or datetime.date.max, paper.id
+def _chronological_key(document: LinkCandidate) -> tuple[datetime.date, int]:
+    return document.date or datetime.date.max, document.id
 
 
-def _net(papers: Iterable[LinkCandidate]) -> int:
-    return sum(paper.amounts[0] for paper in papers)
+def _net_sum(candidates: Iterable[LinkCandidate]) -> int:
+    return sum(document.amounts[0] for document in candidates)

@@ -1,65 +1,72 @@
-"""How much an accountant's answer on one line would settle of its invoice."""
+"""Estimating how many lines of an invoice an accountant's answer on one line would settle."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from kontier.domain.reconciliation import LIKELY_FROM, InvoiceResult, Status
-from kontier.reconcile.attempts import SPREAD
+from kontier.reconcile.hypotheses import SPREAD_LINE
 from kontier.reconcile.knapsack import Floats
-from kontier.reconcile.matching import Candidate, Match
+from kontier.reconcile.matching import Match, MatchCandidate
 from kontier.reconcile.solver import checked_odds
 
-_MOST_STEPS = 100_000
-_WORTH_ASKING = 0.02
+_MAX_TRELLIS_STEPS = 100_000
+_MIN_ANSWER_PROBABILITY = 0.02
 
 
 def with_questions(match: Match, odds: Floats, outcome: InvoiceResult) -> InvoiceResult:
     """The outcome with `settles` filled in for each ambiguous line."""
-    asked = [line for line, each in enumerate(outcome.findings) if each.status is Status.AMBIGUOUS]
-    if not asked:
+    ambiguous = [line for line, finding in enumerate(outcome.findings) if finding.status is Status.AMBIGUOUS]
+    if not ambiguous:
         return outcome
-    candidate = next(each for each in match.candidates if each.attempt.reading == outcome.reading)
-    steps = sum(map(len, paths.layers)) if (paths := candidate.search.paths) else _MOST_STEPS
-    if steps * len(asked) < _MOST_STEPS and candidate.attempt.stated:
-        gains = _counted(candidate, odds, asked)
+    candidate = next(
+        candidate for candidate in match.candidates if candidate.hypothesis.interpretation == outcome.reading
+    )
+    steps = sum(map(len, trellis.layers)) if (trellis := candidate.search.trellis) else _MAX_TRELLIS_STEPS
+    if steps * len(ambiguous) < _MAX_TRELLIS_STEPS and candidate.hypothesis.stated:
+        gains = _exact_gains(candidate, odds, ambiguous)
     else:
-        gains = _estimated(match, outcome, asked)
+        gains = _estimated_gains(match, outcome, ambiguous)
     findings = list(outcome.findings)
-    for line, gain in zip(asked, gains, strict=True):
+    for line, gain in zip(ambiguous, gains, strict=True):
         # A spread line has no account of its own to ask for.
         findings[line] = replace(
-            findings[line], settles=round(gain, 3) * (candidate.attempt.items[line] != SPREAD)
+            findings[line], settles=round(gain, 3) * (candidate.hypothesis.items[line] != SPREAD_LINE)
         )
     return replace(outcome, findings=tuple(findings))
 
 
-def _counted(candidate: Candidate, odds: Floats, asked: list[int]) -> list[float]:
+def _exact_gains(candidate: MatchCandidate, odds: Floats, ambiguous: list[int]) -> list[float]:
     """Solve again under each answer, and average the lines that become likely by the answer's probability."""
-    paths, knapsack = candidate.search.paths, candidate.search.knapsack
-    assert paths
+    trellis, knapsack = candidate.search.trellis, candidate.search.knapsack
+    assert trellis
     weights = checked_odds(knapsack, candidate.item_odds(odds))
-    chances = paths.weigh(weights)[0]
-    marks = [(knapsack.amounts[line], weights[line].tobytes()) for line in asked]
+    chances = trellis.forward_backward(weights)[0]
+    keys = [(knapsack.amounts[line], weights[line].tobytes()) for line in ambiguous]
     gains = {}
-    for mark, line in dict(zip(marks, asked, strict=True)).items():
-        answers = (chances[line] >= min(_WORTH_ASKING, chances[line].max())).nonzero()[0]
+    for key, line in dict(zip(keys, ambiguous, strict=True)).items():
+        answers = (chances[line] >= min(_MIN_ANSWER_PROBABILITY, chances[line].max())).nonzero()[0]
         settled = []
         for column in answers:
             answered = weights.copy()
             answered[line] = np.arange(weights.shape[1]) == column
-            settled.append((paths.weigh(answered)[0][asked].max(axis=1) >= LIKELY_FROM).sum())
-        gains[mark] = float(np.average(settled, weights=chances[line, answers]))
-    return [gains[mark] for mark in marks]
+            settled.append(
+                (trellis.forward_backward(answered)[0][ambiguous].max(axis=1) >= LIKELY_FROM).sum()
+            )
+        gains[key] = float(np.average(settled, weights=chances[line, answers]))
+    return [gains[key] for key in keys]
 
 
-def _estimated(match: Match, outcome: InvoiceResult, asked: list[int]) -> list[float]:
-    """An answer helps the lines that waver between the same accounts, and the less the more they are."""
+def _estimated_gains(match: Match, outcome: InvoiceResult, ambiguous: list[int]) -> list[float]:
+    """Estimate the lines settled by each answer, from the other lines torn between the same accounts.
+
+    The more such lines there are, the less an answer helps each of them.
+    """
     chances = np.array(
-        [[outcome.findings[line].chances.get(each, 0) for each in match.accounts] for line in asked]
+        [[outcome.findings[line].chances.get(account, 0) for account in match.accounts] for line in ambiguous]
     )
-    doubt = np.sqrt(chances * (1 - chances))
-    doubt /= np.linalg.norm(doubt, axis=1, keepdims=True) + 1e-9
-    rivals = np.maximum(doubt @ doubt.sum(axis=0) - 1, 0)
-    gains: list[float] = (1 + np.log1p(rivals) * 2 * (1 - chances.max(axis=1))).tolist()
+    deviations = np.sqrt(chances * (1 - chances))
+    deviations /= np.linalg.norm(deviations, axis=1, keepdims=True) + 1e-9
+    competing_lines = np.maximum(deviations @ deviations.sum(axis=0) - 1, 0)
+    gains: list[float] = (1 + np.log1p(competing_lines) * 2 * (1 - chances.max(axis=1))).tolist()
     return gains

@@ -1,4 +1,4 @@
-"""The links between journal entries and invoices."""
+"""Reading and writing the links between journal entries and invoices."""
 
 import datetime
 from collections import defaultdict
@@ -18,7 +18,7 @@ IS_COST = postings.c.role == PostingRole.EXPENSE.value
 
 
 class EntryHead(NamedTuple):
-    """An entry that books a cost. Its sums serve to recognise it and are not exact."""
+    """The header and sums of an entry that books a cost. The sums are floats, good only for linking."""
 
     id: int
     supplier_id: int
@@ -32,7 +32,7 @@ class EntryHead(NamedTuple):
 
 
 class InvoiceHead(NamedTuple):
-    """An invoice that stands in for no entry, with sums like an `EntryHead`'s."""
+    """The header and sums of an invoice that is not a stand-in."""
 
     id: int
     supplier_id: int
@@ -48,9 +48,9 @@ def entry_heads(connection: Connection) -> list[EntryHead]:
     sums = (
         select(
             postings.c.entry_id,
-            _sum(postings.c.amount),
-            _sum(func.coalesce(postings.c.gross, postings.c.amount)),
-            _sum(postings.c.foreign_amount),
+            _float_sum(postings.c.amount),
+            _float_sum(func.coalesce(postings.c.gross, postings.c.amount)),
+            _float_sum(postings.c.foreign_amount),
         )
         .where(IS_COST)
         .group_by(postings.c.entry_id)
@@ -66,7 +66,7 @@ def entry_heads(connection: Connection) -> list[EntryHead]:
 
 def invoice_heads(connection: Connection, since: datetime.date, until: datetime.date) -> list[InvoiceHead]:
     """Every invoice of these days, or without a date, that an entry could book."""
-    net = select(_sum(lines.c.amount)).where(lines.c.invoice_id == invoices.c.id).scalar_subquery()
+    net = select(_float_sum(lines.c.amount)).where(lines.c.invoice_id == invoices.c.id).scalar_subquery()
     query = select(
         *invoices.c["id", "supplier_id", "number", "date"],
         net,
@@ -80,13 +80,13 @@ def invoice_heads(connection: Connection, since: datetime.date, until: datetime.
 
 
 def set_invoices(connection: Connection, links: Mapping[int, int | None]) -> None:
-    """Say which invoice each of these entries books."""
-    _set(connection, "invoice_id", links)
+    """Store which invoice each of these entries books."""
+    _update_entries(connection, "invoice_id", links)
 
 
 def set_stand_ins(connection: Connection, links: Mapping[int, int | None]) -> None:
-    """Say through which invoice each of these entries teaches."""
-    _set(connection, "stand_in_id", links)
+    """Store the stand-in invoice through which each of these entries is learned from."""
+    _update_entries(connection, "stand_in_id", links)
 
 
 def entries_by_invoice(
@@ -95,8 +95,8 @@ def entries_by_invoice(
     """The entries of these invoices, or of all that have any and are not wholly booked history."""
     query = select(*entries.c["invoice_id", "id"])
     if invoice_ids is None:
-        own = select(lines.c.invoice_id).where(lines.c.origin != "history")
-        rows = list(connection.execute(query.where(entries.c.invoice_id.in_(own))))
+        not_history = select(lines.c.invoice_id).where(lines.c.origin != "history")
+        rows = list(connection.execute(query.where(entries.c.invoice_id.in_(not_history))))
     else:
         rows = list(bulk.among(connection, query, entries.c.invoice_id, invoice_ids))
     grouped = defaultdict(list)
@@ -106,7 +106,7 @@ def entries_by_invoice(
 
 
 def creditors_booked(connection: Connection) -> dict[int, str]:
-    """By supplier without a creditor, the one that the ledger last booked its invoices to."""
+    """For each supplier without a creditor, the creditor that the ledger last booked its invoices to."""
     issuer, creditor = suppliers.alias(), suppliers.alias()
     # A line on one of the entry's accounts shows that the link is no accident of number and date.
     agrees = exists().where(
@@ -127,9 +127,11 @@ def creditors_booked(connection: Connection) -> dict[int, str]:
 
 def currencies_booked_as_billed(connection: Connection) -> list[str]:
     """The currencies of the latest invoices whose entry has their net amount."""
-    billed = select(_sum(lines.c.amount)).where(lines.c.invoice_id == invoices.c.id).scalar_subquery()
+    billed = select(_float_sum(lines.c.amount)).where(lines.c.invoice_id == invoices.c.id).scalar_subquery()
     booked = (
-        select(_sum(postings.c.amount)).where(postings.c.entry_id == entries.c.id, IS_COST).scalar_subquery()
+        select(_float_sum(postings.c.amount))
+        .where(postings.c.entry_id == entries.c.id, IS_COST)
+        .scalar_subquery()
     )
     query = (
         select(invoices.c.currency)
@@ -139,11 +141,11 @@ def currencies_booked_as_billed(connection: Connection) -> list[str]:
     return list(connection.scalars(query.order_by(invoices.c.id.desc()).limit(100)))
 
 
-def _sum(amounts: ColumnElement[Any]) -> ColumnElement[float]:
+def _float_sum(amounts: ColumnElement[Any]) -> ColumnElement[float]:
     return func.sum(cast(amounts, Double)).label(None)
 
 
-def _set(connection: Connection, column: str, links: Mapping[int, int | None]) -> None:
+def _update_entries(connection: Connection, column: str, links: Mapping[int, int | None]) -> None:
     if links:
         change = entries.update().where(entries.c.id == bindparam("entry"))
         connection.execute(change, [{"entry": entry, column: target} for entry, target in links.items()])

@@ -1,4 +1,4 @@
-"""Keeping and listing what reconciliation found."""
+"""Storing and listing the results of reconciliation."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -19,24 +19,24 @@ from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
 from kontier.store.tables.journal import entries, postings
 from kontier.store.tables.reconciliation import outcomes, questions
 
-Odds = Mapping[int, Mapping[str, float]]
+OddsByLine = Mapping[int, Mapping[str, float]]
 """By line id, a classifier's odds for each account."""
 
-_OPEN = lines.c.account == ""
-_CURRENT = outcomes.c.status != ""
+_LINE_IS_OPEN = lines.c.account == ""
+_OUTCOME_IS_CURRENT = outcomes.c.status != ""
 
 
-class Solved(NamedTuple):
+class OutcomeRecord(NamedTuple):
     """An invoice's outcome, one of the entries that it rests on, and the odds that went into it."""
 
     invoice_id: int
     entry_id: int
     outcome: InvoiceResult
-    odds: Odds
+    odds: OddsByLine
 
 
-class Standing(NamedTuple):
-    """How an invoice was left."""
+class OutcomeSummary(NamedTuple):
+    """The stored result of an invoice, without its lines."""
 
     invoice_id: int
     status: Status
@@ -45,34 +45,36 @@ class Standing(NamedTuple):
     cause: Cause | None
 
 
-def put(connection: Connection, solved: Sequence[Solved]) -> None:
-    """Keep these outcomes in place of their invoices' earlier ones."""
-    _drop(connection, [each.invoice_id for each in solved])
-    found = [each.outcome for each in solved]
+def put_outcomes(connection: Connection, records: Sequence[OutcomeRecord]) -> None:
+    """Store these outcomes and their questions in place of their invoices' earlier ones."""
+    _delete_outcomes(connection, [record.invoice_id for record in records])
+    results = [record.outcome for record in records]
     columns: dict[str, Sequence[Any]] = {
-        **bulk.columns_of(solved, "invoice_id", "entry_id"),
-        "status": [each.status.value for each in found],
-        "difference": [each.difference for each in found],
-        "reading": [as_json(each.reading) if each.reading else "" for each in found],
-        "cause": [str(each.cause or "") for each in found],
-        "odds": [as_json(each.odds) if each.odds else "" for each in solved],
+        **bulk.columns_of(records, "invoice_id", "entry_id"),
+        "status": [outcome.status.value for outcome in results],
+        "difference": [outcome.difference for outcome in results],
+        "reading": [as_json(outcome.reading) if outcome.reading else "" for outcome in results],
+        "cause": [str(outcome.cause or "") for outcome in results],
+        "odds": [as_json(record.odds) if record.odds else "" for record in records],
     }
     bulk.insert(connection, outcomes, columns)
-    asked = [(each, finding) for each in solved for finding in each.outcome.findings if finding.settles]
+    ambiguous = [
+        (record, finding) for record in records for finding in record.outcome.findings if finding.settles
+    ]
     columns = {
-        "line_id": [finding.id for _, finding in asked],
-        "entry_id": [each.entry_id for each, _ in asked],
-        "settles": [finding.settles for _, finding in asked],
-        "chances": [as_json(finding.chances) for _, finding in asked],
+        "line_id": [finding.id for _, finding in ambiguous],
+        "entry_id": [record.entry_id for record, _ in ambiguous],
+        "settles": [finding.settles for _, finding in ambiguous],
+        "chances": [as_json(finding.chances) for _, finding in ambiguous],
     }
     bulk.insert(connection, questions, columns)
 
 
-def forget(connection: Connection, invoice_ids: Iterable[int]) -> None:
+def forget_outcomes(connection: Connection, invoice_ids: Iterable[int]) -> None:
     """Drop these invoices' outcomes, and open the lines whose accounts were inferred."""
-    wanted = list(invoice_ids)
-    open_inferred(connection, wanted)
-    _drop(connection, wanted)
+    ids = list(invoice_ids)
+    open_inferred(connection, ids)
+    _delete_outcomes(connection, ids)
 
 
 def unsettle(connection: Connection, invoice_ids: Iterable[int]) -> None:
@@ -83,28 +85,28 @@ def unsettle(connection: Connection, invoice_ids: Iterable[int]) -> None:
         connection.execute(outcomes.update().where(outcomes.c.invoice_id.in_(chunk)).values(status=""))
 
 
-def odds(connection: Connection, invoice_id: int) -> Odds:
+def stored_odds(connection: Connection, invoice_id: int) -> OddsByLine:
     """The odds that the last run gave an invoice's lines."""
-    kept = connection.scalar(select(outcomes.c.odds).where(outcomes.c.invoice_id == invoice_id))
-    return msgspec.json.decode(kept or "{}", type=dict[int, dict[str, float]])
+    encoded = connection.scalar(select(outcomes.c.odds).where(outcomes.c.invoice_id == invoice_id))
+    return msgspec.json.decode(encoded or "{}", type=dict[int, dict[str, float]])
 
 
 def with_own_bookings(connection: Connection, invoice_ids: Iterable[int]) -> set[int]:
-    """Those of the invoices that have a line booked here, rather than in an imported history."""
-    query = select(lines.c.invoice_id).where(~_OPEN, lines.c.origin != Origin.HISTORY.value)
+    """The ids among these whose invoice has a line booked in Kontier, not in an imported history."""
+    query = select(lines.c.invoice_id).where(~_LINE_IS_OPEN, lines.c.origin != Origin.HISTORY.value)
     return {row.invoice_id for row in bulk.among(connection, query, lines.c.invoice_id, invoice_ids)}
 
 
-def standings(
+def outcome_summaries(
     connection: Connection, status: Status | None, offset: int, limit: int | None
-) -> Page[Standing]:
+) -> Page[OutcomeSummary]:
     """Reconciled invoices, the least settled first."""
-    rank = case({each.value: place for place, each in enumerate(Status)}, value=outcomes.c.status)
+    rank = case({member.value: index for index, member in enumerate(Status)}, value=outcomes.c.status)
     query = select(*outcomes.c["invoice_id", "status", "difference", "reading", "cause"])
-    query = query.where(outcomes.c.status == status.value if status else _CURRENT)
+    query = query.where(outcomes.c.status == status.value if status else _OUTCOME_IS_CURRENT)
     rows, total = paged(connection, query.order_by(rank.desc(), outcomes.c.invoice_id), offset, limit)
     items = tuple(
-        Standing(
+        OutcomeSummary(
             row.invoice_id,
             Status(row.status),
             row.difference,
@@ -119,16 +121,16 @@ def standings(
 def invoice_counts(connection: Connection) -> dict[Status, int]:
     """How many invoices were left with each status."""
     counted = connection.execute(
-        select(outcomes.c.status, func.count()).where(_CURRENT).group_by(outcomes.c.status)
+        select(outcomes.c.status, func.count()).where(_OUTCOME_IS_CURRENT).group_by(outcomes.c.status)
     )
     return dict.fromkeys(Status, 0) | {Status(status): count for status, count in counted}
 
 
-def waiting(connection: Connection) -> int:
+def count_waiting(connection: Connection) -> int:
     """How many invoices have an entry and open lines, and have not been reconciled."""
     query = select(func.count(entries.c.invoice_id.distinct())).where(
-        entries.c.invoice_id.in_(select(lines.c.invoice_id).where(_OPEN)),
-        ~exists().where(outcomes.c.invoice_id == entries.c.invoice_id, _CURRENT),
+        entries.c.invoice_id.in_(select(lines.c.invoice_id).where(_LINE_IS_OPEN)),
+        ~exists().where(outcomes.c.invoice_id == entries.c.invoice_id, _OUTCOME_IS_CURRENT),
     )
     return connection.execute(query).scalar_one()
 
@@ -137,7 +139,7 @@ def open_questions(
     connection: Connection, offset: int, limit: int | None
 ) -> Page[tuple[int, float, dict[str, float]]]:
     """The id, the lines settled and the chances of each ambiguous line, the most useful first."""
-    query = select(*questions.c["line_id", "settles", "chances"]).join(lines).where(_OPEN)
+    query = select(*questions.c["line_id", "settles", "chances"]).join(lines).where(_LINE_IS_OPEN)
     rows, total = paged(connection, query.order_by(questions.c.settles.desc(), lines.c.id), offset, limit)
     return Page(tuple((row[0], row[1], msgspec.json.decode(row[2])) for row in rows), total, offset)
 
@@ -151,24 +153,24 @@ def invoices_without_entry(
         ~exists().where(entries.c.invoice_id == invoices.c.id),
     )
     if only_open:
-        query = query.where(invoices.c.id.in_(select(lines.c.invoice_id).where(_OPEN)))
-    return _ids(connection, query.order_by(invoices.c.id), offset, limit)
+        query = query.where(invoices.c.id.in_(select(lines.c.invoice_id).where(_LINE_IS_OPEN)))
+    return _page_of_ids(connection, query.order_by(invoices.c.id), offset, limit)
 
 
 def entries_without_invoice(connection: Connection, offset: int, limit: int | None) -> Page[int]:
     """The ids of entries that book a cost and have no invoice."""
     costs = exists().where(postings.c.entry_id == entries.c.id, IS_COST)
     query = select(entries.c.id).where(entries.c.invoice_id.is_(None), costs)
-    return _ids(connection, query.order_by(entries.c.id), offset, limit)
+    return _page_of_ids(connection, query.order_by(entries.c.id), offset, limit)
 
 
-def _ids(connection: Connection, query: Select[int], offset: int, limit: int | None) -> Page[int]:
+def _page_of_ids(connection: Connection, query: Select[int], offset: int, limit: int | None) -> Page[int]:
     rows, total = paged(connection, query, offset, limit)
     return Page(tuple(row.id for row in rows), total, offset)
 
 
-def _drop(connection: Connection, invoice_ids: Sequence[int]) -> None:
+def _delete_outcomes(connection: Connection, invoice_ids: Sequence[int]) -> None:
     for chunk in bulk.chunks(invoice_ids):
         connection.execute(outcomes.delete().where(outcomes.c.invoice_id.in_(chunk)))
-        its_lines = select(lines.c.id).where(lines.c.invoice_id.in_(chunk))
-        connection.execute(questions.delete().where(questions.c.line_id.in_(its_lines)))
+        line_ids = select(lines.c.id).where(lines.c.invoice_id.in_(chunk))
+        connection.execute(questions.delete().where(questions.c.line_id.in_(line_ids)))

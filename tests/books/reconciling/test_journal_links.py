@@ -21,7 +21,7 @@ def learned(books):
 
 def unlinked(books):
     sides = books.reconciliation.invoices_without_entry(), books.reconciliation.entries_without_invoice()
-    return tuple([each.number for each in page.items] for page in sides)
+    return tuple([document.number for document in page.items] for page in sides)
 
 
 def test_an_entry_teaches_until_its_invoice_comes_and_again_once_that_is_undone(books):
@@ -77,7 +77,7 @@ def test_an_entry_finds_its_invoice_as_ledgers_write_it(books, number, date, sup
     add(books, open_invoices(*INVOICE))
     journal(books, f"{number};{date};{supplier};4650;80.00", f"{number};{date};{supplier};4210;45.00")
     assert unlinked(books) == ([], [])
-    assert [each.account for each in books.reconciliation.run().findings] == ["4650", "4210"]
+    assert [finding.account for finding in books.reconciliation.run().findings] == ["4650", "4210"]
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_the_same_number_in_two_years_links_within_each(books):
         open_invoices("1;2024-12-20;Miete Muster;Lager;500.00", "1;2025-01-04;Miete Muster;Garage;500.00"),
     )
     journal(books, "1;2025-01-04;Miete Muster;4550;500.00", "1;2024-12-20;Miete Muster;4210;500.00")
-    assert [each.account for each in books.reconciliation.run().findings] == ["4210", "4550"]
+    assert [finding.account for finding in books.reconciliation.run().findings] == ["4210", "4550"]
 
 
 def test_a_reversal_in_a_later_file_cancels_what_the_entry_taught(books):

@@ -1,22 +1,17 @@
-import datetime
-import random
 import subprocess
 import sys
 import time
 from collections import Counter
 from decimal import Decimal
 
-import numpy as np
 import pytest
 from samples.ledger import add, everything, history, open_invoices, table, taught, totals
 from samples.statements import add_statements, statements
 
 from kontier import Books
-from kontier.domain.journal import Posting
 from kontier.domain.lines import Line
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
-from kontier.domain.reconciliation import Pairing
-from kontier.reconcile import rounds, steps
+from kontier.reconcile import steps
 
 
 def equal_amounts(books):
@@ -41,9 +36,11 @@ def equal_amounts(books):
 def test_invoices_and_a_journal_become_history_and_suggestions(books, solver):
     truth = add_statements(books, 60)
     findings = books.reconciliation.run(solver).findings
-    assert [each.account for each in findings] == truth
-    assert set(Counter(each.status for each in findings)) == {"certain", "likely"}
-    assert {line.id: line.origin for line in taught(books)} == {each.id: each.status for each in findings}
+    assert [finding.account for finding in findings] == truth
+    assert set(Counter(finding.status for finding in findings)) == {"certain", "likely"}
+    assert {line.id: line.origin for line in taught(books)} == {
+        finding.id: finding.status for finding in findings
+    }
     (advice,) = books.suggestions.for_lines([Line("Großhandel Beispiel", "Toner schwarz", Decimal(30))])
     assert advice.suggestions[0].account == "4930"
 
@@ -59,7 +56,7 @@ def test_workers_give_the_same_outcomes_as_one_process(monkeypatch, tmp_path):
     with Books(tmp_path / "books.kontier") as books:
         add_statements(books, 8, lines=(40, 50))
         alone = books.reconciliation.run()
-        monkeypatch.setattr(steps, "_SLOW_CALLS_WORTH_WORKERS", 1)
+        monkeypatch.setattr(steps, "_MIN_SLOW_CALLS_FOR_WORKERS", 1)
         assert books.reconciliation.run() == alone
 
 
@@ -72,54 +69,19 @@ def test_the_history_decides_between_equal_amounts(books):
     add(books, history(*rows))
     add(books, open_invoices("A;2025-03-04;Muster;Porto;50", "A;2025-03-04;Muster;Toner;50"))
     add(books, totals("A;2025-03-04;Muster;4930;50", "A;2025-03-04;Muster;4910;50"), role="journal")
-    found = books.reconciliation.run().findings
-    assert [(each.account, each.status) for each in found] == [("4910", "likely"), ("4930", "likely")]
-
-
-def test_without_texts_a_tax_line_is_known_by_its_share():
-    draw, pairings = random.Random(0), []
-    for number in range(120):
-        net = Decimal(draw.randint(100, 9000) * 25)
-        tax = net * Decimal("0.24")
-        amounts = [net, tax] + [tax, -tax] * (number % 10 == 0)
-        day = datetime.date(2025, 1, 1)
-        lines = tuple(Line(f"Firm {number}", "", each, date=day, invoice_id=number + 1) for each in amounts)
-        pairings.append(Pairing(lines, (Posting("goods", net), Posting("tax", tax))))
-
-    def clueless(_):
-        return lambda lines, among: [np.ones(len(each)) / len(each) for each in among]
-
-    results, _ = rounds.reconcile(pairings, clueless)
-    reversals = [each.outcome.findings[-1] for each in results[::10]]
-    assert {each.account for each in reversals} == {"tax"}
-    assert min(each.probability for each in reversals) > 0.7
-
-
-def test_no_invoice_is_judged_by_a_classifier_that_learned_it():
-    draw, pairings, asked = random.Random(0), [], []
-    for number in range(1, 91):
-        amounts = [Decimal(draw.randint(1, 3) * 10) for _ in range(2)]
-        lines = tuple(Line(amount=each, invoice_id=number) for each in amounts)
-        pairings.append(Pairing(lines, tuple(map(Posting, "AB", amounts))))
-
-    def learn(known):
-        def classify(lines, among):
-            asked.append(({line.invoice_id for line in known}, {line.invoice_id for line in lines}))
-            return [np.array([0.9, 0.1] if place % 2 == 0 else [0.1, 0.9]) for place in range(len(lines))]
-
-        return classify
-
-    _, count = rounds.reconcile(pairings, learn)
-    assert count > 1
-    assert all(learned and not learned & judged for learned, judged in asked)
+    findings = books.reconciliation.run().findings
+    assert [(finding.account, finding.status) for finding in findings] == [
+        ("4910", "likely"),
+        ("4930", "likely"),
+    ]
 
 
 def test_ambiguous_lines_stay_open_and_the_best_question_comes_first(books):
     equal_amounts(books)
-    assert {each.status for each in books.reconciliation.run().findings} == {"ambiguous"}
+    assert {finding.status for finding in books.reconciliation.run().findings} == {"ambiguous"}
     assert taught(books) == []
     asked = books.reconciliation.questions()
-    assert [(each.line.id, each.settles) for each in asked.items] == [
+    assert [(question.line.id, question.settles) for question in asked.items] == [
         (3, 4),
         (4, 4),
         (5, 4),
@@ -136,10 +98,10 @@ def test_an_answer_settles_its_invoice_stands_on_the_trail_and_can_be_undone(boo
     answered = books.reconciliation.answer(3, "4", user="anna")
     booked = [(3, "4", "decision"), (4, "4", "certain"), (5, "3", "certain"), (6, "3", "certain")]
     assert [(line.id, line.account, line.origin) for line in taught(books)] == booked
-    assert [(each.total, each.assigned, each.difference) for each in answered.state.totals] == [
+    assert [(total.total, total.assigned, total.difference) for total in answered.state.totals] == [
         (30, 30, 0)
     ] * 2
-    assert [each.line.id for each in books.reconciliation.questions().items] == [1, 2]
+    assert [question.line.id for question in books.reconciliation.questions().items] == [1, 2]
     (entry,) = books.review.trail().items
     assert (entry.step, entry.user, entry.line_id, entry.account) == (answered.step, "anna", 3, "4")
     books.reconciliation.run()
@@ -179,7 +141,7 @@ def test_an_answer_that_leaves_no_way_to_add_up_is_shown_as_such(books):
     books.reconciliation.answer(3, "3")
     state = books.reconciliation.answer(5, "3").state
     assert state.outcome.cause == "decision"
-    assert [each.difference for each in state.totals] == [6, 30]
+    assert [total.difference for total in state.totals] == [6, 30]
     assert [line.id for line in taught(books)] == [3, 5]
 
 
@@ -191,8 +153,8 @@ def test_a_decision_made_during_a_run_is_kept_and_taken_in(books):
             with Books(books.location) as other:
                 other.review.decide(1, "2", user="ben")
 
-    found = books.reconciliation.run(progress=decide_meanwhile).findings
-    assert [(each.account, each.pinned) for each in found[:2]] == [("2", True), ("1", False)]
+    findings = books.reconciliation.run(progress=decide_meanwhile).findings
+    assert [(finding.account, finding.pinned) for finding in findings[:2]] == [("2", True), ("1", False)]
     assert [(line.account, line.origin) for line in taught(books)] == [("2", "decision"), ("1", "certain")]
 
 
@@ -224,11 +186,11 @@ def test_an_invoice_in_another_currency_is_converted(books):
         role="journal",
     )
     (outcome,) = books.reconciliation.run().outcomes
-    assert (outcome.reading.basis, [each.account for each in outcome.findings]) == (
+    assert (outcome.reading.basis, [finding.account for finding in outcome.findings]) == (
         "converted",
         ["4806", "4925"],
     )
-    assert [each.difference for each in books.reconciliation.invoice(1).totals] == [0, 0]
+    assert [total.difference for total in books.reconciliation.invoice(1).totals] == [0, 0]
 
 
 def test_both_parts_of_a_split_line_count_as_assigned(books):
@@ -237,7 +199,7 @@ def test_both_parts_of_a_split_line_count_as_assigned(books):
     add(books, totals(*rows), role="journal")
     books.reconciliation.run()
     assert [line.account for line in taught(books)] == ["4650"]
-    assert [each.difference for each in books.reconciliation.invoice(1).totals] == [0, 0]
+    assert [total.difference for total in books.reconciliation.invoice(1).totals] == [0, 0]
 
 
 def test_lists_put_the_least_settled_first(books):
@@ -249,7 +211,8 @@ def test_lists_put_the_least_settled_first(books):
     assert books.reconciliation.overview().waiting == 4
     books.reconciliation.run()
     listed = [
-        (each.invoice.number, each.status, each.open_lines) for each in books.reconciliation.invoices().items
+        (summary.invoice.number, summary.status, summary.open_lines)
+        for summary in books.reconciliation.invoices().items
     ]
     assert listed == [
         ("D", "unmatched", 1),
@@ -268,7 +231,7 @@ def test_the_commands(kontier, tmp_path):
         equal_amounts(books)
         add(books, open_invoices("C;2025-06-01;Post Beispiel;Porto;8.50", name="more.csv"))
     records = kontier("reconcile", "--format", "jsonl").records
-    assert [(each["invoice"], each["line"]) for each in records[:3]] == [("A", 1), ("A", 2), ("B", 1)]
+    assert [(record["invoice"], record["line"]) for record in records[:3]] == [("A", 1), ("A", 2), ("B", 1)]
     assert (records[0]["status"], records[0]["probability"]) == ("ambiguous", 0.5)
     assert [records[-1][key] for key in ("account", "probability", "status")] == [None, 0, "unmatched"]
     assert "0 certain, 0 likely, 6 ambiguous, 0 unmatched" in kontier("reconcile").stdout

@@ -34,10 +34,10 @@ def report(noisy):
 
 
 def test_every_method_is_scored_at_every_level(report):
-    scores = {(each.approach, each.enrichment): each for each in report.comparison.scores}
+    scores = {(score.approach, score.enrichment): score for score in report.comparison.scores}
     approaches = set(Approach) - {Approach.RULES_OWN}
     assert set(scores) == {(approach, level) for approach in approaches for level in Enrichment}
-    assert {each.approach for each in report.comparison.shuffled_optimistic} == approaches
+    assert {score.approach for score in report.comparison.shuffled_optimistic} == approaches
     for score in scores.values():
         assert tuple(score.hits) == tuple(score.deviations) == RANKS
         assert list(score.hits.values()) == sorted(score.hits.values())
@@ -56,10 +56,12 @@ def test_the_parts_of_a_replay_add_up(report):
     total = replay.overall.lines
     assert replay.steps == (replay.last - replay.first).days + 1
     assert replay.known_suppliers.lines + replay.new_suppliers.lines == total
-    assert sum(each.lines for each in replay.bands) == total
-    assert sum(each.figures.lines for each in replay.periods) == total
-    assert sum(each.figures.lines for each in replay.accounts) == total
-    assert sum(each.lines for each in replay.confusions) == round(total * (1 - replay.overall.hits_at_1))
+    assert sum(band.lines for band in replay.bands) == total
+    assert sum(period.figures.lines for period in replay.periods) == total
+    assert sum(result.figures.lines for result in replay.accounts) == total
+    assert sum(confusion.lines for confusion in replay.confusions) == round(
+        total * (1 - replay.overall.hits_at_1)
+    )
     assert replay.thresholds[-1].precision == pytest.approx(replay.overall.hits_at_1)
 
 
@@ -80,8 +82,8 @@ def test_a_closed_account_and_its_successor_count_as_one(books):
     load(
         books,
         [
-            replace(each, account="4531") if each.account == "4530" and each.id > 220 else each
-            for each in lines
+            replace(line, account="4531") if line.account == "4530" and line.id > 220 else line
+            for line in lines
         ],
     )
     books.accounts.close("4530", "4531")
@@ -137,13 +139,15 @@ def test_charts_are_labelled_and_styled_only_by_classes(report, language):
 
 
 def test_numbers_follow_the_language():
-    spelled = [(Words(each).number(12345.6, 1), Words(each).percent(0.975)) for each in Language]
+    spelled = [(Words(language).number(12345.6, 1), Words(language).percent(0.975)) for language in Language]
     assert spelled == [("12,345.6", "97.5%"), ("12.345,6", "97,5\xa0%"), ("12.345,6", "97,5%")]
 
 
 def test_every_phrase_takes_the_same_values_in_every_language():
     for key, phrase in phrases().items():
-        values = [{name for _, name, _, _ in Formatter().parse(phrase[each]) if name} for each in Language]
+        values = [
+            {name for _, name, _, _ in Formatter().parse(phrase[language]) if name} for language in Language
+        ]
         assert values[0] == values[1] == values[2], key
 
 

@@ -1,4 +1,4 @@
-"""Keeping the journal and the invoices tied together, so that every posting teaches exactly once."""
+"""Keeping the links between journal entries and invoices current, so that each posting is learned once."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,7 @@ from functools import cache
 from sqlalchemy import Connection
 
 from kontier.books.master_data.supplier_directory import share_a_word
-from kontier.books.reconciling.stand_ins import stand_in
+from kontier.books.reconciling.stand_ins import make_stand_in
 from kontier.domain.journal import ledger_number
 from kontier.domain.stored import InvoiceSource
 from kontier.reconcile import linking
@@ -18,35 +18,45 @@ from kontier.store.links import EntryHead, InvoiceHead
 
 
 def link(connection: Connection) -> list[Overwrite]:
-    """Link entries to invoices after either came or went. An entry without one teaches on its own.
+    """Link entries to invoices after an import or its undoing. An entry without one gets a stand-in.
 
     Returns what the journal changed in lines that were decided here.
     """
     heads = links.entry_heads(connection)
-    entries = [_paper(head, head.net, head.gross, head.foreign) for head in heads]
+    entries = [_link_candidate(head, head.net, head.gross, head.foreign) for head in heads]
     billed = [
-        _paper(head, head.net, head.gross)
-        for head in links.invoice_heads(connection, *linking.reach(entries))
+        _link_candidate(head, head.net, head.gross)
+        for head in links.invoice_heads(connection, *linking.invoice_date_range(entries))
     ]
     parties = cache(lambda: suppliers.parties(connection))
-    found = linking.link(entries, billed, lambda one, other: share_a_word(parties()[one], parties()[other]))
-    moved = [head for head in heads if head.invoice_id != found.get(head.id)]
-    links.set_invoices(connection, {head.id: found.get(head.id) for head in moved})
-    _renew_stand_ins(connection, heads, linking.documents([each for each in entries if each.id not in found]))
-    gained = {found[head.id] for head in moved if head.id in found}
-    reconciliation.forget(connection, gained | {head.invoice_id for head in moved if head.invoice_id})
-    if decided := reconciliation.with_own_bookings(connection, gained):
-        from kontier.books.reconciling.final_journal import adopt  # loads the solvers
+    invoice_by_entry = linking.link(
+        entries, billed, lambda first, second: share_a_word(parties()[first], parties()[second])
+    )
+    relinked = [head for head in heads if head.invoice_id != invoice_by_entry.get(head.id)]
+    links.set_invoices(connection, {head.id: invoice_by_entry.get(head.id) for head in relinked})
+    _renew_stand_ins(
+        connection,
+        heads,
+        linking.group_by_document([entry for entry in entries if entry.id not in invoice_by_entry]),
+    )
+    newly_linked = {invoice_by_entry[head.id] for head in relinked if head.id in invoice_by_entry}
+    reconciliation.forget_outcomes(
+        connection, newly_linked | {head.invoice_id for head in relinked if head.invoice_id}
+    )
+    if decided := reconciliation.with_own_bookings(connection, newly_linked):
+        from kontier.books.reconciling.journal_corrections import (
+            apply_journal_corrections,  # loads the solvers
+        )
 
-        return adopt(connection, decided)
+        return apply_journal_corrections(connection, decided)
     return []
 
 
-def _paper(head: EntryHead | InvoiceHead, net: float | None, *others: float | None) -> LinkCandidate:
+def _link_candidate(head: EntryHead | InvoiceHead, net: float | None, *others: float | None) -> LinkCandidate:
     number = (ledger_number(head.number) or head.number).casefold()
-    amounts = tuple(round(100 * each) for each in (net or 0, *others) if each is not None)
-    loose = not number and isinstance(head, InvoiceHead) and head.source == InvoiceSource.HISTORY
-    return LinkCandidate(head.id, head.supplier_id, number, head.date, amounts, loose)
+    amounts = tuple(round(100 * amount) for amount in (net or 0, *others) if amount is not None)
+    unnumbered_history = not number and isinstance(head, InvoiceHead) and head.source == InvoiceSource.HISTORY
+    return LinkCandidate(head.id, head.supplier_id, number, head.date, amounts, unnumbered_history)
 
 
 def _renew_stand_ins(connection: Connection, heads: Sequence[EntryHead], groups: Sequence[list[int]]) -> None:
@@ -55,17 +65,18 @@ def _renew_stand_ins(connection: Connection, heads: Sequence[EntryHead], groups:
     for head in heads:
         if head.stand_in_id:
             current[head.stand_in_id].add(head.id)
-    wanted = set(map(frozenset, groups))
+    required_groups = set(map(frozenset, groups))
     kept: Mapping[frozenset[int], int] = {
-        members: key for key, ids in current.items() if (members := frozenset(ids)) in wanted
+        members: key for key, ids in current.items() if (members := frozenset(ids)) in required_groups
     }
     invoices.remove(connection, current.keys() - kept.values())
     missing = [group for group in groups if frozenset(group) not in kept]
     stored = {
-        each.id: each for each in journal.by_ids(connection, (key for group in missing for key in group))
+        stored_entry.id: stored_entry
+        for stored_entry in journal.by_ids(connection, (key for group in missing for key in group))
     }
-    made = [(group, new) for group in missing if (new := stand_in([stored[key] for key in group]))]
-    ids = invoices.add(connection, [new for _, new in made])
+    stand_ins = [(group, new) for group in missing if (new := make_stand_in([stored[key] for key in group]))]
+    ids = invoices.add(connection, [new for _, new in stand_ins])
     links.set_stand_ins(
-        connection, {key: new for (group, _), new in zip(made, ids, strict=True) for key in group}
+        connection, {key: new for (group, _), new in zip(stand_ins, ids, strict=True) for key in group}
     )

@@ -19,45 +19,63 @@ _ORIGINS = {Status.CERTAIN: Origin.CERTAIN, Status.LIKELY: Origin.LIKELY}
 
 
 @dataclass(frozen=True, slots=True)
-class Linked:
-    """A stored invoice, its entries, and the two as the solvers take them."""
+class LinkedInvoice:
+    """A stored invoice with its journal entries, and both as a pairing for the solvers."""
 
     invoice: StoredInvoice
     entries: tuple[StoredEntry, ...]
     pairing: Pairing
 
 
-def document(stored: StoredInvoice) -> DocumentSummary:
-    """An invoice as lists show it."""
+def summarise_invoice(stored: StoredInvoice) -> DocumentSummary:
+    """Summarise an invoice for a list."""
     head = stored.invoice
     return DocumentSummary(stored.id, head.number, head.date, head.supplier.name, stored.net)
 
 
-def load(connection: Connection, invoice_ids: Iterable[int] | None = None) -> dict[int, Linked]:
-    """Those of these invoices that have entries; without ids, all that reconciliation has work on."""
+def load_linked_invoices(
+    connection: Connection, invoice_ids: Iterable[int] | None = None
+) -> dict[int, LinkedInvoice]:
+    """Load the given invoices that have journal entries; without ids, all that need reconciling."""
     entry_ids = links.entries_by_invoice(connection, invoice_ids)
     entries = {
-        each.id: each for each in journal.by_ids(connection, (k for ids in entry_ids.values() for k in ids))
+        stored_entry.id: stored_entry
+        for stored_entry in journal.by_ids(
+            connection, (entry_id for ids in entry_ids.values() for entry_id in ids)
+        )
     }
     stored = invoices.by_ids(connection, entry_ids)
-    currency = _ledger_currency(connection) if any(each.invoice.currency for each in stored) else ""
-    return {each.id: _linked(each, [entries[key] for key in entry_ids[each.id]], currency) for each in stored}
+    currency = (
+        _ledger_currency(connection)
+        if any(stored_invoice.invoice.currency for stored_invoice in stored)
+        else ""
+    )
+    return {
+        stored_invoice.id: _pair_with_entries(
+            stored_invoice, [entries[key] for key in entry_ids[stored_invoice.id]], currency
+        )
+        for stored_invoice in stored
+    }
 
 
-def bookings(linked: Linked, outcome: InvoiceResult) -> list[Booking]:
-    """What must change for the lines to carry the settled findings, and no other inferred account."""
+def bookings_for(linked: LinkedInvoice, outcome: InvoiceResult) -> list[Booking]:
+    """The bookings that give settled lines their accounts, and reopen inferred lines no longer settled."""
     changes = []
     for stored, finding in zip(linked.invoice.lines, outcome.findings, strict=True):
         line, origin = stored.line, _ORIGINS.get(finding.status)
         account = finding.account if finding.account and origin else ""
-        if not _stands(stored) and (line.account, line.origin) != (account, origin):
+        if not _is_pinned(stored) and (line.account, line.origin) != (account, origin):
             changes.append(
-                Booking(line.id, account, origin, *companions(line, account, linked.pairing.postings))
+                Booking(
+                    line.id, account, origin, *tax_key_and_cost_centre(line, account, linked.pairing.postings)
+                )
             )
     return changes
 
 
-def companions(line: Line, account: str, postings: Sequence[Posting]) -> tuple[str | None, str | None]:
+def tax_key_and_cost_centre(
+    line: Line, account: str, postings: Sequence[Posting]
+) -> tuple[str | None, str | None]:
     """The tax key and cost centre that the journal gives this line on this account, where it is clear."""
     rows = [row for row in postings if row.account == account]
     if line.vat_rate is not None and len(rows) > 1:
@@ -65,35 +83,41 @@ def companions(line: Line, account: str, postings: Sequence[Posting]) -> tuple[s
         rows = [
             row for row in rows if abs(row.amount * factor - (row.gross or row.amount)) < Decimal("0.02")
         ] or rows
-    return _sole({row.tax_key for row in rows}), _sole({row.cost_centre for row in rows})
+    return _only_value({row.tax_key for row in rows}), _only_value({row.cost_centre for row in rows})
 
 
-def _sole(values: set[str]) -> str | None:
+def _only_value(values: set[str]) -> str | None:
+    """The only value, or None if it is empty or there are several."""
     return (values.pop() or None) if len(values) == 1 else None
 
 
-def _stands(stored: StoredLine) -> bool:
+def _is_pinned(stored: StoredLine) -> bool:
     """Whether a line's account is known apart from reconciliation, or has gone out in an export."""
     return bool(stored.line.account) and (stored.line.origin not in _ORIGINS.values() or bool(stored.batch))
 
 
-def _linked(invoice: StoredInvoice, entries: Sequence[StoredEntry], ledger_currency: str) -> Linked:
+def _pair_with_entries(
+    invoice: StoredInvoice, entries: Sequence[StoredEntry], ledger_currency: str
+) -> LinkedInvoice:
+    """Pair an invoice with its entries. Accounts that an earlier run inferred are left out."""
     lines = tuple(
-        each.line if _stands(each) or not each.line.account else replace(each.line, account="", origin=None)
-        for each in invoice.lines
+        stored_line.line
+        if _is_pinned(stored_line) or not stored_line.line.account
+        else replace(stored_line.line, account="", origin=None)
+        for stored_line in invoice.lines
     )
     extras = tuple(
         index
-        for index, each in enumerate(invoice.lines)
-        if each.kind not in (LineKind.ITEM, LineKind.TOTALS_ONLY)
+        for index, stored_line in enumerate(invoice.lines)
+        if stored_line.kind not in (LineKind.ITEM, LineKind.TOTALS_ONLY)
     )
-    postings = tuple(row for each in entries for row in each.entry.postings if row.account)
+    postings = tuple(row for stored_entry in entries for row in stored_entry.entry.postings if row.account)
     foreign = invoice.invoice.currency not in ("", ledger_currency)
-    return Linked(invoice, tuple(entries), Pairing(lines, postings, extras, foreign))
+    return LinkedInvoice(invoice, tuple(entries), Pairing(lines, postings, extras, foreign))
 
 
 def _ledger_currency(connection: Connection) -> str:
-    """As the ledger's header says, or else that of most invoices that were booked at their own amount."""
+    """The ledger's currency: from its settings, or else that of most invoices booked at face value."""
     if settings := get_setting(connection, LEDGER_SETTING, LedgerSettings):
         return str(settings.currency)
     return next(iter(Counter(links.currencies_booked_as_billed(connection)).most_common(1)), ("EUR",))[0]

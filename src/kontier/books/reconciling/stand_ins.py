@@ -1,4 +1,4 @@
-"""What a journal entry teaches while no invoice explains it."""
+"""Stand-ins: invoices made from journal entries that have none, so that their postings are learned from."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,11 +11,11 @@ from kontier.domain.stored import InvoiceSource, StoredEntry
 from kontier.store.invoices import NewInvoice
 
 
-def stand_in(entries: Sequence[StoredEntry]) -> NewInvoice | None:
+def make_stand_in(entries: Sequence[StoredEntry]) -> NewInvoice | None:
     """The entries of one document as an invoice with booked lines; None if they cancel out."""
     by_account = defaultdict(list)
-    for each in entries:
-        for row in each.entry.postings:
+    for stored_entry in entries:
+        for row in stored_entry.entry.postings:
             if row.role is PostingRole.EXPENSE and row.account:
                 by_account[row.account].append(row)
     lines = tuple(
@@ -29,17 +29,17 @@ def stand_in(entries: Sequence[StoredEntry]) -> NewInvoice | None:
 
 
 def _netted(rows: list[Posting]) -> list[Posting]:
-    """One account's rows without those that were reversed, and as one row if parts were moved on."""
-    standing: dict[Decimal, list[Posting]] = defaultdict(list)
+    """One account's postings with reversals cancelled out, merged into one if part was transferred."""
+    unreversed: dict[Decimal, list[Posting]] = defaultdict(list)
     for row in rows:
-        if standing.get(-row.amount):
-            standing[-row.amount].pop(0)
+        if unreversed.get(-row.amount):
+            unreversed[-row.amount].pop(0)
         else:
-            standing[row.amount].append(row)
-    left = [row for group in standing.values() for row in group]
-    total = sum((row.amount for row in left), Decimal(0))
+            unreversed[row.amount].append(row)
+    remaining = [row for group in unreversed.values() for row in group]
+    total = sum((row.amount for row in remaining), Decimal(0))
     if not total:
         return []
-    if all(row.amount * total >= 0 for row in left):
-        return left
-    return [replace(max(left, key=lambda row: row.amount * total), amount=total)]
+    if all(row.amount * total >= 0 for row in remaining):
+        return remaining
+    return [replace(max(remaining, key=lambda row: row.amount * total), amount=total)]

@@ -8,7 +8,7 @@ from itertools import accumulate
 from sqlalchemy import Connection
 
 from kontier.books.atomic_files import Target, save
-from kontier.books.reconciling.pairings import load
+from kontier.books.reconciling.pairings import load_linked_invoices
 from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.audit import AUDITED_LINES, SUSPICION, Audit
 from kontier.domain.choices import one_of
@@ -19,8 +19,8 @@ from kontier.domain.problems import InputError, NotFoundError
 from kontier.domain.progress import Progress, ProgressStep, silent
 from kontier.domain.reconciliation import Pairing
 from kontier.domain.suggestions import CaseEvidence
-from kontier.evaluate import audit, figures, protocol, replay, splits
-from kontier.evaluate.hindsight import can_judge, on_heirs
+from kontier.evaluate import audit, comparison, figures, replay, splits
+from kontier.evaluate.point_in_time import has_ground_truth, with_successor_accounts
 from kontier.i18n.languages import Language
 from kontier.store import lines as stored
 from kontier.store.database import Store
@@ -32,7 +32,9 @@ _UNNAMED_CLIENT = "books"
 
 
 class Evaluation:
-    """Evaluating and auditing change nothing, and the same books always give the same result.
+    """Evaluates the suggestions and audits the bookings.
+
+    Neither changes the books, and the same books always give the same result.
 
     `newest` bounds the work to that many lines, and 0 takes all. `workers` is the number of processes,
     by default one per core.
@@ -61,24 +63,23 @@ class Evaluation:
 
         `quick` leaves out the comparison, and replays fewer lines in longer steps. `ablation` adds that.
         """
-        history, known = self._history(progress)
-        lines = on_heirs(history[_start(history, newest) :], known)
-        _refuse_too_few(lines)
-        pace, replayers = (replay.QUICK, 1) if quick else (replay.DAILY, workers)
-        outcomes = replay.replay(lines, known, pace, progress, replayers)
-        judged = [(lines[each.row], each) for each in outcomes if can_judge(lines[each.row])]
-        if not judged:
-            raise InputError(
-                "The accounts of all newer lines are only likely, so they cannot judge the suggestions.",
-                "Decide some lines, or import some history.",
-            )
+        history, current_knowledge = self._read_history(progress)
+        lines = with_successor_accounts(history[_first_row(history, newest) :], current_knowledge)
+        _require_enough_invoices(lines)
+        schedule, replay_workers = (replay.QUICK, 1) if quick else (replay.DAILY, workers)
+        outcomes = replay.replay(lines, current_knowledge, schedule, progress, replay_workers)
+        replayed = [
+            (lines[outcome.row], outcome) for outcome in outcomes if has_ground_truth(lines[outcome.row])
+        ]
+        if not replayed:
+            raise InputError("evaluation.no_ground_truth")
         return EvaluationReport(
             len(lines),
             len(history),
-            *figures.dates(lines),
-            known.precision,
-            figures.summarise(judged, known),
-            None if quick else protocol.compare(lines, known, progress, workers),
+            *figures.date_range(lines),
+            current_knowledge.precision,
+            figures.summarise(replayed, current_knowledge),
+            None if quick else comparison.compare(lines, current_knowledge, progress, workers),
             self.ablation(workers=workers, progress=progress) if ablation else None,
         )
 
@@ -90,11 +91,14 @@ class Evaluation:
 
         progress(ProgressStep.READING_JOURNAL, 0, 0)
         with self._store.reading() as connection:
-            pairings, known = _pairings(connection), knowledge(connection)
-        lines = [line for each in pairings for line in each.lines]
-        start, starts = _start(lines, newest), accumulate((len(each.lines) for each in pairings), initial=0)
-        chosen = [each for each, first in zip(pairings, starts, strict=False) if first >= start]
-        return replace(ablate(chosen, known, progress, workers), available=len(lines))
+            pairings, current_knowledge = _ablation_pairings(connection), knowledge(connection)
+        lines = [line for pairing in pairings for line in pairing.lines]
+        start, starts = (
+            _first_row(lines, newest),
+            accumulate((len(pairing.lines) for pairing in pairings), initial=0),
+        )
+        chosen = [pairing for pairing, first in zip(pairings, starts, strict=False) if first >= start]
+        return replace(ablate(chosen, current_knowledge, progress, workers), available=len(lines))
 
     def export(
         self,
@@ -125,78 +129,90 @@ class Evaluation:
     ) -> Audit:
         """The booked lines that disagree with the rest of the history, from this `suspicion` up."""
         if not 0.1 <= suspicion <= 1:
-            raise InputError(f"A suspicion of {suspicion} cannot be asked for.", "Choose one from 0.1 to 1.")
-        history, known = self._history(progress)
-        checked = len(history) - _start(history, newest)
-        lines = on_heirs(history[_start(history, checked + audit.CONTEXT_LINES) :], known)
-        found = audit.findings(lines, len(lines) - checked, known, suspicion, progress, workers)
+            raise InputError("evaluation.suspicion_out_of_range", suspicion=suspicion)
+        history, current_knowledge = self._read_history(progress)
+        checked = len(history) - _first_row(history, newest)
+        lines = with_successor_accounts(
+            history[_first_row(history, checked + audit.CONTEXT_LINES) :], current_knowledge
+        )
+        suspects = audit.find_suspicious_lines(
+            lines, len(lines) - checked, current_knowledge, suspicion, progress, workers
+        )
         with self._store.reading() as connection:
-            confirmed = _confirmed(connection)
+            confirmed = _confirmed_accounts(connection)
         booked = {line.id: line for line in history[-len(lines) :]}
         findings = tuple(
-            replace(each, line=line)
-            for each in found
-            if confirmed.get((line := booked[each.line.id]).id) != line.account
+            replace(finding, line=line)
+            for finding in suspects
+            if confirmed.get((line := booked[finding.line.id]).id) != line.account
         )
-        evidence = [one for each in findings for one in each.evidence]
-        numbers = {number for each in findings for number in (each.account, each.line.account)}
+        evidence = [reason for finding in findings for reason in finding.evidence]
+        numbers = {number for finding in findings for number in (finding.account, finding.line.account)}
         return Audit(
             checked,
             len(history),
             findings,
-            {each.line_id: booked[each.line_id] for each in evidence if isinstance(each, CaseEvidence)},
-            {number: known.chart[number].name for number in sorted(numbers & known.chart.keys())},
+            {
+                reason.line_id: booked[reason.line_id]
+                for reason in evidence
+                if isinstance(reason, CaseEvidence)
+            },
+            {
+                number: current_knowledge.chart[number].name
+                for number in sorted(numbers & current_knowledge.chart.keys())
+            },
         )
 
     def confirm(self, line_ids: Iterable[int]) -> None:
         """Say that these lines are right. Audits leave them out while they stay on their accounts."""
-        wanted = list(line_ids)
+        ids = list(line_ids)
         with self._store.writing() as connection:
-            found = {line.id: line.account for line in stored.by_ids(connection, wanted) if line.account}
-            if missing := [each for each in wanted if each not in found]:
-                raise NotFoundError(
-                    f"There is no booked line {missing[0]}.", "`kontier audit` shows the ids."
-                )
-            put_setting(connection, _CONFIRMED_SETTING, _confirmed(connection) | found)
+            accounts = {line.id: line.account for line in stored.by_ids(connection, ids) if line.account}
+            if missing := [line_id for line_id in ids if line_id not in accounts]:
+                raise NotFoundError("evaluation.no_booked_line", id=missing[0])
+            put_setting(connection, _CONFIRMED_SETTING, _confirmed_accounts(connection) | accounts)
 
-    def _history(self, progress: Progress) -> tuple[list[Line], Knowledge]:
+    def _read_history(self, progress: Progress) -> tuple[list[Line], Knowledge]:
         progress(ProgressStep.READING_HISTORY, 0, 0)
         with self._store.reading() as connection:
-            return splits.by_invoice(stored.training_lines(connection)), knowledge(connection)
+            return splits.group_by_invoice(stored.training_lines(connection)), knowledge(connection)
 
 
-def _start(lines: list[Line], newest: int) -> int:
+def _first_row(lines: list[Line], newest: int) -> int:
+    """The row at which the newest lines begin; 0 asks for all of them."""
     if newest < 0:
-        raise InputError(
-            f"The newest {newest} lines cannot be taken.", "Give a number of lines, or 0 for all."
-        )
+        raise InputError("evaluation.negative_newest", newest=newest)
     return splits.newest_start(lines, newest or len(lines))
 
 
-def _refuse_too_few(lines: list[Line]) -> None:
+def _require_enough_invoices(lines: list[Line]) -> None:
     if (count := len(splits.invoice_starts(lines))) < splits.FOLDS:
-        raise InputError(
-            f"An evaluation needs at least {splits.FOLDS} booked invoices, and has {count}.",
-            "Import more history, or reconcile invoices with their journal first.",
-        )
+        raise InputError("evaluation.too_few_invoices", minimum=splits.FOLDS, invoices=count)
 
 
-def _confirmed(connection: Connection) -> dict[int, str]:
+def _confirmed_accounts(connection: Connection) -> dict[int, str]:
+    """By line id, the account on which a person confirmed the line."""
     return get_setting(connection, _CONFIRMED_SETTING, dict[int, str]) or {}
 
 
-def _pairings(connection: Connection) -> list[Pairing]:
+def _ablation_pairings(connection: Connection) -> list[Pairing]:
     """Every invoice whose totals per account are known, in time order, with its lines as they are booked."""
-    from kontier.evaluate.ablation import summed
+    from kontier.evaluate.ablation import pair_with_summed_entries
 
-    linked = load(connection)
+    linked = load_linked_invoices(connection)
     history = [
-        line for line in splits.by_invoice(stored.training_lines(connection)) if line.invoice_id not in linked
+        line
+        for line in splits.group_by_invoice(stored.training_lines(connection))
+        if line.invoice_id not in linked
     ]
     journalled = (
-        replace(each.pairing, lines=tuple(one.line for one in each.invoice.lines)) for each in linked.values()
+        replace(
+            linked_invoice.pairing,
+            lines=tuple(stored_line.line for stored_line in linked_invoice.invoice.lines),
+        )
+        for linked_invoice in linked.values()
     )
     return sorted(
-        (each for each in (*summed(history), *journalled) if each.lines),
-        key=lambda each: (each.lines[0].date or datetime.date.max, each.lines[0].id),
+        (pairing for pairing in (*pair_with_summed_entries(history), *journalled) if pairing.lines),
+        key=lambda pairing: (pairing.lines[0].date or datetime.date.max, pairing.lines[0].id),
     )

@@ -12,25 +12,25 @@ T = TypeVar("T")
 Trial = Callable[[list[Line]], T]
 
 
-def spread(
+def run_trials(
     trials: Sequence[Trial[T]], lines: list[Line], step: ProgressStep, progress: Progress, workers: int | None
 ) -> list[T]:
-    """Each trial's result, in order. `workers` is the number of processes, or None for one per core."""
+    """Run the trials and return their results in order. `workers` is None for one process per core."""
     progress(step, 0, len(trials))
     if workers == 1:
-        coming = (trial(lines) for trial in trials)
+        pending = (trial(lines) for trial in trials)
     else:
         from joblib import Parallel, delayed
 
         packed = msgspec.msgpack.encode(lines)  # pickling them for each trial would cost as much as the trial
         pool = Parallel(workers or -1, return_as="generator", batch_size=1)
-        coming = pool(delayed(_unpacked)(trial, packed) for trial in trials)
+        pending = pool(delayed(_run_on_packed_lines)(trial, packed) for trial in trials)
     results: list[T] = []
-    for result in coming:
+    for result in pending:
         results.append(result)
         progress(step, len(results), len(trials))
     return results
 
 
-def _unpacked(trial: Trial[Any], packed: bytes) -> Any:
+def _run_on_packed_lines(trial: Trial[Any], packed: bytes) -> Any:
     return trial(msgspec.msgpack.decode(packed, type=list[Line]))

@@ -24,10 +24,10 @@ def known_invoice(seed):
         Line(
             amount=Decimal(draw.randint(1000, 90_000)) / 100,
             vat_rate=Decimal(draw.choice([7, 19])),
-            account=each,
+            account=account,
             position=n,
         )
-        for n, each in enumerate(accounts, 1)
+        for n, account in enumerate(accounts, 1)
     ]
 
 
@@ -180,11 +180,13 @@ def test_a_known_assignment_comes_back(practice, basis, adjustment, status):
         pairing = practice(known_invoice(seed))
         outcome = solved(pairing)
         pairs = [
-            (line, found) for line, found in zip(pairing.lines, outcome.findings, strict=True) if line.account
+            (line, finding)
+            for line, finding in zip(pairing.lines, outcome.findings, strict=True)
+            if line.account
         ]
-        assert all(found.account == line.account for line, found in pairs if found.status.settled), seed
+        assert all(finding.account == line.account for line, finding in pairs if finding.status.settled), seed
         used = outcome.reading and (outcome.reading.basis, outcome.reading.adjustment)
-        recovered += used == (basis, adjustment) and all(found.status == status for _, found in pairs)
+        recovered += used == (basis, adjustment) and all(finding.status == status for _, finding in pairs)
     assert recovered >= 37
 
 
@@ -200,7 +202,7 @@ def test_wrong_totals_are_hardly_ever_explained_away(keep_sum):
             replace(second, amount=second.amount - error * keep_sum),
         )
         outcome = solved(Pairing(lines, (*wrong, *rest)))
-        forced += any(each.status.settled for each in outcome.findings)
+        forced += any(finding.status.settled for finding in outcome.findings)
     assert forced <= 8
 
 
@@ -233,7 +235,7 @@ def simple(amounts, totals, rate=None, **options):
 def test_what_does_not_fit_gets_its_difference_and_cause(amounts, totals, cause, difference):
     outcome = simple(amounts, totals)
     assert (outcome.cause, outcome.difference, outcome.reading) == (cause, Decimal(difference), None)
-    assert {(each.status, each.account, each.probability) for each in outcome.findings} == {
+    assert {(finding.status, finding.account, finding.probability) for finding in outcome.findings} == {
         ("unmatched", None, 0)
     }
 
@@ -276,23 +278,25 @@ def test_the_plainest_reading_wins():
 
 def test_equal_zero_and_cancelling_lines_are_ambiguous():
     outcome = simple(["50", "50", "0", "7", "-7", "12"], ["62", "50"])
-    assert [each.status for each in outcome.findings] == ["ambiguous"] * 5 + ["certain"]
+    assert [finding.status for finding in outcome.findings] == ["ambiguous"] * 5 + ["certain"]
     assert outcome.findings[0].chances == {"A0": 0.5, "A1": 0.5}
 
 
 def test_on_one_account_even_those_are_certain():
-    assert {each.status for each in simple(["50", "0", "7", "-7", None], ["50"]).findings} == {"certain"}
+    assert {finding.status for finding in simple(["50", "0", "7", "-7", None], ["50"]).findings} == {
+        "certain"
+    }
 
 
 def test_vat_that_the_invoice_lists_as_a_line_is_reconciled_with_its_row():
-    lines = tuple(Line(amount=Decimal(each)) for each in (100, 24))
+    lines = tuple(Line(amount=Decimal(amount)) for amount in (100, 24))
     rows = (
         Posting("cost", Decimal(100)),
         Posting("vat", Decimal(24), PostingRole.VAT),
         Posting("owed", Decimal(-124), PostingRole.PAYABLE),
     )
     outcome = match(Pairing(lines, rows)).solve()
-    assert [(each.account, each.status) for each in outcome.findings] == [
+    assert [(finding.account, finding.status) for finding in outcome.findings] == [
         ("cost", "certain"),
         ("vat", "certain"),
     ]
@@ -319,8 +323,8 @@ def test_every_reading_and_cause_has_its_own_words(language):
     readings = [
         AmountInterpretation(basis, adjustment, Decimal(70)) for basis in Basis for adjustment in Adjustment
     ]
-    words = [verdict(each, None, language) for each in readings] + [
-        verdict(None, each, language) for each in Cause
+    words = [verdict(reading, None, language) for reading in readings] + [
+        verdict(None, cause, language) for cause in Cause
     ]
     assert len(set(words)) == len(words)
     assert all(words)
