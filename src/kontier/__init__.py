@@ -15,7 +15,7 @@ __all__ = ["Books", "Firm", "KontierError", "Line", "Source", "read"]
 
 
 def __getattr__(name: str) -> "type[Firm]":
-    """`Firm` loads on first use, since every command would wait for it."""
+    """Import `Firm` on first use, so that commands which do not need it start sooner."""
     if name != "Firm":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from kontier.books.clients.firm import Firm

@@ -32,13 +32,13 @@ histories = st.lists(
 
 def varied_history(many=150):
     """A table in which suppliers, areas, words, amounts and articles all say something about the account."""
-    chance = random.Random(7)
+    rng = random.Random(7)
     rows = []
     for n in range(many):
-        supplier = chance.choice(SUPPLIERS[:4])
-        words = chance.sample(WORDS[:9], chance.randint(1, 3))
-        account = "4930" if "Toner" in words else chance.choice(["5912", "5912", "0480", "4800"])
-        area, amount = chance.choice(["Nord", "Werk Süd"]), chance.choice(["12.50", "-15.00", "480.00"])
+        supplier = rng.choice(SUPPLIERS[:4])
+        words = rng.sample(WORDS[:9], rng.randint(1, 3))
+        account = "4930" if "Toner" in words else rng.choice(["5912", "5912", "0480", "4800"])
+        area, amount = rng.choice(["Nord", "Werk Süd"]), rng.choice(["12.50", "-15.00", "480.00"])
         day = f"2024-{n // 28 + 1:02}-{n % 28 + 1:02}"
         rows.append(f"R{n};{day};{area};{supplier};{' '.join(words)};{amount};{account};A-{n % 3};19;2")
     return table(f"{COLUMNS};article;vat_rate;quantity", *rows)

@@ -1,4 +1,4 @@
-"""Small tables of a fictional firm, and ways to look at what the books made of them."""
+"""Small tables of a fictional firm, and functions that read back what the books stored."""
 
 from contextlib import closing, contextmanager
 
@@ -78,13 +78,14 @@ def reading(books):
 
 
 def taught(books):
+    """The lines that the books learn from."""
     with reading(books) as connection:
         return lines.training_lines(connection)
 
 
 def bookings(books):
     """(description, account) of every line, as they arrived."""
-    return [(each.line.description, each.line.account) for each in books.lines.find(limit=None).items]
+    return [(stored.line.description, stored.line.account) for stored in books.lines.find(limit=None).items]
 
 
 def postings(books):
@@ -92,7 +93,9 @@ def postings(books):
     with reading(books) as connection:
         stored = journal.by_ids(connection, connection.scalars(select(entries.c.id)).all())
     return sorted(
-        (e.entry.number, each.account, str(each.amount)) for e in stored for each in e.entry.postings
+        (entry.entry.number, posting.account, str(posting.amount))
+        for entry in stored
+        for posting in entry.entry.postings
     )
 
 
@@ -100,7 +103,7 @@ def everything(books, without=("kontier_state",)):
     """All rows of all tables."""
     with reading(books) as connection:
         return {
-            name: sorted(map(tuple, connection.execute(select(each))), key=repr)
-            for name, each in all_tables().tables.items()
+            name: sorted(map(tuple, connection.execute(select(sql_table))), key=repr)
+            for name, sql_table in all_tables().tables.items()
             if name not in without
         }

@@ -19,25 +19,30 @@ FIRST_DAY = datetime.date(2024, 1, 1)
 
 def purchases(invoices=150, noise=0.0, per_day=5):
     """Booked lines in time order. `noise` is the share that goes to an arbitrary account."""
-    chance, lines = random.Random(1), []
+    rng, lines = random.Random(1), []
     for number in range(1, invoices + 1):
-        supplier = chance.choice(list(WARES))
-        for position in range(1, chance.randint(1, 3) + 1):
-            text, account = chance.choice(WARES[supplier])
-            if chance.random() < noise:
-                account = chance.choice(["4930", "4920", "4650", "4900"])
+        supplier = rng.choice(list(WARES))
+        for position in range(1, rng.randint(1, 3) + 1):
+            text, account = rng.choice(WARES[supplier])
+            if rng.random() < noise:
+                account = rng.choice(["4930", "4920", "4650", "4900"])
             day = FIRST_DAY + datetime.timedelta((number - 1) // per_day)
-            amount = Decimal(chance.randint(500, 9000)) / 100
-            own = {"invoice": f"R{number}", "invoice_id": number, "position": position, "id": len(lines) + 1}
-            lines.append(Line(supplier, text, amount, "", day, account, **own))
+            amount = Decimal(rng.randint(500, 9000)) / 100
+            identity = {
+                "invoice": f"R{number}",
+                "invoice_id": number,
+                "position": position,
+                "id": len(lines) + 1,
+            }
+            lines.append(Line(supplier, text, amount, "", day, account, **identity))
     return lines
 
 
 def load(books, lines):
     rows = (
-        f"{each.invoice};{each.date or ''};{each.supplier};{each.description};{each.amount:.2f};"
-        + each.account
-        for each in lines
+        f"{line.invoice};{line.date or ''};{line.supplier};{line.description};{line.amount:.2f};"
+        + line.account
+        for line in lines
     )
     add(books, table(HISTORY, *rows))
     return books

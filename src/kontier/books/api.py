@@ -1,4 +1,4 @@
-"""The public Python API."""
+"""`Books`, the entry point of the Python API."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ if TYPE_CHECKING:
     from kontier.books.knowledge.rules import Rules
     from kontier.books.knowledge.topics import Topics
     from kontier.books.master_data.accounts import Accounts
-    from kontier.books.master_data.spellings import Spellings
+    from kontier.books.master_data.supplier_names import SupplierNames
     from kontier.books.master_data.suppliers import Suppliers
     from kontier.books.reconciling.reconciliation import Reconciliation
     from kontier.books.reviewing.lines import Lines
     from kontier.books.reviewing.review import Review
     from kontier.books.suggesting.evaluation import Evaluation
-    from kontier.books.suggesting.learning import Learning
+    from kontier.books.suggesting.predictor_cache import PredictorCache
     from kontier.books.suggesting.suggestions import Suggestions
     from kontier.store.database import Store
 
@@ -86,7 +86,7 @@ class Books:
         """Deciding lines, and the trail of decisions."""
         from kontier.books.reviewing.review import Review
 
-        return Review(self._store, self.suggestions)
+        return Review(self._store, self.suggestions, self._solve_invoice_again)
 
     @cached_property
     def topics(self) -> Topics:
@@ -144,6 +144,10 @@ class Books:
 
         return Backups(self._store)
 
+    def _solve_invoice_again(self, invoice_id: int) -> None:
+        """Pass a reviewed invoice on to reconciliation, which loads its solvers only now."""
+        self.reconciliation.refresh(invoice_id)
+
     @cached_property
     def _store(self) -> Store:
         from kontier.store.database import Store
@@ -151,13 +155,13 @@ class Books:
         return Store(self.location)
 
     @cached_property
-    def _learning(self) -> Learning:
-        from kontier.books.suggesting.learning import Learning
+    def _learning(self) -> PredictorCache:
+        from kontier.books.suggesting.predictor_cache import PredictorCache
 
-        return Learning(self._store)
+        return PredictorCache(self._store)
 
     @cached_property
-    def _spellings(self) -> Spellings:
-        from kontier.books.master_data.spellings import Spellings
+    def _spellings(self) -> SupplierNames:
+        from kontier.books.master_data.supplier_names import SupplierNames
 
-        return Spellings(self._store)
+        return SupplierNames(self._store)

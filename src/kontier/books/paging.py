@@ -4,7 +4,7 @@ from kontier.domain.problems import InputError
 
 
 def window(offset: int, limit: int | None) -> slice:
-    """The part of a list that a page shows."""
+    """The slice of a list that one page shows. A `limit` of None takes the rest."""
     if min(offset, limit or 0) < 0:
-        raise InputError("Offset and limit cannot be negative.")
+        raise InputError("option.negative_paging")
     return slice(offset, None if limit is None else offset + limit)

@@ -1,4 +1,4 @@
-"""Keeping what was derived from the books for as long as it is true."""
+"""A cache for one value that is derived from the books."""
 
 import threading
 from collections.abc import Callable
@@ -8,15 +8,16 @@ T = TypeVar("T")
 
 
 class VersionedCache(Generic[T]):
-    """The value for the last stamp asked for. Of threads that ask at once, only one makes it."""
+    """Holds one value until it is asked for another version. Threads that ask at once compute it once."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._kept: tuple[object, T] | None = None
+        self._entry: tuple[object, T] | None = None
 
-    def get(self, stamp: object, make: Callable[[], T]) -> T:
+    def get(self, version: object, compute: Callable[[], T]) -> T:
+        """The cached value if it is of this version, or else a newly computed one."""
         with self._lock:
-            if self._kept is None or self._kept[0] != stamp:
-                self._kept = None  # frees its memory first
-                self._kept = stamp, make()
-            return self._kept[1]
+            if self._entry is None or self._entry[0] != version:
+                self._entry = None  # frees its memory first
+                self._entry = version, compute()
+            return self._entry[1]

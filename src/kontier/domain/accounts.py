@@ -16,11 +16,11 @@ class Account:
 
 
 def current_account(number: str, chart: Mapping[str, Account]) -> str | None:
-    """The open account that takes this one's postings today: itself, a successor, or none."""
-    seen = set()
+    """The open account that takes an account's postings today: itself, its last successor, or None."""
+    visited = set()
     while (account := chart.get(number)) and account.closed:
-        if not account.successor or number in seen:
+        if not account.successor or number in visited:
             return None
-        seen.add(number)
+        visited.add(number)
         number = account.successor
     return number

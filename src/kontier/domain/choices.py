@@ -8,10 +8,10 @@ from kontier.domain.problems import InputError
 E = TypeVar("E", bound=StrEnum)
 
 
-def one_of(options: type[E], value: str, what: str) -> E:
-    """The option with this value. A refusal calls it `what`, and lists the others."""
+def one_of(options: type[E], value: str, what: str = "") -> E:
+    """The enumeration's member with this value. Any other value is refused with a list of the valid ones."""
     try:
         return options(value)
     except ValueError:
-        *first, last = options
-        raise InputError(f'There is no {what} "{value}".', f"Choose {', '.join(first)} or {last}.") from None
+        choices = [option.value for option in options]
+        raise InputError("option.unknown_choice", value=str(value), choices=choices) from None

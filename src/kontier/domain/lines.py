@@ -1,4 +1,4 @@
-"""The line with its invoice's context: the unit that is suggested for, decided and learned from."""
+"""Invoice lines, the unit of suggesting, deciding and learning, and bookings of them."""
 
 import datetime
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from enum import StrEnum
 
 
 class Origin(StrEnum):
-    """Where a line's account came from."""
+    """Where a line's account came from. `certain` and `likely` accounts were inferred by reconciliation."""
 
     HISTORY = "history"
     JOURNAL = "journal"
@@ -50,7 +50,7 @@ class Line:
 class Booking:
     """An account for a stored line; an empty one opens the line again.
 
-    A tax key or cost centre of None stays as it is. A line booked `once` does not teach.
+    A tax key or cost centre of None stays as it is. A line booked `once` is not learned from.
     """
 
     line_id: int

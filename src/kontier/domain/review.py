@@ -10,7 +10,7 @@ from kontier.domain.problems import InputError
 from kontier.domain.stored import StoredLine
 from kontier.domain.suggestions import Advice
 
-_LARGEST = Decimal(10) ** 18
+_AMOUNT_LIMIT = Decimal(10) ** 18
 
 
 class Action(StrEnum):
@@ -27,7 +27,7 @@ class Action(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One act of a person, which can be undone, and its lines as they now are. `id` is 0 if it had none."""
+    """One undoable action in review, with its lines as they now are. `id` is 0 if it changed no line."""
 
     id: int
     lines: tuple[StoredLine, ...]
@@ -35,7 +35,7 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class TrailEntry:
-    """What a step made of one line, and the advice that was shown for it. `undoes` is a step, or 0."""
+    """One line's state after a step, with the advice shown. `undoes` is the step it took back, or 0."""
 
     step: int
     at: datetime.datetime
@@ -63,9 +63,14 @@ class QueuedLine:
     line: StoredLine
     advice: Advice
 
+    @property
+    def line_id(self) -> int:
+        """The stored line's id."""
+        return self.line.line.id
+
 
 class Period(StrEnum):
-    """A stretch of time to count by."""
+    """A length of time to count by."""
 
     DAY = "day"
     WEEK = "week"
@@ -74,10 +79,10 @@ class Period(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Acceptance:
-    """How suggestions fared in the period from `start`, without the steps that were undone.
+    """How often suggestions were accepted in the period from `start`, without steps that were undone.
 
-    Of the `reviewed` lines, `accepted` got the first suggestion; `sure` of them had been called sure, and
-    `sure_accepted` of those got it. `unseen` lines were accepted in bulk and prove nothing.
+    People `reviewed` so many lines one by one, and `accepted` the first suggestion of so many. `sure` and
+    `sure_accepted` count the same for lines called sure. `unseen` lines were accepted in bulk.
     """
 
     start: datetime.date
@@ -100,31 +105,33 @@ class Part:
 
 
 def is_amount(value: Decimal) -> bool:
-    """Whether a number could be money."""
-    return value.is_finite() and value.copy_abs() < _LARGEST and value.adjusted() > -18
+    """Whether a number is finite and of a size that money can have."""
+    return value.is_finite() and value.copy_abs() < _AMOUNT_LIMIT and value.adjusted() > -18
 
 
 def divide(whole: Decimal, parts: list[Part]) -> list[Decimal]:
-    """The parts' amounts, which add up to the whole exactly. The last percentage takes the odd cent."""
+    """The parts' amounts, which add up to `whole` exactly.
+
+    A rounding difference goes to the part that takes the rest, or else to the last percentage.
+    """
     if len(parts) < 2:
-        raise InputError("A split needs at least two parts.")
+        raise InputError("split.too_few_parts")
     if any(part.amount is not None and part.percent is not None for part in parts):
-        raise InputError("A part has both an amount and a percentage.", "Give one of them.")
+        raise InputError("split.amount_and_percentage")
     if not all(
         is_amount(value) for part in parts for value in (part.amount, part.percent) if value is not None
     ):
-        raise InputError("A part's amount is no usable number.")
-    rests = [index for index, part in enumerate(parts) if part.amount is None and part.percent is None]
-    shares = [index for index, part in enumerate(parts) if part.percent is not None]
-    if len(rests) > 1:
-        raise InputError("Only one part can take the rest.", "Give the others an amount or a percentage.")
+        raise InputError("split.not_a_number")
+    rest_indexes = [index for index, part in enumerate(parts) if part.amount is None and part.percent is None]
+    percent_indexes = [index for index, part in enumerate(parts) if part.percent is not None]
+    if len(rest_indexes) > 1:
+        raise InputError("split.several_rests")
     amounts = [part.amount or whole * (part.percent or 0) / 100 for part in parts]
-    if not all(map(is_amount, amounts)) or (not rests and cents(sum(amounts, -whole))):
-        remedy = "Change a part, or let one take the rest."
-        raise InputError(f"The parts add up to {sum(amounts):.2f}, not to {whole:.2f}.", remedy)
-    for index in shares:
+    if not all(map(is_amount, amounts)) or (not rest_indexes and cents(sum(amounts, -whole))):
+        raise InputError("split.wrong_total", total=sum(amounts), whole=whole)
+    for index in percent_indexes:
         amounts[index] = cents(amounts[index])
-    amounts[(rests or shares or [-1])[-1]] += whole - sum(amounts)
+    amounts[(rest_indexes or percent_indexes or [-1])[-1]] += whole - sum(amounts)
     if any(amount * whole <= 0 for amount in amounts):
-        raise InputError(f"Each part must lie between zero and the line's {whole:.2f}.")
+        raise InputError("split.part_out_of_range", whole=whole)
     return amounts

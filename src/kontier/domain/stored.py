@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class InvoiceSource(StrEnum):
-    """How an invoice came into the books. One from the `journal` stands in for an entry that has none."""
+    """How an invoice came into the books. `journal` marks a stand-in for an entry without an invoice."""
 
     HISTORY = "history"
     TABLE = "table"
@@ -25,7 +25,10 @@ class InvoiceSource(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class StoredLine:
-    """A line and where it stands. `batch` is its export, and `split_from` the line it was cut from, or 0."""
+    """A line with its state in the books.
+
+    `batch` is the export batch that holds it and `split_from` the line that it was split from, or else 0.
+    """
 
     line: Line
     kind: LineKind
@@ -60,7 +63,7 @@ class StoredInvoice:
 
 @dataclass(frozen=True, slots=True)
 class StoredEntry:
-    """A journal entry, the invoice that it books, and the one through which it teaches."""
+    """A journal entry with the invoice that it books, or else the stand-in invoice made to learn from it."""
 
     id: int
     supplier_id: int
@@ -80,7 +83,7 @@ class Page(Generic[T]):
 
 
 class LineState(StrEnum):
-    """Where a line stands. `open` includes `postponed`, and `booked` includes the last two."""
+    """A line's state. `open` includes `postponed`, and `booked` includes `decided` and `exported`."""
 
     OPEN = "open"
     POSTPONED = "postponed"
@@ -91,7 +94,7 @@ class LineState(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class LineFilter:
-    """Which lines are wanted; a blank field asks for nothing.
+    """Conditions on stored lines. A blank field sets no condition.
 
     Each word of `text` must stand in the supplier, description, area, invoice number or amount.
     """

@@ -19,8 +19,8 @@ def test_knowledge_is_kept_and_queried(location):  # noqa: F811
         )
         kept = books.expert.change(books.expert.add(ExpertRule("4930", ("x",))).id, rule)
         books.expert.remove(books.expert.add(ExpertRule("4930", ("y",))).id)
-        assert [each.rule for each in books.expert.list()] == [kept]
-        assert [each.text for each in books.topics.list(chosen=True).items] == ["4"]
+        assert [listed.rule for listed in books.expert.list()] == [kept]
+        assert [topic.text for topic in books.topics.list(chosen=True).items] == ["4"]
         assert books.graph.query("SELECT ?line { ?line k:serviceDescriptionTopic topic:4 }").rows == (
             ("line:23",),
         )

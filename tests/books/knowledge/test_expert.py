@@ -21,7 +21,9 @@ BAKER = ExpertRule("4930", ("baker",), note="The office")
 
 
 def accounts(books, line, method="combined"):
-    return [each.account for each in books.suggestions.for_lines([line], method=method)[0].suggestions]
+    return [
+        suggestion.account for suggestion in books.suggestions.for_lines([line], method=method)[0].suggestions
+    ]
 
 
 @given(
@@ -47,8 +49,10 @@ def test_the_index_finds_the_lines_that_meet_every_condition(lines, topics, supp
 
 def test_ranges_include_both_ends_and_need_a_value():
     rule = ExpertRule("1", min_amount=Decimal(0), max_amount=Decimal(800), valid_from=DAY, valid_to=DAY)
-    lines = [Line(amount=each and Decimal(each), date=DAY) for each in ("0", "800.00", "800.01", "-1", None)]
-    lines += [Line(amount=Decimal(5), date=each) for each in (None, DAY + datetime.timedelta(1))]
+    lines = [
+        Line(amount=amount and Decimal(amount), date=DAY) for amount in ("0", "800.00", "800.01", "-1", None)
+    ]
+    lines += [Line(amount=Decimal(5), date=day) for day in (None, DAY + datetime.timedelta(1))]
     assert Matcher(lines).rows(rule) == [0, 1]
 
 
@@ -93,7 +97,7 @@ def test_a_rule_whose_account_is_closed_is_flagged_and_inactive(books):
     with pytest.raises(InputError, match=r"Account 4930 is closed\. Its successor is 6000"):
         books.expert.add(BAKER)
     books.expert.add(replace(BAKER, account="6000"))
-    assert [(each.rule.account, each.active) for each in books.expert.list()] == [("6000", True)]
+    assert [(listed.rule.account, listed.active) for listed in books.expert.list()] == [("6000", True)]
 
 
 def test_a_rule_follows_its_account_and_supplier(books):
@@ -102,7 +106,7 @@ def test_a_rule_follows_its_account_and_supplier(books):
     books.accounts.renumber("4930", "6815")
     books.suppliers.rename("Clean Chimney", "Cleaner Chimney")
     books.expert.add(ExpertRule("5912", ("dust",), "Clean Chimney"))
-    assert [(each.rule.account, each.rule.supplier, each.active) for each in books.expert.list()] == [
+    assert [(listed.rule.account, listed.rule.supplier, listed.active) for listed in books.expert.list()] == [
         ("6815", "Cleaner Chimney", True),
         ("5912", "Cleaner Chimney", True),
     ]
@@ -114,7 +118,7 @@ def test_changing_a_rule_keeps_its_number(books):
     assert books.expert.change(rule.id, replace(BAKER, note=""), user="bob") == replace(rule, note="")
     changed = books.expert.change(rule.id, replace(BAKER, account="5912"), user="bob")
     assert (
-        [each.rule for each in books.expert.list()]
+        [listed.rule for listed in books.expert.list()]
         == [changed]
         == [replace(rule, account="5912", author="bob")]
     )
@@ -125,7 +129,7 @@ def test_a_preview_shows_right_wrong_and_open_lines_and_saves_nothing(books):
     rule = ExpertRule("5912", ("Maintenance",))
     preview = books.expert.preview(rule, limit=2)
     assert (preview.right, preview.wrong, preview.open_lines) == (9, 1, (line,))
-    assert [each.invoice for each in (*preview.right_lines, *preview.wrong_lines)] == [
+    assert [line.invoice for line in (*preview.right_lines, *preview.wrong_lines)] == [
         "45563",
         "45562",
         "777",

@@ -25,7 +25,7 @@ def chart(books):
 
 
 def stored(books):
-    return [replace(each.rule, id=0, author="", created=None) for each in books.expert.list()]
+    return [replace(listed.rule, id=0, author="", created=None) for listed in books.expert.list()]
 
 
 @pytest.mark.parametrize("form", ["xlsx", "csv"])

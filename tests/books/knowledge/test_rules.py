@@ -28,7 +28,7 @@ def test_the_chimney_sweep_gets_the_papers_rule_and_case(books):
         books.suggestions.for_lines([line], method=m)[0].suggestions[0] for m in ("rules", "cases")
     )
     assert by_rules.account == by_cases.account == "5912"
-    case = next(each for each in by_cases.evidence if isinstance(each, CaseEvidence))
+    case = next(evidence for evidence in by_cases.evidence if isinstance(evidence, CaseEvidence))
     assert books.lines.get(case.line_id).line.supplier == "Clean Chimney"
     assert (case.attributes.issuer, case.attributes.description, case.attributes.area) == (0, 0, 0)
     assert (case.attributes.issuer_topics, case.attributes.description_topics) == pytest.approx(
@@ -53,7 +53,9 @@ def test_filters_and_pages(books):
     rules = found(books)
 
     def mentions(rule, part, paths):
-        return any(part in each.value.lower() for each in rule.conditions if each.path in paths)
+        return any(
+            part in condition.value.lower() for condition in rule.conditions if condition.path in paths
+        )
 
     for wanted, passes in [
         ({"account": "0480"}, lambda rule: rule.account == "0480"),

@@ -25,7 +25,7 @@ def accounts(books):
     ],
 )
 def test_search_by_number_name_and_handbook(accounts, text, found):
-    assert [each.number for each in accounts.search(text)] == found
+    assert [account.number for account in accounts.search(text)] == found
 
 
 def test_a_closed_account_is_not_offered_until_it_is_reopened(accounts):

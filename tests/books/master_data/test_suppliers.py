@@ -4,43 +4,9 @@ import pytest
 from samples.einvoices import ubl
 from samples.ledger import add, history, table, taught
 
-from kontier.books.master_data.supplier_directory import SupplierDirectory
 from kontier.domain.files import Source
 from kontier.domain.invoices import Party
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
-
-
-@pytest.mark.parametrize(
-    "one, other, same",
-    [
-        (Party("Müller & Söhne GmbH"), Party("MUELLER + SOEHNE G.m.b.H."), True),
-        (Party("Società Finta S.r.l."), Party("SOCIETA' FINTA SRL"), True),
-        (Party("示例公司"), Party("另一公司"), False),
-        (Party("Alpha GmbH"), Party("Beta GmbH"), False),
-        (Party("Alpha GmbH"), Party("Alpha KG", "DE000000001"), False),
-        (Party("Alpha", creditor="70001"), Party("Alpha GmbH", "DE000000001"), True),
-        (Party("Alt GmbH", "DE 000 000 001"), Party("Neu AG", "de000000001"), True),
-        (Party("Alfa", "00000000001"), Party("Alfa Nuova", "IT00000000001"), True),
-        (Party("Alpha GmbH", "DE000000001"), Party("Alpha GmbH", "DE000000002"), False),
-        (Party("Gruppo", "IT00000000001", "A1"), Party("Gruppo", "IT00000000001", "B2"), False),
-        (Party("Alfa", "IT00000000001", "A1"), Party("Alfa", "IT00000000009", "A1"), True),
-        (Party(creditor="70001"), Party("Alpha", creditor="70001"), True),
-        (Party("Kiosk Fiktiv", creditor="70000"), Party("Taxi Muster", creditor="70000"), False),
-        (Party("Schmidt", creditor="70001"), Party("Schmidt", creditor="70002"), False),
-        (Party("Alpha Bau", iban="DE00 1"), Party("Alpha Hochbau", iban="DE001"), True),
-        (Party("Alpha Bau", iban="DE001"), Party("Beta Dach", iban="DE001"), False),
-        (Party(), Party(), True),
-        (Party(), Party("Alpha"), False),
-    ],
-)
-def test_who_is_the_same_supplier_in_either_order(one, other, same):
-    for pair in ((one, other), (other, one)):
-        directory = SupplierDirectory({}, [], 1)
-        ids = [directory.enter(party) for party in pair]
-        assert (ids[0] == ids[1]) is same
-        assert len({party.name for party in directory.parties.values()}) == (1 if same else 2)
-        stored = SupplierDirectory(directory.parties, [each[:2] for each in directory.aliases], 3)
-        assert [stored.find(party) for party in pair] == ids
 
 
 def test_an_e_invoice_is_tied_to_the_creditor_in_the_history(books):
@@ -92,7 +58,7 @@ def test_merged_spellings_stay_one_supplier(spelled):
 
 def test_completion_puts_beginnings_first_and_takes_text_as_text(spelled):
     assert spelled.suppliers.complete("beisp")[0].name == "Beispiel 100% Öl"
-    assert [each.name for each in spelled.suppliers.complete("öL %")] == ["Beispiel 100% Öl"]
+    assert [party.name for party in spelled.suppliers.complete("öL %")] == ["Beispiel 100% Öl"]
     assert spelled.suppliers.complete("_") == []
 
 

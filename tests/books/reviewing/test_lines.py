@@ -43,12 +43,12 @@ def lines(books):
     ],
 )
 def test_filters(lines, wanted, ids):
-    assert [each.line.id for each in lines.find(wanted).items] == ids
+    assert [stored.line.id for stored in lines.find(wanted).items] == ids
 
 
 def test_pages(lines):
     pages = [lines.find(offset=offset, limit=2, newest_first=True) for offset in (0, 2, 4)]
-    assert [([each.line.id for each in page.items], page.total) for page in pages] == [
+    assert [([stored.line.id for stored in page.items], page.total) for page in pages] == [
         ([3, 2], 3),
         ([1], 3),
         ([], 3),

@@ -21,7 +21,7 @@ def crowded(tmp_path):
 
 
 def ids(page):
-    return [each.line.line.id for each in page.items]
+    return [item.line_id for item in page.items]
 
 
 def test_the_next_line_is_found_without_advising_all(crowded, monkeypatch):
@@ -35,20 +35,22 @@ def test_the_next_line_is_found_without_advising_all(crowded, monkeypatch):
 
 def test_the_page_shows_todays_advice_after_a_correction(crowded):
     xylophone = next(
-        each for each in crowded.review.queue(limit=9).items if each.line.line.supplier == "Quax"
+        item for item in crowded.review.queue(limit=9).items if item.line.line.supplier == "Quax"
     )
     crowded.review.decide(xylophone.line.line.id, "4650")
     head = crowded.review.queue(limit=3).items
     with Books(crowded.location) as afresh:
         exact = afresh.review.queue().items
     assert head[0].line == exact[0].line and head[0].line.line.description == "Aquarium"
-    assert [each.advice.suggestions[0].account for each in head[1:]] == ["4650", "4650"]
+    assert [item.advice.suggestions[0].account for item in head[1:]] == ["4650", "4650"]
 
 
 def test_paging_after_a_decision_gives_each_line_once(crowded):
     crowded.review.decide(ids(crowded.review.queue(offset=50, limit=1))[0], "4650")
     seen = [
-        each for offset in range(0, 303, 25) for each in ids(crowded.review.queue(offset=offset, limit=25))
+        line_id
+        for offset in range(0, 303, 25)
+        for line_id in ids(crowded.review.queue(offset=offset, limit=25))
     ]
     assert len(set(seen)) == len(seen) == 303
 
@@ -56,9 +58,9 @@ def test_paging_after_a_decision_gives_each_line_once(crowded):
 def test_a_change_to_the_knowledge_orders_everything_anew(crowded):
     crowded.expert.add(ExpertRule("4650", supplier="Quax"))
     paged = [
-        each
+        line_id
         for offset in (0, 1)
-        for each in ids(crowded.review.queue(offset=offset, limit=303 * offset or 1))
+        for line_id in ids(crowded.review.queue(offset=offset, limit=303 * offset or 1))
     ]
     with Books(crowded.location) as afresh:
         assert paged == ids(afresh.review.queue())
@@ -66,5 +68,5 @@ def test_a_change_to_the_knowledge_orders_everything_anew(crowded):
 
 def test_a_line_that_the_journal_books_is_never_accepted_unseen(crowded):
     add(crowded, totals("T50;2025-02-01;Telefon Muster AG;4650;51.00"), role="journal")
-    accepted = {each.line.invoice for each in crowded.review.accept_sure().lines}
+    accepted = {stored.line.invoice for stored in crowded.review.accept_sure().lines}
     assert "T51" in accepted and "T50" not in accepted

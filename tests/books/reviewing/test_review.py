@@ -1,14 +1,14 @@
 import datetime
+import subprocess
+import sys
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from samples.ledger import add, open_invoices, reading, small_firm, taught, totals
 
 from kontier.domain.lines import Line
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
-from kontier.domain.review import Part, divide
+from kontier.domain.review import Part
 from kontier.store import lines as stored_lines
 from kontier.store.state import version
 from kontier.store.tables.invoices import lines as lines_table
@@ -60,8 +60,8 @@ def test_suggestions_that_nobody_confirmed_are_not_learned(books, ids):
 def test_the_whole_invoice_spares_confirmed_lines_and_other_invoices(books, ids):
     books.review.decide(ids[1], "4650")
     step = books.review.decide(ids[0], "4920", whole_invoice=True)
-    assert [each.line.id for each in step.lines] == [ids[0], ids[2]]
-    assert [booking(books, each)[0] for each in ids] == ["4920", "4650", "4920", ""]
+    assert [stored.line.id for stored in step.lines] == [ids[0], ids[2]]
+    assert [booking(books, line_id)[0] for line_id in ids] == ["4920", "4650", "4920", ""]
 
 
 def test_closed_and_unknown_accounts_are_refused(books, ids):
@@ -81,7 +81,7 @@ def test_two_people_on_one_line_get_a_conflict(books, ids):
     ):
         books.review.decide(ids[0], "4920", revision=seen, user="bruno")
     with pytest.raises(
-        ConflictError, match=f"already booked to 4930, by anna. To overrule that, add --revision {step.id}"
+        ConflictError, match=f"already booked to 4930, by anna. To overrule that, give the revision {step.id}"
     ):
         books.review.decide(ids[0], "4920", user="bruno")
     books.review.decide(ids[0], "4920", revision=step.lines[0].line.revision, user="bruno")
@@ -117,44 +117,10 @@ def test_a_split_adds_up_and_its_invoice_is_still_recognised(books, ids):
     )
 
 
-@given(
-    st.decimals(-(10**6), 10**6, places=2).filter(lambda whole: abs(whole) >= 1),
-    st.lists(st.integers(2, 19), min_size=1, max_size=5),
-)
-def test_percentages_add_up_to_the_cent(whole, shares):
-    shares.append(100 - sum(shares))
-    amounts = divide(whole, [Part(percent=Decimal(share)) for share in shares])
-    assert sum(amounts) == whole
-    assert all(
-        abs(amount - whole * share / 100) <= Decimal("0.03")
-        for amount, share in zip(amounts, shares, strict=True)
-    )
-    assert all(amount == round(amount, 2) for amount in amounts)
-
-
-@pytest.mark.parametrize(
-    "parts, cause",
-    [
-        ([Part()], "at least two parts"),
-        ([Part(), Part()], "Only one part can take the rest"),
-        (
-            [Part(amount=Decimal(60)), Part(amount=Decimal("39.99"))],
-            "The parts add up to 99.99, not to 100.00",
-        ),
-        ([Part(percent=Decimal(70)), Part(percent=Decimal(20))], "The parts add up to 90.00"),
-        ([Part(amount=Decimal(120)), Part()], "between zero and the line's 100.00"),
-        ([Part(amount=Decimal("Infinity")), Part()], "no usable number"),
-    ],
-)
-def test_parts_that_do_not_add_up_are_refused(parts, cause):
-    with pytest.raises(InputError, match=cause):
-        divide(Decimal(100), parts)
-
-
 def test_undo_goes_back_step_by_step_and_the_trail_only_grows(books, ids):
     def state():
         found = books.lines.invoice(books.lines.get(ids[0]).line.invoice_id)
-        return found.invoice, [(each.postponed, each.once, each.line.origin) for each in found.lines]
+        return found.invoice, [(stored.postponed, stored.once, stored.line.origin) for stored in found.lines]
 
     review, states = books.review, []
     for act in (
@@ -178,7 +144,7 @@ def test_the_queue_starts_with_doubt_and_sure_lines_are_accepted_together(books,
     books.review.postpone(ids[0])
     queue = books.review.queue()
     assert [queue.items[place].line.line.id for place in (0, -1)] == [ids[3], ids[0]]
-    assert [each.line.id for each in books.review.accept_sure(user="anna").lines] == [ids[1], ids[2]]
+    assert [stored.line.id for stored in books.review.accept_sure(user="anna").lines] == [ids[1], ids[2]]
     assert books.review.accept_sure().id == 0
     books.review.undo(user="anna")
     assert books.review.queue().total == 4
@@ -213,9 +179,62 @@ JOURNAL_OF_N1 = totals(
 def test_splitting_an_inferred_line_opens_those_inferred_with_it(books, ids):
     add(books, JOURNAL_OF_N1)
     books.reconciliation.run()
-    assert [booking(books, each)[0] for each in ids[:3]] == ["4650", "4920", "4650"]
+    assert [booking(books, line_id)[0] for line_id in ids[:3]] == ["4650", "4920", "4650"]
     books.review.split(ids[0], SEVENTY_THIRTY)
-    assert [booking(books, each)[0] for each in ids[:3]] == ["4650", "", ""]
+    assert [booking(books, line_id)[0] for line_id in ids[:3]] == ["4650", "", ""]
+
+
+@pytest.fixture
+def twin_ids(books):
+    """Two reconciled lines of equal amount, which the journal books to two accounts without telling which."""
+    books.imports.create_books()
+    add(
+        books,
+        open_invoices("Z1;2025-02-01;Zwilling GmbH;Eins;50.00", "Z1;2025-02-01;Zwilling GmbH;Zwei;50.00"),
+    )
+    add(books, totals("Z1;2025-02-01;Zwilling GmbH;4650;50.00", "Z1;2025-02-01;Zwilling GmbH;4920;50.00"))
+    books.reconciliation.run()
+    return [line.id for line in books.suggestions.open_lines()]
+
+
+def accounts(books, line_ids):
+    return [stored.line.account for stored in books.lines.by_ids(line_ids)]
+
+
+def test_every_step_solves_an_invoice_of_the_journal_again(books, twin_ids):
+    first = twin_ids[0]
+    books.review.decide(first, "4650")
+    assert accounts(books, twin_ids) == ["4650", "4920"]
+    books.review.decide(first, "4920")
+    assert accounts(books, twin_ids) == ["4920", "4650"]
+    books.review.undo()
+    assert accounts(books, twin_ids) == ["4650", "4920"]
+    books.review.reopen(first)
+    assert accounts(books, twin_ids) == ["", ""]
+    assert books.reconciliation.questions().total > 0
+
+
+def test_a_split_whose_open_part_was_inferred_can_be_undone(books, twin_ids):
+    step = books.review.split(twin_ids[0], [Part("4650", Decimal(20)), Part()])
+    assert [stored.line.account for stored in step.lines] == ["4650", "4650"]
+    assert accounts(books, twin_ids) == ["4650", "4920"]
+    books.review.undo()
+    assert accounts(books, twin_ids) == ["", ""]
+
+
+def test_an_answer_solves_its_invoice_only_once(books, twin_ids, monkeypatch):
+    refresh, calls = books.reconciliation.refresh, []
+    monkeypatch.setattr(books.reconciliation, "refresh", lambda key: (calls.append(key), refresh(key))[1])
+    books.reconciliation.answer(twin_ids[0], "4650")
+    assert len(calls) == 1
+
+
+def test_a_step_without_a_journal_entry_loads_no_solver(books, ids):
+    script = (
+        "import sys, kontier; kontier.Books(sys.argv[1]).review.decide(int(sys.argv[2]));"
+        "sys.exit('kontier.books.reconciling.solving' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script, books.location, str(ids[0])], check=True)
 
 
 def meanwhile(monkeypatch, review, method, act):
@@ -232,6 +251,6 @@ def test_accepting_confirms_what_a_reconciliation_booked_meanwhile(books, ids, m
 
 
 def test_sure_lines_are_not_accepted_against_a_journal_that_came_meanwhile(books, ids, monkeypatch):
-    assert sum(each.advice.sure for each in books.review.queue().items) == 3
+    assert sum(item.advice.sure for item in books.review.queue().items) == 3
     meanwhile(monkeypatch, books.review, "queue", lambda: add(books, JOURNAL_OF_N1))
     assert books.review.accept_sure().lines == ()

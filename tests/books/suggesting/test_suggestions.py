@@ -20,11 +20,13 @@ def test_suggestions_follow_a_renamed_and_then_renumbered_account(books):
     bought(books)
     assert suggestions(books)[0].account == "4930"
     books.accounts.rename("4930", "Büromaterial")
-    assert [(each.account, each.name) for each in suggestions(books)] == [("4930", "Büromaterial")]
+    assert [(suggestion.account, suggestion.name) for suggestion in suggestions(books)] == [
+        ("4930", "Büromaterial")
+    ]
     books.accounts.renumber("4930", "6815")
     (only,) = suggestions(books)
     assert (only.account, only.name) == ("6815", "Büromaterial")
-    assert [each.correct for each in only.evidence if each.kind == "rule"][:1] == [5]
+    assert [evidence.correct for evidence in only.evidence if evidence.kind == "rule"][:1] == [5]
 
 
 def test_a_neighbours_books_show_neither_in_accounts_nor_in_reasons(books, tmp_path):
@@ -34,7 +36,7 @@ def test_a_neighbours_books_show_neither_in_accounts_nor_in_reasons(books, tmp_p
         add(other, history("1;2025-01-10;Tank Fiktiv;Diesel;70.00;4530"))
         (advice,) = other.suggestions.for_lines([TONER], top=10)
     assert advice.unfamiliar
-    assert [each.account for each in advice.suggestions] == ["4530"]
+    assert [suggestion.account for suggestion in advice.suggestions] == ["4530"]
     assert "4930" not in repr(advice)
 
 

@@ -8,10 +8,10 @@ from sqlalchemy import Connection
 
 from kontier.books.atomic_files import Target, save
 from kontier.books.knowledge.expert_checks import RuleChecker
-from kontier.books.knowledge.expert_import import import_rules, overwrite, signed
+from kontier.books.knowledge.expert_import import import_rules, replace_rule, with_author
 from kontier.books.paging import window
 from kontier.books.reviewing.decisions import get_line, refuse_unusable
-from kontier.books.suggesting.learning import Learning
+from kontier.books.suggesting.predictor_cache import PredictorCache
 from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.accounts import Account, current_account
 from kontier.domain.choices import one_of
@@ -40,40 +40,48 @@ from kontier.store.state import version
 
 
 class Expert:
-    """A rule that fires puts its account first, under every method. None is made unless a person asks."""
+    """The expert rules. One that matches a line puts its account first, under every method.
 
-    def __init__(self, store: Store, learning: Learning) -> None:
+    Kontier proposes rules, but only a person puts one in force.
+    """
+
+    def __init__(self, store: Store, learning: PredictorCache) -> None:
         self._store, self._learning = store, learning
-        self._booked: VersionedCache[Matcher] = VersionedCache()
-        self._rehearsal: VersionedCache[Backtest] = VersionedCache()
+        self._matcher_cache: VersionedCache[Matcher] = VersionedCache()
+        self._backtest_cache: VersionedCache[Backtest] = VersionedCache()
 
     def list(self) -> Sequence[ListedRule]:
         """All rules, oldest first."""
         with self._store.reading() as connection:
             accounts = chart(connection)
-            return [_listed(rule, accounts) for rule in knowledge.expert_rules(connection)]
+            return [_with_account_state(rule, accounts) for rule in knowledge.expert_rules(connection)]
 
     def get(self, rule_id: int) -> ListedRule:
         """One rule."""
         with self._store.reading() as connection:
-            return _listed(_get(connection, rule_id), chart(connection))
+            return _with_account_state(_get_rule(connection, rule_id), chart(connection))
 
     def add(self, rule: ExpertRule, *, user: str = "") -> ExpertRule:
         """Put a rule in force. It replaces an inactive one with the same conditions."""
         with self._store.writing() as connection:
-            return knowledge.add_rules(connection, [signed(_admitted(connection, rule, 0), user)])[0]
+            return knowledge.add_rules(
+                connection, [with_author(_prepare_for_storing(connection, rule, 0), user)]
+            )[0]
 
     def change(self, rule_id: int, rule: ExpertRule, *, user: str = "") -> ExpertRule:
         """Give a rule other conditions, another account or another note."""
         with self._store.writing() as connection:
-            return overwrite(
-                connection, _get(connection, rule_id), _admitted(connection, rule, rule_id), user
+            return replace_rule(
+                connection,
+                _get_rule(connection, rule_id),
+                _prepare_for_storing(connection, rule, rule_id),
+                user,
             )
 
     def remove(self, rule_id: int) -> ExpertRule:
         """Take a rule out of force. It will not be proposed again."""
         with self._store.writing() as connection:
-            rule = _get(connection, rule_id)
+            rule = _get_rule(connection, rule_id)
             knowledge.dismiss_rules(connection, [rule_id])
         return rule
 
@@ -81,17 +89,21 @@ class Expert:
         """What a rule, stored or not, would do to the booked and the open lines. `limit` caps each list."""
         with self._store.reading() as connection:
             rule, accounts = RuleChecker(connection).clean(rule), chart(connection)
-            booked, waiting = self._matcher(connection), Matcher(lines.open_lines(connection))
-        own = {number for number in accounts if current_account(number, accounts) == rule.account} | {
-            rule.account
-        }
-        past, unbooked = (
-            [each.lines[row] for row in reversed(each.rows(rule))] for each in (booked, waiting)
+            booked_matcher, open_matcher = (
+                self._booked_matcher(connection),
+                Matcher(lines.open_lines(connection)),
+            )
+        rule_accounts = {
+            number for number in accounts if current_account(number, accounts) == rule.account
+        } | {rule.account}
+        booked_matches, open_matches = (
+            [matcher.lines[row] for row in reversed(matcher.rows(rule))]
+            for matcher in (booked_matcher, open_matcher)
         )
-        right = [line for line in past if line.account in own]
-        wrong = [line for line in past if line.account not in own]
-        shown = (tuple(each[window(0, limit)]) for each in (right, wrong, unbooked))
-        return Preview(len(right), len(wrong), len(unbooked), *shown)
+        right = [line for line in booked_matches if line.account in rule_accounts]
+        wrong = [line for line in booked_matches if line.account not in rule_accounts]
+        listed = (tuple(group[window(0, limit)]) for group in (right, wrong, open_matches))
+        return Preview(len(right), len(wrong), len(open_matches), *listed)
 
     def draft(self, line: Line | int, account: str = "") -> ExpertRule:
         """A rule for lines like this one, or like the stored one with this id. Nothing is saved.
@@ -100,10 +112,10 @@ class Expert:
         """
         with self._store.reading() as connection:
             line = get_line(connection, line).line if isinstance(line, int) else line
-            known, booked = knowledge.knowledge(connection), self._matcher(connection)
-        account = account.strip() or current_account(line.account, known.chart) or ""
+            current_knowledge, matcher = knowledge.knowledge(connection), self._booked_matcher(connection)
+        account = account.strip() or current_account(line.account, current_knowledge.chart) or ""
         account = account or "".join(self._learning.predictor().rank([line], 1)[0].accounts)
-        return proposals.draft(line, account, booked, known)
+        return proposals.draft(line, account, matcher, current_knowledge)
 
     def weak_accounts(
         self, count: int = 5, missed: int | None = 20, progress: Progress = silent
@@ -112,18 +124,18 @@ class Expert:
 
         `missed` caps the lines that are listed for each.
         """
-        found = islice(self._weak(progress), window(0, count).stop)
-        return [replace(each, missed=each.missed[window(0, missed)]) for each in found]
+        weakest = islice(self._find_weak_accounts(progress), window(0, count).stop)
+        return [replace(account, missed=account.missed[window(0, missed)]) for account in weakest]
 
     def accept(self, key: str, *, user: str = "", progress: Progress = silent) -> ExpertRule:
         """Put a proposed rule in force."""
-        return self.add(self._proposed(key, progress), user=user)
+        return self.add(self._proposed_rule(key, progress), user=user)
 
     def dismiss(self, key: str, *, user: str = "", progress: Progress = silent) -> ExpertRule:
-        """Turn a proposal down for good, and with it all that would take its lines to its account."""
-        rule = self._proposed(key, progress)
+        """Turn a proposal down for good, along with any other that would book its lines to its account."""
+        rule = self._proposed_rule(key, progress)
         with self._store.writing() as connection:
-            knowledge.add_rules(connection, [signed(rule, user)], dismissed=True)
+            knowledge.add_rules(connection, [with_author(rule, user)], dismissed=True)
         return rule
 
     def import_table(
@@ -137,55 +149,61 @@ class Expert:
 
     def export_table(self, form: RuleTableFormat | str = RuleTableFormat.XLSX) -> Source:
         """All rules as a file for `import_table`."""
-        form = one_of(RuleTableFormat, form, "table format")
+        form = one_of(RuleTableFormat, form)
         return Source(f"expert-rules.{form}", write_rules(self.list(), form))
 
     def export(self, target: Target, *, replace: bool = False) -> None:
         """Write all rules to an .xlsx or .csv file."""
         save(target, [self.export_table(str(target).rpartition(".")[2].lower()).content], replace)
 
-    def _matcher(self, connection: Connection) -> Matcher:
+    def _booked_matcher(self, connection: Connection) -> Matcher:
+        """An index of the booked lines for matching rules, cached until they change."""
         now = version(connection)
-        stamp = now.identity, now.epoch, checksum(connection)
-        return self._booked.get(stamp, lambda: Matcher(lines.training_lines(connection)))
+        history_version = now.identity, now.epoch, checksum(connection)
+        return self._matcher_cache.get(history_version, lambda: Matcher(lines.training_lines(connection)))
 
-    def _weak(self, progress: Progress) -> Iterator[WeakAccount]:
+    def _find_weak_accounts(self, progress: Progress) -> Iterator[WeakAccount]:
+        """The accounts that a backtest without expert rules missed most, worst first."""
         with self._store.reading() as connection:
-            known, booked = knowledge.knowledge(connection), self._matcher(connection)
-            refused = knowledge.expert_rules(connection, dismissed=True)
-        unaided = replace(known, expert_rules=())
-        rehearsal = self._rehearsal.get((booked, unaided), lambda: backtest(booked.lines, unaided, progress))
-        return proposals.weak_accounts(*rehearsal, known, refused)
+            current_knowledge, matcher = knowledge.knowledge(connection), self._booked_matcher(connection)
+            dismissed = knowledge.expert_rules(connection, dismissed=True)
+        without_rules = replace(current_knowledge, expert_rules=())
+        result = self._backtest_cache.get(
+            (matcher, without_rules), lambda: backtest(matcher.lines, without_rules, progress)
+        )
+        return proposals.weak_accounts(*result, current_knowledge, dismissed)
 
-    def _proposed(self, key: str, progress: Progress) -> ExpertRule:
-        for account in self._weak(progress):
+    def _proposed_rule(self, key: str, progress: Progress) -> ExpertRule:
+        for account in self._find_weak_accounts(progress):
             for proposal in account.proposals:
                 if proposal.key == key.strip().lower():
                     return proposal.rule
-        raise NotFoundError(f'There is no proposal "{key}".', "`kontier expert weak` shows the current ones.")
+        raise NotFoundError("expert.proposal_not_found", key=key)
 
 
-def _listed(rule: ExpertRule, accounts: Mapping[str, Account]) -> ListedRule:
+def _with_account_state(rule: ExpertRule, accounts: Mapping[str, Account]) -> ListedRule:
     account = accounts.get(rule.account, Account(rule.account))
     successor = current_account(rule.account, accounts) if account.closed else ""
     return ListedRule(rule, account.name, not account.closed, successor or "")
 
 
-def _get(connection: Connection, rule_id: int) -> ExpertRule:
+def _get_rule(connection: Connection, rule_id: int) -> ExpertRule:
     for rule in knowledge.expert_rules(connection):
         if rule.id == rule_id:
             return rule
-    raise NotFoundError(f"There is no rule {rule_id}.", "`kontier expert list` shows the rules.")
+    raise NotFoundError("expert.rule_not_found", rule=rule_id)
 
 
-def _admitted(connection: Connection, rule: ExpertRule, own_id: int) -> ExpertRule:
-    """The rule as it may be stored: on an open account, and the only one with its conditions."""
+def _prepare_for_storing(connection: Connection, rule: ExpertRule, replaced_id: int) -> ExpertRule:
+    """Clean a rule for storing. Refuses a closed account, and an active rule with the same conditions.
+
+    An inactive rule with the same conditions is dismissed.
+    """
     rule = RuleChecker(connection).clean(rule)
     refuse_unusable(connection, [rule.account])
     for other in knowledge.expert_rules(connection):
-        if other.id != own_id and scope(other) == scope(rule):
-            if _listed(other, chart(connection)).active:
-                cause = f"Rule {other.id} has the same conditions, and says {other.account}."
-                raise ConflictError(cause, "Change or remove that one.")
+        if other.id != replaced_id and scope(other) == scope(rule):
+            if _with_account_state(other, chart(connection)).active:
+                raise ConflictError("expert.same_conditions", rule=other.id, account=other.account)
             knowledge.dismiss_rules(connection, [other.id])
     return rule

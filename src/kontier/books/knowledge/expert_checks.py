@@ -1,4 +1,4 @@
-"""What an expert rule must meet before it is tried out or stored."""
+"""Cleaning and validating an expert rule before it is previewed or stored."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -18,9 +18,9 @@ from kontier.formats.rule_tables import TOPIC_SEPARATOR
 from kontier.graph.topics import phrase
 from kontier.predict.expert import conditions
 
-_MOST_TOPICS = 50
-_MOST_CHARACTERS = 2000
-_MOST_DECIMALS = 9
+_MAX_TOPICS = 50
+_MAX_CHARACTERS = 2000
+_MAX_DECIMALS = 9
 
 
 class RuleChecker:
@@ -41,7 +41,7 @@ class RuleChecker:
             area=" ".join(rule.area.split()),
             note=rule.note.strip(),
         )
-        _refuse_senseless(rule)
+        _refuse_unworkable(rule)
         return rule
 
     @cached_property
@@ -49,44 +49,42 @@ class RuleChecker:
         return load_directory(self._connection)
 
     def _stored_name(self, supplier: str) -> str:
-        found = self._directory.find(Party(supplier)) if phrase(supplier) else None
-        return self._directory.parties[found].name if found else supplier
+        supplier_id = self._directory.find(Party(supplier)) if phrase(supplier) else None
+        return self._directory.parties[supplier_id].name if supplier_id else supplier
 
 
-def account_meant(number: str, chart: Mapping[str, Account]) -> str:
+def resolve_account(number: str, chart: Mapping[str, Account]) -> str:
     """The chart's account for a table's cell, from which a spreadsheet may have dropped leading zeros."""
     if number in chart:
         return number
-    padded = [each for each in chart if each.lstrip("0") == number]
-    if len(padded) != 1:
-        raise InputError(f'There is no account "{number}".', "Check the number, or add the account first.")
-    return padded[0]
+    matches = [account for account in chart if account.lstrip("0") == number]
+    if len(matches) != 1:
+        raise InputError("account.not_in_chart", account=number)
+    return matches[0]
 
 
 def _refuse_oversize(rule: ExpertRule) -> None:
     texts = rule.account, rule.supplier, rule.area, rule.note, *rule.topics
-    if len(rule.topics) > _MOST_TOPICS or max(map(len, texts)) > _MOST_CHARACTERS:
-        cause = f"A rule has at most {_MOST_TOPICS} topics, and {_MOST_CHARACTERS:,} characters in each text."
-        raise InputError(cause, "Shorten it.")
+    if len(rule.topics) > _MAX_TOPICS or max(map(len, texts)) > _MAX_CHARACTERS:
+        raise InputError("expert.rule_too_large", topics=_MAX_TOPICS, characters=_MAX_CHARACTERS)
     for amount in (rule.min_amount, rule.max_amount):
         if amount is not None and not _is_money(amount):
-            raise InputError("A limit of the rule is not an amount.", "Write it like 1234.50.")
+            raise InputError("expert.limit_not_an_amount")
 
 
 def _is_money(amount: Decimal) -> bool:
-    return amount.is_finite() and -_MOST_DECIMALS <= amount.adjusted() < AMOUNT_DIGITS
+    return amount.is_finite() and -_MAX_DECIMALS <= amount.adjusted() < AMOUNT_DIGITS
 
 
-def _refuse_senseless(rule: ExpertRule) -> None:
+def _refuse_unworkable(rule: ExpertRule) -> None:
     if not rule.account:
-        raise InputError("The rule has no account.", "Name the account that its lines belong on.")
+        raise InputError("expert.no_account")
     if not conditions(rule):
-        remedy = "Give a topic, a supplier, an area, an amount range or valid dates."
-        raise InputError("The rule has no condition, and would take every line.", remedy)
+        raise InputError("expert.no_condition")
     for text in (*rule.topics, rule.supplier, rule.area):
         if text and not phrase(text):
-            raise InputError(f'"{text}" has no letters or digits.', "Conditions are compared word by word.")
+            raise InputError("expert.blank_condition", text=text)
     if rule.min_amount is not None and rule.max_amount is not None and rule.min_amount > rule.max_amount:
-        raise InputError(f"No amount lies from {rule.min_amount} to {rule.max_amount}.", "Swap the two.")
+        raise InputError("expert.empty_amount_range", low=rule.min_amount, high=rule.max_amount)
     if rule.valid_from and rule.valid_to and rule.valid_from > rule.valid_to:
-        raise InputError(f"No day lies from {rule.valid_from} to {rule.valid_to}.", "Swap the two.")
+        raise InputError("expert.empty_date_range", first=rule.valid_from, last=rule.valid_to)

@@ -8,12 +8,13 @@ from itertools import islice
 
 from sqlalchemy import Connection
 
-from kontier.books.knowledge.expert_checks import RuleChecker, account_meant
+from kontier.books.knowledge.expert_checks import RuleChecker, resolve_account
 from kontier.domain.files import Source, TableOptions
 from kontier.domain.knowledge import ExpertRule, RuleImport
 from kontier.domain.problems import InputError, Problem
 from kontier.formats.rule_tables import read_rules
 from kontier.formats.sources import Given, unpack
+from kontier.i18n.messages import Message
 from kontier.predict.expert import key, scope
 from kontier.store import knowledge
 from kontier.store.accounts import chart
@@ -21,79 +22,79 @@ from kontier.store.database import Store
 
 
 def import_rules(
-    store: Store, file: Given, options: TableOptions | None, sole: bool, user: str
+    store: Store, file: Given, options: TableOptions | None, remove_others: bool, user: str
 ) -> RuleImport:
-    """Add a table's rules, all or none. With `sole`, every other rule is removed."""
-    source = _single(file)
-    with _located(file=source.name):
+    """Add a table's rules, all or none. With `remove_others`, rules that it does not hold are removed."""
+    source = _single_file(file)
+    with _locating_errors(file=source.name):
         rows, warnings = read_rules(source, options)
     with store.writing() as connection:
-        with _located(file=source.name):
-            wanted = _checked(connection, rows, warnings)
-        known = {scope(rule): rule for rule in knowledge.expert_rules(connection)}
-        kept = [(known[each], rule) for each, rule in wanted.items() if each in known]
-        changed = [(old, new) for old, new in kept if (old.account, old.note) != (new.account, new.note)]
+        with _locating_errors(file=source.name):
+            imported = _check_rows(connection, rows, warnings)
+        stored = {scope(rule): rule for rule in knowledge.expert_rules(connection)}
+        pairs = [(stored[conditions], rule) for conditions, rule in imported.items() if conditions in stored]
+        changed = [(old, new) for old, new in pairs if (old.account, old.note) != (new.account, new.note)]
         for old, new in changed:
-            overwrite(connection, old, new, user)
+            replace_rule(connection, old, new, user)
         added = knowledge.add_rules(
-            connection, [signed(rule, user) for each, rule in wanted.items() if each not in known]
+            connection,
+            [with_author(rule, user) for conditions, rule in imported.items() if conditions not in stored],
         )
-        removed = [rule.id for each, rule in known.items() if sole and each not in wanted]
+        removed = [
+            rule.id for conditions, rule in stored.items() if remove_others and conditions not in imported
+        ]
         knowledge.dismiss_rules(connection, removed)
-    remarks = tuple(each.at(source.name) for each in warnings)
-    return RuleImport(tuple(added), len(changed), len(kept) - len(changed), len(removed), remarks)
+    located_warnings = tuple(warning.at(source.name) for warning in warnings)
+    return RuleImport(tuple(added), len(changed), len(pairs) - len(changed), len(removed), located_warnings)
 
 
-def signed(rule: ExpertRule, user: str) -> ExpertRule:
-    """The rule as this person's, from today."""
+def with_author(rule: ExpertRule, user: str) -> ExpertRule:
+    """The rule with this person as its author, created today."""
     return replace(rule, author=user, created=datetime.date.today())
 
 
-def overwrite(connection: Connection, old: ExpertRule, new: ExpertRule, user: str) -> ExpertRule:
-    """Put a rule in another's place. Unless only the note differs, the old one counts as removed."""
+def replace_rule(connection: Connection, old: ExpertRule, new: ExpertRule, user: str) -> ExpertRule:
+    """Store a rule under another's id. Unless only the note differs, the old one is kept as dismissed."""
     if key(old) == key(new):
         new = replace(new, id=old.id, author=old.author, created=old.created)
     else:
         knowledge.add_rules(connection, [old], dismissed=True)
-        new = replace(signed(new, user), id=old.id)
+        new = replace(with_author(new, user), id=old.id)
     knowledge.change_rule(connection, new)
     return new
 
 
-def _single(file: Given) -> Source:
+def _single_file(file: Given) -> Source:
     first, *others = islice(unpack([file]), 2)
     if isinstance(first, Problem):
-        raise InputError(first.cause, first.remedy, first.file)
+        raise InputError(first)
     if others:
-        raise InputError("It comes with other files.", "Give one table of rules.", first.name)
+        raise InputError("expert.several_files", file=first.name)
     return first
 
 
-def _checked(
-    connection: Connection, rows: Mapping[str, ExpertRule], warnings: list[Problem]
+def _check_rows(
+    connection: Connection, rows: Mapping[Message, ExpertRule], warnings: list[Problem]
 ) -> dict[Hashable, ExpertRule]:
+    """The rows' cleaned rules by their conditions. Adds a warning for each rule on a closed account."""
     checker, accounts = RuleChecker(connection), chart(connection)
-    found: dict[Hashable, tuple[str, ExpertRule]] = {}
-    for place, given in rows.items():
-        with _located(place=place):
-            rule = checker.clean(given)
-            rule = replace(rule, account=account_meant(rule.account, accounts))
-            earlier, twin = found.setdefault(scope(rule), (place, rule))
-            if twin.account != rule.account:
-                raise InputError(
-                    f"The same conditions lead to {twin.account} in {earlier}.", "Keep one of the two rows."
-                )
+    by_conditions: dict[Hashable, tuple[Message, ExpertRule]] = {}
+    for location, row_rule in rows.items():
+        with _locating_errors(location=location):
+            rule = checker.clean(row_rule)
+            rule = replace(rule, account=resolve_account(rule.account, accounts))
+            first_location, first_rule = by_conditions.setdefault(scope(rule), (location, rule))
+            if first_rule.account != rule.account:
+                raise InputError("expert.conflicting_rows", account=first_rule.account, row=first_location)
         if accounts[rule.account].closed:
-            warnings.append(
-                Problem(f"Account {rule.account} is closed, so the rule is inactive.", place=place)
-            )
-    return {each: rule for each, (_, rule) in found.items()}
+            warnings.append(Problem("expert.account_closed", location=location, account=rule.account))
+    return {conditions: rule for conditions, (_, rule) in by_conditions.items()}
 
 
 @contextmanager
-def _located(**where: str) -> Iterator[None]:
+def _locating_errors(file: str = "", location: Message | None = None) -> Iterator[None]:
+    """Add a file or a location to any input error raised in the block."""
     try:
         yield
     except InputError as error:
-        problem = Problem(error.problem.cause, error.problem.remedy, **where)  # type: ignore[arg-type]
-        raise InputError(problem.cause, problem.remedy, problem.file, problem.place) from None
+        raise InputError(error.problem.at(file, location)) from None

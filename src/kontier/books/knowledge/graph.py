@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from xxhash import xxh3_64_hexdigest
 
 from kontier.books.atomic_files import Target, save
-from kontier.books.knowledge.query_process import ask
+from kontier.books.knowledge.query_process import run_query
 from kontier.domain.choices import one_of
 from kontier.domain.graph import DEFAULT_ROWS, DEFAULT_SECONDS, ExampleQuery, GraphFormat, QueryResult
 from kontier.domain.problems import InputError, StoreError
@@ -26,25 +26,25 @@ from kontier.store.state import version
 MOST_SECONDS = 3600
 MOST_ROWS = 1_000_000
 MOST_CHARACTERS = 100_000
-_ENDINGS = {".ttl": GraphFormat.TURTLE, ".nt": GraphFormat.NTRIPLES}
+_FORMAT_BY_SUFFIX = {".ttl": GraphFormat.TURTLE, ".nt": GraphFormat.NTRIPLES}
 
 
 class Graph:
-    """The ontology, the chart and all lines, with the paths that rules are counted on."""
+    """The books as an RDF graph: the ontology, the chart and all lines, with the paths that rules use."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._building = threading.Lock()
+        self._build_lock = threading.Lock()
 
     def stream(
         self, form: GraphFormat | str = GraphFormat.TURTLE, progress: Progress = silent
     ) -> Iterator[bytes]:
         """The graph as the books stand at this call, a part at a time."""
-        form = one_of(GraphFormat, form, "graph format")
+        form = one_of(GraphFormat, form)
         with self._store.reading() as connection:
-            parts = rdf.turtle(_holdings(connection), progress)
+            parts = rdf.turtle(_read_contents(connection), progress)
         return (
-            map(_ntriples, parts)
+            map(_to_ntriples, parts)
             if form == GraphFormat.NTRIPLES
             else map(str.encode, chain([rdf.HEADER], parts))
         )
@@ -58,7 +58,7 @@ class Graph:
         progress: Progress = silent,
     ) -> None:
         """Write the graph to a file, whole or not at all: as N-Triples if it ends in .nt, else as Turtle."""
-        form = form or _ENDINGS.get(Path(target).suffix.lower(), GraphFormat.TURTLE)
+        form = form or _FORMAT_BY_SUFFIX.get(Path(target).suffix.lower(), GraphFormat.TURTLE)
         save(target, self.stream(form, progress), replace)
 
     def ontology(self) -> str:
@@ -84,44 +84,51 @@ class Graph:
 
         The first query after a change of the books builds the graph, which does not count towards `seconds`.
         """
-        _refuse_excess(sparql, seconds, limit)
-        folder = self._built(progress)
+        _check_query_limits(sparql, seconds, limit)
+        folder = self._current_triple_store(progress)
         try:
-            return ask(folder, sparql, seconds, limit)
+            return run_query(folder, sparql, seconds, limit)
         except StoreError:  # damaged, or just replaced by a newer one
             shutil.rmtree(folder, ignore_errors=True)
-            return ask(self._built(progress), sparql, seconds, limit)
+            return run_query(self._current_triple_store(progress), sparql, seconds, limit)
 
-    def _built(self, progress: Progress) -> Path:
-        """The folder of a triple store that holds the books as they stand."""
+    def _current_triple_store(self, progress: Progress) -> Path:
+        """The folder of a triple store of the current books, which is built if the cache has none."""
         try:
             cache = self._store.cache_folder
-            with self._building:
+            with self._build_lock:
                 with self._store.reading() as connection:
                     stamp = ascii((version(connection), checksum(connection), self.ontology()))
                     folder = cache / f"graph-{xxh3_64_hexdigest(stamp.encode())}"
                     if folder.exists():
                         return folder
-                    holdings = _holdings(connection)
+                    contents = _read_contents(connection)
                 for outdated in set(cache.glob("graph-*")) - set(cache.glob(f"{folder.name}*")):
                     shutil.rmtree(outdated, ignore_errors=True)
-                _build(folder, holdings, progress)
+                _build_triple_store(folder, contents, progress)
         except OSError as error:
-            cause = f"The graph cannot be built beside the books: {error.strerror or error}."
-            raise StoreError(cause, "Check your permissions and the free space.", self._store.name) from None
+            raise StoreError(
+                "query.graph_not_built", file=self._store.name, reason=error.strerror or str(error)
+            ) from None
         return folder
 
 
-def _holdings(connection: Connection) -> rdf.GraphContents:
-    found = lines.changed_since(connection, -1)
-    untaught = lines.by_ids(connection, (line.id for line in found if not line.account))
-    once = {line.id: line.account for line in untaught if line.account}
+def _read_contents(connection: Connection) -> rdf.GraphContents:
+    """Read all that the graph holds. Lines booked `once` come without their account, which is read apart."""
+    all_lines = lines.changed_since(connection, -1)
+    not_learned = lines.by_ids(connection, (line.id for line in all_lines if not line.account))
+    booked_once = {line.id: line.account for line in not_learned if line.account}
     return rdf.GraphContents(
-        found, once, knowledge.currencies(connection), chart(connection), knowledge.topic_choices(connection)
+        all_lines,
+        booked_once,
+        knowledge.currencies(connection),
+        chart(connection),
+        knowledge.topic_choices(connection),
     )
 
 
-def _build(folder: Path, holdings: rdf.GraphContents, progress: Progress) -> None:
+def _build_triple_store(folder: Path, contents: rdf.GraphContents, progress: Progress) -> None:
+    """Build a triple store in a temporary folder, and move it to `folder` when it is complete."""
     import pyoxigraph
 
     with tempfile.TemporaryDirectory(
@@ -129,7 +136,7 @@ def _build(folder: Path, holdings: rdf.GraphContents, progress: Progress) -> Non
     ) as scratch:
         source, draft = Path(scratch, "graph.ttl"), Path(scratch, "store")
         with source.open("wb") as file:
-            file.writelines(map(str.encode, chain([rdf.HEADER], rdf.turtle(holdings, progress))))
+            file.writelines(map(str.encode, chain([rdf.HEADER], rdf.turtle(contents, progress))))
         progress(ProgressStep.INDEXING_GRAPH, 0, 0)
         triples = pyoxigraph.Store(draft)
         triples.bulk_load(path=source, lenient=True)
@@ -142,18 +149,16 @@ def _build(folder: Path, holdings: rdf.GraphContents, progress: Progress) -> Non
                 raise
 
 
-def _ntriples(part: str) -> bytes:
+def _to_ntriples(part: str) -> bytes:
     from pyoxigraph import RdfFormat, parse, serialize
 
     return serialize(parse(rdf.HEADER + part, RdfFormat.TURTLE), format=RdfFormat.N_TRIPLES) or b""
 
 
-def _refuse_excess(sparql: str, seconds: float, limit: int) -> None:
+def _check_query_limits(sparql: str, seconds: float, limit: int) -> None:
     if len(sparql) > MOST_CHARACTERS:
-        raise InputError(f"The query is longer than {MOST_CHARACTERS:,} characters.", "Shorten it.")
+        raise InputError("query.too_long", maximum=MOST_CHARACTERS)
     if not 0 < seconds <= MOST_SECONDS:
-        raise InputError(f"A query cannot be given {seconds:g} seconds.", f"Allow up to {MOST_SECONDS:,}.")
+        raise InputError("query.seconds_out_of_range", seconds=seconds, maximum=MOST_SECONDS)
     if not 1 <= limit <= MOST_ROWS:
-        raise InputError(
-            f"{limit} rows cannot be given.", f"Ask for 1 to {MOST_ROWS:,}, or export the graph."
-        )
+        raise InputError("query.rows_out_of_range", rows=limit, maximum=MOST_ROWS)

@@ -5,7 +5,7 @@ from typing import cast
 
 from kontier.books.atomic_files import Target, save
 from kontier.books.paging import window
-from kontier.books.suggesting.learning import Learning
+from kontier.books.suggesting.predictor_cache import PredictorCache
 from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.knowledge import LearnedRule, RuleFilter
 from kontier.domain.lines import Line
@@ -20,30 +20,34 @@ from kontier.predict.rules import RuleRanker
 from kontier.store import lines
 from kontier.store.database import Store
 
-_ALL = RuleFilter()
+_NO_FILTER = RuleFilter()
 
 
 class Rules:
     """The rules of the `rules` method, counted over all booked lines as the books stand."""
 
     def __init__(self, store: Store) -> None:
-        self._store, self._learning = store, Learning(store)
-        self._list: VersionedCache[RuleList] = VersionedCache()
+        self._store, self._learning = store, PredictorCache(store)
+        self._rule_list_cache: VersionedCache[RuleList] = VersionedCache()
 
     def list(
-        self, wanted: RuleFilter = _ALL, offset: int = 0, limit: int | None = 100, progress: Progress = silent
+        self,
+        wanted: RuleFilter = _NO_FILTER,
+        offset: int = 0,
+        limit: int | None = 100,
+        progress: Progress = silent,
     ) -> Page[LearnedRule]:
         """The rules that pass a filter, most confident first."""
-        rules = self._rules(progress)
-        found = rules.find(wanted)
-        return Page(tuple(rules.rules(found[window(offset, limit)])), len(found), offset)
+        rules = self._rule_list(progress)
+        matches = rules.find(wanted)
+        return Page(tuple(rules.rules(matches[window(offset, limit)])), len(matches), offset)
 
     def get(self, key: str, progress: Progress = silent) -> LearnedRule:
         """The rule with this key, with today's counts."""
-        rules = self._rules(progress)
+        rules = self._rule_list(progress)
         for rule in rules.rules(rules.named(key.strip())):
             return rule
-        raise NotFoundError(f'There is no rule "{key}".', "`kontier rules` shows the rules with their keys.")
+        raise NotFoundError("rule.not_found", key=key)
 
     def postings(
         self,
@@ -55,26 +59,30 @@ class Rules:
         limit: int | None = 100,
     ) -> Page[Line]:
         """The lines behind a rule, newest first: those on its account, or the `opposing` ones."""
-        spelled = [Condition(each.path, normal(each.value)) for each in conditions]
-        if not all(each.value for each in spelled):
-            remedy = "A cyclic rule counts the whole history; choose a rule that names a value."
-            raise InputError("A condition has no value.", remedy)
-        ids = self._learning.predictor(Method.RULES).trace(spelled, account)[opposing]
+        normalized = [Condition(condition.path, normal(condition.value)) for condition in conditions]
+        if not all(condition.value for condition in normalized):
+            raise InputError("rule.condition_without_value")
+        ids = self._learning.predictor(Method.RULES).trace(normalized, account)[opposing]
         with self._store.reading() as connection:
             return Page(tuple(lines.by_ids(connection, ids[window(offset, limit)])), len(ids), offset)
 
-    def anyburl(self, wanted: RuleFilter = _ALL, progress: Progress = silent) -> Iterator[str]:
+    def anyburl(self, wanted: RuleFilter = _NO_FILTER, progress: Progress = silent) -> Iterator[str]:
         """The lines of a rule file in AnyBURL's format, with the names of the RDF export."""
-        rules = self._rules(progress)
+        rules = self._rule_list(progress)
         return map(rule_line, rules.rules(rules.find(wanted)))
 
     def export(
-        self, target: Target, wanted: RuleFilter = _ALL, *, replace: bool = False, progress: Progress = silent
+        self,
+        target: Target,
+        wanted: RuleFilter = _NO_FILTER,
+        *,
+        replace: bool = False,
+        progress: Progress = silent,
     ) -> None:
-        """Write such a rule file."""
+        """Write the rules that pass a filter to a file in AnyBURL's format."""
         save(target, map(str.encode, self.anyburl(wanted, progress)), replace)
 
-    def _rules(self, progress: Progress) -> RuleList:
+    def _rule_list(self, progress: Progress) -> RuleList:
         predictor = self._learning.predictor(Method.RULES, progress=progress)
         counts = cast(RuleRanker, predictor.ranker).counts
-        return self._list.get(counts, lambda: RuleList(counts, predictor.knowledge.chart))
+        return self._rule_list_cache.get(counts, lambda: RuleList(counts, predictor.knowledge.chart))

@@ -17,11 +17,11 @@ from kontier.store import knowledge
 from kontier.store.database import Store
 from kontier.store.state import version
 
-_MOST_CHARACTERS = 200
+_MAX_CHARACTERS = 200
 
 
 class Topics:
-    """Topics of descriptions and of suppliers' names are two sets, which are kept apart."""
+    """The topics of the booked lines. Descriptions and suppliers' names each have their own set."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -48,54 +48,58 @@ class Topics:
             limit: How many to give at most.
         """
         with self._store.reading() as connection:
-            sets = self._counts.get(version(connection), lambda: _count(connection))
-        sets = [each for each in sets if not kind or each.kind is _kind(kind)]
-        found = [each.find(text, min_lines, chosen) for each in sets]
-        owners, places = np.repeat(np.arange(len(sets)), list(map(len, found))), np.concatenate(found)
-        lines = np.concatenate([each.lines[kept] for each, kept in zip(sets, found, strict=True)])
-        shown = np.argsort(-lines, kind="stable")[window(offset, limit)]
-        return Page(tuple(sets[owners[at]].topic(places[at]) for at in shown), len(places), offset)
+            topic_sets = self._counts.get(version(connection), lambda: _count_topics(connection))
+        topic_sets = [counts for counts in topic_sets if not kind or counts.kind is _parse_kind(kind)]
+        matches = [counts.find(text, min_lines, chosen) for counts in topic_sets]
+        set_indexes, topic_indexes = (
+            np.repeat(np.arange(len(topic_sets)), list(map(len, matches))),
+            np.concatenate(matches),
+        )
+        line_counts = np.concatenate(
+            [counts.lines[indexes] for counts, indexes in zip(topic_sets, matches, strict=True)]
+        )
+        page = np.argsort(-line_counts, kind="stable")[window(offset, limit)]
+        return Page(
+            tuple(topic_sets[set_indexes[index]].topic(topic_indexes[index]) for index in page),
+            len(topic_indexes),
+            offset,
+        )
 
     def block(self, text: str, kind: TopicKind | str = TopicKind.DESCRIPTION) -> TopicChoice:
         """Stop using a topic as evidence. A blocked word also drops out of every phrase."""
-        return self._choose(TopicChoice(_kind(kind), _spelled(text), blocked=True))
+        return self._store_choice(TopicChoice(_parse_kind(kind), _normalize_topic(text), blocked=True))
 
     def add(self, text: str, kind: TopicKind | str = TopicKind.DESCRIPTION) -> TopicChoice:
         """Make a topic of a word or phrase that the quality criteria would pass over."""
-        return self._choose(TopicChoice(_kind(kind), _spelled(text), blocked=False))
+        return self._store_choice(TopicChoice(_parse_kind(kind), _normalize_topic(text), blocked=False))
 
     def undo(self, text: str, kind: TopicKind | str = TopicKind.DESCRIPTION) -> TopicChoice:
         """Take back the adding or blocking of a topic."""
         with self._store.writing() as connection:
             for choice in knowledge.topic_choices(connection):
-                if (choice.kind, choice.text) == (_kind(kind), phrase(text)):
+                if (choice.kind, choice.text) == (_parse_kind(kind), phrase(text)):
                     knowledge.drop_choice(connection, choice)
                     return choice
-            raise NotFoundError(
-                f'The {kind} topic "{text}" was neither added nor blocked.',
-                "`kontier topics list --chosen` shows those that were.",
-            )
+            raise NotFoundError("topic.not_chosen", kind=_parse_kind(kind), text=text)
 
-    def _choose(self, choice: TopicChoice) -> TopicChoice:
+    def _store_choice(self, choice: TopicChoice) -> TopicChoice:
         with self._store.writing() as connection:
             knowledge.put_choice(connection, choice)
         return choice
 
 
-def _count(connection: Connection) -> Sequence[TopicCounts]:
+def _count_topics(connection: Connection) -> Sequence[TopicCounts]:
     choices = knowledge.topic_choices(connection)
     return [TopicCounts(knowledge.taught_texts(connection, kind), kind, choices) for kind in TopicKind]
 
 
-def _kind(kind: TopicKind | str) -> TopicKind:
-    return one_of(TopicKind, kind, "kind of topic")
+def _parse_kind(kind: TopicKind | str) -> TopicKind:
+    return one_of(TopicKind, kind)
 
 
-def _spelled(text: str) -> str:
-    if len(text) > _MOST_CHARACTERS:
-        raise InputError(
-            f"A topic has at most {_MOST_CHARACTERS} characters.", "Give a word or a short phrase."
-        )
-    if not (spelled := phrase(text)):
-        raise InputError(f'"{text}" has no letters or digits.', "Give a word or a short phrase.")
-    return spelled
+def _normalize_topic(text: str) -> str:
+    if len(text) > _MAX_CHARACTERS:
+        raise InputError("topic.too_long", maximum=_MAX_CHARACTERS)
+    if not (normalized := phrase(text)):
+        raise InputError("topic.blank", text=text)
+    return normalized

@@ -1,1 +1,6 @@
-"""Accounts and suppliers."""
+"""Master data: the chart of accounts and the suppliers.
+
+`accounts.py` and `suppliers.py` hold the services. A *party* is a supplier as one document names it.
+`supplier_directory.py` matches parties to stored suppliers, `supplier_names.py` caches that directory, and
+`creditor_candidates.py` finds the ledger's creditors under abridged names.
+"""

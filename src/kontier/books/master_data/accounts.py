@@ -14,7 +14,7 @@ from kontier.store.database import Store
 
 
 class Accounts:
-    """Accounts are never deleted, since postings name them: they close, and may have a successor."""
+    """The chart of accounts. An account is never deleted: it is closed, and may have a successor."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -22,23 +22,31 @@ class Accounts:
     def list(self, *, include_closed: bool = True) -> Sequence[Account]:
         """The chart, by number."""
         with self._store.reading() as connection:
-            return [each for each in accounts.chart(connection).values() if include_closed or not each.closed]
+            return [
+                account
+                for account in accounts.chart(connection).values()
+                if include_closed or not account.closed
+            ]
 
     def get(self, number: str) -> Account:
         """One account."""
         with self._store.reading() as connection:
-            return _get(connection, number)
+            return _get_account(connection, number)
 
     def search(self, text: str, limit: int | None = 20, *, include_closed: bool = False) -> Sequence[Account]:
         """Accounts by number, name or handbook text, the closest first. Closed ones are not offered."""
-        wanted, ranked = words(text), []
+        search_words, ranked = words(text), []
         for account in self.list(include_closed=include_closed):
             number, name = plain(account.number), plain(account.name)
-            places = (number + " " + name, number + " " + name + " " + plain(account.description))
-            misses = [not all(word in place for word in wanted) for place in places]
-            if not misses[-1]:
-                starts = (not each.startswith("".join(wanted)) for each in (number, number.lstrip("0"), name))
-                ranked.append(((account.number != text.strip(), *starts, misses[0]), account))
+            title = f"{number} {name}"
+            full_text = f"{title} {plain(account.description)}"
+            if all(word in full_text for word in search_words):
+                needs_handbook = not all(word in title for word in search_words)
+                prefix_misses = (
+                    not field.startswith("".join(search_words))
+                    for field in (number, number.lstrip("0"), name)
+                )
+                ranked.append(((account.number != text.strip(), *prefix_misses, needs_handbook), account))
         return [account for _, account in sorted(ranked, key=lambda pair: pair[0])][window(0, limit)]
 
     def line_counts(self) -> Mapping[str, int]:
@@ -49,37 +57,38 @@ class Accounts:
     def add(self, number: str, name: str = "", description: str = "") -> Account:
         """Add an account. With a handbook `description`, it can be suggested before its first posting."""
         with self._store.writing() as connection:
-            account = Account(_unused(connection, number), name.strip(), description.strip())
+            account = Account(_require_unused_number(connection, number), name.strip(), description.strip())
             accounts.add(connection, [account])
             return account
 
     def rename(self, number: str, name: str) -> Account:
         """Give an account another name."""
         with self._store.writing() as connection:
-            return _save(connection, replace(_get(connection, number), name=name.strip()))
+            return _save(connection, replace(_get_account(connection, number), name=name.strip()))
 
     def describe(self, number: str, description: str) -> Account:
         """Set an account's handbook text."""
         with self._store.writing() as connection:
-            return _save(connection, replace(_get(connection, number), description=description.strip()))
+            return _save(
+                connection, replace(_get_account(connection, number), description=description.strip())
+            )
 
     def close(self, number: str, successor: str = "") -> Account:
         """Stop suggesting an account. Its successor inherits what was learned."""
         with self._store.writing() as connection:
-            account = replace(_get(connection, number), closed=True, successor=successor.strip())
+            account = replace(_get_account(connection, number), closed=True, successor=successor.strip())
             if account.successor:
-                _get(connection, account.successor)
+                _get_account(connection, account.successor)
                 if not current_account(
                     account.number, accounts.chart(connection) | {account.number: account}
                 ):
-                    cause = f"Account {account.successor} leads to no open account."
-                    raise InputError(cause, "Choose an open successor.")
+                    raise InputError("account.no_open_successor", account=account.successor)
             return _save(connection, account)
 
     def reopen(self, number: str) -> Account:
         """Open a closed account again."""
         with self._store.writing() as connection:
-            return _save(connection, replace(_get(connection, number), closed=False, successor=""))
+            return _save(connection, replace(_get_account(connection, number), closed=False, successor=""))
 
     def renumber(self, number: str, new_number: str) -> Account:
         """Move an account with its lines, postings and rules to a new number.
@@ -88,26 +97,25 @@ class Accounts:
         Exported lines keep it, as the ledger got them.
         """
         with self._store.writing() as connection:
-            old = _get(connection, number)
-            new = replace(old, number=_unused(connection, new_number))
+            old = _get_account(connection, number)
+            new = replace(old, number=_require_unused_number(connection, new_number))
             accounts.add(connection, [new])
             references.rename(connection, "account", {old.number: new.number})
             _save(connection, replace(old, closed=True, successor=new.number))
             return new
 
 
-def _get(connection: Connection, number: str) -> Account:
+def _get_account(connection: Connection, number: str) -> Account:
     if account := accounts.get(connection, number.strip()):
         return account
-    raise NotFoundError(f'There is no account "{number}".', "`kontier accounts list` shows the chart.")
+    raise NotFoundError("account.not_found", account=number)
 
 
-def _unused(connection: Connection, number: str) -> str:
+def _require_unused_number(connection: Connection, number: str) -> str:
     if not (number := number.strip()):
-        raise InputError("An account needs a number.")
+        raise InputError("account.no_number")
     if accounts.get(connection, number):
-        remedy = "Choose another number. To join two accounts, close one with the other as its successor."
-        raise ConflictError(f"Account {number} exists already.", remedy)
+        raise ConflictError("account.exists", account=number)
     return number
 
 

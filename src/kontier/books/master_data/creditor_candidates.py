@@ -1,9 +1,9 @@
-"""The creditors that a supplier without a number may be, since ledgers abridge names. Does no I/O."""
+"""Finding creditors that may be a supplier who has no creditor number, since ledgers abridge names."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 
-from kontier.books.master_data.supplier_directory import is_nameless, telling_words
+from kontier.books.master_data.supplier_directory import distinctive_words, is_nameless
 from kontier.domain.invoices import Party
 
 
@@ -14,17 +14,24 @@ class CreditorCandidates:
         self._by_word: dict[str, dict[int, Party]] = defaultdict(dict)
         for supplier, party in parties.items():
             if party.creditor and not is_nameless(party):
-                for word in telling_words(party.name):
+                for word in distinctive_words(party.name):
                     self._by_word[word][supplier] = party
 
     def of(self, party: Party) -> dict[int, Party]:
-        """By id, the creditors whose name is part of this one or holds it, unless tax numbers part them."""
-        words = telling_words(party.name)
-        sharing = {key: each for word in words for key, each in self._by_word.get(word, {}).items()}
+        """By id, the creditors whose name is part of the party's or contains it.
+
+        A creditor is left out if both have a VAT id or both a tax code, since equal ones would have matched.
+        """
+        words = distinctive_words(party.name)
+        sharing = {
+            supplier_id: creditor
+            for word in words
+            for supplier_id, creditor in self._by_word.get(word, {}).items()
+        }
         return {
-            key: each
-            for key, each in sorted(sharing.items())
-            if (words <= (other := telling_words(each.name)) or other <= words)
-            and not (party.vat_id and each.vat_id)
-            and not (party.tax_code and each.tax_code)
+            supplier_id: creditor
+            for supplier_id, creditor in sorted(sharing.items())
+            if (words <= (creditor_words := distinctive_words(creditor.name)) or creditor_words <= words)
+            and not (party.vat_id and creditor.vat_id)
+            and not (party.tax_code and creditor.tax_code)
         }

@@ -1,4 +1,4 @@
-"""Changing lines on a person's word, within one transaction: the checks, the booking, the trail."""
+"""The parts of a review step, all within the caller's transaction: checking, booking, recording, undoing."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -11,53 +11,56 @@ from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.review import Action, Step
 from kontier.domain.stored import StoredLine
 from kontier.domain.suggestions import Advice
+from kontier.i18n.messages import Message
 from kontier.store import accounts, lines, reconciliation, review, suppliers, trail
 from kontier.store.trail import Change
 
 
 def get_line(connection: Connection, line_id: int) -> StoredLine:
-    """A line that must exist."""
-    for found in lines.stored(connection, [line_id]):
-        return found
-    raise NotFoundError(f"There is no line {line_id}.", "`kontier lines list` shows the lines.")
+    """The stored line with this id. Raises `NotFoundError` if there is none."""
+    for stored in lines.stored(connection, [line_id]):
+        return stored
+    raise NotFoundError("line.not_found", line=line_id)
 
 
 def claim(connection: Connection, line_id: int, revision: int | None, user: str) -> StoredLine:
-    """A line that this person may change: not exported, and as they last saw it.
+    """Get a line for changing. Raises `ConflictError` if it is exported, or no longer at `revision`.
 
-    Without a `revision`, they are taken not to have seen another person's decision.
+    Without a `revision`, the conflict arises if another person decided the line.
     """
     stored = get_line(connection, line_id)
     _refuse_exported([stored])
     line = stored.line
     if revision == line.revision:
         return stored
-    last = trail.last_standing(connection, [line_id]).get(line_id)
-    if revision is None and not (last and line.origin is Origin.DECISION and last.user != user):
-        return stored
-    state = f"booked to {line.account}" if line.account else "open"
-    if revision is None and last:
-        remedy = f"To overrule that, add --revision {line.revision}."
-        raise ConflictError(f"Line {line_id} is already {state}, by {last.user or 'someone else'}.", remedy)
-    entries = trail.entries(connection, line_id, "", 0, 1).items
-    by_person = entries and entries[0].step == line.revision
-    who = (entries[0].user or "Someone") if by_person else "An import, a reconciliation or an export"
-    cause = f"{who} changed line {line_id} since you saw it; it is now {state}."
-    raise ConflictError(cause, "Look at it again before you decide.")
+    state = (
+        Message("review.state_booked", account=line.account) if line.account else Message("review.state_open")
+    )
+    if revision is not None:
+        who = _last_changed_by(connection, line)
+        raise ConflictError("review.changed_meanwhile", who=who, line=line_id, state=state)
+    last_step = trail.last_standing(connection, [line_id]).get(line_id)
+    if last_step and line.origin is Origin.DECISION and last_step.user != user:
+        raise ConflictError(
+            "review.already_decided",
+            line=line_id,
+            state=state,
+            who=last_step.user or Message("review.someone_else"),
+            revision=line.revision,
+        )
+    return stored
 
 
 def refuse_unusable(connection: Connection, numbers: Iterable[str]) -> None:
-    """Only an open account of the chart takes postings."""
+    """Raise `InputError` unless every number is an open account of the chart."""
     for number in numbers:
         account = accounts.get(connection, number)
         if not account:
-            raise InputError(
-                f'There is no account "{number}".', "Check the number, or add the account first."
-            )
+            raise InputError("account.not_in_chart", account=number)
         if account.closed:
-            successor = current_account(number, accounts.chart(connection))
-            remedy = f"Its successor is {successor}." if successor else "Choose another, or reopen it."
-            raise InputError(f"Account {number} is closed.", remedy)
+            if successor := current_account(number, accounts.chart(connection)):
+                raise InputError("account.closed_with_successor", account=number, successor=successor)
+            raise InputError("account.closed", account=number)
 
 
 def booking(
@@ -69,14 +72,16 @@ def booking(
     *,
     once: bool,
 ) -> Booking:
-    """Where the person names no tax key or cost centre, the line's own or else the suggested one counts."""
+    """A decision's booking. A tax key or cost centre of None is the line's, or else the suggested one."""
     suggested = (
-        next((each for each in advice.suggestions if each.account == account), None) if advice else None
+        next((suggestion for suggestion in advice.suggestions if suggestion.account == account), None)
+        if advice
+        else None
     )
     # A booked line's tax key belongs to its old account.
-    own_key = line.tax_key if line.account in ("", account) else ""
+    line_key = line.tax_key if line.account in ("", account) else ""
     if tax_key is None:
-        tax_key = own_key or (suggested.tax_key if suggested else line.tax_key)
+        tax_key = line_key or (suggested.tax_key if suggested else line.tax_key)
     if cost_centre is None:
         cost_centre = line.cost_centre or (suggested.cost_centre if suggested else "")
     return Booking(line.id, account, Origin.DECISION, tax_key.strip(), cost_centre.strip(), once)
@@ -89,48 +94,60 @@ def conclude(
     user: str,
     advice: Mapping[int, Advice] | None = None,
 ) -> Step:
-    """Put a step on the trail. Accepting another account than the first suggested is correcting."""
-    after = _after_overruling(connection, before)
+    """Record a step on the trail, once its lines are booked.
+
+    `before` holds each line's earlier state, or None for a new part of a split. Accepting another account
+    than the first suggestion is recorded as a correction.
+    """
+    after = _reopen_inferred_siblings(connection, before)
     changes = []
     for stored in after:
-        shown = (advice or {}).get(stored.line.id)
-        agreed = shown and [each.account for each in shown.suggestions[:1]] == [stored.line.account]
-        done = Action.CORRECT if action is Action.ACCEPT and not agreed else action
-        changes.append(Change(done, before[stored.line.id], stored, shown))
+        line_advice = (advice or {}).get(stored.line.id)
+        suggestions = line_advice.suggestions if line_advice else ()
+        agreed = suggestions and suggestions[0].account == stored.line.account
+        line_action = Action.CORRECT if action is Action.ACCEPT and not agreed else action
+        changes.append(Change(line_action, before[stored.line.id], stored, line_advice))
     return Step(trail.record(connection, changes, user), tuple(after))
 
 
 def take_back(connection: Connection, step: int, user: str) -> Step:
-    """Put a step's lines back as they were, unless something has happened to them since."""
+    """Undo a step: restore its lines, unless something has changed them since."""
     recorded = trail.recorded(connection, step)
     if not recorded:
-        raise NotFoundError(f"There is no step {step} to undo.", "`kontier review trail` shows the steps.")
-    current = {each.line.id: each for each in lines.stored(connection, [each.line_id for each in recorded])}
+        raise NotFoundError("review.step_not_found", step=step)
+    current = {
+        stored.line.id: stored for stored in lines.stored(connection, [record.line_id for record in recorded])
+    }
     _refuse_exported(current.values())
     _refuse_changed(connection, step, recorded, current)
-    earlier = [each.before for each in recorded if each.before]
-    if made := [each.line_id for each in recorded if not each.before]:
-        review.join(connection, earlier[0].booking.line_id, earlier[0].amount, made)
-    lines.book(connection, [each.booking for each in earlier])
-    review.postpone(connection, [each.booking.line_id for each in earlier if each.postponed])
-    first = current[recorded[0].line_id]
-    if earlier[0].creditor != recorded[0].creditor == first.creditor:
-        suppliers.set_creditor(connection, first.supplier_id, earlier[0].creditor)
-    after = _after_overruling(connection, current)
-    gone = [replace(current[each], line=replace(current[each].line, account="")) for each in made]
-    changes = [Change(Action.UNDO, current[each.line.id], each) for each in (*after, *gone)]
+    earlier_states = [record.before for record in recorded if record.before]
+    if split_off_ids := [record.line_id for record in recorded if not record.before]:
+        review.join(connection, earlier_states[0].booking.line_id, earlier_states[0].amount, split_off_ids)
+    lines.book(connection, [state.booking for state in earlier_states])
+    review.postpone(connection, [state.booking.line_id for state in earlier_states if state.postponed])
+    first_line = current[recorded[0].line_id]
+    if earlier_states[0].creditor != recorded[0].creditor == first_line.creditor:
+        suppliers.set_creditor(connection, first_line.supplier_id, earlier_states[0].creditor)
+    after = _reopen_inferred_siblings(connection, current)
+    removed_parts = [
+        replace(current[line_id], line=replace(current[line_id].line, account=""))
+        for line_id in split_off_ids
+    ]
+    changes = [Change(Action.UNDO, current[stored.line.id], stored) for stored in (*after, *removed_parts)]
     return Step(trail.record(connection, changes, user, undoes=step), tuple(after))
 
 
-def _after_overruling(connection: Connection, before: Mapping[int, StoredLine | None]) -> list[StoredLine]:
-    """The lines as they now are. Accounts inferred from one that no longer stands do not stand either."""
+def _reopen_inferred_siblings(
+    connection: Connection, before: Mapping[int, StoredLine | None]
+) -> list[StoredLine]:
+    """Reopen the inferred lines of invoices where a booked line changed, and read the step's lines again."""
     after = lines.stored(connection, before)
     overruled = {
-        now.line.invoice_id
-        for now in after
-        if (old := before[now.line.id])
+        new.line.invoice_id
+        for new in after
+        if (old := before[new.line.id])
         and old.line.account
-        and (old.line.account, old.line.amount) != (now.line.account, now.line.amount)
+        and (old.line.account, old.line.amount) != (new.line.account, new.line.amount)
     }
     reconciliation.unsettle(connection, overruled)
     return lines.stored(connection, before) if overruled else after
@@ -139,20 +156,35 @@ def _after_overruling(connection: Connection, before: Mapping[int, StoredLine | 
 def _refuse_changed(
     connection: Connection, step: int, recorded: Sequence[trail.Recorded], current: Mapping[int, StoredLine]
 ) -> None:
-    last, chart = trail.last_standing(connection, current), accounts.chart(connection)
-    for each in recorded:
-        if each.line_id not in current:
-            raise ConflictError(f"Line {each.line_id} is no longer in the books.")
-        if (later := last[each.line_id]).step != step:
-            cause = f"{later.user or 'Someone'} changed line {each.line_id} afterwards."
-            raise ConflictError(cause, f"Undo step {later.step} first.")
-        if current[each.line_id].line.account not in (each.account, current_account(each.account, chart)):
-            cause = f"An import or a reconciliation changed line {each.line_id} afterwards."
-            raise ConflictError(cause, "Decide it anew.")
+    """Raise `ConflictError` if anything changed a step's lines after it."""
+    last_steps, chart = trail.last_standing(connection, current), accounts.chart(connection)
+    for record in recorded:
+        if record.line_id not in current:
+            raise ConflictError("review.line_removed", line=record.line_id)
+        if (later := last_steps[record.line_id]).step != step:
+            raise ConflictError(
+                "review.changed_by_later_step", who=_person(later.user), line=record.line_id, step=later.step
+            )
+        line = current[record.line_id].line
+        # A line that the step left open may have been inferred when its invoice was solved again.
+        inferred = not record.account and line.origin in (Origin.CERTAIN, Origin.LIKELY)
+        if not inferred and line.account not in (record.account, current_account(record.account, chart)):
+            raise ConflictError("review.changed_by_import", line=record.line_id)
 
 
-def _refuse_exported(stored: Iterable[StoredLine]) -> None:
-    for each in stored:
-        if each.batch:
-            remedy = "Withdraw that batch first, or correct the posting in the ledger."
-            raise ConflictError(f"Line {each.line.id} went out in export batch {each.batch}.", remedy)
+def _last_changed_by(connection: Connection, line: Line) -> str | Message:
+    """The person or the kind of work that gave a line its current revision."""
+    entries = trail.entries(connection, line.id, "", 0, 1).items
+    if entries and entries[0].step == line.revision:
+        return _person(entries[0].user)
+    return Message("review.automatic_change")
+
+
+def _person(user: str) -> str | Message:
+    return user or Message("review.someone")
+
+
+def _refuse_exported(stored_lines: Iterable[StoredLine]) -> None:
+    for stored in stored_lines:
+        if stored.batch:
+            raise ConflictError("review.line_exported", line=stored.line.id, batch=stored.batch)

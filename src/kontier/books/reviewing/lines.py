@@ -16,10 +16,11 @@ from kontier.domain.review import is_amount
 from kontier.domain.stored import InvoiceSource, LineFilter, LineState, Page, StoredInvoice, StoredLine
 from kontier.formats.reading import SCANS, read_all
 from kontier.formats.sources import Given
+from kontier.i18n.messages import Message
 from kontier.store import finding, imports, invoices, lines
 from kontier.store.database import Store
 
-_ALL = LineFilter()
+_NO_FILTER = LineFilter()
 
 
 class Lines:
@@ -34,19 +35,19 @@ class Lines:
             return get_line(connection, line_id)
 
     def by_ids(self, ids: Iterable[int]) -> Sequence[StoredLine]:
-        """These lines in this order, without those that no longer exist."""
+        """The lines with these ids, in this order. Unknown ids are skipped."""
         with self._store.reading() as connection:
             return lines.stored(connection, ids)
 
     def find(
         self,
-        wanted: LineFilter = _ALL,
+        wanted: LineFilter = _NO_FILTER,
         offset: int = 0,
         limit: int | None = 100,
         *,
         newest_first: bool = False,
     ) -> Page[StoredLine]:
-        """The lines that pass a filter, as their invoices arrived or by date from the newest."""
+        """The lines that pass a filter, in the order of import or by date from the newest."""
         with self._store.reading() as connection:
             ids, total = finding.line_ids(connection, wanted, offset, limit, newest_first=newest_first)
             return Page(tuple(lines.stored(connection, ids)), total, offset)
@@ -59,18 +60,16 @@ class Lines:
     def invoice(self, invoice_id: int) -> StoredInvoice:
         """An invoice with all its lines."""
         with self._store.reading() as connection:
-            for found in invoices.by_ids(connection, [invoice_id]):
-                return found
-        raise NotFoundError(f"There is no invoice with the id {invoice_id}.")
+            for invoice in invoices.by_ids(connection, [invoice_id]):
+                return invoice
+        raise NotFoundError("line.invoice_not_found", invoice=invoice_id)
 
     def original(self, file_id: int) -> Source:
         """An e-invoice, PDF or scan, byte for byte as it came."""
         with self._store.reading() as connection:
-            if found := imports.original(connection, file_id):
-                return found
-        raise NotFoundError(
-            "The books keep no original of this.", "They keep e-invoices and scans, not tables."
-        )
+            if source := imports.original(connection, file_id):
+                return source
+        raise NotFoundError("line.no_original")
 
     def waiting(self, offset: int = 0, limit: int | None = 100) -> Page[ImportedFile]:
         """The PDFs and scans whose invoices nobody has typed in yet."""
@@ -84,19 +83,21 @@ class Lines:
 
         It counts as an import, and is undone like one.
         """
-        _check(invoice)
-        scan = None if original is None or isinstance(original, int) else _scan(original)
+        _check_typed_invoice(invoice)
+        scan = None if original is None or isinstance(original, int) else _read_scan(original)
         with self._store.writing(create=True) as connection:
             if isinstance(original, int):
-                file_id = _kept_scan(connection, original)
+                file_id = _require_stored_scan(connection, original)
             else:
-                file_id = _keep(connection, scan, f"Typed in: {invoice.supplier.name} {invoice.number}", user)
+                file_id = _store_file(
+                    connection, scan, f"Typed in: {invoice.supplier.name} {invoice.number}", user
+                )
             writer = Writer(connection, silent)
             (tally,) = writer.documents([([invoice], file_id)], InvoiceSource.MANUAL)
             if tally.is_duplicate:
-                first = imports.files_by_id(connection, [tally.first_file])[tally.first_file]
+                first_file = imports.files_by_id(connection, [tally.first_file])[tally.first_file]
                 raise ConflictError(
-                    f"The books hold this invoice already, from {first.name} (import {first.import_id})."
+                    "line.invoice_exists", file_name=first_file.name, import_id=first_file.import_id
                 )
             imports.mark_entered(connection, file_id, tally.added)
             invoice_id = invoices.last_id(connection)
@@ -105,49 +106,50 @@ class Lines:
             return invoices.by_ids(connection, [invoice_id])[0]
 
 
-def _check(invoice: Invoice) -> None:
+def _check_typed_invoice(invoice: Invoice) -> None:
     if not invoice.lines:
-        raise InputError("The invoice has no lines.", "Give at least one, with its net amount.")
+        raise InputError("line.invoice_without_lines")
     if invoice.gross is not None and not is_amount(invoice.gross):
-        raise InputError("The gross amount is no usable number.")
+        raise InputError("line.gross_not_a_number")
     for position, line in enumerate(invoice.lines, 1):
-        place = f"line {position}"
+        location = Message("line.position", position=position)
         if line.amount is None or not all(
-            is_amount(e) for e in (line.amount, line.vat_rate) if e is not None
+            is_amount(number) for number in (line.amount, line.vat_rate) if number is not None
         ):
-            raise InputError("The amount or VAT rate is missing or no usable number.", place=place)
+            raise InputError("line.amount_not_a_number", location=location)
         if not (invoice.supplier.name.strip() or line.description.strip()):
-            raise InputError(
-                "There is neither a supplier nor a description.", "Give one of them.", place=place
-            )
+            raise InputError("line.no_supplier_or_description", location=location)
         if line.account:
-            raise InputError("A typed line starts without an account.", "Decide it afterwards.", place=place)
+            raise InputError("line.typed_with_account", location=location)
 
 
-def _scan(given: Given) -> tuple[Source, str]:
-    found = list(read_all(given))
-    if len(found) == 1 and found[0][1].format in SCANS:
-        return found[0][0], found[0][1].format
-    if len(found) == 1 and not found[0][0].content and (problem := found[0][1].problem):
-        raise InputError(problem.cause, problem.remedy, problem.file)
+def _read_scan(given: Given) -> tuple[Source, str]:
+    """Read a file that must be one plain PDF or scan, and return it with its format."""
+    files = list(read_all(given))
+    if len(files) == 1:
+        source, contents = files[0]
+        if contents.format in SCANS:
+            return source, contents.format
+        if not source.content and contents.problem:
+            raise InputError(contents.problem)
     name = given.name if isinstance(given, Source) else str(given)
-    raise InputError("This is not a plain PDF or a scan.", "Import e-invoices and tables instead.", name)
+    raise InputError("line.not_a_scan", file=name)
 
 
-def _kept_scan(connection: Connection, file_id: int) -> int:
+def _require_stored_scan(connection: Connection, file_id: int) -> int:
     file = imports.files_by_id(connection, [file_id]).get(file_id)
     if not file or file.format not in SCANS:
-        raise NotFoundError(f"There is no kept scan {file_id}.", "`kontier lines waiting` shows them.")
+        raise NotFoundError("line.scan_not_found", file_id=file_id)
     return file_id
 
 
-def _keep(connection: Connection, scan: tuple[Source, str] | None, title: str, user: str) -> int:
-    """Record the scan unless it is kept already; without one, a file that stands for the typing."""
-    source, form = scan or (Source(title.strip(), b""), "typed")
-    mark = digest(source) if scan else ""
-    if scan and (same := imports.by_digest(connection, [mark]).get(mark)):
-        return same[0].id
+def _store_file(connection: Connection, scan: tuple[Source, str] | None, title: str, user: str) -> int:
+    """Store a typed invoice's scan, or else a placeholder file, and return its id. A known scan is reused."""
+    source, file_format = scan or (Source(title.strip(), b""), "typed")
+    file_digest = digest(source) if scan else ""
+    if scan and (duplicates := imports.by_digest(connection, [file_digest]).get(file_digest)):
+        return duplicates[0].id
     (file_id,) = imports.new_file_ids(connection, 1)
-    file = ImportedFile(file_id, imports.begin(connection, user), source.name, form, None)
-    imports.add_files(connection, [imports.NewFile(file, mark, source.content or None)])
+    file = ImportedFile(file_id, imports.begin(connection, user), source.name, file_format, None)
+    imports.add_files(connection, [imports.NewFile(file, file_digest, source.content or None)])
     return file_id

@@ -1,4 +1,8 @@
-"""The order of the open lines, kept between calls so that the next line comes at once after a decision."""
+"""The review queue: the open lines in order of doubt, cached so that the next line comes at once.
+
+A line's *sort key* comes from its advice. After a decision, only the lines on the requested page and a few
+more get new advice and keys; the others keep their stale keys until they come up.
+"""
 
 from __future__ import annotations
 
@@ -23,13 +27,13 @@ from kontier.store.state import Version, version
 if TYPE_CHECKING:
     from kontier.books.suggesting.suggestions import Suggestions
 
-_PLACED_PER_STEP = 12
-"""Lines beyond the page that are placed anew after a decision: its supplier's, or else the stalest."""
-_FEW_DECISIONS = 50
+_RESORTED_PER_STEP = 12
+"""How many lines beyond the page get new keys after a decision: its supplier's, or else the stalest."""
+_MAX_INCREMENTAL_DECISIONS = 50
 
 
-class _Place(NamedTuple):
-    """Sorts as the queue does. `revision` is the books' when the line was placed."""
+class _SortKey(NamedTuple):
+    """A line's place in the queue. `revision` is the books' revision when the key was computed."""
 
     postponed: bool
     sure: bool
@@ -41,7 +45,7 @@ class _Place(NamedTuple):
 
 
 class Queue:
-    """Advice is always that of the books as they stand. Only the order of lines beyond the page may lag.
+    """The open lines with their advice. Advice is always current; the order beyond the page may lag.
 
     While the books stay unchanged so does the order, so that paging neither skips nor repeats a line.
     """
@@ -51,93 +55,93 @@ class Queue:
         self._lock = threading.Lock()
         self._version = Version("", 0, 0)
         self._advised: dict[int, QueuedLine] = {}
-        self._places: dict[int, _Place] = {}
-        self._touched: dict[str, int] = {}  # the revision of each supplier's last changed line
-        self._settled = False
+        self._sort_keys: dict[int, _SortKey] = {}
+        self._changed_at_by_supplier: dict[str, int] = {}  # the revision of its last changed line
+        self._order_is_fixed = False
 
-    def page(self, wanted: LineFilter, offset: int, limit: int | None) -> Page[QueuedLine]:
-        """Doubtful lines first, then the sure, then the postponed."""
-        if wanted.state != LineState.POSTPONED:
-            wanted = replace(wanted, state=LineState.OPEN)
+    def page(self, line_filter: LineFilter, offset: int, limit: int | None) -> Page[QueuedLine]:
+        """One page of the queue: doubtful lines first, then the sure, then the postponed."""
+        if line_filter.state != LineState.POSTPONED:
+            line_filter = replace(line_filter, state=LineState.OPEN)
         with self._lock, self._store.reading() as connection:
             self._catch_up(connection)
-            ids, total = finding.line_ids(connection, wanted, 0, None, newest_first=False)
-            unplaced = [each for each in ids if limit is None or each not in self._places]
-            if self._settled or limit is None:
-                self._place(connection, unplaced)
+            ids, total = finding.line_ids(connection, line_filter, 0, None, newest_first=False)
+            unsorted = [line_id for line_id in ids if limit is None or line_id not in self._sort_keys]
+            if self._order_is_fixed or limit is None:
+                self._update_sort_keys(connection, unsorted)
             else:
-                self._settle(connection, ids, unplaced, offset + limit)
-            shown = self._ordered(ids)[window(offset, limit)]
-            self._advise(connection, shown)
-            return Page(tuple(self._advised[each] for each in shown), total, offset)
+                self._fix_order(connection, ids, unsorted, offset + limit)
+            page_ids = self._sorted(ids)[window(offset, limit)]
+            self._advise(connection, page_ids)
+            return Page(tuple(self._advised[line_id] for line_id in page_ids), total, offset)
 
     def advice(self, ids: Sequence[int]) -> dict[int, Advice]:
         """The advice for stored lines as the queue shows it, with their invoices' open lines as evidence."""
         with self._lock, self._store.reading() as connection:
             self._catch_up(connection)
             self._advise(connection, ids)
-            for missing in set(ids) - self._advised.keys():
-                get_line(connection, missing)  # raises
-            return {each: self._advised[each].advice for each in ids}
+            for missing_id in set(ids) - self._advised.keys():
+                get_line(connection, missing_id)  # raises
+            return {line_id: self._advised[line_id].advice for line_id in ids}
 
     def _catch_up(self, connection: Connection) -> None:
+        """After a change, drop the advice, and also the sort keys unless it was only a few decisions."""
         before, now = self._version, version(connection)
         if now == before:
             return
-        steps = now.revision - before.revision
-        comparable = (now.identity, now.epoch) == (
-            before.identity,
-            before.epoch,
-        ) and 0 < steps <= _FEW_DECISIONS
-        changed = lines.changed_since(connection, before.revision) if comparable else []
+        revisions = now.revision - before.revision
+        same_epoch = (now.identity, now.epoch) == (before.identity, before.epoch)
+        few_revisions = same_epoch and 0 < revisions <= _MAX_INCREMENTAL_DECISIONS
+        changed = lines.changed_since(connection, before.revision) if few_revisions else []
         booked = [line for line in changed if line.account]
         # A revision that changed no line changed a rule, an account or a setting, which may move any line.
         if (
-            comparable
-            and len({line.revision for line in changed}) == steps
-            and len(booked) <= _FEW_DECISIONS
+            few_revisions
+            and len({line.revision for line in changed}) == revisions
+            and len(booked) <= _MAX_INCREMENTAL_DECISIONS
             and all(line.origin is Origin.DECISION for line in booked)
         ):
-            self._note(self._advised)
+            self._store_sort_keys(self._advised)
             for line in changed:
-                self._places.pop(line.id, None)
-                self._touched[line.supplier] = now.revision
+                self._sort_keys.pop(line.id, None)
+                self._changed_at_by_supplier[line.supplier] = now.revision
         else:
-            self._places, self._touched = {}, {}
-        self._version, self._advised, self._settled = now, {}, False
+            self._sort_keys, self._changed_at_by_supplier = {}, {}
+        self._version, self._advised, self._order_is_fixed = now, {}, False
 
-    def _settle(self, connection: Connection, ids: Sequence[int], unplaced: list[int], end: int) -> None:
-        """Place lines anew until the first `end` hold none whose place is out of date."""
-        placed = [each for each in ids if each in self._places]
-        batch = unplaced + heapq.nsmallest(_PLACED_PER_STEP, placed, key=self._overdue)
-        spare = 2
+    def _fix_order(self, connection: Connection, ids: Sequence[int], unsorted: list[int], end: int) -> None:
+        """Compute sort keys anew until none of the first `end` lines has a stale one."""
+        keyed = [line_id for line_id in ids if line_id in self._sort_keys]
+        batch = unsorted + heapq.nsmallest(_RESORTED_PER_STEP, keyed, key=self._staleness)
+        margin = 2
         while True:
-            self._place(connection, batch + self._ordered(placed)[: end + spare])
-            if all(each in self._advised for each in self._ordered(ids)[:end]):
+            self._update_sort_keys(connection, batch + self._sorted(keyed)[: end + margin])
+            if all(line_id in self._advised for line_id in self._sorted(ids)[:end]):
                 break
-            batch, spare = [], spare * 4
-        self._settled = True
+            batch, margin = [], margin * 4
+        self._order_is_fixed = True
 
-    def _overdue(self, line_id: int) -> tuple[bool, int]:
-        place = self._places[line_id]
-        return self._touched.get(place.supplier, 0) <= place.revision, place.revision
+    def _staleness(self, line_id: int) -> tuple[bool, int]:
+        """Sorts first the lines whose supplier had a change since their key, and then the oldest keys."""
+        sort_key = self._sort_keys[line_id]
+        return self._changed_at_by_supplier.get(sort_key.supplier, 0) <= sort_key.revision, sort_key.revision
 
-    def _ordered(self, ids: Iterable[int]) -> list[int]:
-        return sorted(ids, key=self._places.__getitem__)
+    def _sorted(self, ids: Iterable[int]) -> list[int]:
+        return sorted(ids, key=self._sort_keys.__getitem__)
 
-    def _place(self, connection: Connection, ids: Sequence[int]) -> None:
+    def _update_sort_keys(self, connection: Connection, ids: Sequence[int]) -> None:
         if ids:
             self._advise(connection, ids)
-            self._note(ids if self._settled else self._advised)
+            self._store_sort_keys(ids if self._order_is_fixed else self._advised)
 
-    def _note(self, ids: Iterable[int]) -> None:
+    def _store_sort_keys(self, ids: Iterable[int]) -> None:
         for line_id in ids:
             stored, advice = self._advised[line_id].line, self._advised[line_id].advice
-            line, chance = stored.line, advice.suggestions[0].probability if advice.suggestions else 0.0
-            self._places[line_id] = _Place(
+            line, probability = stored.line, advice.suggestions[0].probability if advice.suggestions else 0.0
+            self._sort_keys[line_id] = _SortKey(
                 stored.postponed,
                 advice.sure,
-                chance,
+                probability,
                 line.invoice_id,
                 line.position,
                 self._version.revision,
@@ -145,17 +149,18 @@ class Queue:
             )
 
     def _advise(self, connection: Connection, ids: Iterable[int]) -> None:
-        if not (missing := {each for each in ids if each not in self._advised}):
+        """Cache advice for the lines that lack it, and for the other open lines of their invoices."""
+        if not (missing := {line_id for line_id in ids if line_id not in self._advised}):
             return
-        invoices = {line.invoice_id for line in lines.by_ids(connection, missing)}
-        siblings = lines.of_invoices(connection, invoices)
-        asked = sorted(
-            (each for each in siblings if each.line.id in missing or not each.line.account),
-            key=lambda each: each.line.id,
+        invoice_ids = {line.invoice_id for line in lines.by_ids(connection, missing)}
+        siblings = lines.of_invoices(connection, invoice_ids)
+        to_advise = sorted(
+            (stored for stored in siblings if stored.line.id in missing or not stored.line.account),
+            key=lambda stored: stored.line.id,
         )
-        journalled = links.entries_by_invoice(connection, invoices)
-        answers = self._suggestions.for_lines([each.line for each in asked])
-        for each, advice in zip(asked, answers, strict=True):
+        journal_entries = links.entries_by_invoice(connection, invoice_ids)
+        answers = self._suggestions.for_lines([stored.line for stored in to_advise])
+        for stored, advice in zip(to_advise, answers, strict=True):
             # Accepted unseen, a line whose invoice the journal books could contradict the ledger.
-            shown = replace(advice, sure=False) if journalled.get(each.line.invoice_id) else advice
-            self._advised.setdefault(each.line.id, QueuedLine(each, shown))
+            shown = replace(advice, sure=False) if journal_entries.get(stored.line.invoice_id) else advice
+            self._advised.setdefault(stored.line.id, QueuedLine(stored, shown))

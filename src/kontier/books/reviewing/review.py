@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import datetime
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection
 
 from kontier.books.reviewing.decisions import booking, claim, conclude, get_line, refuse_unusable, take_back
 from kontier.books.reviewing.queue import Queue
@@ -22,21 +25,28 @@ from kontier.store.database import Store
 if TYPE_CHECKING:
     from kontier.books.suggesting.suggestions import Suggestions
 
-_ALL = LineFilter()
+_NO_FILTER = LineFilter()
 
 
 class Review:
-    """Every change is a step on the trail and can be undone.
+    """People's decisions on lines. Every change is a step on the trail and can be undone.
+
+    If the journal books a line's invoice, every step also solves that invoice's reconciliation again.
 
     `revision` is the `Line.revision` that the person saw. If the line has changed since, the call raises a
     `ConflictError` that says who changed it. So does overruling another person without a `revision`.
     """
 
-    def __init__(self, store: Store, suggestions: Suggestions) -> None:
+    def __init__(
+        self, store: Store, suggestions: Suggestions, solve_invoice_again: Callable[[int], None]
+    ) -> None:
         self._store = store
+        self._solve_invoice_again = solve_invoice_again
         self._queue = Queue(store, suggestions)
 
-    def queue(self, wanted: LineFilter = _ALL, offset: int = 0, limit: int | None = None) -> Page[QueuedLine]:
+    def queue(
+        self, wanted: LineFilter = _NO_FILTER, offset: int = 0, limit: int | None = None
+    ) -> Page[QueuedLine]:
         """The open lines with their advice: doubtful ones first, then the sure, then the postponed.
 
         With a `limit`, a call after a decision advises little more than its page, and so stays quick.
@@ -69,62 +79,67 @@ class Review:
             tax_key: None takes the line's own, or else the one suggested with the account.
             cost_centre: Likewise.
             creditor: The supplier's creditor number from now on.
-            once: Book without teaching.
+            once: Book without learning from it.
             whole_invoice: Book the invoice's other open lines alike.
             revision: The line's revision as the person saw it.
             advice: What the person was shown, for the trail. None asks for today's advice.
             user: Who decides.
         """
         with self._store.reading() as connection:
-            seen = [get_line(connection, line_id)]
-            if whole_invoice:
-                (invoice,) = invoices.by_ids(connection, [seen[0].line.invoice_id])
-                seen += [each for each in invoice.lines if not each.line.account and each.line.id != line_id]
+            line = get_line(connection, line_id).line
+            sibling_ids = _open_sibling_ids(connection, line) if whole_invoice else []
         # Asked for before the transaction, which other people wait for.
-        shown = self.advice([each.line.id for each in seen[bool(advice) :]])
+        shown = self.advice(sibling_ids if advice else [line_id, *sibling_ids])
         shown |= {line_id: advice} if advice else {}
         with self._store.writing() as connection:
-            first = claim(connection, line_id, revision, user)
-            chosen = _accepted(first.line, shown[line_id]) if account is None else account.strip()
-            refuse_unusable(connection, [chosen])
-            others = lines.stored(connection, [each.line.id for each in seen[1:]])
-            before = {each.line.id: each for each in (first, *(e for e in others if not e.line.account))}
-            lines.book(
-                connection,
-                [
-                    booking(e.line, chosen, shown[key], tax_key, cost_centre, once=once)
-                    for key, e in before.items()
-                ],
-            )
+            claimed = claim(connection, line_id, revision, user)
+            number = _account_to_accept(claimed.line, shown[line_id]) if account is None else account.strip()
+            refuse_unusable(connection, [number])
+            still_open = [
+                stored for stored in lines.stored(connection, sibling_ids) if not stored.line.account
+            ]
+            before = {stored.line.id: stored for stored in (claimed, *still_open)}
+            bookings = [
+                booking(stored.line, number, shown[stored.line.id], tax_key, cost_centre, once=once)
+                for stored in before.values()
+            ]
+            lines.book(connection, bookings)
             if creditor is not None:
-                if not first.line.supplier:
-                    raise InputError(f"Line {line_id} names no supplier, so it cannot have a creditor.")
-                suppliers.set_creditor(connection, first.supplier_id, creditor.strip())
-            return conclude(connection, before, Action.ACCEPT, user, shown)
+                if not claimed.line.supplier:
+                    raise InputError("review.creditor_without_supplier", line=line_id)
+                suppliers.set_creditor(connection, claimed.supplier_id, creditor.strip())
+            taken = conclude(connection, before, Action.ACCEPT, user, shown)
+        return self._reconcile_after(taken)
 
-    def accept_sure(self, wanted: LineFilter = _ALL, *, user: str = "") -> Step:
+    def accept_sure(self, wanted: LineFilter = _NO_FILTER, *, user: str = "") -> Step:
         """Accept the first suggestion of every sure open line that is not postponed, as one step."""
-        queued = [each for each in self.queue(wanted).items if each.advice.sure and not each.line.postponed]
-        seen = {each.line.line.id: each.line.line for each in queued}
-        sure = {each.line.line.id: each.advice for each in queued}
+        queued = [item for item in self.queue(wanted).items if item.advice.sure and not item.line.postponed]
+        queued_lines = {item.line_id: item.line.line for item in queued}
+        advice_by_line = {item.line_id: item.advice for item in queued}
         with self._store.writing() as connection:
-            current = lines.stored(connection, sorted(sure))
+            current = lines.stored(connection, sorted(advice_by_line))
             # A journal that came meanwhile changes no line, but the queue would no longer call them sure.
-            journalled = links.entries_by_invoice(connection, {each.line.invoice_id for each in current})
+            journal_entries = links.entries_by_invoice(
+                connection, {stored.line.invoice_id for stored in current}
+            )
             before = {
-                each.line.id: each
-                for each in current
-                if each.line == seen[each.line.id] and each.line.invoice_id not in journalled
+                stored.line.id: stored
+                for stored in current
+                if stored.line == queued_lines[stored.line.id]
+                and stored.line.invoice_id not in journal_entries
             }
             if not before:
                 connection.rollback()
                 return Step(0, ())
-            chosen = {key: sure[key].suggestions[0].account for key in before}
-            refuse_unusable(connection, set(chosen.values()))
-            lines.book(
-                connection, [booking(seen[k], chosen[k], sure[k], None, None, once=False) for k in before]
-            )
-            return conclude(connection, before, Action.ACCEPT_SURE, user, sure)
+            bookings = [
+                booking(stored.line, advice.suggestions[0].account, advice, None, None, once=False)
+                for line_id, stored in before.items()
+                for advice in [advice_by_line[line_id]]
+            ]
+            refuse_unusable(connection, {accepted.account for accepted in bookings})
+            lines.book(connection, bookings)
+            taken = conclude(connection, before, Action.ACCEPT_SURE, user, advice_by_line)
+        return self._reconcile_after(taken)
 
     def split(
         self,
@@ -141,45 +156,47 @@ class Review:
         with self._store.writing() as connection:
             whole = claim(connection, line_id, revision, user)
             if not whole.line.amount:
-                raise InputError(f"Line {line_id} has no amount to split.")
+                raise InputError("split.no_amount", line=line_id)
             numbers = [part.account.strip() for part in parts]
             refuse_unusable(connection, filter(None, numbers))
-            ids = review.cut(connection, line_id, divide(whole.line.amount, list(parts)))
+            part_ids = review.cut(connection, line_id, divide(whole.line.amount, list(parts)))
             bookings = [
                 booking(
-                    replace(whole.line, id=key), number, advice, part.tax_key, part.cost_centre, once=once
+                    replace(whole.line, id=part_id), number, advice, part.tax_key, part.cost_centre, once=once
                 )
-                for key, number, part in zip(ids, numbers, parts, strict=True)
+                for part_id, number, part in zip(part_ids, numbers, parts, strict=True)
             ]
             lines.book(connection, bookings)
-            before = {**dict.fromkeys(ids), line_id: whole}
-            return conclude(connection, before, Action.SPLIT, user, {line_id: advice})
+            before = {**dict.fromkeys(part_ids), line_id: whole}
+            taken = conclude(connection, before, Action.SPLIT, user, {line_id: advice})
+        return self._reconcile_after(taken)
 
     def postpone(self, line_id: int, *, revision: int | None = None, user: str = "") -> Step:
         """Send an open line to the end of the queue, and keep `accept_sure` off it."""
         with self._store.writing() as connection:
             stored = claim(connection, line_id, revision, user)
             if stored.line.account:
-                raise ConflictError(f"Line {line_id} is already booked to {stored.line.account}.")
+                raise ConflictError("review.already_booked", line=line_id, account=stored.line.account)
             review.postpone(connection, [line_id])
-            return conclude(connection, {line_id: stored}, Action.POSTPONE, user)
+            taken = conclude(connection, {line_id: stored}, Action.POSTPONE, user)
+        return self._reconcile_after(taken)
 
     def reopen(self, line_id: int, *, revision: int | None = None, user: str = "") -> Step:
         """Take a line's account away, or end its postponement, so that it is reviewed again."""
         with self._store.writing() as connection:
             stored = claim(connection, line_id, revision, user)
             lines.book(connection, [Booking(line_id, "", tax_key="" if stored.line.account else None)])
-            return conclude(connection, {line_id: stored}, Action.REOPEN, user)
+            taken = conclude(connection, {line_id: stored}, Action.REOPEN, user)
+        return self._reconcile_after(taken)
 
     def undo(self, step: int | None = None, *, user: str = "") -> Step:
         """Take back a step, or this person's last. The trail keeps both the step and its undoing."""
         with self._store.writing() as connection:
             step = trail.last_step(connection, user) if step is None else step
             if step is None:
-                raise NotFoundError(
-                    "You have no step to undo.", "`kontier review trail` shows everyone's steps."
-                )
-            return take_back(connection, step, user)
+                raise NotFoundError("review.nothing_to_undo")
+            taken = take_back(connection, step, user)
+        return self._reconcile_after(taken)
 
     def trail(
         self, *, line_id: int = 0, user: str = "", offset: int = 0, limit: int | None = 100
@@ -190,26 +207,48 @@ class Review:
 
     def acceptance(self, period: Period | str = Period.MONTH) -> list[Acceptance]:
         """How often suggestions were accepted, period by period in local time."""
-        period, grouped = one_of(Period, period, "period"), defaultdict(list)
+        period, verdicts_by_start = one_of(Period, period), defaultdict(list)
         with self._store.reading() as connection:
             for verdict in trail.verdicts(connection):
-                grouped[_start(verdict.at.astimezone().date(), period)].append(verdict)
-        return [_acceptance(start, verdicts) for start, verdicts in sorted(grouped.items())]
+                verdicts_by_start[_period_start(verdict.at.astimezone().date(), period)].append(verdict)
+        return [_count_acceptance(start, verdicts) for start, verdicts in sorted(verdicts_by_start.items())]
+
+    def _reconcile_after(self, step: Step) -> Step:
+        """Solve again the step's invoices that the journal books. Returns the step with its current lines."""
+        with self._store.reading() as connection:
+            invoice_ids = links.entries_by_invoice(
+                connection, {stored.line.invoice_id for stored in step.lines}
+            )
+        if not invoice_ids:
+            return step
+        for invoice_id in invoice_ids:
+            with suppress(NotFoundError):  # someone has just undone the journal's import
+                self._solve_invoice_again(invoice_id)
+        with self._store.reading() as connection:
+            return Step(step.id, tuple(lines.stored(connection, [stored.line.id for stored in step.lines])))
 
 
-def _accepted(line: Line, advice: Advice) -> str:
+def _open_sibling_ids(connection: Connection, line: Line) -> list[int]:
+    """The other open lines of a line's invoice."""
+    (invoice,) = invoices.by_ids(connection, [line.invoice_id])
+    siblings = (stored.line for stored in invoice.lines)
+    return [sibling.id for sibling in siblings if not sibling.account and sibling.id != line.id]
+
+
+def _account_to_accept(line: Line, advice: Advice) -> str:
+    """The account that accepting books: the line's own, or else the first suggestion."""
     if not line.account and not advice.suggestions:
-        raise InputError(f"There is no suggestion for line {line.id}.", "Name its account.")
+        raise InputError("review.no_suggestion", line=line.id)
     return line.account or advice.suggestions[0].account
 
 
-def _start(day: datetime.date, period: Period) -> datetime.date:
-    back: Mapping[Period, int] = {Period.DAY: 0, Period.WEEK: day.weekday(), Period.MONTH: day.day - 1}
-    return day - datetime.timedelta(back[period])
+def _period_start(day: datetime.date, period: Period) -> datetime.date:
+    days_back: Mapping[Period, int] = {Period.DAY: 0, Period.WEEK: day.weekday(), Period.MONTH: day.day - 1}
+    return day - datetime.timedelta(days_back[period])
 
 
-def _acceptance(start: datetime.date, verdicts: Sequence[trail.Verdict]) -> Acceptance:
-    reviewed = [each for each in verdicts if each.action != Action.ACCEPT_SURE]
-    accepted = [each for each in reviewed if each.action == Action.ACCEPT]
-    sure, sure_accepted = (sum(each.sure for each in group) for group in (reviewed, accepted))
+def _count_acceptance(start: datetime.date, verdicts: Sequence[trail.Verdict]) -> Acceptance:
+    reviewed = [verdict for verdict in verdicts if verdict.action != Action.ACCEPT_SURE]
+    accepted = [verdict for verdict in reviewed if verdict.action == Action.ACCEPT]
+    sure, sure_accepted = (sum(verdict.sure for verdict in group) for group in (reviewed, accepted))
     return Acceptance(start, len(reviewed), len(accepted), sure, sure_accepted, len(verdicts) - len(reviewed))

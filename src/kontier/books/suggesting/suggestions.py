@@ -1,13 +1,13 @@
 """Ranked accounts with their reasons."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 
 from kontier.books.importing.batch import remembered
-from kontier.books.master_data.spellings import Spellings
+from kontier.books.master_data.supplier_names import SupplierNames
 from kontier.books.paging import window
 from kontier.books.reviewing.decisions import get_line
-from kontier.books.suggesting.learning import Learning
+from kontier.books.suggesting.predictor_cache import PredictorCache
 from kontier.books.suggesting.unstored_lines import as_lines
 from kontier.domain.choices import one_of
 from kontier.domain.files import Contents, ReadOptions, TableOptions
@@ -32,7 +32,7 @@ from kontier.formats.reading import read_all
 from kontier.formats.sources import Given
 from kontier.predict.history import portions
 from kontier.predict.predictor import Predictor
-from kontier.store import lines as stored
+from kontier.store import lines as stored_lines
 from kontier.store.database import Store
 from kontier.store.knowledge import PRECISION_SETTING, knowledge
 from kontier.store.state import LEDGER_SETTING, get_setting, put_setting
@@ -51,14 +51,14 @@ class FileLines:
     def complete(self) -> tuple[Line, ...]:
         """The lines, provided that every file could be read."""
         if self.unreadable:
-            raise InputError(*astuple(self.unreadable[0]))
+            raise InputError(self.unreadable[0])
         return self.lines
 
 
 class Suggestions:
-    """Suggesting stores nothing, and nothing is learned from a suggestion until someone confirms it."""
+    """Suggested accounts for lines. Nothing is stored, or learned, until someone confirms a suggestion."""
 
-    def __init__(self, store: Store, learning: Learning, spellings: Spellings) -> None:
+    def __init__(self, store: Store, learning: PredictorCache, spellings: SupplierNames) -> None:
         self._store, self._learning, self._spellings = store, learning, spellings
 
     def for_lines(
@@ -80,15 +80,15 @@ class Suggestions:
             progress: Told how far the work has come.
         """
         if not 1 <= top <= MOST_ACCOUNTS:
-            raise InputError(f"{top} accounts cannot be suggested.", f"Ask for 1 to {MOST_ACCOUNTS}.")
+            raise InputError("suggestion.top_out_of_range", top=top, maximum=MOST_ACCOUNTS)
         predictor = self._predictor(method, enrich, progress)
-        found: dict[int, Advice] = {}
+        advice_by_row: dict[int, Advice] = {}
         for rows in portions(lines):
-            progress(ProgressStep.SUGGESTING, len(found), len(lines))
-            found.update(zip(rows, predictor.advise([lines[row] for row in rows], top), strict=True))
+            progress(ProgressStep.SUGGESTING, len(advice_by_row), len(lines))
+            advice_by_row.update(zip(rows, predictor.advise([lines[row] for row in rows], top), strict=True))
         with self._store.reading() as connection:
             ledger = get_setting(connection, LEDGER_SETTING, LedgerSettings)
-        return [_with_fitting_keys(found[row], line, ledger) for row, line in enumerate(lines)]
+        return [_with_fitting_keys(advice_by_row[row], line, ledger) for row, line in enumerate(lines)]
 
     def for_files(self, files: Given | Iterable[Given], top: int = 3) -> list[Advice]:
         """Advice for every line of these tables, e-invoices, folders or archives. All must be readable."""
@@ -101,7 +101,7 @@ class Suggestions:
     def open_lines(self) -> list[Line]:
         """The stored lines that have no account yet, as they arrived."""
         with self._store.reading() as connection:
-            return stored.open_lines(connection)
+            return stored_lines.open_lines(connection)
 
     def read(
         self, files: Given | Iterable[Given], table: TableOptions | None = None, progress: Progress = silent
@@ -109,12 +109,14 @@ class Suggestions:
         """The lines of some files as an import would store them. A bad file stops no other."""
         with self._store.reading() as connection:
             options = ReadOptions(None, table or TableOptions(), remembered(connection))
-        contents = [each for _, each in read_all(files, options, progress)]
-        lines = as_lines(self._spellings, [invoice for each in contents for invoice in each.invoices])
+        files_contents = [contents for _, contents in read_all(files, options, progress)]
+        lines = as_lines(
+            self._spellings, [invoice for contents in files_contents for invoice in contents.invoices]
+        )
         return FileLines(
             tuple(lines),
-            tuple(each.problem for each in contents if each.problem),
-            tuple(warning for each in contents for warning in _warnings(each)),
+            tuple(contents.problem for contents in files_contents if contents.problem),
+            tuple(warning for contents in files_contents for warning in _warnings(contents)),
         )
 
     def explain(
@@ -137,15 +139,22 @@ class Suggestions:
         advice = self.for_lines([line, *siblings], top, method=method, enrich=enrich)[0]
         predictor = self._predictor(method, enrich)
         rules = [
-            each for one in advice.suggestions for each in one.evidence if isinstance(each, RuleEvidence)
+            evidence
+            for suggestion in advice.suggestions
+            for evidence in suggestion.evidence
+            if isinstance(evidence, RuleEvidence)
         ]
         traced = []
         with self._store.reading() as connection:
             for rule in rules:
-                sides = predictor.trace(rule.conditions, rule.account)
+                supporting_and_opposing = predictor.trace(rule.conditions, rule.account)
                 traced.append(
                     TracedRule(
-                        rule, *(tuple(stored.by_ids(connection, ids[window(0, limit)])) for ids in sides)
+                        rule,
+                        *(
+                            tuple(stored_lines.by_ids(connection, ids[window(0, limit)]))
+                            for ids in supporting_and_opposing
+                        ),
                     )
                 )
         return Explanation(line, advice, tuple(traced), self.cited([advice]))
@@ -162,14 +171,23 @@ class Suggestions:
         """The lines behind a rule of the default method, newest first: on the account, or `opposing`."""
         ids = self._learning.predictor().trace(conditions, account)[opposing]
         with self._store.reading() as connection:
-            return Page(tuple(stored.by_ids(connection, ids[window(offset, limit)])), len(ids), offset)
+            return Page(tuple(stored_lines.by_ids(connection, ids[window(offset, limit)])), len(ids), offset)
 
     def cited(self, advice: Iterable[Advice]) -> dict[int, Line]:
         """The booked lines that this advice names as cases or decisions, by id."""
-        evidence = (each for one in advice for suggestion in one.suggestions for each in suggestion.evidence)
-        ids = {each.line_id for each in evidence if isinstance(each, CaseEvidence | DecisionEvidence)}
+        all_evidence = (
+            evidence
+            for line_advice in advice
+            for suggestion in line_advice.suggestions
+            for evidence in suggestion.evidence
+        )
+        ids = {
+            evidence.line_id
+            for evidence in all_evidence
+            if isinstance(evidence, CaseEvidence | DecisionEvidence)
+        }
         with self._store.reading() as connection:
-            return {line.id: line for line in stored.by_ids(connection, ids)}
+            return {line.id: line for line in stored_lines.by_ids(connection, ids)}
 
     def precision(self) -> float:
         """The share of sure lines that must be right."""
@@ -179,30 +197,34 @@ class Suggestions:
     def set_precision(self, precision: float) -> None:
         """Ask for this share of sure lines to be right, from 0.5 to 0.999."""
         if not 0.5 <= precision <= 0.999:
-            raise InputError(
-                f"A precision of {precision:.1%} cannot be set.", "Choose one from 50% to 99.9%."
-            )
+            raise InputError("suggestion.precision_out_of_range", precision=precision)
         with self._store.writing() as connection:
             put_setting(connection, PRECISION_SETTING, precision)
 
     def _predictor(self, method: str, enrich: str, progress: Progress = silent) -> Predictor:
-        chosen = one_of(Method, method, "method"), one_of(Enrichment, enrich, "enrichment")
+        chosen = one_of(Method, method), one_of(Enrichment, enrich)
         return self._learning.predictor(*chosen, progress)
 
     def _with_siblings(self, line_id: int) -> tuple[Line, list[Line]]:
+        """A stored line, and the other open lines of its invoice."""
         with self._store.reading() as connection:
             line = get_line(connection, line_id).line
-            siblings = (each.line for each in stored.of_invoices(connection, [line.invoice_id]))
-            return line, [each for each in siblings if not each.account and each.id != line_id]
+            siblings = (
+                stored_line.line for stored_line in stored_lines.of_invoices(connection, [line.invoice_id])
+            )
+            return line, [sibling for sibling in siblings if not sibling.account and sibling.id != line_id]
 
 
 def _with_fitting_keys(advice: Advice, line: Line, ledger: LedgerSettings | None) -> Advice:
-    """In DATEV books the usual tax key gives way where it contradicts the account or the printed rate."""
+    """In DATEV books, replace a suggested tax key that contradicts its account or the line's VAT rate."""
     if not ledger:
         return advice
     fitted = (
-        replace(each, tax_key=fitting_key(each.tax_key, each.account, line.vat_rate, line.date, ledger))
-        for each in advice.suggestions
+        replace(
+            suggestion,
+            tax_key=fitting_key(suggestion.tax_key, suggestion.account, line.vat_rate, line.date, ledger),
+        )
+        for suggestion in advice.suggestions
     )
     return replace(advice, suggestions=tuple(fitted))
 
@@ -210,4 +232,4 @@ def _with_fitting_keys(advice: Advice, line: Line, ledger: LedgerSettings | None
 def _warnings(contents: Contents) -> tuple[Problem, ...]:
     if contents.invoices or contents.problem:
         return contents.warnings
-    return (Problem("It holds no invoice.", file=contents.file),)
+    return (Problem("suggestion.no_invoice", file=contents.file),)

@@ -1,41 +1,41 @@
-"""Invoices that are not stored, as the lines that they would become."""
+"""Converting invoices that are not stored to the lines that an import would make of them."""
 
 from collections.abc import Sequence
 
-from kontier.books.master_data.spellings import Spellings
+from kontier.books.master_data.supplier_names import SupplierNames
 from kontier.domain.invoices import Invoice
 from kontier.domain.lines import Line
 
 
-def as_lines(spellings: Spellings, invoices: Sequence[Invoice]) -> list[Line]:
+def as_lines(spellings: SupplierNames, invoices: Sequence[Invoice]) -> list[Line]:
     """Flat open lines in input order, with suppliers under their stored names.
 
     The lines of one invoice share a negative `invoice_id`, which no stored invoice has.
     """
     names = spellings.names(invoice.supplier for invoice in invoices)
-    placed, file, last_row = [], 0, 0
-    for count, invoice in enumerate(filter(lambda each: each.lines, invoices), 1):
+    keyed_lines, file_number, last_row = [], 0, 0
+    for invoice_count, invoice in enumerate((invoice for invoice in invoices if invoice.lines), 1):
         # Rows of a table's invoices may interleave; where the rows start again, another file has begun.
         first_row = invoice.lines[0].row
-        file += first_row <= last_row
+        file_number += first_row <= last_row
         last_row = first_row
-        for position, each in enumerate(invoice.lines, 1):
+        for position, invoice_line in enumerate(invoice.lines, 1):
             line = Line(
                 supplier=names[invoice.supplier],
-                description=each.description,
-                amount=each.amount,
-                area=each.area,
+                description=invoice_line.description,
+                amount=invoice_line.amount,
+                area=invoice_line.area,
                 date=invoice.date,
-                tax_key=each.tax_key,
-                cost_centre=each.cost_centre,
-                vat_rate=each.vat_rate,
-                article=each.article,
-                quantity=each.quantity,
+                tax_key=invoice_line.tax_key,
+                cost_centre=invoice_line.cost_centre,
+                vat_rate=invoice_line.vat_rate,
+                article=invoice_line.article,
+                quantity=invoice_line.quantity,
                 payment_method=invoice.payment_method,
-                account_hint=each.account_hint,
+                account_hint=invoice_line.account_hint,
                 invoice=invoice.number,
                 position=position,
-                invoice_id=-count,
+                invoice_id=-invoice_count,
             )
-            placed.append(((file, each.row), line))
-    return [line for _, line in sorted(placed, key=lambda pair: pair[0])]
+            keyed_lines.append(((file_number, invoice_line.row), line))
+    return [line for _, line in sorted(keyed_lines, key=lambda pair: pair[0])]

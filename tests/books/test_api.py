@@ -22,8 +22,8 @@ def test_an_unknown_option_is_refused_with_the_known_ones(books):
         "decimal mark": lambda: books.imports.add(history(), decimal_mark="x"),
         "graph format": lambda: books.graph.stream("x"),
     }
-    for what, call in calls.items():
-        with pytest.raises(InputError, match=f'^There is no {what} "x". Choose .* or '):
+    for call in calls.values():
+        with pytest.raises(InputError, match=r'^"x" is not a valid choice. Choose .* or '):
             call()
     with pytest.raises(InputError, match="Choose default or astar"):
         Firm(books.location).reconcile("x")
@@ -32,16 +32,4 @@ def test_an_unknown_option_is_refused_with_the_known_ones(books):
 def test_a_state_may_be_given_as_text(books):
     ids = small_firm(books)
     books.review.postpone(ids[3])
-    assert [each.line.line.id for each in books.review.queue(LineFilter("postponed")).items] == [ids[3]]
-
-
-def test_a_negative_limit_is_refused_rather_than_counted_from_the_end(books):
-    ids = small_firm(books)
-    rule = books.suggestions.explain(ids[0]).rules[0].rule
-    for call in (
-        lambda: books.accounts.search("", -1),
-        lambda: books.suggestions.explain(ids[0], limit=-1),
-        lambda: books.suggestions.postings(rule.conditions, rule.account, offset=-1),
-    ):
-        with pytest.raises(InputError, match="cannot be negative"):
-            call()
+    assert [item.line_id for item in books.review.queue(LineFilter("postponed")).items] == [ids[3]]

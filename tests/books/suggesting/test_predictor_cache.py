@@ -148,7 +148,7 @@ def test_a_suggested_tax_key_never_contradicts_the_printed_rate(books):
         [as_table(steady(100, tax_key="9")), bookings(row("119,00", "H", "70001", "4930", "9"))]
     )
     found = books.suggestions.for_lines([replace(TELEPHONE, vat_rate=Decimal(rate)) for rate in (19, 7)])
-    assert [each.suggestions[0].tax_key for each in found] == ["9", "8"]
+    assert [advice.suggestions[0].tax_key for advice in found] == ["9", "8"]
 
 
 def test_the_precision_is_kept_and_checked(books, opened):

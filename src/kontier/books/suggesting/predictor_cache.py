@@ -1,4 +1,4 @@
-"""Keeping the predictor in step with the books."""
+"""Training the predictor, and keeping it up to date with the books."""
 
 import threading
 from dataclasses import replace
@@ -7,7 +7,7 @@ from operator import mul
 from sqlalchemy import Connection
 
 from kontier.books.suggesting import model_cache
-from kontier.books.suggesting.model_cache import Stamp
+from kontier.books.suggesting.model_cache import ModelVersion
 from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Origin
 from kontier.domain.progress import Progress, ProgressStep, silent
@@ -22,13 +22,13 @@ from kontier.store.knowledge import knowledge as load_knowledge
 from kontier.store.learned import checksum
 from kontier.store.state import Version, version
 
-_GROWTH, _MOST_ADDED = 0.05, 2000
+_RETRAIN_SHARE, _RETRAIN_LINES = 0.05, 2000
 """Once decisions have added this share or this many lines, the history is learned and calibrated anew."""
-_WORTH_CACHING = 1000
-_DEFAULT = Method.COMBINED, Enrichment.FULL
+_MIN_LINES_FOR_DISK_CACHE = 1000
+_DEFAULT_VARIANT = Method.COMBINED, Enrichment.FULL
 
 
-class Learning:
+class PredictorCache:
     """Hands out a predictor that knows every decision made so far, by any process."""
 
     def __init__(self, store: Store) -> None:
@@ -36,7 +36,7 @@ class Learning:
         self._lock = threading.Lock()
         self._version: Version | None = None
         self._predictors: dict[tuple[Method, Enrichment], Predictor] = {}
-        self._model: tuple[Stamp, CombinedRanker] | None = None
+        self._model: tuple[ModelVersion, CombinedRanker] | None = None
         self._learned_lines = 0
 
     def predictor(
@@ -54,23 +54,26 @@ class Learning:
                 self._version, self._predictors = now, {}
             if (method, enrich) not in self._predictors:
                 knowledge = load_knowledge(connection)
-                if (method, enrich) == _DEFAULT:
-                    predictor = Predictor(self._combined(connection, now, knowledge, progress), knowledge)
+                if (method, enrich) == _DEFAULT_VARIANT:
+                    predictor = Predictor(
+                        self._combined_ranker(connection, now, knowledge, progress), knowledge
+                    )
                 else:
                     progress(ProgressStep.LEARNING, 0, 0)
                     predictor = Predictor.learn(lines.training_lines(connection), knowledge, method, enrich)
                 self._predictors[method, enrich] = predictor
             return self._predictors[method, enrich]
 
-    def _combined(
+    def _combined_ranker(
         self, connection: Connection, now: Version, knowledge: Knowledge, progress: Progress
     ) -> CombinedRanker:
-        stamp = Stamp(now.epoch, cache_key(knowledge), now.revision)
-        if self._model and self._model[0].leads_to(stamp):
-            ranker = self._caught_up(connection, *self._model, knowledge)
-        elif cached := model_cache.load(self._store, stamp, knowledge):
+        """The default ranker: updated from memory or from disk if possible, or else trained anew."""
+        model_version = ModelVersion(now.epoch, cache_key(knowledge), now.revision)
+        if self._model and self._model[0].can_update_to(model_version):
+            ranker = self._updated_ranker(connection, *self._model, knowledge)
+        elif cached := model_cache.load(self._store, model_version, knowledge):
             self._learned_lines = len(cached[1].settled)
-            ranker = self._caught_up(connection, *cached, knowledge)
+            ranker = self._updated_ranker(connection, *cached, knowledge)
             # An older copy of the file may have been put in the books' place and worked on since.
             ranker = ranker if ranker and _checksum(ranker) == checksum(connection) else None
         else:
@@ -80,19 +83,19 @@ class Learning:
             progress(ProgressStep.LEARNING, 0, 0)
             ranker = CombinedRanker.learn(lines.training_lines(connection), knowledge)
             self._learned_lines = len(ranker.settled)
-            if self._learned_lines >= _WORTH_CACHING:
-                model_cache.save(self._store, stamp, ranker)
-        self._model = stamp, ranker
+            if self._learned_lines >= _MIN_LINES_FOR_DISK_CACHE:
+                model_cache.save(self._store, model_version, ranker)
+        self._model = model_version, ranker
         return ranker
 
-    def _caught_up(
-        self, connection: Connection, since: Stamp, ranker: CombinedRanker, knowledge: Knowledge
+    def _updated_ranker(
+        self, connection: Connection, since: ModelVersion, ranker: CombinedRanker, knowledge: Knowledge
     ) -> CombinedRanker | None:
         """The ranker with the decisions made since, or None where the history has changed too much."""
         changed = lines.changed_since(connection, since.revision)
         booked = [line for line in changed if line.account]
         size = len(ranker.settled) + len(ranker.fresh) + len(booked)
-        if size > self._learned_lines + min(self._learned_lines * _GROWTH, _MOST_ADDED) or any(
+        if size > self._learned_lines + min(self._learned_lines * _RETRAIN_SHARE, _RETRAIN_LINES) or any(
             line.origin is not Origin.DECISION for line in booked
         ):
             return None
@@ -100,6 +103,7 @@ class Learning:
 
 
 def _checksum(ranker: CombinedRanker) -> tuple[int, int]:
+    """The checksum of a ranker's training lines, to compare with `store.learned.checksum`."""
     columns, counted = ranker.settled.columns, ranker.settled.labels != FORGOTTEN
     ids = [*columns["id"][counted].tolist(), *(line.id for line in ranker.fresh)]
     revisions = [*columns["revision"][counted].tolist(), *(line.revision for line in ranker.fresh)]

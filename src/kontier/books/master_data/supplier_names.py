@@ -1,4 +1,4 @@
-"""Suppliers' stored names for given ones, quickly enough to suggest while someone types."""
+"""Looking up the stored names of suppliers, quickly enough to suggest while someone types."""
 
 from collections.abc import Iterable
 
@@ -12,8 +12,8 @@ from kontier.store.state import next_id, version
 from kontier.store.tables.imports import files
 
 
-class Spellings:
-    """Keeps the directory of suppliers, which is slow to load, until it may have changed."""
+class SupplierNames:
+    """Maps parties to stored supplier names. It caches the supplier directory, which is slow to load."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -21,11 +21,16 @@ class Spellings:
 
     def names(self, parties: Iterable[Party]) -> dict[Party, str]:
         """Each party's name as an import would store it."""
-        asked = set(parties)
+        distinct = set(parties)
         with self._store.reading() as connection:
             now = version(connection)
-            stamp = now.identity, now.epoch, next_id(connection, files), suppliers.next_id(connection)
+            suppliers_version = (
+                now.identity,
+                now.epoch,
+                next_id(connection, files),
+                suppliers.next_id(connection),
+            )
             # Any decision or export may set a creditor number, so asking by one needs today's directory.
-            revision = now.revision if any(party.creditor for party in asked) else 0
-            directory = self._directory.get((stamp, revision), lambda: load_directory(connection))
-        return {party: directory.name_for(party) for party in asked}
+            revision = now.revision if any(party.creditor for party in distinct) else 0
+            directory = self._directory.get((suppliers_version, revision), lambda: load_directory(connection))
+        return {party: directory.name_for(party) for party in distinct}
