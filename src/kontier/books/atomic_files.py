@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Writing a file atomically: whole or not at all."""
 
 import os
 import tempfile
@@ -9,15 +9,15 @@ from kontier.domain.problems import ConflictError, InputError
 
 Target = str | os.PathLike[str]
 
-_SQLITE_START = b"SQLite format 3\0"
+_SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def save(target: Target, content: Iterable[bytes], replace: bool) -> None:
-    """Write beside the target, and give the file its name once it is complete."""
+    """Write a temporary file beside the target, and rename it once it is complete."""
     path = Path(target)
     try:
         if path.exists():
-            _refuse_to_overwrite(path, replace)
+            _check_overwrite(path, replace)
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".kontier-") as scratch:
             draft = Path(scratch, "draft")
             with draft.open("wb") as file:
@@ -26,19 +26,15 @@ def save(target: Target, content: Iterable[bytes], replace: bool) -> None:
                 os.fsync(file.fileno())
             draft.replace(path)
     except OSError as error:
-        remedy = "Check the folder and your permissions, and close the file in other programs."
-        raise InputError(f"It cannot be written: {error.strerror}.", remedy, str(path)) from None
+        raise InputError("saving.cannot_write", file=str(path), reason=error.strerror) from None
 
 
-def _refuse_to_overwrite(path: Path, replace: bool) -> None:
+def _check_overwrite(path: Path, replace: bool) -> None:
+    """Refuse to overwrite a folder or books, and any other file unless `replace` is set."""
     if not path.is_file():
-        raise InputError("This is not a file.", "Name the file to write.", str(path))
+        raise InputError("saving.not_a_file", file=str(path))
     with path.open("rb") as file:
-        if file.read(len(_SQLITE_START)) == _SQLITE_START:
-            raise ConflictError(
-                "These are books, which no export overwrites.", "Name another file.", str(path)
-            )
+        if file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER:
+            raise ConflictError("saving.would_overwrite_books", file=str(path))
     if not replace:
-        raise ConflictError(
-            "The file exists already.", "Name another, or add --replace to overwrite it.", str(path)
-        )
+        raise ConflictError("saving.file_exists", file=str(path))

@@ -1,4 +1,4 @@
-"""Confirmed lines on their way to the ledger."""
+"""The options and results of exporting confirmed lines to the ledger."""
 
 import datetime
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from kontier.domain.problems import Problem
 
 
 class ExportFormat(StrEnum):
-    """What the ledger imports."""
+    """The file format of an export."""
 
     DATEV = "datev"
     EXCEL = "excel"
@@ -19,7 +19,7 @@ class ExportFormat(StrEnum):
 
 
 class BatchState(StrEnum):
-    """Where a batch stands. One is `unwritten` if its export was cut off before the files appeared."""
+    """The state of a batch. It is `unwritten` if its export was interrupted before the files appeared."""
 
     WRITTEN = "written"
     UNWRITTEN = "unwritten"
@@ -72,7 +72,7 @@ class LedgerRow:
 
 @dataclass(frozen=True, slots=True)
 class HeldInvoice:
-    """A confirmed invoice that cannot go out as it is."""
+    """A confirmed invoice that is held back from the export, with the reason."""
 
     invoice_id: int
     number: str

@@ -1,16 +1,16 @@
-"""What became of the files of an import."""
+"""The results of importing files, and of undoing an import."""
 
 import datetime
 from dataclasses import dataclass
 from decimal import Decimal
-from enum import StrEnum
 
 from kontier.domain.files import FileRole, TableReport
 from kontier.domain.problems import Problem
+from kontier.i18n.messages import Term
 
 
-class FileOutcome(StrEnum):
-    """How a file ended. A `waiting` PDF or scan is kept until someone types its invoice in."""
+class FileOutcome(Term):
+    """What an import did with a file. A `waiting` PDF or scan is kept until someone types its invoice in."""
 
     IMPORTED = "imported"
     DUPLICATE = "duplicate"
@@ -69,7 +69,7 @@ class ImportReport:
     @property
     def unreadable(self) -> tuple[FileReport, ...]:
         """The files that could not be read."""
-        return tuple(each for each in self.files if each.outcome is FileOutcome.UNREADABLE)
+        return tuple(report for report in self.files if report.outcome is FileOutcome.UNREADABLE)
 
 
 @dataclass(frozen=True, slots=True)

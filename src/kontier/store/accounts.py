@@ -1,4 +1,4 @@
-"""The chart of accounts."""
+"""Reading and changing the chart of accounts."""
 
 from collections.abc import Iterable
 from operator import itemgetter
@@ -21,19 +21,26 @@ def chart(connection: Connection) -> dict[str, Account]:
 
 def add(connection: Connection, new: Iterable[Account], file_id: int = 0) -> None:
     """Add accounts that the chart does not have."""
-    items = list(new)
-    bulk.insert(connection, accounts, {**bulk.columns_of(items, *_FIELDS), "file_id": [file_id] * len(items)})
+    new_accounts = list(new)
+    bulk.insert(
+        connection,
+        accounts,
+        {**bulk.columns_of(new_accounts, *_FIELDS), "file_id": [file_id] * len(new_accounts)},
+    )
 
 
 def change(connection: Connection, changed: Iterable[Account]) -> None:
     """Overwrite accounts, found by number."""
-    rows = [{"which": each.number, **{name: getattr(each, name) for name in _FIELDS[1:]}} for each in changed]
+    rows = [
+        {"which": account.number, **{name: getattr(account, name) for name in _FIELDS[1:]}}
+        for account in changed
+    ]
     if rows:
         connection.execute(accounts.update().where(accounts.c.number == bindparam("which")), rows)
 
 
 def get(connection: Connection, number: str) -> Account | None:
-    """One account."""
+    """The account with this number, if there is one."""
     row = connection.execute(select(*accounts.c[_FIELDS]).where(accounts.c.number == number)).first()
     return Account(*row) if row else None
 
@@ -41,4 +48,4 @@ def get(connection: Connection, number: str) -> Account | None:
 def line_counts(connection: Connection) -> dict[str, int]:
     """How many lines each account has."""
     query = select(lines.c.account, func.count()).where(lines.c.account != "").group_by(lines.c.account)
-    return {number: many for number, many in connection.execute(query)}  # noqa: C416 - a Result has keys()
+    return {number: line_count for number, line_count in connection.execute(query)}  # noqa: C416 - a Result has keys()

@@ -1,4 +1,4 @@
-"""Many rows at once, past the per-row work of SQLAlchemy."""
+"""Inserting and selecting many rows at once, without SQLAlchemy's overhead per row."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -19,7 +19,7 @@ from sqlalchemy import (
     Table,
 )
 
-from kontier.store.tables.schema import Exact
+from kontier.store.tables.schema import DecimalText
 
 T = TypeVar("T")
 
@@ -29,8 +29,8 @@ _ROWS_PER_STATEMENT = 200
 
 def chunks(items: Iterable[T], size: int = ROWS_AT_ONCE) -> Iterator[list[T]]:
     """The items in lists of at most this size."""
-    rest = iter(items)
-    while chunk := list(islice(rest, size)):
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
         yield chunk
 
 
@@ -48,23 +48,25 @@ def columns_of(items: Sequence[object], *names: str) -> dict[str, list[Any]]:
 
 
 def insert(connection: Connection, table: Table, columns: Mapping[str, Sequence[Any]]) -> None:
-    """Insert rows given as equally long columns."""
+    """Insert rows given as equally long columns. Columns that hold only their default are left out."""
     # Binding a value costs more than storing it, and a history leaves most columns blank.
-    filled = {
-        name: _for_driver(table.c[name], values, connection.dialect)
+    non_default = {
+        name: _to_driver_values(table.c[name], values, connection.dialect)
         for name, values in columns.items()
-        if not all(map(is_, values, repeat(_blank(table.c[name]))))
+        if not all(map(is_, values, repeat(_default_value(table.c[name]))))
     }
-    if not filled:
+    if not non_default:
         return
-    names = ", ".join(f'"{name}"' for name in filled)
-    rows = zip(*filled.values(), strict=True)
+    names = ", ".join(f'"{name}"' for name in non_default)
+    rows = zip(*non_default.values(), strict=True)
     driver: Any = connection.connection.driver_connection
     if isinstance(driver, sqlite3.Connection):
         # Many rows to a statement, since starting one costs as much as storing a row.
-        one_row = f"({','.join('?' * len(filled))})"
+        row_placeholders = f"({','.join('?' * len(non_default))})"
         for chunk in chunks(rows, _ROWS_PER_STATEMENT):
-            statement = f'INSERT INTO "{table.name}" ({names}) VALUES {",".join([one_row] * len(chunk))}'
+            statement = (
+                f'INSERT INTO "{table.name}" ({names}) VALUES {",".join([row_placeholders] * len(chunk))}'
+            )
             driver.execute(statement, list(chain.from_iterable(chunk)))
         return
     with driver.cursor() as cursor, cursor.copy(f'COPY "{table.name}" ({names}) FROM STDIN') as copy:
@@ -72,7 +74,7 @@ def insert(connection: Connection, table: Table, columns: Mapping[str, Sequence[
             copy.write_row(row)
 
 
-def _blank(column: Column[Any]) -> object:
+def _default_value(column: Column[Any]) -> object:
     """The value that a column takes when it is left out."""
     default = getattr(column.server_default, "arg", None)
     if isinstance(default, str):
@@ -80,8 +82,9 @@ def _blank(column: Column[Any]) -> object:
     return None if default is None else False if isinstance(default, False_) else NotImplemented
 
 
-def _for_driver(column: Column[Any], values: Sequence[Any], dialect: Dialect) -> Sequence[Any]:
-    if isinstance(column.type, Exact):
+def _to_driver_values(column: Column[Any], values: Sequence[Any], dialect: Dialect) -> Sequence[Any]:
+    """A column's values, converted to the types that the database driver takes."""
+    if isinstance(column.type, DecimalText):
         return [None if value is None else str(value) for value in values]
     convert = column.type.dialect_impl(dialect).bind_processor(dialect)
     if not convert or isinstance(column.type, LargeBinary):

@@ -1,4 +1,4 @@
-"""Opening the books, and transactions on them."""
+"""Opening one client's books, and running transactions on them."""
 
 import secrets
 import threading
@@ -19,7 +19,7 @@ from kontier.store.tables.state import state
 FORMAT = "0001"
 """The newest migration. Books in this format open without Alembic, which is slow to load."""
 
-_stamp = Table(
+_alembic_version = Table(
     "alembic_version",
     MetaData(),
     Column("version_num", String(32)),
@@ -28,13 +28,13 @@ _stamp = Table(
 
 
 class Store:
-    """One client's books. The first transaction that may create them and commits does so."""
+    """One client's books in a database. Missing books are created by the first `writing(create=True)`."""
 
     def __init__(self, location: str) -> None:
         self._database = _database_at(location)
-        self._current = False
+        self._is_up_to_date = False
         # Threads queue here, since SQLite's own waiting polls and lets latecomers overtake.
-        self._turn = threading.RLock()
+        self._write_lock = threading.RLock()
 
     @property
     def name(self) -> str:
@@ -43,7 +43,7 @@ class Store:
 
     @property
     def client(self) -> str:
-        """Whose books these are, as their file or URL says."""
+        """The client's name, taken from the file name or URL."""
         return self._database.client
 
     @property
@@ -51,30 +51,30 @@ class Store:
         """A private folder for files derived from these books."""
         with self.reading() as connection:
             folder = self._database.cache_folder(version(connection).identity)
-        for each in (folder.parent, folder):
-            each.mkdir(0o700, parents=True, exist_ok=True)
+        for level in (folder.parent, folder):
+            level.mkdir(0o700, parents=True, exist_ok=True)
         return folder
 
     def exists(self) -> bool:
         """Whether there are books here. Older ones are brought up to date, and anything else is refused."""
-        if self._current:
+        if self._is_up_to_date:
             return True
         if not self._database.is_there():
             return False
         with transaction(self._database, write=False) as connection:
-            found = self._format(connection)
-        if found and found != FORMAT:
+            stored_format = self._stored_format(connection)
+        if stored_format and stored_format != FORMAT:
             from kontier.store.migrations.upgrade import upgrade
 
             with transaction(self._database, write=True) as connection:
                 upgrade(connection)
-        self._current = bool(found)
-        return self._current
+        self._is_up_to_date = bool(stored_format)
+        return self._is_up_to_date
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """One unchanging view of the books, which no writer holds up."""
-        self._refuse_missing()
+        """A read-only transaction: a snapshot of the books, which does not wait for writers."""
+        self._require_books()
         with transaction(self._database, write=False) as connection:
             yield connection
 
@@ -86,19 +86,19 @@ class Store:
         set, so that a mistyped name makes no new ones.
         """
         if not create:
-            self._refuse_missing()
-        with self._turn:
-            new, committed = not self.exists(), False
-            if new:
+            self._require_books()
+        with self._write_lock:
+            is_new, committed = not self.exists(), False
+            if is_new:
                 self._database.make_room()
             try:
                 with transaction(self._database, write=True) as connection:
-                    if new and not self._format(connection):
+                    if is_new and not self._stored_format(connection):
                         self._create(connection)
                     connection.execute(state.update().values(revision=state.c.revision + 1))
                     yield connection
-                    kept = connection.in_transaction()
-                committed = kept
+                    not_rolled_back = connection.in_transaction()
+                committed = not_rolled_back
             finally:
                 self._database.settle(committed=committed)
 
@@ -109,30 +109,30 @@ class Store:
                 pass
 
     def close(self) -> None:
-        """Release the connections."""
+        """Close the database connections."""
         self._database.engine.dispose()
 
-    def _refuse_missing(self) -> None:
+    def _require_books(self) -> None:
         if not self.exists():
-            remedy = "Check the name, or import a file to create them."
-            raise StoreError("There are no books here.", remedy, self.name)
+            raise StoreError("store.no_books", file=self.name)
 
-    def _format(self, connection: Connection) -> str:
+    def _stored_format(self, connection: Connection) -> str:
+        """The id of the books' last migration, or "" if the location is empty."""
         tables = self._database.tables(connection)
         if tables is None:
             return ""
-        if not {state.name, _stamp.name} <= tables:
-            raise StoreError(*NOT_BOOKS, self.name)
-        found: str = connection.execute(select(_stamp)).scalar_one()
-        if found > FORMAT:
-            raise StoreError("These books were written by a newer Kontier.", "Upgrade Kontier.", self.name)
-        return found
+        if not {state.name, _alembic_version.name} <= tables:
+            raise StoreError(NOT_BOOKS, file=self.name)
+        stored_format: str = connection.execute(select(_alembic_version)).scalar_one()
+        if stored_format > FORMAT:
+            raise StoreError("store.newer_format", file=self.name)
+        return stored_format
 
     def _create(self, connection: Connection) -> None:
         self._database.claim(connection)
         all_tables().create_all(connection, checkfirst=False)
-        _stamp.create(connection)
-        connection.execute(_stamp.insert().values(version_num=FORMAT))
+        _alembic_version.create(connection)
+        connection.execute(_alembic_version.insert().values(version_num=FORMAT))
         connection.execute(state.insert().values(identity=secrets.token_hex(16)))
 
 

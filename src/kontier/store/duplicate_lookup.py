@@ -1,4 +1,4 @@
-"""What the books already hold of the invoices and entries that a file brings."""
+"""Finding the stored invoices and journal entries that an incoming file may repeat."""
 
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
@@ -47,20 +47,20 @@ class KnownInvoice:
     last_position: int = 0
 
 
-def invoices_like(connection: Connection, incoming: Sequence[Invoice]) -> list[KnownInvoice]:
-    """The invoices with these numbers, and those without a number from the same time."""
+def candidate_invoices(connection: Connection, incoming: Sequence[Invoice]) -> list[KnownInvoice]:
+    """The stored invoices with an incoming one's number, or unnumbered and in the same date range."""
     query = _WITH_LINES.where(invoices.c.source != InvoiceSource.JOURNAL.value)
-    return _grouped(_rows_like(connection, query, invoices, incoming))
+    return _group_by_invoice(_rows_like(connection, query, invoices, incoming))
 
 
-def received(connection: Connection) -> list[KnownInvoice]:
-    """The invoices with a number that came without accounts."""
+def received_invoices(connection: Connection) -> list[KnownInvoice]:
+    """The stored invoices that have a number and were imported without accounts."""
     query = _WITH_LINES.where(IS_RECEIVED, invoices.c.number != "")
-    return _grouped(connection.execute(query))
+    return _group_by_invoice(connection.execute(query))
 
 
-def entries_like(connection: Connection, incoming: Sequence[JournalEntry]) -> list[StoredEntry]:
-    """The entries with these numbers, and those without a number from the same time."""
+def candidate_entries(connection: Connection, incoming: Sequence[JournalEntry]) -> list[StoredEntry]:
+    """The stored entries with an incoming one's number, or unnumbered and in the same date range."""
     rows = _rows_like(connection, select(entries.c.id), entries, incoming)
     return journal.by_ids(connection, [row.id for row in rows])
 
@@ -81,23 +81,29 @@ def _rows_like(
 ) -> Iterator[Row[*tuple[Any, ...]]]:
     if connection.scalar(select(table.c.id).limit(1)) is None:
         return iter(())
-    numbered = bulk.among(connection, query, table.c.number, (e.number for e in incoming if e.number))
-    days = {each.date for each in incoming if not each.number}
+    numbers = (document.number for document in incoming if document.number)
+    numbered = bulk.among(connection, query, table.c.number, numbers)
+    days = {document.date for document in incoming if not document.number}
     dated = [day for day in days if day]
-    when = [table.c.date.between(min(dated), max(dated))] if dated else []
-    when += [table.c.date.is_(None)] if None in days else []
-    others = connection.execute(query.where(table.c.number == "", or_(*when))).all() if when else []
-    return chain(numbered, others)
+    date_conditions = [table.c.date.between(min(dated), max(dated))] if dated else []
+    date_conditions += [table.c.date.is_(None)] if None in days else []
+    unnumbered = (
+        connection.execute(query.where(table.c.number == "", or_(*date_conditions))).all()
+        if date_conditions
+        else []
+    )
+    return chain(numbered, unnumbered)
 
 
-def _grouped(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[KnownInvoice]:
-    found: dict[int, KnownInvoice] = {}
+def _group_by_invoice(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[KnownInvoice]:
+    """Invoices from rows of `_WITH_LINES`, without the parts that were split off a line."""
+    by_id: dict[int, KnownInvoice] = {}
     for row in rows:
-        invoice = found.get(row[0]) or found.setdefault(row[0], KnownInvoice(*row[:8]))
+        invoice = by_id.get(row[0]) or by_id.setdefault(row[0], KnownInvoice(*row[:8]))
         line = KnownLine(*row[8:-1])
         invoice.last_position = max(invoice.last_position, line.position)
         if not row[-1]:
             invoice.lines.append(line)
-    for invoice in found.values():
+    for invoice in by_id.values():
         invoice.lines.sort()
-    return [found[key] for key in sorted(found)]
+    return [by_id[invoice_id] for invoice_id in sorted(by_id)]

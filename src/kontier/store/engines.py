@@ -1,4 +1,4 @@
-"""What the store needs of a database, apart from portable SQL."""
+"""The interface for what differs between SQLite and PostgreSQL, and transactions on top of it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,11 +8,15 @@ from typing import Protocol
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DataError, DBAPIError
 
-from kontier.domain.problems import InputError, StoreError
+from kontier.domain.problems import InputError, Problem, StoreError
 
 
 class Database(Protocol):
-    """A place for one client's books. `name` is safe to print, and `client` says whose they are."""
+    """The location of one client's books: a SQLite file or a PostgreSQL schema.
+
+    `name` is the location without any password, `client` the client's name, and `errors` the base class of
+    the driver's exceptions.
+    """
 
     name: str
     client: str
@@ -20,33 +24,33 @@ class Database(Protocol):
     errors: type[Exception]
 
     def is_there(self) -> bool:
-        """Whether connecting is possible without making anything."""
+        """Whether connecting is possible without creating anything."""
 
     def make_room(self) -> None:
         """Prepare for the transaction that creates the books."""
 
     def begin(self, connection: Connection, *, write: bool) -> None:
-        """Start a transaction: one writer at a time, and for readers an unchanging view."""
+        """Start a transaction. Writers run one at a time, and readers get a snapshot."""
 
     def tables(self, connection: Connection) -> set[str] | None:
-        """The names of the tables there, or None where the place is unused."""
+        """The names of the location's tables, or None if it is empty."""
 
     def claim(self, connection: Connection) -> None:
-        """Take the unused place, within the transaction."""
+        """Set up an empty location for new books, within the transaction that creates them."""
 
     def settle(self, *, committed: bool) -> None:
-        """Follow a writing transaction; if a first one failed, take `make_room` back."""
+        """Clean up after a writing transaction. If the first one failed, undo `make_room`."""
 
     def cache_folder(self, identity: str) -> Path:
         """Where the derived files of the books with this identity belong."""
 
-    def explain(self, error: Exception) -> tuple[str, str] | None:
-        """The cause of a driver's error and its remedy, unless it is a fault of ours."""
+    def problem_for(self, error: Exception) -> Problem | None:
+        """The problem that a driver's error stands for, or None if it points to a bug in Kontier."""
 
 
 @contextmanager
 def transaction(database: Database, *, write: bool) -> Iterator[Connection]:
-    """One transaction, with the driver's errors put into words."""
+    """One transaction, in which the driver's errors become Kontier's own."""
     try:
         with database.engine.connect() as connection:
             database.begin(connection, write=write)
@@ -54,10 +58,9 @@ def transaction(database: Database, *, write: bool) -> Iterator[Connection]:
             if write:
                 connection.commit()
     except (DataError, UnicodeEncodeError, OverflowError) as error:
-        cause = "A number is too large, or a text holds a character that the books cannot store."
-        raise InputError(cause, "Correct it and try again.") from error
+        raise InputError("store.value_not_storable") from error
     except (DBAPIError, database.errors) as error:
-        original = error.orig if isinstance(error, DBAPIError) else error
-        if isinstance(original, Exception) and (explanation := database.explain(original)):
-            raise StoreError(*explanation, database.name) from None
+        driver_error = error.orig if isinstance(error, DBAPIError) else error
+        if isinstance(driver_error, Exception) and (problem := database.problem_for(driver_error)):
+            raise StoreError(problem, file=database.name) from None
         raise

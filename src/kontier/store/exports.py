@@ -1,4 +1,4 @@
-"""What waits to be exported, and the record of batches."""
+"""Finding the invoices that are ready for export, and recording the exported batches."""
 
 import datetime
 from collections import defaultdict
@@ -20,8 +20,8 @@ from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
 from kontier.store.tables.journal import entries
 
 
-def waiting(connection: Connection, until: datetime.date | None) -> tuple[list[int], int]:
-    """Of the invoices that the ledger lacks: the ids of the confirmed ones, and how many have open lines."""
+def pending_invoices(connection: Connection, until: datetime.date | None) -> tuple[list[int], int]:
+    """The ids of the confirmed invoices that the ledger lacks, and how many others have open lines."""
     from_ledger = lines.c.origin.not_in(("", Origin.DECISION.value))
     query = (
         select(invoices.c.id, func.min(func.length(lines.c.account)))
@@ -33,13 +33,13 @@ def waiting(connection: Connection, until: datetime.date | None) -> tuple[list[i
         .having(func.max(case((from_ledger, 1), else_=0)) == 0)
         .order_by(invoices.c.date.nulls_last(), invoices.c.id)
     )
-    found = connection.execute(query).all()
-    confirmed = [invoice_id for invoice_id, all_booked in found if all_booked]
-    return confirmed, len(found) - len(confirmed)
+    rows = connection.execute(query).all()
+    confirmed = [invoice_id for invoice_id, all_booked in rows if all_booked]
+    return confirmed, len(rows) - len(confirmed)
 
 
 def new_id(connection: Connection) -> int:
-    """The number of the batch being made."""
+    """Allocate the id of a new batch."""
     return allot(connection, batches)[0]
 
 
@@ -61,67 +61,73 @@ def add(
     )
     bulk.insert(connection, batch_creditors, {"batch_id": [batch.id] * len(creditors), "creditor": creditors})
     for chunk in bulk.chunks(line_ids):
-        _mark(connection, lines.c.id.in_(chunk), batch.id)
+        _assign_lines(connection, lines.c.id.in_(chunk), batch.id)
 
 
 def set_state(connection: Connection, batch_id: int, state: BatchState) -> None:
-    """Record where a batch stands."""
+    """Change a batch's state."""
     connection.execute(batches.update().where(batches.c.id == batch_id).values(state=state.value))
 
 
 def withdraw(connection: Connection, batch_id: int) -> None:
-    """Free a batch's lines. Its record stays, without the files' contents."""
-    _mark(connection, lines.c.batch == batch_id, 0)
+    """Mark a batch as withdrawn and release its lines. Its record stays, without the files' contents."""
+    _assign_lines(connection, lines.c.batch == batch_id, 0)
     connection.execute(batch_files.update().where(batch_files.c.batch_id == batch_id).values(content=b""))
     set_state(connection, batch_id, BatchState.WITHDRAWN)
 
 
-def listed(connection: Connection, offset: int = 0, limit: int | None = None) -> Page[Batch]:
-    """Batches, newest first."""
-    return _page(connection, true(), offset, limit)
+def list_batches(connection: Connection, offset: int = 0, limit: int | None = None) -> Page[Batch]:
+    """One page of the batches, newest first."""
+    return _select_batches(connection, true(), offset, limit)
 
 
 def by_id(connection: Connection, batch_id: int) -> Batch | None:
-    """One batch."""
+    """The batch with this id, if there is one."""
     return (
-        next(iter(_page(connection, batches.c.id == batch_id).items), None) if 0 < batch_id < 2**31 else None
+        next(iter(_select_batches(connection, batches.c.id == batch_id).items), None)
+        if 0 < batch_id < 2**31
+        else None
     )
 
 
 def unwritten(connection: Connection) -> tuple[Batch, ...]:
-    """The batches whose export was cut off."""
-    return _page(connection, batches.c.state == BatchState.UNWRITTEN.value).items
+    """The batches whose export was interrupted before their files appeared."""
+    return _select_batches(connection, batches.c.state == BatchState.UNWRITTEN.value).items
 
 
 def files_of(connection: Connection, batch_id: int) -> list[Source]:
-    """A batch's files as they went out."""
+    """A batch's files as they were exported."""
     query = select(batch_files.c.name, batch_files.c.content).where(batch_files.c.batch_id == batch_id)
     return sorted((Source(*row) for row in connection.execute(query)), key=lambda file: file.name)
 
 
-def wrote(connection: Connection, content: bytes) -> bool:
+def has_exported_file(connection: Connection, content: bytes) -> bool:
     """Whether a batch holds a file with exactly these bytes."""
     query = select(batch_files.c.content).where(func.length(batch_files.c.content) == len(content))
     return content in connection.scalars(query).all()
 
 
 def unannounced_creditors(connection: Connection) -> set[str]:
-    """The creditor numbers that went out in withdrawn batches only."""
-    standing = case((batches.c.state == BatchState.WITHDRAWN.value, 0), else_=1)
+    """The new creditor numbers that were exported only in withdrawn batches, so the ledger lacks them."""
+    is_in_force = case((batches.c.state == BatchState.WITHDRAWN.value, 0), else_=1)
     query = select(batch_creditors.c.creditor).join_from(batch_creditors, batches)
-    return set(connection.scalars(query.group_by(batch_creditors.c.creditor).having(func.max(standing) == 0)))
-
-
-def _mark(connection: Connection, which: ColumnElement[bool], batch_id: int) -> None:
-    connection.execute(
-        lines.update().where(which).values(batch=batch_id, revision=version(connection).revision)
+    return set(
+        connection.scalars(query.group_by(batch_creditors.c.creditor).having(func.max(is_in_force) == 0))
     )
 
 
-def _page(
-    connection: Connection, which: ColumnElement[bool], offset: int = 0, limit: int | None = None
+def _assign_lines(connection: Connection, condition: ColumnElement[bool], batch_id: int) -> None:
+    connection.execute(
+        lines.update().where(condition).values(batch=batch_id, revision=version(connection).revision)
+    )
+
+
+def _select_batches(
+    connection: Connection, condition: ColumnElement[bool], offset: int = 0, limit: int | None = None
 ) -> Page[Batch]:
-    rows, total = paged(connection, select(batches).where(which).order_by(batches.c.id.desc()), offset, limit)
+    rows, total = paged(
+        connection, select(batches).where(condition).order_by(batches.c.id.desc()), offset, limit
+    )
     names = defaultdict(list)
     query = select(batch_files.c.batch_id, batch_files.c.name)
     for batch_id, name in bulk.among(connection, query, batch_files.c.batch_id, [row.id for row in rows]):

@@ -1,4 +1,4 @@
-"""Finding lines by what people know of them."""
+"""Searching and counting lines by state, text, supplier, account, area, date and import."""
 
 from collections.abc import Iterator
 
@@ -23,10 +23,10 @@ _STATES: dict[LineState, ColumnElement[bool]] = {
 
 
 def line_ids(
-    connection: Connection, wanted: LineFilter, offset: int, limit: int | None, *, newest_first: bool
+    connection: Connection, line_filter: LineFilter, offset: int, limit: int | None, *, newest_first: bool
 ) -> tuple[list[int], int]:
     """One page of the lines that pass a filter, invoice by invoice, and how many pass in all."""
-    query = select(lines.c.id).select_from(WITH_CONTEXT).where(*_conditions(wanted))
+    query = select(lines.c.id).select_from(WITH_CONTEXT).where(*_conditions(line_filter))
     order = (invoices.c.date.desc().nulls_last(), invoices.c.id.desc()) if newest_first else (invoices.c.id,)
     rows, total = paged(connection, query.order_by(*order, lines.c.position), offset, limit)
     return [row.id for row in rows], total
@@ -38,18 +38,22 @@ def counts(connection: Connection) -> dict[LineState, int]:
     return dict(zip(_STATES, row, strict=True))
 
 
-def _conditions(wanted: LineFilter) -> Iterator[ColumnElement[bool]]:
-    if wanted.state:
-        yield _STATES[one_of(LineState, wanted.state, "state")]
-    if wanted.text.strip():
+def _conditions(line_filter: LineFilter) -> Iterator[ColumnElement[bool]]:
+    if line_filter.state:
+        yield _STATES[one_of(LineState, line_filter.state, "state")]
+    if line_filter.text.strip():
         amount = func.coalesce(cast(lines.c.amount, Text), "")
         texts = (suppliers.c.name, lines.c.description, lines.c.area, invoices.c.number)
-        yield matching(wanted.text, *texts, amount, func.replace(amount, ".", ",", type_=Text))
-    exact = {suppliers.c.name: wanted.supplier, lines.c.account: wanted.account, lines.c.area: wanted.area}
-    yield from (column == value for column, value in exact.items() if value)
-    if wanted.since:
-        yield invoices.c.date >= wanted.since
-    if wanted.until:
-        yield invoices.c.date <= wanted.until
-    if wanted.import_id:
-        yield lines.c.file_id.in_(select(files.c.id).where(files.c.import_id == wanted.import_id))
+        yield matching(line_filter.text, *texts, amount, func.replace(amount, ".", ",", type_=Text))
+    exact_matches = {
+        suppliers.c.name: line_filter.supplier,
+        lines.c.account: line_filter.account,
+        lines.c.area: line_filter.area,
+    }
+    yield from (column == value for column, value in exact_matches.items() if value)
+    if line_filter.since:
+        yield invoices.c.date >= line_filter.since
+    if line_filter.until:
+        yield invoices.c.date <= line_filter.until
+    if line_filter.import_id:
+        yield lines.c.file_id.in_(select(files.c.id).where(files.c.import_id == line_filter.import_id))

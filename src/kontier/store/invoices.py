@@ -18,16 +18,25 @@ from kontier.store.tables.imports import files, originals
 from kontier.store.tables.invoices import invoices, lines
 from kontier.store.tables.ledger import suppliers
 
-PARTY = suppliers.c["name", "vat_id", "tax_code", "iban", "creditor"]
-_HEAD = ("number", "date", "currency", "credit_note", "payment_method", "due_date", "service_date", "gross")
-_LINE = (
+PARTY_COLUMNS = suppliers.c["name", "vat_id", "tax_code", "iban", "creditor"]
+_HEADER_FIELDS = (
+    "number",
+    "date",
+    "currency",
+    "credit_note",
+    "payment_method",
+    "due_date",
+    "service_date",
+    "gross",
+)
+_LINE_FIELDS = (
     *("description", "amount", "area", "account", "tax_key", "cost_centre"),
     *("vat_rate", "article", "quantity", "account_hint"),
 )
 
 
 class NewInvoice(NamedTuple):
-    """An invoice to store. Its supplier is the stored one, whatever the invoice says."""
+    """An invoice to store. It is filed under `supplier_id`, whichever supplier the invoice itself names."""
 
     invoice: Invoice
     supplier_id: int
@@ -50,39 +59,43 @@ def add(connection: Connection, new: Sequence[NewInvoice], progress: Progress = 
     for start in range(0, len(new), bulk.ROWS_AT_ONCE):
         end = start + bulk.ROWS_AT_ONCE
         progress(ProgressStep.STORING_INVOICES, start, len(new))
-        _add_heads(connection, new[start:end], ids[start:end])
+        _add_headers(connection, new[start:end], ids[start:end])
     origin = Origin.JOURNAL if new and new[0].source is InvoiceSource.JOURNAL else Origin.HISTORY
-    placed = [
-        (line, invoice_id, position, each.file_id)
-        for invoice_id, each in zip(ids, new, strict=True)
-        for position, line in enumerate(each.invoice.lines, 1)
+    new_lines = [
+        (line, invoice_id, position, new_invoice.file_id)
+        for invoice_id, new_invoice in zip(ids, new, strict=True)
+        for position, line in enumerate(new_invoice.invoice.lines, 1)
     ]
-    placed.sort(key=lambda each: each[0].row)
-    placed.sort(key=lambda each: each[3])
-    add_lines(connection, placed, origin, progress)
+    new_lines.sort(key=lambda new_line: new_line[0].row)
+    new_lines.sort(key=lambda new_line: new_line[3])  # by file id
+    add_lines(connection, new_lines, origin, progress)
     return ids
 
 
 def add_lines(
     connection: Connection,
-    placed: Sequence[tuple[InvoiceLine, int, int, int]],
+    new_lines: Sequence[tuple[InvoiceLine, int, int, int]],
     origin: Origin,
     progress: Progress = silent,
 ) -> range:
-    """Store lines given like `NewLine`, and return their ids. `origin` is for those with an account."""
-    ids, revision, booked = allot(connection, lines, len(placed)), version(connection).revision, origin.value
-    for start in range(0, len(placed), bulk.ROWS_AT_ONCE):
+    """Store lines, given as tuples like `NewLine`, and return their ids. Booked ones get `origin`."""
+    ids, revision, origin_text = (
+        allot(connection, lines, len(new_lines)),
+        version(connection).revision,
+        origin.value,
+    )
+    for start in range(0, len(new_lines), bulk.ROWS_AT_ONCE):
         end = start + bulk.ROWS_AT_ONCE
-        progress(ProgressStep.STORING_LINES, start, len(placed))
-        items, invoice_ids, positions, file_ids = zip(*placed[start:end], strict=True)
+        progress(ProgressStep.STORING_LINES, start, len(new_lines))
+        items, invoice_ids, positions, file_ids = zip(*new_lines[start:end], strict=True)
         columns: dict[str, Sequence[Any]] = {
-            **bulk.columns_of(items, *_LINE),
+            **bulk.columns_of(items, *_LINE_FIELDS),
             "id": ids[start:end],
             "invoice_id": invoice_ids,
             "position": positions,
             "file_id": file_ids,
-            "kind": ["" if each.kind is LineKind.ITEM else each.kind.value for each in items],
-            "origin": [each.account and booked for each in items],
+            "kind": ["" if line.kind is LineKind.ITEM else line.kind.value for line in items],
+            "origin": [line.account and origin_text for line in items],
             "revision": [revision] * len(items),
         }
         bulk.insert(connection, lines, columns)
@@ -91,24 +104,25 @@ def add_lines(
 
 def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredInvoice]:
     """These invoices in this order, without those that do not exist."""
-    wanted = list(ids)
-    grouped = defaultdict(list)
-    for each in of_invoices(connection, wanted):
-        grouped[each.line.invoice_id].append(each)
+    requested_ids = list(ids)
+    lines_by_invoice = defaultdict(list)
+    for stored_line in of_invoices(connection, requested_ids):
+        lines_by_invoice[stored_line.line.invoice_id].append(stored_line)
     query = (
         select(
             invoices,
-            *PARTY,
+            *PARTY_COLUMNS,
             func.coalesce(files.c.name, "").label("file"),
             exists().where(originals.c.file_id == invoices.c.file_id).label("has_original"),
         )
         .join_from(invoices, suppliers)
         .outerjoin(files, files.c.id == invoices.c.file_id)
     )
-    found = {
-        row.id: _stored(row, grouped[row.id]) for row in bulk.among(connection, query, invoices.c.id, wanted)
+    by_id = {
+        row.id: _invoice_from_row(row, lines_by_invoice[row.id])
+        for row in bulk.among(connection, query, invoices.c.id, requested_ids)
     }
-    return [found[each] for each in wanted if each in found]
+    return [by_id[invoice_id] for invoice_id in requested_ids if invoice_id in by_id]
 
 
 def last_id(connection: Connection) -> int:
@@ -123,33 +137,35 @@ def remove(connection: Connection, ids: Iterable[int]) -> None:
         raise_epoch(connection)
 
 
-def _add_heads(connection: Connection, new: Sequence[NewInvoice], ids: range) -> None:
-    heads, supplier_ids, sources, file_ids = zip(*new, strict=True)
+def _add_headers(connection: Connection, new: Sequence[NewInvoice], ids: range) -> None:
+    headers, supplier_ids, sources, file_ids = zip(*new, strict=True)
     columns: dict[str, Sequence[Any]] = {
-        **bulk.columns_of(heads, *_HEAD),
+        **bulk.columns_of(headers, *_HEADER_FIELDS),
         "id": ids,
         "supplier_id": supplier_ids,
         "source": list(map(str, sources)),
         "file_id": file_ids,
-        "recipient": [as_json(each.recipient) if each.recipient else "" for each in heads],
-        "taxes": [as_json(each.taxes) if each.taxes else "" for each in heads],
+        "recipient": [as_json(invoice.recipient) if invoice.recipient else "" for invoice in headers],
+        "taxes": [as_json(invoice.taxes) if invoice.taxes else "" for invoice in headers],
     }
     bulk.insert(connection, invoices, columns)
 
 
-def _stored(row: Row[*tuple[Any, ...]], its_lines: list[StoredLine]) -> StoredInvoice:
-    its_lines.sort(key=lambda each: each.line.position)
+def _invoice_from_row(row: Row[*tuple[Any, ...]], stored_lines: list[StoredLine]) -> StoredInvoice:
+    stored_lines.sort(key=lambda stored_line: stored_line.line.position)
     invoice = Invoice(
-        **{name: getattr(row, name) for name in _HEAD},
+        **{name: getattr(row, name) for name in _HEADER_FIELDS},
         supplier=Party(row.name, row.vat_id, row.tax_code, row.iban, row.creditor),
         lines=tuple(
-            InvoiceLine(kind=each.kind, **{name: getattr(each.line, name) for name in _LINE})
-            for each in its_lines
+            InvoiceLine(
+                kind=stored_line.kind, **{name: getattr(stored_line.line, name) for name in _LINE_FIELDS}
+            )
+            for stored_line in stored_lines
         ),
         recipient=msgspec.json.decode(row.recipient, type=Party) if row.recipient else None,
         taxes=msgspec.json.decode(row.taxes or "[]", type=tuple[TaxTotal, ...]),
     )
     source = InvoiceSource(row.source)
     return StoredInvoice(
-        row.id, source, row.supplier_id, invoice, tuple(its_lines), row.file_id, row.file, row.has_original
+        row.id, source, row.supplier_id, invoice, tuple(stored_lines), row.file_id, row.file, row.has_original
     )

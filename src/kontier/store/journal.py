@@ -17,58 +17,62 @@ from kontier.store.tables.imports import entry_versions
 from kontier.store.tables.journal import entries, postings
 from kontier.store.tables.ledger import suppliers
 
-_POSTING = ("text", "area", "tax_key", "cost_centre", "gross", "foreign_amount", "currency", "row")
+_POSTING_FIELDS = ("text", "area", "tax_key", "cost_centre", "gross", "foreign_amount", "currency", "row")
 
 
 def add(connection: Connection, new: Sequence[StoredEntry]) -> None:
     """Store entries, unlinked, under ids from `new_ids`."""
     for chunk in bulk.chunks(new):
-        heads = bulk.columns_of([each.entry for each in chunk], "number", "date")
-        bulk.insert(connection, entries, heads | bulk.columns_of(chunk, "id", "supplier_id", "file_id"))
-        items = [posting for each in chunk for posting in each.entry.postings]
+        headers = bulk.columns_of([stored.entry for stored in chunk], "number", "date")
+        bulk.insert(connection, entries, headers | bulk.columns_of(chunk, "id", "supplier_id", "file_id"))
+        all_postings = [posting for stored in chunk for posting in stored.entry.postings]
         columns: dict[str, Sequence[Any]] = {
-            **bulk.columns_of(items, "account", "amount", *_POSTING),
-            "id": allot(connection, postings, len(items)),
-            "entry_id": [each.id for each in chunk for _ in each.entry.postings],
-            "role": [str(posting.role) for posting in items],
+            **bulk.columns_of(all_postings, "account", "amount", *_POSTING_FIELDS),
+            "id": allot(connection, postings, len(all_postings)),
+            "entry_id": [stored.id for stored in chunk for _ in stored.entry.postings],
+            "role": [str(posting.role) for posting in all_postings],
         }
         bulk.insert(connection, postings, columns)
 
 
-def new_ids(connection: Connection, many: int) -> range:
-    """Ids for new entries."""
-    return allot(connection, entries, many)
+def new_ids(connection: Connection, count: int) -> range:
+    """Allocate ids for new entries."""
+    return allot(connection, entries, count)
 
 
 def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredEntry]:
-    """These entries as they arrived, with their suppliers as the books know them."""
-    wanted = list(ids)
-    grouped = defaultdict(list)
-    rows = select(*postings.c["entry_id", "account", "amount", "role", *_POSTING]).order_by(postings.c.id)
-    for entry_id, account, amount, role, *rest in bulk.among(connection, rows, postings.c.entry_id, wanted):
-        grouped[entry_id].append(Posting(account, amount, PostingRole(role), *rest))
-    heads = select(*invoices.PARTY, entries).join_from(entries, suppliers).order_by(entries.c.id)
+    """The entries with these ids as they were imported, but with their suppliers' current data."""
+    requested_ids = list(ids)
+    postings_by_entry = defaultdict(list)
+    rows = select(*postings.c["entry_id", "account", "amount", "role", *_POSTING_FIELDS]).order_by(
+        postings.c.id
+    )
+    for entry_id, account, amount, role, *other_fields in bulk.among(
+        connection, rows, postings.c.entry_id, requested_ids
+    ):
+        postings_by_entry[entry_id].append(Posting(account, amount, PostingRole(role), *other_fields))
+    headers = select(*invoices.PARTY_COLUMNS, entries).join_from(entries, suppliers).order_by(entries.c.id)
     return [
         StoredEntry(
             row.id,
             row.supplier_id,
-            JournalEntry(row.number, row.date, Party(*row[:5]), tuple(grouped[row.id])),
+            JournalEntry(row.number, row.date, Party(*row[:5]), tuple(postings_by_entry[row.id])),
             row.file_id,
             row.invoice_id,
             row.stand_in_id,
         )
-        for row in bulk.among(connection, heads, entries.c.id, wanted)
+        for row in bulk.among(connection, headers, entries.c.id, requested_ids)
     ]
 
 
 def remove(connection: Connection, ids: Iterable[int]) -> None:
-    """Delete entries with their stand-ins, and open the lines whose accounts were worked out from them."""
-    wanted = list(ids)
+    """Delete entries and their stand-ins, and reopen the lines whose accounts were inferred from them."""
+    requested_ids = list(ids)
     links = list(
-        bulk.among(connection, select(*entries.c["invoice_id", "stand_in_id"]), entries.c.id, wanted)
+        bulk.among(connection, select(*entries.c["invoice_id", "stand_in_id"]), entries.c.id, requested_ids)
     )
     open_inferred(connection, [row.invoice_id for row in links if row.invoice_id])
-    for chunk in bulk.chunks(wanted):
+    for chunk in bulk.chunks(requested_ids):
         connection.execute(entries.delete().where(entries.c.id.in_(chunk)))
     invoices.remove(connection, [row.stand_in_id for row in links if row.stand_in_id])
 
@@ -87,7 +91,7 @@ def replace(connection: Connection, pairs: Sequence[tuple[StoredEntry, StoredEnt
 
 
 def keep_versions(connection: Connection, versions: Sequence[tuple[int, StoredEntry]]) -> None:
-    """Note what other files hold of stored entries, to take their place after an undo."""
+    """Store other files' versions of entries, as (entry id, version), so that an undo can restore them."""
     columns: dict[str, list[Any]] = {
         "entry_id": [entry_id for entry_id, _ in versions],
         "file_id": [version.file_id for _, version in versions],
@@ -98,17 +102,18 @@ def keep_versions(connection: Connection, versions: Sequence[tuple[int, StoredEn
 
 def take_versions(connection: Connection, entry_ids: Iterable[int]) -> dict[int, list[StoredEntry]]:
     """Remove and return the kept versions of these entries, the latest file's last."""
-    wanted = list(entry_ids)
-    found = defaultdict(list)
+    requested_ids = list(entry_ids)
+    versions = defaultdict(list)
     query = select(entry_versions).order_by(entry_versions.c.file_id)
-    for row in bulk.among(connection, query, entry_versions.c.entry_id, wanted):
-        found[row.entry_id].append(msgspec.json.decode(row.content, type=StoredEntry))
-    for chunk in bulk.chunks(found):
+    for row in bulk.among(connection, query, entry_versions.c.entry_id, requested_ids):
+        versions[row.entry_id].append(msgspec.json.decode(row.content, type=StoredEntry))
+    for chunk in bulk.chunks(versions):
         connection.execute(entry_versions.delete().where(entry_versions.c.entry_id.in_(chunk)))
-    return found
+    return versions
 
 
 def _move_versions(connection: Connection, moves: Sequence[tuple[int, int]]) -> None:
+    """Attach the kept versions of entries to their replacements, given (old id, new id) pairs."""
     if moves:
         change = entry_versions.update().where(entry_versions.c.entry_id == bindparam("old"))
         connection.execute(change, [{"old": old, "entry_id": new} for old, new in moves])

@@ -1,4 +1,4 @@
-"""Reading and changing what people have told the predictor."""
+"""Reading and changing what people told the predictor: topic choices, expert rules and settings."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
@@ -45,7 +45,7 @@ def expert_rules(connection: Connection, *, dismissed: bool = False) -> tuple[Ex
 
 
 def taught_texts(connection: Connection, kind: TopicKind) -> Iterable[str]:
-    """The description or the supplier's name of each line that teaches."""
+    """The description of each training line, or for issuer topics its supplier's name."""
     query = select(lines.c.description)
     if kind is TopicKind.ISSUER:
         query = select(suppliers.c.name).select_from(WITH_CONTEXT)
@@ -65,7 +65,7 @@ def put_choice(connection: Connection, choice: TopicChoice) -> None:
 
 
 def drop_choice(connection: Connection, choice: TopicChoice) -> None:
-    """Leave a topic to the quality criteria again."""
+    """Remove the choice for a topic, so that the quality criteria decide about it again."""
     table = tables.topic_choices
     connection.execute(table.delete().where(table.c.kind == choice.kind.value, table.c.text == choice.text))
 
@@ -78,7 +78,7 @@ def add_rules(
     added = [replace(rule, id=rule_id) for rule, rule_id in zip(rules, ids, strict=True)]
     if added:
         connection.execute(
-            tables.expert_rules.insert(), [{**_row(rule), "dismissed": dismissed} for rule in added]
+            tables.expert_rules.insert(), [{**_rule_as_row(rule), "dismissed": dismissed} for rule in added]
         )
     return added
 
@@ -86,15 +86,15 @@ def add_rules(
 def change_rule(connection: Connection, rule: ExpertRule) -> None:
     """Overwrite the rule with this one's id."""
     table = tables.expert_rules
-    connection.execute(table.update().where(table.c.id == rule.id).values(_row(rule)))
+    connection.execute(table.update().where(table.c.id == rule.id).values(_rule_as_row(rule)))
 
 
 def dismiss_rules(connection: Connection, ids: Iterable[int]) -> None:
-    """Take rules out of force."""
+    """Mark rules as dismissed, so that they neither apply nor are proposed again."""
     table = tables.expert_rules
     for chunk in chunks(ids):
         connection.execute(table.update().where(table.c.id.in_(chunk)).values(dismissed=True))
 
 
-def _row(rule: ExpertRule) -> dict[str, Any]:
+def _rule_as_row(rule: ExpertRule) -> dict[str, Any]:
     return {**asdict(rule), "topics": "\n".join(rule.topics)}

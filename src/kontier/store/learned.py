@@ -1,4 +1,4 @@
-"""Queries that only the predictor needs."""
+"""A checksum of the training lines, which tells whether a cached model fits the books."""
 
 from sqlalchemy import BigInteger, Connection, cast, func, select
 
@@ -6,7 +6,7 @@ from kontier.store.tables.invoices import lines
 
 
 def checksum(connection: Connection) -> tuple[int, int]:
-    """How many lines teach, and the sum of id times revision over them."""
+    """The number of training lines, and the sum of id times revision over them."""
     products = func.sum(cast(lines.c.id, BigInteger) * lines.c.revision)
     count, total = connection.execute(
         select(func.count(), products).where(lines.c.account != "", ~lines.c.once)

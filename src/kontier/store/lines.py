@@ -15,6 +15,7 @@ from kontier.store.state import version
 from kontier.store.tables.invoices import invoices, lines
 from kontier.store.tables.ledger import accounts, suppliers
 
+# Lines, joined with their invoices and suppliers.
 WITH_CONTEXT = lines.join(invoices, lines.c.invoice_id == invoices.c.id).join(
     suppliers, invoices.c.supplier_id == suppliers.c.id
 )
@@ -22,34 +23,42 @@ _ORIGINS: dict[str, Origin | None] = {"": None, **{origin.value: origin for orig
 
 
 def training_lines(connection: Connection) -> list[Line]:
-    """The booked lines that teach, in time order: by date, then as they arrived."""
-    query = _flat(lines.c.account).where(lines.c.account != "", ~lines.c.once)
+    """The booked lines that the predictor learns from, by date and then in order of import."""
+    query = _select_lines(lines.c.account).where(lines.c.account != "", ~lines.c.once)
     return _in_time_order(_fetch(connection, query))
 
 
 def changed_since(connection: Connection, revision: int) -> list[Line]:
-    """The lines that came or changed after a revision, in time order; without account unless they teach."""
-    query = _flat(case((lines.c.once, ""), else_=lines.c.account)).where(lines.c.revision > revision)
+    """The lines added or changed after a revision, in time order. Only training lines keep their account."""
+    query = _select_lines(case((lines.c.once, ""), else_=lines.c.account)).where(lines.c.revision > revision)
     return _in_time_order(_fetch(connection, query))
 
 
 def open_lines(connection: Connection) -> list[Line]:
-    """The lines without an account, as they arrived."""
-    return _fetch(connection, _flat(lines.c.account).where(lines.c.account == ""))
+    """The lines without an account, in order of import."""
+    return _fetch(connection, _select_lines(lines.c.account).where(lines.c.account == ""))
 
 
 def by_ids(connection: Connection, ids: Iterable[int]) -> list[Line]:
     """These lines in this order, without those that do not exist."""
-    wanted = list(ids)
-    found = {line.id: line for line in _lines(among(connection, _flat(lines.c.account), lines.c.id, wanted))}
-    return [found[each] for each in wanted if each in found]
+    requested_ids = list(ids)
+    by_id = {
+        line.id: line
+        for line in _lines_from_rows(
+            among(connection, _select_lines(lines.c.account), lines.c.id, requested_ids)
+        )
+    }
+    return [by_id[line_id] for line_id in requested_ids if line_id in by_id]
 
 
 def stored(connection: Connection, ids: Iterable[int]) -> list[StoredLine]:
-    """Like `by_ids`, with where each line stands."""
-    wanted = list(ids)
-    found = {each.line.id: each for each in _stored_where(connection, lines.c.id, wanted)}
-    return [found[each] for each in wanted if each in found]
+    """Like `by_ids`, but with each line's state, creditor, currency and account name."""
+    requested_ids = list(ids)
+    by_id = {
+        stored_line.line.id: stored_line
+        for stored_line in _stored_where(connection, lines.c.id, requested_ids)
+    }
+    return [by_id[line_id] for line_id in requested_ids if line_id in by_id]
 
 
 def of_invoices(connection: Connection, invoice_ids: Iterable[int]) -> list[StoredLine]:
@@ -60,9 +69,9 @@ def of_invoices(connection: Connection, invoice_ids: Iterable[int]) -> list[Stor
 def _stored_where(
     connection: Connection, column: ColumnElement[Any], values: Iterable[Any]
 ) -> list[StoredLine]:
-    flat = _flat(lines.c.account)
-    width = len(flat.selected_columns)
-    query = flat.add_columns(
+    line_query = _select_lines(lines.c.account)
+    width = len(line_query.selected_columns)
+    query = line_query.add_columns(
         *lines.c["kind", "once", "postponed", "batch", "split_from"],
         invoices.c.supplier_id,
         suppliers.c.creditor,
@@ -72,7 +81,7 @@ def _stored_where(
     rows = list(among(connection, query, column, values))
     return [
         StoredLine(line, LineKind(row[width] or LineKind.ITEM), *row[width + 1 :])
-        for line, row in zip(_lines(row[:width] for row in rows), rows, strict=True)
+        for line, row in zip(_lines_from_rows(row[:width] for row in rows), rows, strict=True)
     ]
 
 
@@ -80,14 +89,14 @@ def book(connection: Connection, bookings: Iterable[Booking]) -> None:
     """Give lines their accounts, under the revision being made."""
     rows = [
         {
-            "line": each.line_id,
-            "account": each.account,
-            "origin": each.origin.value if each.origin and each.account else "",
-            "once": each.once,
-            "key": each.tax_key,
-            "centre": each.cost_centre,
+            "line": booking.line_id,
+            "account": booking.account,
+            "origin": booking.origin.value if booking.origin and booking.account else "",
+            "once": booking.once,
+            "key": booking.tax_key,
+            "centre": booking.cost_centre,
         }
-        for each in bookings
+        for booking in bookings
     ]
     change = lines.update().values(
         tax_key=func.coalesce(bindparam("key", type_=Text), lines.c.tax_key),
@@ -100,12 +109,12 @@ def book(connection: Connection, bookings: Iterable[Booking]) -> None:
 
 
 def open_inferred(connection: Connection, invoice_ids: Iterable[int]) -> None:
-    """Open those of these invoices' lines that reconciliation booked, unless they have been exported."""
+    """Reopen these invoices' lines that reconciliation booked, unless they have been exported."""
     inferred = lines.c.origin.in_([Origin.CERTAIN.value, Origin.LIKELY.value])
-    found = among(
+    rows = among(
         connection, select(lines.c.id).where(inferred, lines.c.batch == 0), lines.c.invoice_id, invoice_ids
     )
-    book(connection, [Booking(row.id, "") for row in found])
+    book(connection, [Booking(row.id, "") for row in rows])
 
 
 def set_amount(connection: Connection, line_id: int, amount: Decimal | None) -> None:
@@ -114,8 +123,8 @@ def set_amount(connection: Connection, line_id: int, amount: Decimal | None) -> 
     connection.execute(change.where(lines.c.id == line_id))
 
 
-def _flat(account: ColumnElement[str]) -> Select[*tuple[Any, ...]]:
-    """The fields of `Line` in order, as plain text where `_lines` converts faster than SQLAlchemy."""
+def _select_lines(account: ColumnElement[str]) -> Select[*tuple[Any, ...]]:
+    """A query for the fields of `Line` in order. Decimals come as text, which we convert faster."""
     return select(
         suppliers.c.name,
         lines.c.description,
@@ -137,16 +146,16 @@ def _flat(account: ColumnElement[str]) -> Select[*tuple[Any, ...]]:
 
 def _fetch(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Line]:
     # Sorted here: with ORDER BY, SQLite would scan the whole table instead of using an index.
-    return sorted(_lines(connection.execute(query)), key=lambda line: line.id)
+    return sorted(_lines_from_rows(connection.execute(query)), key=lambda line: line.id)
 
 
-def _lines(rows: Iterable[Any]) -> list[Line]:
-    shared = {"": ""}.setdefault  # equal texts become one object, which halves the memory of large books
+def _lines_from_rows(rows: Iterable[Any]) -> list[Line]:
+    intern = {"": ""}.setdefault  # equal texts become one object, which halves the memory of large books
     # fmt: off
     return [
         Line(
-            shared(supplier, supplier), shared(text, text), amount and Decimal(amount), shared(area, area),
-            date, shared(account, account), key, centre, rate and Decimal(rate), article,
+            intern(supplier, supplier), intern(text, text), amount and Decimal(amount), intern(area, area),
+            date, intern(account, account), key, centre, rate and Decimal(rate), article,
             quantity and Decimal(quantity), payment, hint, number, position, line_id, invoice_id,
             _ORIGINS[origin], revision,
         )
@@ -158,12 +167,15 @@ def _lines(rows: Iterable[Any]) -> list[Line]:
     # fmt: on
 
 
-def _in_time_order(arrived: list[Line]) -> list[Line]:
-    """A line without a date counts as no older than any that arrived before it."""
+def _in_time_order(in_arrival_order: list[Line]) -> list[Line]:
+    """The lines sorted by date, and within a day as given.
+
+    A line without a date counts as no older than any that arrived before it.
+    """
     latest, days = datetime.date.min, []
-    for line in arrived:
+    for line in in_arrival_order:
         day = line.date or latest
         if day > latest:
             latest = day
         days.append(day)
-    return [arrived[index] for index in sorted(range(len(days)), key=days.__getitem__)]
+    return [in_arrival_order[index] for index in sorted(range(len(days)), key=days.__getitem__)]

@@ -8,28 +8,25 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, create_engine, func, make_url, select, text
 from sqlalchemy.exc import ArgumentError
 
-from kontier.domain.problems import StoreError
+from kontier.domain.problems import Problem, StoreError
 
-_FORM = "Write it as postgresql://user@host/database?client=name, with %40 for an @ in the password."
-_CLIENT = re.compile(r"[a-z0-9_-]{1,50}")
+_CLIENT_NAME = re.compile(r"[a-z0-9_-]{1,50}")
 _DEFAULT_CLIENT = "books"
 
 
 class PostgresSchema:
-    """The schema `kontier_<client>`, where the URL's `client` parameter names the client."""
+    """A `Database` in the schema `kontier_<client>`, after the URL's `client` parameter."""
 
     def __init__(self, location: str) -> None:
-        url = _parse(location)
+        url = _parse_url(location)
         client = self.client = str(url.query.get("client", _DEFAULT_CLIENT)).lower()
         self.name = url.set(query={"client": client}).render_as_string(hide_password=True)
-        if not _CLIENT.fullmatch(client):
-            remedy = "Use up to 50 of the letters a to z, digits, - and _."
-            raise StoreError("The client's name cannot be used.", remedy, self.name)
+        if not _CLIENT_NAME.fullmatch(client):
+            raise StoreError("store.bad_client_name", file=self.name)
         try:
             import psycopg
         except ImportError:
-            remedy = 'In the folder of Kontier\'s source, run: pip install ".[postgres]"'
-            raise StoreError("The PostgreSQL driver is not installed.", remedy, self.name) from None
+            raise StoreError("store.postgres_driver_missing", file=self.name) from None
         self.errors: type[Exception] = psycopg.Error
         self._schema = f"kontier_{client}"
         url = url.set(drivername="postgresql+psycopg").difference_update_query(["client"])
@@ -70,19 +67,19 @@ class PostgresSchema:
         home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
         return Path(home, "kontier", identity)
 
-    def explain(self, error: Exception) -> tuple[str, str]:
-        said = str(error).strip().partition("\n")[0].rstrip(".")
-        return f"PostgreSQL says: {said}.", "Check the server, the URL and the user's rights."
+    def problem_for(self, error: Exception) -> Problem:
+        first_line = str(error).strip().partition("\n")[0].rstrip(".")
+        return Problem("store.postgres_error", detail=first_line)
 
 
-def _parse(location: str) -> URL:
+def _parse_url(location: str) -> URL:
     try:
         url = make_url(location)
     except (ArgumentError, ValueError):
         url = None
     # With a bare @ in the password, its rest would be taken for the host and printed.
     if url is None or "@" in f"{url.host}{url.database}":
-        raise StoreError("The database URL cannot be read.", _FORM)
+        raise StoreError("store.unreadable_url")
     if url.get_backend_name().lower() not in ("postgresql", "postgres"):
-        raise StoreError("Books are kept in a file or in PostgreSQL.", f"Name a file, or a URL. {_FORM}")
+        raise StoreError("store.unsupported_database")
     return url

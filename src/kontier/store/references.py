@@ -1,4 +1,4 @@
-"""Keeping every area's tables in step when an account or a supplier changes its name."""
+"""Updating all references when an account is renumbered, or a supplier is renamed or merged."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -14,7 +14,12 @@ from kontier.store.tables.ledger import suppliers
 
 def rename(connection: Connection, holds: Literal["account", "supplier"], names: Mapping[str, str]) -> None:
     """Replace account numbers or supplier names in all columns that hold them."""
-    columns = [c for table in all_tables().sorted_tables for c in table.c if c.info.get("holds") == holds]
+    columns = [
+        column
+        for table in all_tables().sorted_tables
+        for column in table.c
+        if column.info.get("holds") == holds
+    ]
     for chunk in map(dict, chunks(names.items(), 500)):
         for column in columns:
             change = column.table.update().values({column: case(chunk, value=column)})
@@ -24,7 +29,7 @@ def rename(connection: Connection, holds: Literal["account", "supplier"], names:
         raise_epoch(connection)
 
 
-def repoint(connection: Connection, old_supplier: int, new_supplier: int) -> None:
+def reassign_supplier(connection: Connection, old_supplier: int, new_supplier: int) -> None:
     """Give one supplier's rows, in all tables, to another."""
     for table in all_tables().sorted_tables:
         for key in table.foreign_keys:

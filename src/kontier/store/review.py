@@ -13,23 +13,31 @@ from kontier.store.tables.invoices import lines
 def postpone(connection: Connection, line_ids: Iterable[int]) -> None:
     """Send open lines to the end of the queue."""
     change = lines.update().values(postponed=True, revision=version(connection).revision)
-    if rows := [{"line": each} for each in line_ids]:
+    if rows := [{"line": line_id} for line_id in line_ids]:
         connection.execute(change.where(lines.c.id == bindparam("line")), rows)
 
 
 def cut(connection: Connection, line_id: int, amounts: Sequence[Decimal]) -> list[int]:
-    """Leave a line the first amount, and add a copy at its invoice's end for each other. Returns all ids."""
+    """Split a line into these amounts, and return the ids of all parts.
+
+    The line keeps the first amount. Each other amount becomes a copy of it at the end of its invoice.
+    """
     line = connection.execute(select(lines).where(lines.c.id == line_id)).one()
-    last = connection.execute(select(func.max(lines.c.position)).where(lines.c.invoice_id == line.invoice_id))
+    last_position = connection.execute(
+        select(func.max(lines.c.position)).where(lines.c.invoice_id == line.invoice_id)
+    )
     ids = allot(connection, lines, len(amounts) - 1)
-    copy = {
+    template = {
         **line._asdict(),
         "split_from": line.split_from or line_id,
         "whole_amount": None,
         "quantity": None,
     }
-    parts = enumerate(zip(ids, amounts[1:], strict=True), last.scalar_one() + 1)
-    rows = [copy | {"id": part, "amount": amount, "position": position} for position, (part, amount) in parts]
+    parts = enumerate(zip(ids, amounts[1:], strict=True), last_position.scalar_one() + 1)
+    rows = [
+        template | {"id": part_id, "amount": amount, "position": position}
+        for position, (part_id, amount) in parts
+    ]
     connection.execute(lines.insert(), rows)
     change = lines.update().values(amount=amounts[0], whole_amount=line.whole_amount or line.amount)
     connection.execute(change.where(lines.c.id == line_id))
@@ -37,7 +45,7 @@ def cut(connection: Connection, line_id: int, amounts: Sequence[Decimal]) -> lis
 
 
 def join(connection: Connection, line_id: int, amount: Decimal | None, part_ids: Sequence[int]) -> None:
-    """Take a `cut` back."""
+    """Undo a split: delete the parts, and give the line its earlier amount."""
     connection.execute(lines.delete().where(lines.c.id.in_(part_ids)))
     set_amount(connection, line_id, amount)
     if not connection.scalar(select(exists().where(lines.c.split_from == line_id))):

@@ -8,21 +8,20 @@ from pathlib import Path
 
 from sqlalchemy import Connection, QueuePool, create_engine
 
-from kontier.domain.problems import StoreError
+from kontier.domain.problems import Problem, StoreError
 
 SUFFIX = ".kontier"
 SECONDS_TO_WAIT = 300  # for another writer; the largest imports take a fraction of this
 
-NOT_BOOKS = ("This does not hold Kontier books.", "Name the client's books with --books, or a new file.")
-_FULL = ("The disk is full, so nothing was changed.", "Free some space and try again.")
-_EXPLANATIONS = {
+NOT_BOOKS = Problem("store.not_books")
+_PROBLEMS_BY_ERROR_CODE = {
     sqlite3.SQLITE_NOTADB: NOT_BOOKS,
-    sqlite3.SQLITE_FULL: _FULL,
-    sqlite3.SQLITE_IOERR: ("The disk failed or is full, so nothing was changed.", "Check it and try again."),
-    sqlite3.SQLITE_READONLY: ("The books are read-only.", "Get permission to write the file and its folder."),
-    sqlite3.SQLITE_CANTOPEN: ("The books cannot be opened.", "Check the path and your permissions."),
-    sqlite3.SQLITE_BUSY: ("Another program keeps the books locked.", "Let it finish and try again."),
-    sqlite3.SQLITE_CORRUPT: ("The books are damaged.", "Restore a backup into a new file."),
+    sqlite3.SQLITE_FULL: Problem("store.disk_full"),
+    sqlite3.SQLITE_IOERR: Problem("store.disk_failed"),
+    sqlite3.SQLITE_READONLY: Problem("store.read_only"),
+    sqlite3.SQLITE_CANTOPEN: Problem("store.cannot_open"),
+    sqlite3.SQLITE_BUSY: Problem("store.locked"),
+    sqlite3.SQLITE_CORRUPT: Problem("store.damaged"),
 }
 
 
@@ -32,7 +31,7 @@ def local_path(location: str) -> Path:
 
 
 class SqliteFile:
-    """One file, which only its owner can read. An empty file counts as an unused place."""
+    """A `Database` in one file, which only its owner can read. An empty file counts as no books."""
 
     errors: type[Exception] = sqlite3.Error
 
@@ -40,12 +39,12 @@ class SqliteFile:
         self.name = location
         self.client = Path(location).name.removesuffix(SUFFIX)
         self._path = local_path(location).resolve()
-        self._made = self._has_log = False
+        self._created_file = self._uses_wal = False
         self.engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
 
     def is_there(self) -> bool:
         if os.path.isdir(self._path):  # noqa: PTH112 - Path.is_dir raises without permission
-            raise StoreError("This is a folder.", "Name a file for the books.", self.name)
+            raise StoreError("store.is_folder", file=self.name)
         return os.access(self._path, os.F_OK)
 
     def make_room(self) -> None:
@@ -54,9 +53,8 @@ class SqliteFile:
         except FileExistsError:
             return
         except OSError as error:
-            remedy = "Name a file in a folder that exists and that you may write to."
-            raise StoreError(f"The books cannot be created: {error.strerror}.", remedy, self.name) from None
-        self._made = True
+            raise StoreError("store.cannot_create", file=self.name, reason=error.strerror) from None
+        self._created_file = True
 
     def begin(self, connection: Connection, *, write: bool) -> None:
         if not self._is_writable():
@@ -71,10 +69,10 @@ class SqliteFile:
         self._path.chmod(0o600)
 
     def settle(self, *, committed: bool) -> None:
-        made, self._made = self._made, False
-        if committed and not self._has_log and self._size():
-            self._start_log()
-        elif made and not self._size():
+        created_file, self._created_file = self._created_file, False
+        if committed and not self._uses_wal and self._size():
+            self._enable_wal()
+        elif created_file and not self._size():
             self.engine.dispose()
             with suppress(PermissionError):  # on Windows, another first import has it open
                 self._path.unlink()
@@ -86,23 +84,23 @@ class SqliteFile:
                 shutil.rmtree(other, ignore_errors=True)
         return root / identity
 
-    def explain(self, error: Exception) -> tuple[str, str] | None:
-        return _EXPLANATIONS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+    def problem_for(self, error: Exception) -> Problem | None:
+        return _PROBLEMS_BY_ERROR_CODE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
 
-    def _start_log(self) -> None:
-        """Let readers and the writer pass each other.
+    def _enable_wal(self) -> None:
+        """Switch to write-ahead logging, so that readers and the writer do not block each other.
 
         Only after a commit: a first import is then written once instead of twice, and leaves nothing if it
         fails. If others are in the way, the next commit tries again.
         """
         with suppress(sqlite3.OperationalError), closing(self._connect(seconds_to_wait=0)) as driver:
-            self._has_log = driver.execute("PRAGMA journal_mode = WAL").fetchone() == ("wal",)
+            self._uses_wal = driver.execute("PRAGMA journal_mode = WAL").fetchone() == ("wal",)
 
     def _size(self) -> int:
         try:
             return self._path.stat().st_size
         except FileNotFoundError:
-            raise StoreError("The books were removed while in use.", "Try again.", self.name) from None
+            raise StoreError("store.removed_while_in_use", file=self.name) from None
 
     def _connect(self, *, seconds_to_wait: int = SECONDS_TO_WAIT) -> sqlite3.Connection:
         driver = sqlite3.connect(
@@ -123,7 +121,7 @@ class SqliteFile:
 
     def _uri(self) -> str:
         # Read-only books get no side files, which would be read-only too and block later writers.
-        frozen = not self._is_writable() and not Path(f"{self._path}-wal").exists()
+        immutable = not self._is_writable() and not Path(f"{self._path}-wal").exists()
         address = self._path.as_uri().removeprefix("file:")
         empty_host = "" if address.startswith("///") else "//"  # SQLite takes a Windows share as a path
-        return f"file:{empty_host}{address}?{'immutable=1' if frozen else 'mode=rw'}"
+        return f"file:{empty_host}{address}?{'immutable=1' if immutable else 'mode=rw'}"

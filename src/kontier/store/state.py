@@ -1,4 +1,4 @@
-"""The books' version, their settings, and the numbers given to new rows."""
+"""The books' version and settings, and the allocation of ids for new rows."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -13,9 +13,10 @@ LEDGER_SETTING = "ledger"
 
 @dataclass(frozen=True, slots=True)
 class Version:
-    """Which books, and how far they have come.
+    """The state of the books, by which a cache tells whether it is up to date.
 
-    Within one `epoch`, whatever happened to booked lines shows in their revisions.
+    `identity` is random and tells these books from all others. `revision` counts the writing transactions.
+    Within one `epoch`, every change to a booked line shows in that line's revision.
     """
 
     identity: str
@@ -24,21 +25,21 @@ class Version:
 
 
 def version(connection: Connection) -> Version:
-    """Where the books stand. In a writing transaction, `revision` is the one being made."""
+    """The books' current version. In a writing transaction, `revision` is the one being made."""
     return Version(*connection.execute(select(state)).one())
 
 
 def raise_epoch(connection: Connection) -> None:
-    """Declare that whatever was derived from the lines must be made anew."""
+    """Start a new epoch, which invalidates every cache derived from the lines."""
     connection.execute(state.update().values(epoch=state.c.epoch + 1))
 
 
-def allot(connection: Connection, table: Table, many: int = 1) -> range:
-    """Ids for new rows of a table."""
-    if not many:
+def allot(connection: Connection, table: Table, count: int = 1) -> range:
+    """Allocate consecutive ids for new rows of a table. No id is given out twice."""
+    if not count:
         return range(0)
     first = next_id(connection, table)  # writers take turns; RETURNING would need SQLite 3.35
-    last = first + many - 1
+    last = first + count - 1
     if first == 1:
         connection.execute(counters.insert().values(name=table.name, last=last))
     else:
@@ -53,7 +54,7 @@ def get_setting(connection: Connection, key: str, kind: Any = Any) -> Any:
 
 
 def put_setting(connection: Connection, key: str, value: object) -> None:
-    """Keep JSON values or dataclasses under a key. None removes the setting."""
+    """Store JSON values or dataclasses under a key. None removes the setting."""
     connection.execute(settings.delete().where(settings.c.key == key))
     if value is not None:
         connection.execute(settings.insert().values(key=key, value=as_json(value)))

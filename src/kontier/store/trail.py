@@ -1,4 +1,8 @@
-"""The trail of decisions. Nothing here changes or removes a row."""
+"""Writing and reading the trail of decisions, whose rows are never changed or removed.
+
+A *step* is one action of one person, with a row for each line that it changed. It is *in effect* unless it
+was undone or is an undo itself.
+"""
 
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,14 +25,23 @@ from kontier.store.tables.schema import now
 from kontier.store.tables.trail import trail
 
 _later = trail.alias("later")
-_STANDS = (trail.c.action != Action.UNDO.value) & ~exists().where(_later.c.undoes == trail.c.step)
-_EVIDENCE = {kind.__dataclass_fields__["kind"].default: kind for kind in Evidence.__args__}
-_OF_LINE = ("invoice", "position", "supplier", "description", "amount", "account", "tax_key", "cost_centre")
+_IS_IN_EFFECT = (trail.c.action != Action.UNDO.value) & ~exists().where(_later.c.undoes == trail.c.step)
+_EVIDENCE_BY_KIND = {kind.__dataclass_fields__["kind"].default: kind for kind in Evidence.__args__}
+_LINE_FIELDS = (
+    "invoice",
+    "position",
+    "supplier",
+    "description",
+    "amount",
+    "account",
+    "tax_key",
+    "cost_centre",
+)
 
 
 @dataclass(frozen=True, slots=True)
-class Before:
-    """What an undo must put back."""
+class PreviousLineState:
+    """A line's state before a step, which an undo restores."""
 
     booking: Booking
     postponed: bool
@@ -37,7 +50,7 @@ class Before:
 
 
 class Change(NamedTuple):
-    """One line of a step. `before` is None where the step made the line."""
+    """What a step does to one line. `before` is None if the step created the line."""
 
     action: Action
     before: StoredLine | None
@@ -46,17 +59,17 @@ class Change(NamedTuple):
 
 
 class Recorded(NamedTuple):
-    """One line of a past step, and what the step left it with."""
+    """What a past step did to one line: the account and creditor that it set, and the state before."""
 
     line_id: int
     action: str
     account: str
     creditor: str
-    before: Before | None
+    before: PreviousLineState | None
 
 
 class Verdict(NamedTuple):
-    """A decision on a line that had a suggestion."""
+    """Whether a person accepted or corrected a suggestion, and whether that was sure."""
 
     at: datetime.datetime
     action: str
@@ -65,23 +78,24 @@ class Verdict(NamedTuple):
 
 def record(connection: Connection, changes: Sequence[Change], user: str, undoes: int = 0) -> int:
     """Add a step, and return its id: the revision being made."""
-    step, many = version(connection).revision, len(changes)
-    firsts = [
-        each.advice.suggestions[0] if each.advice and each.advice.suggestions else None for each in changes
+    step, line_count = version(connection).revision, len(changes)
+    top_suggestions = [
+        change.advice.suggestions[0] if change.advice and change.advice.suggestions else None
+        for change in changes
     ]
     shared = {"step": step, "at": now(), "user": user, "undoes": undoes}
     columns: dict[str, Sequence[Any]] = {
-        **bulk.columns_of([each.after.line for each in changes], *_OF_LINE),
-        **bulk.columns_of([each.after for each in changes], "creditor", "once"),
-        **{name: [value] * many for name, value in shared.items()},
-        "id": allot(connection, trail, many),
-        "line_id": [each.after.line.id for each in changes],
-        "action": [each.action.value for each in changes],
-        "suggested": [first.account if first else "" for first in firsts],
-        "probability": [first.probability if first else None for first in firsts],
-        "sure": [bool(each.advice and each.advice.sure) for each in changes],
-        "advice": [as_json(each.advice) if each.advice else "" for each in changes],
-        "before": [as_json(_before(each.before)) if each.before else "" for each in changes],
+        **bulk.columns_of([change.after.line for change in changes], *_LINE_FIELDS),
+        **bulk.columns_of([change.after for change in changes], "creditor", "once"),
+        **{name: [value] * line_count for name, value in shared.items()},
+        "id": allot(connection, trail, line_count),
+        "line_id": [change.after.line.id for change in changes],
+        "action": [change.action.value for change in changes],
+        "suggested": [top.account if top else "" for top in top_suggestions],
+        "probability": [top.probability if top else None for top in top_suggestions],
+        "sure": [bool(change.advice and change.advice.sure) for change in changes],
+        "advice": [as_json(change.advice) if change.advice else "" for change in changes],
+        "before": [as_json(_previous_state(change.before)) if change.before else "" for change in changes],
     }
     bulk.insert(connection, trail, columns)
     return step
@@ -95,60 +109,64 @@ def entries(
     query = query.where(trail.c.line_id == line_id) if line_id else query
     query = query.where(trail.c.user == user) if user else query
     rows, total = paged(connection, query, offset, limit)
-    return Page(tuple(map(_entry, rows)), total, offset)
+    return Page(tuple(map(_entry_from_row, rows)), total, offset)
 
 
 def last_standing(connection: Connection, line_ids: Iterable[int]) -> dict[int, Row[*tuple[Any, ...]]]:
-    """For each line, the `step`, `user` and time (`at`) of the last step that was not undone."""
-    query = select(*trail.c["line_id", "step", "user", "at"]).where(_STANDS).order_by(trail.c.id)
+    """By line id, the `step`, `user` and time (`at`) of the line's last step in effect."""
+    query = select(*trail.c["line_id", "step", "user", "at"]).where(_IS_IN_EFFECT).order_by(trail.c.id)
     return {row.line_id: row for row in bulk.among(connection, query, trail.c.line_id, line_ids)}
 
 
 def last_step(connection: Connection, user: str) -> int | None:
-    """A person's last step that can be undone, since its lines still exist."""
+    """A person's last step that is in effect and whose lines still exist, so that it can be undone."""
     query = select(trail.c.step).where(
-        trail.c.user == user, _STANDS, exists().where(lines.c.id == trail.c.line_id)
+        trail.c.user == user, _IS_IN_EFFECT, exists().where(lines.c.id == trail.c.line_id)
     )
     return connection.execute(query.order_by(trail.c.id.desc()).limit(1)).scalar()
 
 
 def recorded(connection: Connection, step: int) -> list[Recorded]:
-    """The lines of a step, unless it was undone or is an undo itself."""
+    """What a step did to each of its lines. Empty if the step is not in effect."""
     query = select(*trail.c["line_id", "action", "account", "creditor", "before"]).order_by(trail.c.id)
     return [
-        Recorded(*row[:-1], msgspec.json.decode(row.before, type=Before) if row.before else None)  # type: ignore[call-arg]
-        for row in connection.execute(query.where(trail.c.step == step, _STANDS))
+        Recorded(*row[:-1], msgspec.json.decode(row.before, type=PreviousLineState) if row.before else None)  # type: ignore[call-arg]
+        for row in connection.execute(query.where(trail.c.step == step, _IS_IN_EFFECT))
     ]
 
 
 def verdicts(connection: Connection) -> list[Verdict]:
-    """The decisions that stand and had a suggestion, oldest first."""
-    deciding = trail.c.action.in_([Action.ACCEPT.value, Action.CORRECT.value, Action.ACCEPT_SURE.value])
-    query = select(*trail.c["at", "action", "sure"]).where(deciding, trail.c.suggested != "", _STANDS)
+    """The decisions in effect on lines that had a suggestion, oldest first."""
+    is_decision = trail.c.action.in_([Action.ACCEPT.value, Action.CORRECT.value, Action.ACCEPT_SURE.value])
+    query = select(*trail.c["at", "action", "sure"]).where(
+        is_decision, trail.c.suggested != "", _IS_IN_EFFECT
+    )
     return [Verdict(*row) for row in connection.execute(query.order_by(trail.c.id))]
 
 
-def _before(stored: StoredLine) -> Before:
+def _previous_state(stored: StoredLine) -> PreviousLineState:
     line = stored.line
     booking = Booking(line.id, line.account, line.origin, line.tax_key, line.cost_centre, stored.once)
-    return Before(booking, stored.postponed, line.amount, stored.creditor)
+    return PreviousLineState(booking, stored.postponed, line.amount, stored.creditor)
 
 
-def _entry(row: Row[*tuple[Any, ...]]) -> TrailEntry:
-    plain = ("step", "at", "user", "line_id", *_OF_LINE, "creditor", "once", "undoes")
-    advice = _advice(msgspec.json.decode(row.advice)) if row.advice else None
+def _entry_from_row(row: Row[*tuple[Any, ...]]) -> TrailEntry:
+    copied_fields = ("step", "at", "user", "line_id", *_LINE_FIELDS, "creditor", "once", "undoes")
+    advice = _advice_from_json(msgspec.json.decode(row.advice)) if row.advice else None
     return TrailEntry(
-        **{name: getattr(row, name) for name in plain}, action=Action(row.action), advice=advice
+        **{name: getattr(row, name) for name in copied_fields}, action=Action(row.action), advice=advice
     )
 
 
-def _advice(data: Mapping[str, Any]) -> Advice:
-    """Evidence is a union of dataclasses, which msgspec leaves to us to tell apart."""
+def _evidence_from_json(data: Mapping[str, Any]) -> Any:
+    return msgspec.convert(data, _EVIDENCE_BY_KIND[data["kind"]])
+
+
+def _advice_from_json(data: Mapping[str, Any]) -> Advice:
+    """Decode stored advice. This is done by hand, since msgspec cannot decode the union of evidence types."""
     suggestions = tuple(
-        Suggestion(
-            **each | {"evidence": tuple(msgspec.convert(e, _EVIDENCE[e["kind"]]) for e in each["evidence"])}
-        )
-        for each in data["suggestions"]
+        Suggestion(**suggestion | {"evidence": tuple(map(_evidence_from_json, suggestion["evidence"]))})
+        for suggestion in data["suggestions"]
     )
     amount, date = msgspec.convert(
         (data["amount"], data["date"]), tuple[Decimal | None, datetime.date | None]

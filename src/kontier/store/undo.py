@@ -1,4 +1,4 @@
-"""Taking imported files out of the books again."""
+"""Undoing an import: removing what its files added, and restoring what they overwrote."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -18,8 +18,8 @@ from kontier.store.tables.journal import entries
 from kontier.store.tables.ledger import accounts, aliases, suppliers
 
 
-class Removal:
-    """The files of one import, or one of them. `hand_over` comes first, and `carry_out` last."""
+class FileRemoval:
+    """The removal of an import's files, or of one of them. Call `transfer_shared_lines` before the others."""
 
     def __init__(self, connection: Connection, import_id: int, file_id: int | None) -> None:
         self._connection = connection
@@ -28,40 +28,40 @@ class Removal:
         self._files: Select[int] = chosen if file_id is None else chosen.where(files.c.id == file_id)
         self.file_ids = set(connection.scalars(self._files))
 
-    def hand_over(self) -> None:
-        """Give the lines that other files hold too to the first of those, with their invoices."""
-        heirs = (
+    def transfer_shared_lines(self) -> None:
+        """Reassign the lines that other files contain too, and their invoices, to the first such file."""
+        new_owners = (
             select(repeats.c.line_id.label("line"), func.min(repeats.c.file_id).label("file_id"))
             .join_from(repeats, lines, lines.c.id == repeats.c.line_id)
             .where(lines.c.file_id.in_(self._files), repeats.c.file_id.not_in(self._files))
             .group_by(repeats.c.line_id)
         )
-        if rows := [dict(row) for row in self._connection.execute(heirs).mappings()]:
+        if rows := [dict(row) for row in self._connection.execute(new_owners).mappings()]:
             self._connection.execute(lines.update().where(lines.c.id == bindparam("line")), rows)
         whole = lines.alias()
-        its_file = select(whole.c.file_id).where(whole.c.id == lines.c.split_from).scalar_subquery()
+        file_of_whole = select(whole.c.file_id).where(whole.c.id == lines.c.split_from).scalar_subquery()
         parts = lines.update().where(lines.c.split_from != 0, lines.c.file_id.in_(self._files))
-        self._connection.execute(parts.values(file_id=its_file))
+        self._connection.execute(parts.values(file_id=file_of_whole))
         staying = (lines.c.invoice_id == invoices.c.id, lines.c.file_id.not_in(self._files))
         kept = invoices.update().where(invoices.c.file_id.in_(self._files), exists().where(*staying))
         self._connection.execute(
             kept.values(file_id=select(func.min(lines.c.file_id)).where(*staying).scalar_subquery())
         )
 
-    def at_stake(self) -> tuple[int, int]:
+    def count_decided_and_exported(self) -> tuple[int, int]:
         """How many of the lines to be removed were decided by a person, and how many exported."""
         decided, exported = lines.c.origin == Origin.DECISION.value, lines.c.batch != 0
         query = select(func.count().filter(decided), func.count().filter(exported))
         row = self._connection.execute(query.where(lines.c.file_id.in_(self._files))).one()
         return row[0], row[1]
 
-    def carry_out(self) -> Undone:
-        """Remove what the files brought, and put back what they changed."""
+    def remove(self) -> Undone:
+        """Remove what the files added, and restore what they changed."""
         execute = self._connection.execute
         removed_entries = self._remove_entries()
         removed_lines = execute(lines.delete().where(lines.c.file_id.in_(self._files))).rowcount
         execute(invoices.delete().where(invoices.c.file_id.in_(self._files)))
-        self._put_back()
+        self._restore_overwritten()
         self._remove_aliases()
         self._remove_unused()
         execute(files.delete().where(files.c.id.in_(self._files)))
@@ -70,7 +70,10 @@ class Removal:
         return Undone(len(self.file_ids), removed_lines, removed_entries)
 
     def _remove_entries(self) -> int:
-        """Where another file holds a version of an entry, the latest such takes its place."""
+        """Remove the files' journal entries, and return how many are gone for good.
+
+        Where another file holds a version of an entry, the latest such takes its place.
+        """
         connection = self._connection
         connection.execute(entry_versions.delete().where(entry_versions.c.file_id.in_(self._files)))
         query = select(*entries.c["id", "supplier_id"]).where(entries.c.file_id.in_(self._files))
@@ -79,36 +82,40 @@ class Removal:
         journal.remove(connection, supplier_of)
         restored: list[StoredEntry] = []
         older: list[tuple[int, StoredEntry]] = []
-        for new_id, (old_id, its) in zip(
+        for new_id, (old_id, kept_versions) in zip(
             journal.new_ids(connection, len(versions)), versions.items(), strict=True
         ):
-            restored.append(replace(its[-1], id=new_id, supplier_id=supplier_of[old_id]))
-            older += [(new_id, each) for each in its[:-1]]
+            restored.append(replace(kept_versions[-1], id=new_id, supplier_id=supplier_of[old_id]))
+            older += [(new_id, older_version) for older_version in kept_versions[:-1]]
         journal.add(connection, restored)
         journal.keep_versions(connection, older)
         return len(supplier_of) - len(restored)
 
-    def _put_back(self) -> None:
-        """A value that someone has changed again since stays as it is."""
+    def _restore_overwritten(self) -> None:
+        """Restore the values that the files overwrote, except where they have been changed again since."""
         query = select(overwritten).where(overwritten.c.file_id.in_(self._files))
         rows = self._connection.execute(query.order_by(overwritten.c.file_id.desc())).all()
-        relied_on = self._suppliers_used_later([int(row.key) for row in rows if row.table == suppliers.name])
+        still_needed = self._suppliers_used_later(
+            [int(row.key) for row in rows if row.table == suppliers.name]
+        )
         for row in rows:
             changes = msgspec.json.decode(row.changes)
             if row.table == "settings":
                 if get_setting(self._connection, row.key) == changes["value"][1]:
                     put_setting(self._connection, row.key, changes["value"][0])
-            elif row.table != suppliers.name or int(row.key) not in relied_on:
-                self._put_back_row(row.table, row.key, changes)
+            elif row.table != suppliers.name or int(row.key) not in still_needed:
+                self._restore_row(row.table, row.key, changes)
 
     def _remove_aliases(self) -> None:
-        brought = aliases.c.file_id.in_(self._files)
-        ids = set(self._connection.scalars(select(aliases.c.supplier_id).where(brought)))
+        from_these_files = aliases.c.file_id.in_(self._files)
+        ids = set(self._connection.scalars(select(aliases.c.supplier_id).where(from_these_files)))
         for chunk in bulk.chunks(ids - self._suppliers_used_later(ids)):
-            self._connection.execute(aliases.delete().where(brought, aliases.c.supplier_id.in_(chunk)))
+            self._connection.execute(
+                aliases.delete().where(from_these_files, aliases.c.supplier_id.in_(chunk))
+            )
 
     def _suppliers_used_later(self, ids: Collection[int]) -> set[int]:
-        """Later files may have brought the same identifiers, and found them already there."""
+        """The given suppliers that a later file uses, since it may rely on their identifiers and aliases."""
         return {
             row.supplier_id
             for table in (invoices, entries)
@@ -120,17 +127,17 @@ class Removal:
             )
         }
 
-    def _put_back_row(self, name: str, key: str, changes: dict[str, Sequence[object]]) -> None:
+    def _restore_row(self, name: str, key: str, changes: dict[str, Sequence[object]]) -> None:
         table = all_tables().tables[name]
         (primary,) = table.primary_key
-        untouched = [table.c[column] == after for column, (_, after) in changes.items()]
+        unchanged_since = [table.c[column] == after for column, (_, after) in changes.items()]
         values = {column: before for column, (before, _) in changes.items()}
         if table is lines:
             values["revision"] = version(self._connection).revision
             if "amount" in changes:  # parts and exports made since must keep adding up
-                untouched.append(lines.c.whole_amount.is_(None) & (lines.c.batch == 0))
-        which = primary == (key if table is accounts else int(key))
-        self._connection.execute(table.update().where(which, *untouched).values(values))
+                unchanged_since.append(lines.c.whole_amount.is_(None) & (lines.c.batch == 0))
+        is_the_row = primary == (key if table is accounts else int(key))
+        self._connection.execute(table.update().where(is_the_row, *unchanged_since).values(values))
 
     def _remove_unused(self) -> None:
         """Drop the suppliers and accounts that undone files brought and that nothing refers to."""
@@ -144,7 +151,9 @@ class Removal:
                 if column.info.get("holds") == holds and column.table is not table
             ]
             if table is suppliers:
-                in_use += [exists().where(each.c.supplier_id == table.c.id) for each in (invoices, entries)]
+                in_use += [
+                    exists().where(referrer.c.supplier_id == table.c.id) for referrer in (invoices, entries)
+                ]
             else:
                 in_use.append(table.c.number.in_(select(table.c.successor).where(~orphaned).correlate(None)))
             self._connection.execute(table.delete().where(orphaned, ~or_(*in_use)))

@@ -1,4 +1,4 @@
-"""Copying live books, and bringing a copy back."""
+"""Backing up books while they are in use, and restoring a backup."""
 
 from contextlib import closing
 from os import PathLike, fspath
@@ -10,29 +10,31 @@ from kontier.store.database import Store
 
 
 class Backups:
-    """A backup is itself books, in a file or in PostgreSQL. It is written whole or not at all."""
+    """Saves and restores backups.
+
+    A backup is itself books, in a file or in PostgreSQL. It is written whole or not at all.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
 
     def save(self, target: str | PathLike[str], *, replace: bool = False, progress: Progress = silent) -> str:
         """Copy the books as they are at this moment, while others work on. Returns the target's name."""
-        with closing(Store(fspath(target))) as other:
-            return _copy(self._store, other, replace, progress)
+        with closing(Store(fspath(target))) as backup_store:
+            return _copy(self._store, backup_store, replace, progress)
 
     def restore(
         self, backup: str | PathLike[str], *, replace: bool = False, progress: Progress = silent
     ) -> str:
         """Make these books a copy of a backup; running servers see it at once. Returns the books' name."""
-        with closing(Store(fspath(backup))) as other:
-            return _copy(other, self._store, replace, progress)
+        with closing(Store(fspath(backup))) as backup_store:
+            return _copy(backup_store, self._store, replace, progress)
 
 
 def _copy(source: Store, target: Store, replace: bool, progress: Progress) -> str:
-    with source.reading() as reading:
+    with source.reading() as source_connection:
         if target.exists() and not replace:
-            remedy = "Name a new place, or add --replace to overwrite them."
-            raise ConflictError("There are books here already.", remedy, target.name)
-        with target.writing(create=True) as writing:
-            copy(reading, writing, progress)
+            raise ConflictError("backup.books_exist", file=target.name)
+        with target.writing(create=True) as target_connection:
+            copy(source_connection, target_connection, progress)
     return target.name

@@ -11,7 +11,6 @@ from kontier.domain.lines import Line
 from kontier.domain.problems import InputError
 
 _CENT = Decimal("0.01")
-_CHECK_ORIGINAL = "Compare it with the original, and book it in the ledger by hand."
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,9 +30,7 @@ class Share:
 def shares(invoice: Invoice, lines: Sequence[Line], implied: Callable[[Line], Decimal | None]) -> list[Share]:
     """The lines' shares in their order. `implied` gives the rate of a line for which none is printed."""
     if missing := next((line for line in lines if line.amount is None), None):
-        raise InputError(
-            f"Line {missing.id} has no amount.", "Undo its import, and import it with an amount."
-        )
+        raise InputError("export.amount_missing", line=missing.id)
     common = _common_rate(invoice, lines)
     by_rate = defaultdict(list)
     # Neighbours share their rounding, so each account's sum is at most a cent off its exact value.
@@ -67,7 +64,7 @@ def _as_printed(invoice: Invoice, found: list[Share]) -> list[Share]:
     net, basis = _sum(share.net for share in found), cents(_sum(total.basis for total in invoice.taxes))
     if invoice.taxes and net != basis:
         if cents(_sum(share.line.amount for share in found)) != basis:
-            raise InputError(f"Its lines add up to {net}, but its printed net is {basis}.", _CHECK_ORIGINAL)
+            raise InputError("export.net_differs", computed=net, printed=basis)
         largest = max(range(len(found)), key=lambda index: abs(found[index].net))
         found[largest] = replace(found[largest], net=found[largest].net + basis - net)
     if any(share.vat is None and share.net for share in found):
@@ -86,8 +83,7 @@ def _spread(found: list[Share], indexes: list[int], printed: Decimal) -> None:
     computed = _sum(found[index].vat for index in indexes)
     left = printed - computed
     if abs(left) > _CENT * (len(indexes) + bool(indexes)):
-        cause = f"Its lines carry {computed:.2f} of VAT, but its printed totals make that {printed:.2f}."
-        raise InputError(cause, _CHECK_ORIGINAL)
+        raise InputError("export.vat_differs", computed=computed, printed=printed)
     by_size = sorted(indexes, key=lambda index: -abs(found[index].net))
     for index in (by_size * 2)[: int(abs(left) / _CENT)]:
         found[index] = replace(found[index], vat=(found[index].vat or 0) + _CENT.copy_sign(left))

@@ -15,8 +15,6 @@ from kontier.domain.problems import InputError
 from kontier.formats.datev import tax
 from kontier.formats.datev.writing import AMOUNT_DIGITS, COST_CENTRE_LENGTH
 
-_DECIDE_AGAIN = "Decide the line again with"
-
 
 @dataclass(frozen=True, slots=True)
 class DatevRows:
@@ -35,15 +33,12 @@ class DatevRows:
         """One row per account, tax key, rate and cost centre. A new supplier's have no creditor yet."""
         supplier = invoice.supplier
         if invoice.date is None:
-            raise InputError("It has no date.", "Undo its import, and import it with a date.")
+            raise InputError("export.date_missing")
         if not (supplier.creditor or supplier.name):
-            raise InputError("It names no supplier.", "Undo its import, and import it with a supplier.")
+            raise InputError("export.supplier_missing")
         if supplier.creditor and not is_creditor(supplier.creditor, self.ledger):
-            cause = f'"{supplier.creditor}" is not a DATEV creditor number'
             digits = self.ledger.account_length + 1
-            raise InputError(
-                f"{cause}.", f"Give the supplier one of {digits} digits that starts with 7, 8 or 9."
-            )
+            raise InputError("export.bad_creditor", creditor=supplier.creditor, digits=digits)
         groups = defaultdict(list)
         for share in shares:
             if share.net or share.vat:
@@ -54,7 +49,7 @@ class DatevRows:
         for (account, key, centre, _), group in groups.items():
             amount = sum((share.gross or Decimal(0) for share in group), Decimal(0))
             if amount.adjusted() >= AMOUNT_DIGITS:
-                raise InputError(f"DATEV holds no amount as large as {amount}.", "Split the line.")
+                raise InputError("export.amount_too_large", amount=amount)
             text = "; ".join(dict.fromkeys(filter(None, (share.line.description for share in group))))
             yield LedgerRow(
                 invoice.date,
@@ -75,35 +70,26 @@ class DatevRows:
     def _check(self, line: Line) -> None:
         account, length = line.account, self.ledger.account_length
         if not (account.isascii() and account.isdecimal() and len(account) <= length and int(account)):
-            cause = f'Line {line.id} is on "{account}", but DATEV accounts have up to {length} digits.'
-            raise InputError(cause, f"{_DECIDE_AGAIN} another account, or renumber the account.")
+            raise InputError("export.bad_account", line=line.id, account=account, digits=length)
         if len(line.cost_centre) > COST_CENTRE_LENGTH:
-            cause = f"The cost centre of line {line.id} is longer than {COST_CENTRE_LENGTH} characters."
-            raise InputError(cause, f"{_DECIDE_AGAIN} a shorter one.")
+            raise InputError("export.cost_centre_too_long", line=line.id, limit=COST_CENTRE_LENGTH)
 
     def _key(self, invoice: Invoice, share: Share) -> str:
         """The key under which DATEV arrives at the invoice's own VAT."""
         line, key = share.line, share.line.tax_key
         if share.rate is None:
-            cause = f"Nothing tells the VAT on line {line.id}, and DATEV needs gross amounts."
-            raise InputError(cause, f"{_DECIDE_AGAIN} a tax key, or give --vat-rate for all such lines.")
+            raise InputError("export.vat_rate_missing", line=line.id)
         automatic = self._automatic(line)
         if key == tax.NO_TAX_KEY:
             return key if automatic else ""
         if not (key or share.rate or automatic is tax.UNTAXED) and _is_foreign(invoice):
-            raise InputError(
-                f"Line {line.id} is from abroad without VAT, so the VAT may be yours to declare.",
-                f"{_DECIDE_AGAIN} tax key 19 (EU goods), 94 (section 13b) or 40 (no VAT).",
-            )
+            raise InputError("export.foreign_without_vat", line=line.id)
         if (
             share.rate
             and not (key or automatic)
             and (_is_foreign(invoice) or not tax.input_key(share.rate, line.date))
         ):
-            raise InputError(
-                f"Line {line.id} carries {_percent(share.rate)} VAT, which may not be German input VAT.",
-                f"{_DECIDE_AGAIN} its tax key, or with 40 to book the gross amount as cost.",
-            )
+            raise InputError("export.vat_may_be_foreign", line=line.id, rate=share.rate)
         if automatic:
             return _on_automatic(line, share.rate, automatic.on(line.date))
         return _checked_key(line, share.rate) if key else tax.input_key(share.rate, line.date) or ""
@@ -115,10 +101,9 @@ class DatevRows:
         if currency in ("", self.ledger.currency):
             return None
         if currency not in self.options.exchange_rates:
-            remedy = (
-                f"Give the {currency} for one {self.ledger.currency} with --exchange-rate {currency}=RATE."
+            raise InputError(
+                "export.exchange_rate_missing", currency=currency, ledger_currency=self.ledger.currency
             )
-            raise InputError(f"It is in {currency}.", remedy)
         return self.options.exchange_rates[currency]
 
 
@@ -130,29 +115,24 @@ def _on_automatic(line: Line, rate: Decimal, built_in: tax.Treatment) -> str:
         return ""
     if not (rate or line.tax_key):
         return tax.NO_TAX_KEY
-    has = f"tax key {line.tax_key}" if rate == built_in.charged or not rate else f"{_percent(rate)} VAT"
-    cause = f"Line {line.id} has {has}, but the automatic account {line.account} works out its own VAT."
-    raise InputError(cause, f"{_DECIDE_AGAIN} an account that fits.")
+    if rate == built_in.charged or not rate:
+        raise InputError(
+            "export.tax_key_on_automatic_account", line=line.id, key=line.tax_key, account=line.account
+        )
+    raise InputError("export.rate_on_automatic_account", line=line.id, rate=rate, account=line.account)
 
 
 def _checked_key(line: Line, rate: Decimal) -> str:
     key, treatment = line.tax_key, tax.by_key(line.tax_key)
     if not (key.isascii() and key.isdecimal() and len(key) <= 4) or key != tax.without_reversal(key):
-        raise InputError(f'Line {line.id} has "{key}", which is no DATEV tax key.', f"{_DECIDE_AGAIN} one.")
+        raise InputError("export.bad_tax_key", line=line.id, key=key)
     if tax.is_output_key(key):
-        raise InputError(
-            f"Line {line.id} has tax key {key}, which is for sales.", f"{_DECIDE_AGAIN} another."
-        )
+        raise InputError("export.sales_tax_key", line=line.id, key=key)
     if treatment and (charged := treatment.on(line.date).charged) != rate:
-        cause = f"Line {line.id} carries {_percent(rate)} VAT, but tax key {key} is for {_percent(charged)}."
-        raise InputError(cause, f"{_DECIDE_AGAIN} a tax key that fits.")
+        raise InputError("export.tax_key_for_other_rate", line=line.id, rate=rate, key=key, key_rate=charged)
     return key
 
 
 def _is_foreign(invoice: Invoice) -> bool:
     country = invoice.supplier.vat_id[:2].upper()
     return country.isalpha() and country != "DE"
-
-
-def _percent(rate: Decimal) -> str:
-    return f"{rate.normalize():f} %"

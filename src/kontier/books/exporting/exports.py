@@ -1,4 +1,4 @@
-"""Batches of confirmed lines for the ledger."""
+"""The use case of exporting: checking, writing, downloading and withdrawing batches."""
 
 from dataclasses import replace
 from os import PathLike
@@ -6,7 +6,7 @@ from os import PathLike
 from sqlalchemy import Connection
 
 from kontier.books.exporting.files import batch_files, zipped
-from kontier.books.exporting.folders import Delivery
+from kontier.books.exporting.folders import AtomicFolder
 from kontier.books.exporting.plan import Plan, plan
 from kontier.domain.exports import Batch, BatchState, Export, ExportCheck, ExportOptions
 from kontier.domain.files import Source
@@ -24,7 +24,10 @@ _DEFAULTS = ExportOptions()
 
 
 class Exports:
-    """Only invoices whose lines people have all confirmed go out, and each only once."""
+    """Exports batches for the ledger.
+
+    Only invoices whose lines people have all confirmed go out, and each only once.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -48,9 +51,9 @@ class Exports:
         any batch that was cut off earlier. Without one, fetch them with `download`.
         """
         with self._store.reading() as connection:
-            cut_off = exports.unwritten(connection) if folder is not None else ()
-        resumed = tuple(self.write_again(each.id, folder) for each in cut_off if folder is not None)
-        delivery = None
+            interrupted = exports.unwritten(connection) if folder is not None else ()
+        resumed = tuple(self.write_again(batch.id, folder) for batch in interrupted if folder is not None)
+        output = None
         try:
             with self._store.writing() as connection:
                 planned = plan(connection, options, progress)
@@ -59,67 +62,71 @@ class Exports:
                     connection.rollback()
                     return Export(check, None, resumed)
                 state = BatchState.WRITTEN if folder is None else BatchState.UNWRITTEN
-                batch, files = _record(connection, planned, check, state, user, options.originals)
+                batch, files = _record_batch(connection, planned, check, state, user, options.originals)
                 if folder is not None:  # a full disk shows here, while nothing is recorded yet
-                    delivery = Delivery(folder, batch.name, files)
-                    delivery.prepare()
+                    output = AtomicFolder(folder, batch.name, files)
+                    output.prepare()
         except BaseException:
-            if delivery:
-                delivery.discard()
+            if output:
+                output.discard()
             raise
-        return Export(check, self._deliver(batch.id, delivery) if delivery else batch, resumed)
+        return Export(check, self._finish_writing(batch.id, output) if output else batch, resumed)
 
     def list(self, offset: int = 0, limit: int | None = None) -> Page[Batch]:
         """Batches, newest first."""
         with self._store.reading() as connection:
-            return exports.listed(connection, offset, limit)
+            return exports.list_batches(connection, offset, limit)
 
     def files(self, batch_id: int) -> tuple[Source, ...]:
         """A batch's files, byte for byte as they first went out."""
         with self._store.reading() as connection:
-            return tuple(exports.files_of(connection, _standing(connection, batch_id).id))
+            return tuple(exports.files_of(connection, _batch_in_force(connection, batch_id).id))
 
     def download(self, batch_id: int) -> Source:
         """A batch as one file: a ZIP archive if it has several."""
         with self._store.reading() as connection:
-            batch, files = _standing(connection, batch_id), exports.files_of(connection, batch_id)
+            batch, files = _batch_in_force(connection, batch_id), exports.files_of(connection, batch_id)
         if batch.state is BatchState.UNWRITTEN:
-            self._deliver(batch_id, None)
+            self._finish_writing(batch_id, None)
         return files[0] if len(files) == 1 else zipped(f"{batch.name}.zip", files, batch.at)
 
     def write_again(self, batch_id: int, folder: Folder) -> Batch:
         """Put a batch's files into a folder named after it, unless they are there already."""
         with self._store.reading() as connection:
-            batch, files = _standing(connection, batch_id), exports.files_of(connection, batch_id)
-        return self._deliver(batch_id, Delivery(folder, batch.name, files), prepared=False)
+            batch, files = _batch_in_force(connection, batch_id), exports.files_of(connection, batch_id)
+        return self._finish_writing(batch_id, AtomicFolder(folder, batch.name, files), prepared=False)
 
     def withdraw(self, batch_id: int) -> Batch:
         """Take back a batch that the ledger has not kept, so that its lines can change and go out anew."""
         with self._store.writing() as connection:
-            batch = _standing(connection, batch_id)
+            batch = _batch_in_force(connection, batch_id)
             exports.withdraw(connection, batch_id)
         return replace(batch, state=BatchState.WITHDRAWN)
 
-    def _deliver(self, batch_id: int, delivery: Delivery | None, prepared: bool = True) -> Batch:
-        """A kill before this commits leaves the batch `unwritten`, and the next export finishes it."""
+    def _finish_writing(self, batch_id: int, output: AtomicFolder | None, prepared: bool = True) -> Batch:
+        """Publish a batch's folder, if it has one, and mark the batch as written.
+
+        A kill before this commits leaves the batch `unwritten`, and the next export finishes it.
+        """
         with self._store.writing() as connection:
-            batch = _standing(connection, batch_id)
-            if delivery and not prepared:
-                delivery.prepare()
-            if delivery:
-                delivery.publish()
+            batch = _batch_in_force(connection, batch_id)
+            if output and not prepared:
+                output.prepare()
+            if output:
+                output.publish()
             exports.set_state(connection, batch_id, BatchState.WRITTEN)
         return replace(batch, state=BatchState.WRITTEN)
 
 
-def _record(
+def _record_batch(
     connection: Connection, planned: Plan, check: ExportCheck, state: BatchState, user: str, originals: bool
 ) -> tuple[Batch, list[Source]]:
+    """Render and store a batch, with the new creditor numbers and the DATEV settings that it used."""
     batch_id, at = exports.new_id(connection), now()
     files = batch_files(connection, planned, f"Kontier {batch_id}", at, originals)
     names = tuple(file.name for file in files)
     batch = Batch(batch_id, at, user, check.format, state, check.invoices, check.lines, check.totals, names)
-    line_ids = [share.line.id for each in planned.ready for share in each.shares]
+    line_ids = [share.line.id for ready in planned.ready for share in ready.shares]
     exports.add(connection, batch, files, line_ids, [party.creditor for party in check.new_creditors])
     for supplier_id, party in planned.new_creditors.items():
         suppliers.set_creditor(connection, supplier_id, party.creditor)
@@ -128,10 +135,11 @@ def _record(
     return batch, files
 
 
-def _standing(connection: Connection, batch_id: int) -> Batch:
+def _batch_in_force(connection: Connection, batch_id: int) -> Batch:
+    """The batch with this id. One that is missing or withdrawn is refused."""
     batch = exports.by_id(connection, batch_id)
     if batch is None:
-        raise NotFoundError(f"There is no batch {batch_id}.", "`kontier exports list` shows them.")
+        raise NotFoundError("export.no_such_batch", id=batch_id)
     if batch.state is BatchState.WITHDRAWN:
-        raise ConflictError(f"Batch {batch_id} was withdrawn.", "Its lines go out with the next export.")
+        raise ConflictError("export.batch_withdrawn", id=batch_id)
     return batch

@@ -51,9 +51,9 @@ def batch_files(
     files = _for_ledger(plan, names, label, created.astimezone())
     if names:
         originals = (
-            replace(original, name=names[each.stored.id])
-            for each in plan.ready
-            if each.stored.id in names and (original := imports.original(connection, each.stored.file_id))
+            replace(original, name=names[ready.stored.id])
+            for ready in plan.ready
+            if ready.stored.id in names and (original := imports.original(connection, ready.stored.file_id))
         )
         files.append(zipped("originals.zip", originals, created))
     return sorted(files, key=lambda file: file.name)
@@ -71,14 +71,14 @@ def zipped(name: str, files: Iterable[Source], created: datetime.datetime) -> So
 
 def _for_ledger(plan: Plan, names: Mapping[int, str], label: str, created: datetime.datetime) -> list[Source]:
     if ledger := plan.ledger:
-        rows = [row for each in plan.ready for row in each.rows]
+        rows = [row for ready in plan.ready for row in ready.rows]
         files = write_bookings(rows, ledger, label, created)
         if plan.new_creditors:
             start = fiscal_year_start(min((row.date for row in rows), default=created.date()), ledger)
             in_that_year = replace(ledger, fiscal_year_start=start)
             files.append(write_creditors(list(plan.new_creditors.values()), in_that_year, created))
         return files
-    table = [row for each in plan.ready for row in _table_rows(each, names.get(each.stored.id, ""))]
+    table = [row for ready in plan.ready for row in _table_rows(ready, names.get(ready.stored.id, ""))]
     if plan.format is ExportFormat.CSV:
         return [Source("postings.csv", write_csv(_COLUMN_WIDTHS, table))]
     return [Source("postings.xlsx", write_excel(_COLUMN_WIDTHS, table, "Postings"))]
@@ -86,7 +86,7 @@ def _for_ledger(plan: Plan, names: Mapping[int, str], label: str, created: datet
 
 def _table_rows(ready: Ready, original: str) -> Iterator[tuple[Cell, ...]]:
     invoice, supplier = ready.stored.invoice, ready.stored.invoice.supplier
-    account_names = {each.line.account: each.account_name for each in ready.stored.lines}
+    account_names = {stored_line.line.account: stored_line.account_name for stored_line in ready.stored.lines}
     for share in ready.shares:
         line = share.line
         yield (
@@ -108,7 +108,7 @@ def _original_names(ready: Iterable[Ready]) -> dict[int, str]:
     """By invoice id: date, creditor or supplier, and the number as the ledger has it."""
     names = {}
     used: Counter[str] = Counter()
-    for stored in (each.stored for each in ready if each.stored.has_original):
+    for stored in (item.stored for item in ready if item.stored.has_original):
         invoice = stored.invoice
         who = invoice.supplier.creditor or invoice.supplier.name[:40]
         parts = (str(invoice.date or "undated"), who, ledger_number(invoice.number))

@@ -10,7 +10,7 @@ from kontier.domain.files import Source
 from kontier.domain.problems import ConflictError, InputError
 
 
-class Delivery:
+class AtomicFolder:
     """A folder that appears in one step, once all its files are safely written under a hidden name."""
 
     def __init__(self, parent: str | os.PathLike[str], name: str, files: Sequence[Source]) -> None:
@@ -19,16 +19,12 @@ class Delivery:
         self._files = files
 
     def prepare(self) -> None:
-        """Write the files where nobody takes them for an export. The books must be locked meanwhile."""
-        with self._explained():
-            if self._is_done():
+        """Write the files into the hidden folder. The books must be locked meanwhile."""
+        with self._reporting_os_errors():
+            if self._is_published():
                 return
             if self.folder.exists():
-                raise ConflictError(
-                    "This folder exists and holds something else.",
-                    "Move it away, or choose another place with --to.",
-                    str(self.folder),
-                )
+                raise ConflictError("export.folder_in_use", file=str(self.folder))
             self.discard()
             self._draft.parent.mkdir(parents=True, exist_ok=True)
             self._draft.mkdir()
@@ -39,29 +35,26 @@ class Delivery:
                     os.fsync(written.fileno())
 
     def publish(self) -> None:
-        """Give the prepared folder its name."""
-        with self._explained():
-            if not self._is_done():
+        """Rename the hidden folder to its final name."""
+        with self._reporting_os_errors():
+            if not self._is_published():
                 self._draft.rename(self.folder)
 
     def discard(self) -> None:
-        """Remove what was prepared."""
+        """Remove the hidden folder."""
         shutil.rmtree(self._draft, ignore_errors=True)
 
-    def _is_done(self) -> bool:
+    def _is_published(self) -> bool:
+        """Whether the final folder already holds these very files."""
         paths = {self.folder / file.name: file.content for file in self._files}
         return self.folder.is_dir() and all(
             path.is_file() and path.read_bytes() == content for path, content in paths.items()
         )
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _reporting_os_errors(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
             self.discard()
-            raise InputError(
-                f"The export cannot be written: {error.strerror}.",
-                "Make room, or choose another place with --to, and export again.",
-                str(self.folder),
-            ) from error
+            raise InputError("export.cannot_write", file=str(self.folder), reason=error.strerror) from error

@@ -21,6 +21,7 @@ from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.stored import StoredInvoice
 from kontier.formats.datev import tax
 from kontier.formats.datev.writing import unwritable
+from kontier.i18n.messages import Message
 from kontier.store import accounts, exports, invoices, links, suppliers
 from kontier.store.state import LEDGER_SETTING, get_setting
 
@@ -50,12 +51,12 @@ class Plan:
     def check(self) -> ExportCheck:
         """The plan as the user sees it."""
         totals: dict[str, Decimal] = defaultdict(Decimal)
-        for each in self.ready:
-            totals[each.stored.invoice.currency] += sum(share.net for share in each.shares)
+        for ready in self.ready:
+            totals[ready.stored.invoice.currency] += sum(share.net for share in ready.shares)
         return ExportCheck(
             self.format,
             len(self.ready),
-            sum(len(each.shares) for each in self.ready),
+            sum(len(ready.shares) for ready in self.ready),
             dict(totals),
             self.unreviewed,
             tuple(self.held),
@@ -65,14 +66,16 @@ class Plan:
 
     def _warnings(self) -> Iterator[Problem]:
         if self.ledger and self.ledger.chart not in ("03", "04"):
-            yield Problem(f"Kontier does not know the automatic accounts of SKR{self.ledger.chart}.")
-        for each in self.ready:
-            for row in each.rows:
+            yield Problem("export.unknown_chart", chart=self.ledger.chart)
+        for ready in self.ready:
+            for row in ready.rows:
                 if row.tax_key and not tax.by_key(row.tax_key):
-                    yield Problem(f"Tax key {row.tax_key} is not known to Kontier, and goes out unchecked.")
-                yield from _lost_letters(row.text[:60] + row.cost_centre, f"invoice {row.number}")
+                    yield Problem("export.unknown_tax_key", key=row.tax_key)
+                yield from _lost_letters(
+                    row.text[:60] + row.cost_centre, Message("export.at_invoice", number=row.number)
+                )
         for party in self.new_creditors.values():
-            yield from _lost_letters(party.name, f"creditor {party.creditor}")
+            yield from _lost_letters(party.name, Message("export.at_creditor", number=party.creditor))
 
 
 def plan(connection: Connection, options: ExportOptions, progress: Progress) -> Plan:
@@ -81,7 +84,7 @@ def plan(connection: Connection, options: ExportOptions, progress: Progress) -> 
     known = get_setting(connection, LEDGER_SETTING, LedgerSettings)
     form = ExportFormat(options.format or _usual_format(connection, bool(known or options.adviser)))
     ledger = datev_client.settings(known, options) if form is ExportFormat.DATEV else None
-    confirmed, unreviewed = exports.waiting(connection, options.until)
+    confirmed, unreviewed = exports.pending_invoices(connection, options.until)
     result, chart = Plan(form, ledger, unreviewed), accounts.chart(connection)
     datev = DatevRows(ledger, options) if ledger else None
     creditors = ledger and _Creditors(connection, ledger, options, result.new_creditors)
@@ -104,10 +107,10 @@ class _Creditors:
         self, connection: Connection, ledger: LedgerSettings, options: ExportOptions, new: dict[int, Party]
     ) -> None:
         own = suppliers.parties(connection)
-        parties = [*own.values(), *(each for _, each in suppliers.all_aliases(connection))]
+        parties = [*own.values(), *(alias for _, alias in suppliers.all_aliases(connection))]
         self._namesakes = CreditorCandidates({} if options.first_creditor else own)
         self._free = datev_client.free_creditors(
-            (each.creditor for each in parties), ledger, options.first_creditor
+            (party.creditor for party in parties), ledger, options.first_creditor
         )
         self._unannounced = exports.unannounced_creditors(connection)
         self._new = new
@@ -120,16 +123,9 @@ class _Creditors:
             return ready
         if stored.supplier_id not in self._new:
             if known := next(iter(self._namesakes.of(supplier).values()), None):
-                raise InputError(
-                    f'Its supplier has no creditor number, but may be {known.creditor} "{known.name}".',
-                    "If so, join the two with `kontier suppliers merge`. "
-                    "If it is new, give a free number with --first-creditor.",
-                )
+                raise InputError("export.creditor_may_exist", creditor=known.creditor, name=known.name)
             if (number := next(self._free, None)) is None:
-                raise InputError(
-                    "Its supplier has no creditor number, and the books cannot tell which numbers are free.",
-                    "Import DATEV's Debitoren/Kreditoren, or give a free number with --first-creditor.",
-                )
+                raise InputError("export.no_free_creditor")
             self._new[stored.supplier_id] = replace(supplier, creditor=number)
         number = self._new[stored.supplier_id].creditor
         rows = [replace(row, creditor=number) for row in ready.rows]
@@ -146,7 +142,7 @@ def _with_creditor(stored: StoredInvoice, creditor: str | None) -> StoredInvoice
 def _ready(
     stored: StoredInvoice, chart: Mapping[str, Account], options: ExportOptions, datev: DatevRows | None
 ) -> Ready:
-    lines = [each.line for each in stored.lines if not each.batch]
+    lines = [stored_line.line for stored_line in stored.lines if not stored_line.batch]
     for line in lines:
         _check_account(line, chart)
     found = shares(stored.invoice, lines, datev.implied_rate if datev else lambda _: options.vat_rate)
@@ -155,26 +151,26 @@ def _ready(
 
 def _check_account(line: Line, chart: Mapping[str, Account]) -> None:
     if (successor := current_account(line.account, chart)) != line.account:
-        other = f"its successor {successor}" if successor else "an open account"
-        cause = f"Line {line.id} is on account {line.account}, which is closed."
-        raise InputError(cause, f"Decide the line again with {other}.")
+        if successor:
+            raise InputError(
+                "export.account_replaced", line=line.id, account=line.account, successor=successor
+            )
+        raise InputError("export.account_closed", line=line.id, account=line.account)
 
 
 def _check_options(options: ExportOptions) -> None:
     if options.vat_rate is not None and not (options.vat_rate.is_finite() and 0 <= options.vat_rate < 100):
-        raise InputError("--vat-rate must be a percentage from 0 to under 100.")
+        raise InputError("export.vat_rate_out_of_range")
     lowest, highest = _EXCHANGE_RATES
     if not all(rate.is_finite() and lowest <= rate <= highest for rate in options.exchange_rates.values()):
-        raise InputError(f"An exchange rate must lie between {lowest} and {highest}.")
+        raise InputError("export.exchange_rate_out_of_range", lowest=lowest, highest=highest)
 
 
 def _usual_format(connection: Connection, has_datev_client: bool) -> ExportFormat:
-    last = exports.listed(connection, limit=1).items
+    last = exports.list_batches(connection, limit=1).items
     return last[0].format if last else ExportFormat.DATEV if has_datev_client else ExportFormat.EXCEL
 
 
-def _lost_letters(text: str, place: str) -> Iterator[Problem]:
+def _lost_letters(text: str, location: Message) -> Iterator[Problem]:
     if letters := unwritable(text):
-        yield Problem(
-            f"DATEV files cannot hold {' '.join(letters[:10])}; stand-ins were written.", place=place
-        )
+        yield Problem("export.characters_replaced", location=location, characters=" ".join(letters[:10]))

@@ -1,4 +1,4 @@
-"""Taking a batch of read files into the books, and giving each its outcome."""
+"""Storing a batch of parsed files in one transaction, and reporting each file's outcome."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from itertools import groupby
 
 from sqlalchemy import Connection
 
-from kontier.books.importing.contents import Tally, Writer
-from kontier.books.importing.overlap import net
+from kontier.books.importing.contents import FileCounts, Writer
+from kontier.books.importing.overlap import net_total
 from kontier.books.importing.roles import is_journal
 from kontier.domain.files import Contents, FileRole, ReadOptions, Source, TableOptions
 from kontier.domain.imports import FileOutcome, FileReport, ImportedFile
@@ -24,8 +24,8 @@ LAYOUTS_SETTING = "layouts"
 
 
 @dataclass(slots=True)
-class Arrival:
-    """A file on its way in."""
+class IncomingFile:
+    """A parsed file that is being imported. It gets its `id` and `digest` when its batch is stored."""
 
     source: Source
     contents: Contents
@@ -34,21 +34,24 @@ class Arrival:
 
     @property
     def is_document(self) -> bool:
+        """Whether this is an e-invoice."""
         return self.contents.role is FileRole.INVOICES and not self.contents.report
 
     @property
     def is_scan(self) -> bool:
+        """Whether this is a PDF or an image without invoice data."""
         return bool(self.contents.problem) and self.contents.format in SCANS
 
     @property
-    def concerns_books(self) -> bool:
-        """Even a scan that is not to be kept may be one that they hold."""
+    def needs_books(self) -> bool:
+        """Whether the outcome depends on the books. A scan's does, since they may hold it already."""
         return self.is_scan if self.contents.problem else bool(self.contents.role)
 
     def report(
-        self, outcome: FileOutcome, tally: Tally | None = None, first: ImportedFile | None = None
+        self, outcome: FileOutcome, counts: FileCounts | None = None, first: ImportedFile | None = None
     ) -> FileReport:
-        contents, tally = self.contents, tally or Tally()
+        """The file's report. `first` is the stored file that a duplicate repeats."""
+        contents, counts = self.contents, counts or FileCounts()
         lines = [line for invoice in contents.invoices for line in invoice.lines]
         return FileReport(
             self.source.name,
@@ -56,19 +59,19 @@ class Arrival:
             contents.format,
             contents.role,
             self.id if outcome in (FileOutcome.IMPORTED, FileOutcome.WAITING) else 0,
-            tally.added,
-            tally.known,
-            tally.replaced,
-            net(lines) if lines else None,
+            counts.added,
+            counts.known,
+            counts.replaced,
+            net_total(lines) if lines else None,
             first,
             None if first else contents.problem,
-            (*contents.warnings, *(each.at(self.source.name) for each in tally.warnings)),
+            (*contents.warnings, *(warning.at(self.source.name) for warning in counts.warnings)),
             contents.report,
         )
 
 
 def digest(source: Source) -> str:
-    """What identifies a file's bytes."""
+    """The SHA-256 digest of a file's bytes."""
     return hashlib.sha256(source.content).hexdigest()
 
 
@@ -101,94 +104,116 @@ class ImportBatch:
         self._by_id: dict[int, ImportedFile] = {}
         self._pending: list[imports.NewFile] = []
 
-    def take(self, arrivals: Sequence[Arrival]) -> list[FileReport]:
-        """Store the files in order."""
-        for arrival, file_id in zip(
-            arrivals, imports.new_file_ids(self._connection, len(arrivals)), strict=True
+    def store(self, incoming_files: Sequence[IncomingFile]) -> list[FileReport]:
+        """Store the files in order, and return a report for each."""
+        for incoming, file_id in zip(
+            incoming_files, imports.new_file_ids(self._connection, len(incoming_files)), strict=True
         ):
-            arrival.id, arrival.digest = file_id, digest(arrival.source)
-        self._by_digest = imports.by_digest(self._connection, [each.digest for each in arrivals])
+            incoming.id, incoming.digest = file_id, digest(incoming.source)
+        self._by_digest = imports.by_digest(
+            self._connection, [incoming.digest for incoming in incoming_files]
+        )
         reports: list[FileReport] = []
-        for are_documents, group in groupby(arrivals, lambda each: each.is_document):
+        for are_documents, group in groupby(incoming_files, lambda incoming: incoming.is_document):
             run = list(group)
-            reports += self._documents(run) if are_documents else map(self._single, run)
+            reports += self._store_documents(run) if are_documents else map(self._store_table_or_scan, run)
             self._flush()
         self._writer.master.name_creditors()
-        rebooked = [each for each in link_journal(self._connection) if "account" in each.changes]
+        rebooked = [
+            overwrite for overwrite in link_journal(self._connection) if "account" in overwrite.changes
+        ]
         return [_with_rebookings(report, rebooked) for report in reports] if rebooked else reports
 
-    def _documents(self, arrivals: Sequence[Arrival]) -> list[FileReport]:
+    def _store_documents(self, incoming_files: Sequence[IncomingFile]) -> list[FileReport]:
         # A copy of a file in this same run is recognised by its invoices.
-        firsts = {each.id: self._same_file(each) for each in arrivals}
-        fresh = [each for each in arrivals if not firsts[each.id]]
-        tallies = self._writer.documents([(e.contents.invoices, e.id) for e in fresh], InvoiceSource.DOCUMENT)
-        done = {each.id: self._conclude(each, tally) for each, tally in zip(fresh, tallies, strict=True)}
+        earlier_copies = {incoming.id: self._earlier_copy(incoming) for incoming in incoming_files}
+        unseen = [incoming for incoming in incoming_files if not earlier_copies[incoming.id]]
+        all_counts = self._writer.documents(
+            [(incoming.contents.invoices, incoming.id) for incoming in unseen], InvoiceSource.DOCUMENT
+        )
+        reports = {
+            incoming.id: self._record_unless_duplicate(incoming, counts)
+            for incoming, counts in zip(unseen, all_counts, strict=True)
+        }
         return [
-            done.get(each.id) or each.report(FileOutcome.DUPLICATE, first=firsts[each.id])
-            for each in arrivals
+            reports.get(incoming.id)
+            or incoming.report(FileOutcome.DUPLICATE, first=earlier_copies[incoming.id])
+            for incoming in incoming_files
         ]
 
-    def _single(self, arrival: Arrival) -> FileReport:
-        if first := self._same_file(arrival):
-            return arrival.report(FileOutcome.DUPLICATE, first=first)
-        if arrival.is_scan and not self._keep_scans:
-            return arrival.report(FileOutcome.UNREADABLE)
-        if arrival.is_scan:
-            self._record(arrival, Tally())
-            return arrival.report(FileOutcome.WAITING)
-        self._tell_journal_from_history(arrival)
-        ours = bool(arrival.contents.ledger) and exports.wrote(self._connection, arrival.source.content)
-        report = self._conclude(arrival, self._writer.table(arrival.contents, arrival.id, ours))
+    def _store_table_or_scan(self, incoming: IncomingFile) -> FileReport:
+        if first := self._earlier_copy(incoming):
+            return incoming.report(FileOutcome.DUPLICATE, first=first)
+        if incoming.is_scan and not self._keep_scans:
+            return incoming.report(FileOutcome.UNREADABLE)
+        if incoming.is_scan:
+            self._record(incoming, FileCounts())
+            return incoming.report(FileOutcome.WAITING)
+        self._reread_if_journal(incoming)
+        is_own_export = bool(incoming.contents.ledger) and exports.has_exported_file(
+            self._connection, incoming.source.content
+        )
+        report = self._record_unless_duplicate(
+            incoming, self._writer.store_table(incoming.contents, incoming.id, is_own_export)
+        )
         if report.file_id:
-            self._remember(arrival)
+            self._remember_settings(incoming)
         self._flush()
         self._writer.master.name_creditors()
         return report
 
-    def _same_file(self, arrival: Arrival) -> ImportedFile | None:
-        """The same bytes make a duplicate, unless the user now says that they are something else."""
-        role = self._options.role if arrival.contents.report else None
+    def _earlier_copy(self, incoming: IncomingFile) -> ImportedFile | None:
+        """The stored file with the same bytes, unless the user now gives those another role."""
+        role = self._options.role if incoming.contents.report else None
         return next(
-            (each for each in self._by_digest.get(arrival.digest, ()) if role in (None, each.role)), None
+            (file for file in self._by_digest.get(incoming.digest, ()) if role in (None, file.role)), None
         )
 
-    def _tell_journal_from_history(self, arrival: Arrival) -> None:
-        if self._options.role or arrival.contents.role is not FileRole.HISTORY:
+    def _reread_if_journal(self, incoming: IncomingFile) -> None:
+        """Read a supposed history again as a journal, if its rows book invoices that are stored."""
+        if self._options.role or incoming.contents.role is not FileRole.HISTORY:
             return
         if is_journal(
-            arrival.contents.invoices,
-            duplicate_lookup.received(self._connection),
+            incoming.contents.invoices,
+            duplicate_lookup.received_invoices(self._connection),
             self._writer.master.directory,
         ):
-            as_journal = read(arrival.source, replace(self._options, role=FileRole.JOURNAL))
+            as_journal = read(incoming.source, replace(self._options, role=FileRole.JOURNAL))
             if not as_journal.problem:  # without amounts it can only be history
-                arrival.contents = as_journal
+                incoming.contents = as_journal
 
-    def _conclude(self, arrival: Arrival, tally: Tally) -> FileReport:
-        if tally.is_duplicate and arrival.contents.role not in (FileRole.ACCOUNTS, FileRole.CREDITORS):
-            if tally.first_file not in self._by_id:
-                self._by_id |= imports.files_by_id(self._connection, [tally.first_file])
-            return arrival.report(FileOutcome.DUPLICATE, tally, self._by_id.get(tally.first_file))
-        self._record(arrival, tally)
-        return arrival.report(FileOutcome.IMPORTED, tally)
+    def _record_unless_duplicate(self, incoming: IncomingFile, counts: FileCounts) -> FileReport:
+        if counts.is_duplicate and incoming.contents.role not in (FileRole.ACCOUNTS, FileRole.CREDITORS):
+            if counts.first_file not in self._by_id:
+                self._by_id |= imports.files_by_id(self._connection, [counts.first_file])
+            return incoming.report(FileOutcome.DUPLICATE, counts, self._by_id.get(counts.first_file))
+        self._record(incoming, counts)
+        return incoming.report(FileOutcome.IMPORTED, counts)
 
-    def _record(self, arrival: Arrival, tally: Tally) -> None:
-        contents = arrival.contents
-        counts = (tally.added, tally.known, tally.replaced)
+    def _record(self, incoming: IncomingFile, counts: FileCounts) -> None:
+        contents = incoming.contents
         file = ImportedFile(
-            arrival.id, self._import_id, arrival.source.name, contents.format, contents.role, *counts
+            incoming.id,
+            self._import_id,
+            incoming.source.name,
+            contents.format,
+            contents.role,
+            counts.added,
+            counts.known,
+            counts.replaced,
         )
-        original = arrival.source.content if arrival.is_document or arrival.is_scan else None
-        self._pending.append(imports.NewFile(file, arrival.digest, original))
+        original = incoming.source.content if incoming.is_document or incoming.is_scan else None
+        self._pending.append(imports.NewFile(file, incoming.digest, original))
         self._by_id[file.id] = file
-        self._by_digest.setdefault(arrival.digest, []).append(file)
+        self._by_digest.setdefault(incoming.digest, []).append(file)
 
-    def _remember(self, arrival: Arrival) -> None:
-        contents, chosen = arrival.contents, self._options.table
+    def _remember_settings(self, incoming: IncomingFile) -> None:
+        """Store the file's DATEV settings, and the user's choices for its table layout."""
+        contents, chosen = incoming.contents, self._options.table
         if contents.ledger:
             known = get_setting(self._connection, LEDGER_SETTING, LedgerSettings) or contents.ledger
             ledger = replace(contents.ledger, chart=contents.ledger.chart or known.chart)
-            self._writer.master.put(LEDGER_SETTING, ledger, arrival.id)
+            self._writer.master.change_setting(LEDGER_SETTING, ledger, incoming.id)
         if contents.report and chosen != TableOptions():
             before = self._options.remembered.get(contents.report.layout, TableOptions())
             kept = {
@@ -202,30 +227,39 @@ class ImportBatch:
                 chosen.decimal_mark or before.decimal_mark,
             )
             layouts = {**remembered(self._connection), contents.report.layout: merged}
-            self._writer.master.put(LAYOUTS_SETTING, layouts, arrival.id)
+            self._writer.master.change_setting(LAYOUTS_SETTING, layouts, incoming.id)
 
     def _flush(self) -> None:
-        """Record the stored files. What duplicates held needs no record, since they cannot be undone."""
+        """Record the pending files and what an undo needs. Duplicates cannot be undone, so get no record."""
         writer, connection = self._writer, self._connection
-        stored = {each.file.id for each in self._pending}
+        stored = {new_file.file.id for new_file in self._pending}
         imports.add_files(connection, self._pending)
-        imports.add_repeats(connection, [each for each in writer.repeats if each[0] in stored])
+        imports.add_repeats(connection, [repeat for repeat in writer.repeats if repeat[0] in stored])
         imports.add_overwrites(
-            connection, [each for each in writer.master.overwrites if each.file_id in stored]
+            connection, [overwrite for overwrite in writer.master.overwrites if overwrite.file_id in stored]
         )
-        journal.keep_versions(connection, [each for each in writer.versions if each[1].file_id in stored])
-        for done in (self._pending, writer.repeats, writer.master.overwrites, writer.versions):
-            done.clear()
+        journal.keep_versions(
+            connection, [version for version in writer.versions if version[1].file_id in stored]
+        )
+        for buffer in (self._pending, writer.repeats, writer.master.overwrites, writer.versions):
+            buffer.clear()
 
 
 def _with_rebookings(report: FileReport, rebooked: Sequence[imports.Overwrite]) -> FileReport:
-    remarks = (
-        Problem(f"Line {each.key} follows the journal from account {ours} to {theirs}.", file=report.file)
-        for each in rebooked
-        if each.file_id == report.file_id
-        for ours, theirs in [each.changes["account"]]
+    """The report, with a warning for each line that its file moved to another account."""
+    warnings = (
+        Problem(
+            "imports.rebooked_by_journal",
+            file=report.file,
+            line=int(overwrite.key),
+            old_account=old_account,
+            new_account=new_account,
+        )
+        for overwrite in rebooked
+        if overwrite.file_id == report.file_id
+        for old_account, new_account in [overwrite.changes["account"]]
     )
-    return replace(report, warnings=(*report.warnings, *remarks))
+    return replace(report, warnings=(*report.warnings, *warnings))
 
 
 def remembered(connection: Connection) -> dict[str, TableOptions]:

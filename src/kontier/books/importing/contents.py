@@ -1,4 +1,4 @@
-"""Storing what one file holds, without what the books already have."""
+"""Storing a file's invoices, journal entries, accounts or creditors, except for what is known."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from kontier.books.importing import entries
 from kontier.books.importing.master_data import MasterData
-from kontier.books.importing.overlap import Overlap, StoredInvoiceIndex
+from kontier.books.importing.overlap import InvoiceOverlap, StoredInvoiceIndex
 from kontier.domain.files import Contents, FileRole
 from kontier.domain.invoices import Invoice, InvoiceLine
 from kontier.domain.lines import Booking, Origin
@@ -19,8 +19,8 @@ from kontier.store.imports import Overwrite
 from kontier.store.invoices import NewInvoice, NewLine
 
 
-class Tally(NamedTuple):
-    """How much of a file was new, known and changed, and the file that brought what was known."""
+class FileCounts(NamedTuple):
+    """How many of a file's items were added, known and replaced, and the file that added the known ones."""
 
     added: int = 0
     known: int = 0
@@ -46,45 +46,48 @@ class Writer:
         self.repeats: list[tuple[int, int]] = []
         self.versions: list[tuple[int, StoredEntry]] = []
 
-    def documents(self, files: Sequence[tuple[Sequence[Invoice], int]], source: InvoiceSource) -> list[Tally]:
+    def documents(
+        self, files: Sequence[tuple[Sequence[Invoice], int]], source: InvoiceSource
+    ) -> list[FileCounts]:
         """Store the invoices of many files at once."""
-        holdings = self._holdings([invoice for held, _ in files for invoice in held])
+        index = self._index_for([invoice for file_invoices, _ in files for invoice in file_invoices])
         overlaps = [
-            (holdings.compare_documents(self._with_suppliers(held, file_id), file_id), file_id)
-            for held, file_id in files
+            (index.compare_documents(self._with_suppliers(file_invoices, file_id), file_id), file_id)
+            for file_invoices, file_id in files
         ]
-        self._apply(overlaps, source)
-        return [_tally(overlap) for overlap, _ in overlaps]
+        self._store_overlaps(overlaps, source)
+        return [_count_changes(overlap) for overlap, _ in overlaps]
 
-    def table(self, contents: Contents, file_id: int, ours: bool) -> Tally:
-        """Store a table, whatever its role. `ours` says that these books exported the very file."""
+    def store_table(self, contents: Contents, file_id: int, is_own_export: bool) -> FileCounts:
+        """Store a table, whatever its role. `is_own_export` says that these books exported the very file."""
         match contents.role:
             case FileRole.ACCOUNTS:
                 columns = contents.report.columns if contents.report else {}
                 new, changed = self.master.load_chart(contents.accounts, columns, file_id)
-                return Tally(new, len(contents.accounts) - new - changed, changed)
+                return FileCounts(new, len(contents.accounts) - new - changed, changed)
             case FileRole.CREDITORS:
-                return self._creditors(contents, file_id)
+                return self._store_creditors(contents, file_id)
             case FileRole.JOURNAL:
-                return self._journal(contents, file_id, ours)
+                return self._store_journal(contents, file_id, is_own_export)
         history = contents.role is FileRole.HISTORY
         incoming = self._with_suppliers(contents.invoices, file_id)
-        overlap = self._holdings(contents.invoices).compare_table(incoming, booked=history)
+        overlap = self._index_for(contents.invoices).compare_table(incoming, booked=history)
         used = {line.account for invoice in contents.invoices for line in invoice.lines}
         self.master.use_accounts(contents.accounts, used, file_id)
-        self._apply([(overlap, file_id)], InvoiceSource.HISTORY if history else InvoiceSource.TABLE)
-        return _tally(overlap)
+        self._store_overlaps([(overlap, file_id)], InvoiceSource.HISTORY if history else InvoiceSource.TABLE)
+        return _count_changes(overlap)
 
-    def _holdings(self, incoming: Sequence[Invoice]) -> StoredInvoiceIndex:
+    def _index_for(self, incoming: Sequence[Invoice]) -> StoredInvoiceIndex:
         return StoredInvoiceIndex(
-            duplicate_lookup.invoices_like(self._connection, incoming), self.master.chart
+            duplicate_lookup.candidate_invoices(self._connection, incoming), self.master.chart
         )
 
     def _with_suppliers(self, incoming: Sequence[Invoice], file_id: int) -> list[tuple[Invoice, int]]:
+        """The invoices that have lines, each with its supplier's id. Unknown suppliers are added."""
         enter = self.master.directory.enter
         return [(invoice, enter(invoice.supplier, file_id)) for invoice in incoming if invoice.lines]
 
-    def _apply(self, overlaps: Sequence[tuple[Overlap, int]], source: InvoiceSource) -> None:
+    def _store_overlaps(self, overlaps: Sequence[tuple[InvoiceOverlap, int]], source: InvoiceSource) -> None:
         self.master.save_suppliers()
         new = [
             NewInvoice(invoice, supplier, source, file_id)
@@ -97,21 +100,25 @@ class Writer:
             self._reprice(overlap.repriced, file_id)
             self.repeats += [(file_id, line_id) for line_id in overlap.repeated]
         invoices.add(self._connection, new, self._progress)
-        self._turn_into_entries([each for overlap, _ in overlaps for each in overlap.booked_totals])
+        self._turn_into_entries(
+            [invoice_id for overlap, _ in overlaps for invoice_id in overlap.booked_totals]
+        )
 
     def _append(
         self, appended: Sequence[tuple[InvoiceLine, duplicate_lookup.KnownInvoice]], file_id: int
     ) -> None:
-        placed = []
+        """Add incoming lines at the end of stored invoices."""
+        new_lines = []
         for line, invoice in appended:
             invoice.last_position += 1
-            placed.append(NewLine(line, invoice.id, invoice.last_position, file_id))
-        if placed:
-            invoices.add_lines(self._connection, placed, Origin.HISTORY)
+            new_lines.append(NewLine(line, invoice.id, invoice.last_position, file_id))
+        if new_lines:
+            invoices.add_lines(self._connection, new_lines, Origin.HISTORY)
 
     def _rebook(
         self, rebooked: Sequence[tuple[InvoiceLine, duplicate_lookup.KnownLine]], file_id: int
     ) -> None:
+        """Give stored lines the accounts of their incoming versions."""
         bookings = []
         for line, known in rebooked:
             after = {
@@ -131,27 +138,33 @@ class Writer:
     def _reprice(
         self, repriced: Sequence[tuple[InvoiceLine, duplicate_lookup.KnownLine]], file_id: int
     ) -> None:
+        """Give stored lines the amounts of their incoming versions."""
         for line, known in repriced:
             lines.set_amount(self._connection, known.id, line.amount)
             changes = {"amount": (known.amount, line.amount)}
             self.master.overwrites.append(Overwrite(file_id, "lines", str(known.id), changes))
 
     def _turn_into_entries(self, invoice_ids: Sequence[int]) -> None:
-        """A journal that came before its invoices was taken for history."""
+        """Convert history invoices to journal entries.
+
+        A journal that is imported before its invoices is mistaken for history until they arrive.
+        """
         ids = journal.new_ids(self._connection, len(invoice_ids))
         history = invoices.by_ids(self._connection, invoice_ids)
         journal.add(self._connection, list(map(entries.as_entry, history, ids)))
         invoices.remove(self._connection, invoice_ids)
 
-    def _creditors(self, contents: Contents, file_id: int) -> Tally:
+    def _store_creditors(self, contents: Contents, file_id: int) -> FileCounts:
         directory = self.master.directory
         touched = {directory.enter(party, file_id) for party in contents.creditors}
         added = len(directory.added)
-        changed = {each[0] for each in (*directory.completed, *directory.aliases)} - directory.added.keys()
+        changed = {
+            change[0] for change in (*directory.completed, *directory.aliases)
+        } - directory.added.keys()
         self.master.save_suppliers()
-        return Tally(added, len(touched) - added - len(changed), len(changed))
+        return FileCounts(added, len(touched) - added - len(changed), len(changed))
 
-    def _journal(self, contents: Contents, file_id: int, ours: bool) -> Tally:
+    def _store_journal(self, contents: Contents, file_id: int, is_own_export: bool) -> FileCounts:
         enter = self.master.directory.enter
         ids = journal.new_ids(self._connection, len(contents.entries))
         incoming = [
@@ -160,23 +173,19 @@ class Writer:
         ]
         self.master.save_suppliers()
         self.master.use_accounts(contents.accounts, (), file_id)
-        stored = duplicate_lookup.entries_like(self._connection, contents.entries)
-        overlap = entries.Journal(stored, self.master.chart).compare(incoming)
-        if ours:  # whatever the ledger has made of our export is later than the export
+        stored = duplicate_lookup.candidate_entries(self._connection, contents.entries)
+        overlap = entries.StoredEntryIndex(stored, self.master.chart).compare(incoming)
+        if is_own_export:  # whatever the ledger has made of our export is later than the export
             overlap = entries.EntryOverlap(overlap.new, overlap.known + overlap.revised)
         self._progress(ProgressStep.STORING_JOURNAL, 0, 0)
         journal.add(self._connection, overlap.new)
         journal.replace(self._connection, overlap.revised)
         self.versions += [(old.id, new) for old, new in overlap.known]
         first_file = overlap.known[0][0].file_id if overlap.known else 0
-        return Tally(len(overlap.new), len(overlap.known), len(overlap.revised), first_file)
+        return FileCounts(len(overlap.new), len(overlap.known), len(overlap.revised), first_file)
 
 
-def _tally(overlap: Overlap) -> Tally:
+def _count_changes(overlap: InvoiceOverlap) -> FileCounts:
     added = sum([len(invoice.lines) for invoice, _ in overlap.new]) + len(overlap.appended)
-    warnings = [
-        Problem(f"Invoice {invoice.number} from {invoice.supplier.name} {doubt.value[0]}.", doubt.value[1])
-        for invoice, doubt in overlap.doubts
-    ]
     replaced = len(overlap.rebooked) + len(overlap.repriced)
-    return Tally(added, overlap.known, replaced, overlap.first_file, tuple(warnings))
+    return FileCounts(added, overlap.known, replaced, overlap.first_file, tuple(overlap.warnings))

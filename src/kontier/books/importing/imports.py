@@ -1,4 +1,4 @@
-"""Bringing files into the books, and taking them out again."""
+"""The use case of importing: adding files to the books, listing imports, and undoing them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, nullcontext
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from kontier.books.importing.batch import Arrival, ImportBatch, link_journal, remembered
+from kontier.books.importing.batch import ImportBatch, IncomingFile, link_journal, remembered
 from kontier.domain.choices import one_of
 from kontier.domain.files import Contents, DateOrder, DecimalMark, FileRole, ReadOptions, Source, TableOptions
 from kontier.domain.imports import FileOutcome, FileReport, Import, ImportedFile, ImportReport, Undone
@@ -17,7 +17,7 @@ from kontier.formats.reading import read_all
 from kontier.formats.sources import Given
 from kontier.store import imports
 from kontier.store.database import Store
-from kontier.store.undo import Removal
+from kontier.store.undo import FileRemoval
 
 # Files are read outside the transaction, so that reviewers wait only while a batch is being stored.
 _FILES_PER_BATCH = 2_000
@@ -25,7 +25,7 @@ _BYTES_PER_BATCH = 64 * 2**20
 
 
 class Imports:
-    """Each file goes in whole or not at all, and nothing goes in twice."""
+    """Imports files, and undoes imports. Each file goes in whole or not at all, and nothing goes in twice."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -62,19 +62,25 @@ class Imports:
             one_of(DecimalMark, decimal_mark, "decimal mark") if decimal_mark else None,
         )
         options = self.read_options(one_of(FileRole, role, "role") if role else None, table)
-        run = _Run(options, keep_scans, user, progress)
+        run = _ImportRun(options, keep_scans, user, progress)
         with ExitStack() as stack:
-            trial = stack.enter_context(self._store.writing(create=True)) if dry_run else None
-            for arrivals in _batches(read_all(files, options, progress)):
-                if not any(each.concerns_books for each in arrivals):
-                    run.reports += map(_left_out, arrivals)
+            dry_run_connection = stack.enter_context(self._store.writing(create=True)) if dry_run else None
+            for incoming_files in _batches(read_all(files, options, progress)):
+                if not any(incoming.needs_books for incoming in incoming_files):
+                    run.reports += map(_report_skipped, incoming_files)
                     continue
-                with nullcontext(trial) if trial else self._store.writing(create=True) as connection:
-                    if not run.take(connection, arrivals) and not trial:
+                with (
+                    nullcontext(dry_run_connection)
+                    if dry_run_connection
+                    else self._store.writing(create=True) as connection
+                ):
+                    if not run.store(connection, incoming_files) and not dry_run_connection:
                         connection.rollback()
-            if trial:
-                trial.rollback()
-                return ImportReport(0, tuple(replace(each, file_id=0) for each in run.reports), dry_run=True)
+            if dry_run_connection:
+                dry_run_connection.rollback()
+                return ImportReport(
+                    0, tuple(replace(report, file_id=0) for report in run.reports), dry_run=True
+                )
         return ImportReport(run.import_id, tuple(run.reports))
 
     def create_books(self) -> None:
@@ -92,7 +98,7 @@ class Imports:
     def list(self, offset: int = 0, limit: int | None = None) -> Page[Import]:
         """Past imports, newest first."""
         with self._store.reading() as connection:
-            return imports.listed(connection, offset, limit)
+            return imports.list_imports(connection, offset, limit)
 
     def files(self, import_id: int, offset: int = 0, limit: int | None = None) -> Page[ImportedFile]:
         """The files that an import stored."""
@@ -105,24 +111,21 @@ class Imports:
     def undo(self, import_id: int, file_id: int | None = None, *, discard_decisions: bool = False) -> Undone:
         """Remove an import, or one of its files. Whatever another imported file holds too stays."""
         with self._store.writing() as connection:
-            removal = Removal(connection, import_id, file_id)
+            removal = FileRemoval(connection, import_id, file_id)
             if not removal.file_ids:
                 raise _no_such_import(import_id, file_id)
-            removal.hand_over()
-            decided, exported = removal.at_stake()
+            removal.transfer_shared_lines()
+            decided, exported = removal.count_decided_and_exported()
             if exported:
-                raise ConflictError(
-                    f"{exported:,} of its lines have been exported.", "Withdraw the export first."
-                )
+                raise ConflictError("imports.lines_exported", count=exported)
             if decided and not discard_decisions:
-                remedy = "To remove them all the same, add --discard-decisions."
-                raise ConflictError(f"People have decided {decided:,} of its lines.", remedy)
-            undone = removal.carry_out()
+                raise ConflictError("imports.lines_decided", count=decided)
+            undone = removal.remove()
             link_journal(connection)
             return undone
 
 
-class _Run:
+class _ImportRun:
     """One import, across its transactions. `import_id` is 0 until a file is stored."""
 
     def __init__(self, options: ReadOptions, keep_scans: bool, user: str, progress: Progress) -> None:
@@ -130,23 +133,26 @@ class _Run:
         self.import_id = 0
         self.reports: list[FileReport] = []
 
-    def take(self, connection: Connection, arrivals: Sequence[Arrival]) -> bool:
-        """Store a batch, and say whether anything in it was worth keeping."""
+    def store(self, connection: Connection, incoming_files: Sequence[IncomingFile]) -> bool:
+        """Store a batch, and return whether any of its files was recorded."""
         import_id = self.import_id or imports.begin(connection, self._user)
         batch = ImportBatch(connection, import_id, self._options, self._keep_scans, self._progress)
-        taken = iter(batch.take([each for each in arrivals if each.concerns_books]))
-        reports = [next(taken) if each.concerns_books else _left_out(each) for each in arrivals]
+        batch_reports = iter(batch.store([incoming for incoming in incoming_files if incoming.needs_books]))
+        reports = [
+            next(batch_reports) if incoming.needs_books else _report_skipped(incoming)
+            for incoming in incoming_files
+        ]
         self.reports += reports
-        stored = any(each.file_id for each in reports)
+        stored = any(report.file_id for report in reports)
         if stored:
             self.import_id = import_id
         return stored
 
 
-def _batches(files: Iterable[tuple[Source, Contents]]) -> Iterator[Sequence[Arrival]]:
+def _batches(files: Iterable[tuple[Source, Contents]]) -> Iterator[Sequence[IncomingFile]]:
     batch, size = [], 0
     for source, contents in files:
-        batch.append(Arrival(source, contents))
+        batch.append(IncomingFile(source, contents))
         size += len(source.content)
         if len(batch) >= _FILES_PER_BATCH or size >= _BYTES_PER_BATCH:
             yield batch
@@ -155,10 +161,13 @@ def _batches(files: Iterable[tuple[Source, Contents]]) -> Iterator[Sequence[Arri
         yield batch
 
 
-def _left_out(arrival: Arrival) -> FileReport:
-    return arrival.report(FileOutcome.UNREADABLE if arrival.contents.problem else FileOutcome.NOT_AN_INVOICE)
+def _report_skipped(incoming: IncomingFile) -> FileReport:
+    return incoming.report(
+        FileOutcome.UNREADABLE if incoming.contents.problem else FileOutcome.NOT_AN_INVOICE
+    )
 
 
 def _no_such_import(import_id: int, file_id: int | None = None) -> NotFoundError:
-    what = f"import {import_id}" if file_id is None else f"file {file_id} in import {import_id}"
-    return NotFoundError(f"There is no {what}.", "`kontier imports list` shows what there is.")
+    if file_id is None:
+        return NotFoundError("imports.no_such_import", id=import_id)
+    return NotFoundError("imports.no_such_file", id=file_id, import_id=import_id)

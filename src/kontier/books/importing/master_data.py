@@ -22,7 +22,7 @@ def load_directory(connection: Connection) -> SupplierDirectory:
 
 
 class MasterData:
-    """Suppliers, accounts and settings within one transaction. An undo takes the `overwrites` back."""
+    """Changes suppliers, accounts and settings in one transaction, noting `overwrites` for an undo."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -31,15 +31,19 @@ class MasterData:
         self.overwrites: list[Overwrite] = []
 
     def save_suppliers(self) -> None:
-        """Store what the directory has learned."""
+        """Store the suppliers, aliases and identifiers that were added to the directory."""
         directory, parties = self.directory, self.directory.parties
         suppliers.add(
-            self._connection, [parties[each] for each in directory.added], [*directory.added.values()]
+            self._connection,
+            [parties[supplier_id] for supplier_id in directory.added],
+            [*directory.added.values()],
         )
         suppliers.add_aliases(self._connection, directory.aliases)
-        suppliers.change(self._connection, {each: parties[each] for each, *_ in directory.completed})
+        suppliers.change(
+            self._connection, {supplier_id: parties[supplier_id] for supplier_id, *_ in directory.completed}
+        )
         for supplier, before, after, file_id in directory.completed:
-            self._note(file_id, "suppliers", str(supplier), before, after)
+            self._record_overwrite(file_id, "suppliers", str(supplier), before, after)
         for changes in (directory.added, directory.aliases, directory.completed):
             changes.clear()
 
@@ -50,9 +54,10 @@ class MasterData:
             if party.creditor:
                 by_creditor[party.creditor].append(supplier)
         pairs = [
-            sorted(sharing, key=lambda each: not is_nameless(self.directory.parties[each]))
-            for sharing in by_creditor.values()
-            if len(sharing) == 2 and any(is_nameless(self.directory.parties[each]) for each in sharing)
+            sorted(supplier_ids, key=lambda supplier_id: not is_nameless(self.directory.parties[supplier_id]))
+            for supplier_ids in by_creditor.values()
+            if len(supplier_ids) == 2
+            and any(is_nameless(self.directory.parties[supplier_id]) for supplier_id in supplier_ids)
         ]
         for nameless, named in pairs:
             suppliers.merge(self._connection, nameless, named)
@@ -62,51 +67,56 @@ class MasterData:
 
     def use_accounts(self, named: Iterable[Account], used: Iterable[str], file_id: int) -> None:
         """Add the accounts that a history or journal uses, and name those that have no name."""
-        wanted = {number: Account(number) for number in used if number}
-        wanted |= {account.number: account for account in named}
-        for number, account in wanted.items():
+        updated = {number: Account(number) for number in used if number}
+        updated |= {account.number: account for account in named}
+        for number, account in updated.items():
             if known := self.chart.get(number):
-                wanted[number] = replace(known, name=known.name or account.name)
-        self._save_accounts(wanted.values(), file_id)
+                updated[number] = replace(known, name=known.name or account.name)
+        self._save_accounts(updated.values(), file_id)
 
     def load_chart(
         self, listed: Iterable[Account], columns: Collection[str], file_id: int
     ) -> tuple[int, int]:
-        """Take over a chart of accounts, except where it is silent. Returns how many were new and changed."""
-        wanted = {}
+        """Apply a chart of accounts, and return how many accounts were new and how many changed.
+
+        What the file leaves blank keeps its stored value.
+        """
+        updated = {}
         for account in listed:
             known = self.chart.get(account.number, account)
             closed = account.closed or (known.closed and "closed" not in columns)
             name, description = account.name or known.name, account.description or known.description
             successor = account.successor or (known.successor if closed else "")
-            wanted[account.number] = Account(account.number, name, description, closed, successor)
-        counts = self._save_accounts(wanted.values(), file_id)
-        self.use_accounts((), [account.successor for account in wanted.values()], file_id)
+            updated[account.number] = Account(account.number, name, description, closed, successor)
+        counts = self._save_accounts(updated.values(), file_id)
+        self.use_accounts((), [account.successor for account in updated.values()], file_id)
         return counts
 
-    def put(self, key: str, value: object, file_id: int) -> None:
+    def change_setting(self, key: str, value: object, file_id: int) -> None:
         """Change a setting."""
         before = get_setting(self._connection, key)
         put_setting(self._connection, key, value)
         changes = {"value": (before, get_setting(self._connection, key))}
         self.overwrites.append(Overwrite(file_id, "settings", key, changes))
 
-    def _save_accounts(self, wanted: Collection[Account], file_id: int) -> tuple[int, int]:
-        new = [each for each in wanted if each.number not in self.chart]
-        changed = [each for each in wanted if self.chart.get(each.number, each) != each]
+    def _save_accounts(self, updated: Collection[Account], file_id: int) -> tuple[int, int]:
+        new = [account for account in updated if account.number not in self.chart]
+        changed = [account for account in updated if self.chart.get(account.number, account) != account]
         for account in changed:
-            self._note(file_id, "accounts", account.number, self.chart[account.number], account)
+            self._record_overwrite(file_id, "accounts", account.number, self.chart[account.number], account)
         accounts.add(self._connection, new, file_id)
         accounts.change(self._connection, changed)
-        self.chart |= {each.number: each for each in wanted}
+        self.chart |= {account.number: account for account in updated}
         return len(new), len(changed)
 
-    def _note(
+    def _record_overwrite(
         self, file_id: int, table: str, key: str, before: Account | Party, after: Account | Party
     ) -> None:
         pairs = {
-            each.name: (getattr(before, each.name), getattr(after, each.name)) for each in fields(before)
+            field.name: (getattr(before, field.name), getattr(after, field.name)) for field in fields(before)
         }
         self.overwrites.append(
-            Overwrite(file_id, table, key, {k: v for k, v in pairs.items() if v[0] != v[1]})
+            Overwrite(
+                file_id, table, key, {name: (old, new) for name, (old, new) in pairs.items() if old != new}
+            )
         )

@@ -1,4 +1,4 @@
-"""Looking into files without any books."""
+"""Reading files without importing them."""
 
 from collections.abc import Iterator
 from os import PathLike

@@ -12,7 +12,7 @@ from kontier.store.duplicate_lookup import KnownInvoice
 def is_journal(
     history: Iterable[Invoice], received: Iterable[KnownInvoice], directory: SupplierDirectory
 ) -> bool:
-    """Whether rows with accounts book any of the invoices that came without."""
+    """Whether a supposed history books any of the invoices that were imported without accounts."""
     by_number = defaultdict(list)
     for known in received:
         by_number[plain(known.number)].append(known)
@@ -20,13 +20,16 @@ def is_journal(
         return False
     for rows in history:
         for known in by_number.get(plain(rows.number), ()):
-            if booked_in_time(known.date, rows.date) and _same_business(rows, known, directory):
+            if booked_in_time(known.date, rows.date) and _is_same_transaction(rows, known, directory):
                 return True
     return False
 
 
-def _same_business(rows: Invoice, known: KnownInvoice, directory: SupplierDirectory) -> bool:
-    """The number alone proves little, since every supplier has an invoice 1."""
+def _is_same_transaction(rows: Invoice, known: KnownInvoice, directory: SupplierDirectory) -> bool:
+    """Whether rows with a stored invoice's number also fit its supplier, day or total.
+
+    The number alone proves little, since every supplier has an invoice 1.
+    """
     stored = directory.parties[known.supplier_id]
     if directory.find(rows.supplier) == known.supplier_id and stored.name:
         return True

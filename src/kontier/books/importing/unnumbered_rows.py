@@ -1,4 +1,7 @@
-"""Rows without an invoice number that equal stored ones by chance, as next month's rent does. Does no I/O."""
+"""Telling an overlap from a coincidence, for rows without an invoice number. Does no I/O.
+
+Such a row may equal a stored one and still be new, as next month's rent does.
+"""
 
 import datetime
 from collections import Counter
@@ -15,7 +18,7 @@ class UnnumberedRow(NamedTuple):
     id: int
     supplier: int
     date: datetime.date | None
-    looks: Hashable
+    signature: Hashable
     account: str
     area: str
     file_id: int = 0
@@ -23,7 +26,7 @@ class UnnumberedRow(NamedTuple):
     @property
     def key(self) -> tuple[object, ...]:
         """What two exports of the same row have in common, even after a change of account."""
-        return self.supplier, self.date, self.looks
+        return self.supplier, self.date, self.signature
 
 
 class NonOverlap(NamedTuple):
@@ -36,54 +39,58 @@ class NonOverlap(NamedTuple):
 def outside_overlap(
     new: Sequence[UnnumberedRow], stored: Sequence[UnnumberedRow], *, numbers_overlap: bool
 ) -> NonOverlap:
-    """Tell a file's rows from the stored ones. `numbers_overlap` says that it repeats numbered ones."""
-    apart = _by_order([each for each in new if not each.date], [each for each in stored if not each.date])
-    dated = [each for each in new if each.date]
-    if not numbers_overlap and _is_chance(dated, [each for each in stored if each.date]):
-        apart.new.update(each.id for each in dated)
-    return apart
+    """The incoming and stored rows outside any overlap. `numbers_overlap`: the file repeats numbered rows."""
+    outside = _outside_repeated_run(
+        [row for row in new if not row.date], [row for row in stored if not row.date]
+    )
+    dated = [row for row in new if row.date]
+    if not numbers_overlap and _is_coincidence(dated, [row for row in stored if row.date]):
+        outside.new.update(row.id for row in dated)
+    return outside
 
 
-def _by_order(new: Sequence[UnnumberedRow], stored: Sequence[UnnumberedRow]) -> NonOverlap:
-    """Without dates row order is time order, so an overlap is a stretch of rows."""
+def _outside_repeated_run(new: Sequence[UnnumberedRow], stored: Sequence[UnnumberedRow]) -> NonOverlap:
+    """The undated rows outside the overlap. Their order is their time order, so an overlap is one run."""
     if not (new and stored):
         return NonOverlap(set(), set())
     codes: dict[object, int] = {}
-    theirs, ours = ([codes.setdefault(each.key, len(codes)) for each in rows] for rows in (new, stored))
-    files = [list(run) for _, run in groupby(range(len(stored)), lambda at: stored[at].file_id)]
-    found = repeated_run(theirs, ours, [range(run[0], run[-1] + 1) for run in files])
+    new_codes, stored_codes = (
+        [codes.setdefault(row.key, len(codes)) for row in rows] for rows in (new, stored)
+    )
+    files = [list(run) for _, run in groupby(range(len(stored)), lambda index: stored[index].file_id)]
+    overlap = repeated_run(new_codes, stored_codes, [range(run[0], run[-1] + 1) for run in files])
     return NonOverlap(
-        {each.id for at, each in enumerate(new) if at not in found.new},
-        {each.id for at, each in enumerate(stored) if at not in found.stored},
+        {row.id for index, row in enumerate(new) if index not in overlap.new},
+        {row.id for index, row in enumerate(stored) if index not in overlap.stored},
     )
 
 
-def _is_chance(new: Sequence[UnnumberedRow], stored: Sequence[UnnumberedRow]) -> bool:
-    """Whether the file skips as many stored rows as it repeats, from the first one that it repeats.
+def _is_coincidence(new: Sequence[UnnumberedRow], stored: Sequence[UnnumberedRow]) -> bool:
+    """Whether equal rows are a coincidence: from the first on, the file skips as many as it repeats.
 
     Not counted are rows that a filter by supplier, account or area would leave out, or that were corrected.
     """
-    rest, repeated, skipped = Counter(each.key for each in new), [], []
-    for each in reversed(stored):
-        if rest[each.key]:
-            rest[each.key] -= 1
-            repeated.append(each)
+    unmatched, repeated, skipped = Counter(row.key for row in new), [], []
+    for row in reversed(stored):
+        if unmatched[row.key]:
+            unmatched[row.key] -= 1
+            repeated.append(row)
         else:
-            skipped.append(each)
-    if not (repeated and rest.total()):
+            skipped.append(row)
+    if not (repeated and unmatched.total()):
         return False
-    files, first_day = {each.file_id for each in repeated}, min(each.date for each in repeated if each.date)
-    corrected = {key[:2] for key in +rest}
-    suppliers, accounts = {each.supplier for each in new}, {each.account for each in new}
-    areas = {each.area for each in new}
+    files, first_day = {row.file_id for row in repeated}, min(row.date for row in repeated if row.date)
+    corrected = {key[:2] for key in +unmatched}
+    suppliers, accounts = {row.supplier for row in new}, {row.account for row in new}
+    areas = {row.area for row in new}
     missing = sum(
-        each.file_id in files
-        and each.id > repeated[-1].id
-        and (each.date or first_day) >= first_day
-        and (each.supplier, each.date) not in corrected
-        and each.supplier in suppliers
-        and (each.account in accounts or accounts == {""})
-        and each.area in areas
-        for each in skipped
+        row.file_id in files
+        and row.id > repeated[-1].id
+        and (row.date or first_day) >= first_day
+        and (row.supplier, row.date) not in corrected
+        and row.supplier in suppliers
+        and (row.account in accounts or accounts == {""})
+        and row.area in areas
+        for row in skipped
     )
     return missing >= len(repeated)

@@ -1,4 +1,4 @@
-"""Bringing older books up to date."""
+"""Migrating books in an older format to the current one."""
 
 from alembic import command
 from alembic.config import Config

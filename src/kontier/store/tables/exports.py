@@ -2,18 +2,18 @@
 
 from sqlalchemy import Column, LargeBinary, Table
 
-from kontier.store.tables.schema import Moment, allotted_id, count, link, metadata, text
+from kontier.store.tables.schema import Moment, allocated_id, foreign_key, integer, metadata, text
 
 batches = Table(
     "batches",
     metadata,
-    allotted_id(),
+    allocated_id(),
     Column("at", Moment, nullable=False),
     text("user"),
     text("format"),
     text("state"),
-    count("invoices"),
-    count("lines"),
+    integer("invoices"),
+    integer("lines"),
     text("totals"),  # JSON
 )
 
@@ -21,10 +21,10 @@ batches = Table(
 batch_files = Table(
     "batch_files",
     metadata,
-    link("batch_id", "batches.id"),
+    foreign_key("batch_id", "batches.id"),
     text("name"),
     Column("content", LargeBinary, nullable=False),
 )
 
 # The creditor numbers that a batch told the ledger about.
-batch_creditors = Table("batch_creditors", metadata, link("batch_id", "batches.id"), text("creditor"))
+batch_creditors = Table("batch_creditors", metadata, foreign_key("batch_id", "batches.id"), text("creditor"))

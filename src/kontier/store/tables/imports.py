@@ -2,12 +2,12 @@
 
 from sqlalchemy import Column, Integer, LargeBinary, Table, Text
 
-from kontier.store.tables.schema import Moment, allotted_id, count, link, metadata, text
+from kontier.store.tables.schema import Moment, allocated_id, foreign_key, integer, metadata, text
 
 imports = Table(
     "imports",
     metadata,
-    allotted_id(),
+    allocated_id(),
     Column("at", Moment, nullable=False),
     text("user"),
 )
@@ -16,21 +16,21 @@ imports = Table(
 files = Table(
     "files",
     metadata,
-    allotted_id(),
-    link("import_id", "imports.id"),
+    allocated_id(),
+    foreign_key("import_id", "imports.id"),
     text("name"),
     text("digest", index=True),
     text("format"),
     text("role"),
-    count("added"),
-    count("known"),
-    count("replaced"),
+    integer("added"),
+    integer("known"),
+    integer("replaced"),
 )
 
 originals = Table(
     "originals",
     metadata,
-    link("file_id", "files.id"),
+    foreign_key("file_id", "files.id"),
     Column("content", LargeBinary, nullable=False),
 )
 
@@ -38,7 +38,7 @@ originals = Table(
 repeats = Table(
     "repeats",
     metadata,
-    link("file_id", "files.id"),
+    foreign_key("file_id", "files.id"),
     Column("line_id", Integer, nullable=False),
 )
 
@@ -46,7 +46,7 @@ repeats = Table(
 entry_versions = Table(
     "entry_versions",
     metadata,
-    link("file_id", "files.id"),
+    foreign_key("file_id", "files.id"),
     Column("entry_id", Integer, nullable=False, index=True),
     Column("content", Text, nullable=False),
 )
@@ -55,7 +55,7 @@ entry_versions = Table(
 overwritten = Table(
     "overwritten",
     metadata,
-    link("file_id", "files.id"),
+    foreign_key("file_id", "files.id"),
     Column("table", Text, nullable=False),
     Column("key", Text, nullable=False),
     Column("changes", Text, nullable=False),

@@ -3,15 +3,15 @@
 from sqlalchemy import Column, Date, Integer, Table
 
 from kontier.domain.stored import InvoiceSource
-from kontier.store.tables.schema import Exact, allotted_id, count, flag, link, metadata, text
+from kontier.store.tables.schema import DecimalText, allocated_id, flag, foreign_key, integer, metadata, text
 
 invoices = Table(
     "invoices",
     metadata,
-    allotted_id(),
-    count("file_id"),
+    allocated_id(),
+    integer("file_id"),
     text("source", index=True),
-    link("supplier_id", "suppliers.id", ondelete=None),
+    foreign_key("supplier_id", "suppliers.id", ondelete=None),
     text("number", index=True),
     Column("date", Date),
     text("currency"),
@@ -19,7 +19,7 @@ invoices = Table(
     text("payment_method"),
     Column("due_date", Date),
     Column("service_date", Date),
-    Column("gross", Exact),
+    Column("gross", DecimalText),
     text("recipient"),  # JSON
     text("taxes"),  # JSON
 )
@@ -27,31 +27,31 @@ invoices = Table(
 lines = Table(
     "lines",
     metadata,
-    allotted_id(),
-    count("file_id"),
-    link("invoice_id", "invoices.id"),
-    count("position"),
+    allocated_id(),
+    integer("file_id"),
+    foreign_key("invoice_id", "invoices.id"),
+    integer("position"),
     text("kind"),
     text("description"),
-    Column("amount", Exact),
+    Column("amount", DecimalText),
     text("area"),
-    Column("vat_rate", Exact),
+    Column("vat_rate", DecimalText),
     text("article"),
-    Column("quantity", Exact),
+    Column("quantity", DecimalText),
     text("account_hint"),
     text("account", index=True, holds="account"),
     text("tax_key"),
     text("cost_centre"),
     text("origin"),
-    flag("once"),  # booked without teaching
+    flag("once"),  # booked, but not learned from
     flag("postponed"),
-    count("batch"),  # the export that it went out in
-    count("split_from"),  # the line that it was cut from
-    Column("whole_amount", Exact),  # before parts were cut from it
+    integer("batch"),  # the batch that exported it, or 0
+    integer("split_from"),  # the line that it was split from
+    Column("whole_amount", DecimalText),  # its amount before it was split
     Column("revision", Integer, nullable=False, index=True),
 )
 
 IS_RECEIVED = invoices.c.source.in_(
     [InvoiceSource.TABLE.value, InvoiceSource.DOCUMENT.value, InvoiceSource.MANUAL.value]
 )
-"""The invoices that came without accounts."""
+"""The condition that an invoice was imported without accounts."""

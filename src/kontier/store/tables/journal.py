@@ -2,34 +2,34 @@
 
 from sqlalchemy import Column, Date, Table
 
-from kontier.store.tables.schema import Exact, allotted_id, count, link, metadata, text
+from kontier.store.tables.schema import DecimalText, allocated_id, foreign_key, integer, metadata, text
 
 entries = Table(
     "entries",
     metadata,
-    allotted_id(),
-    count("file_id"),
-    link("supplier_id", "suppliers.id", ondelete=None),
+    allocated_id(),
+    integer("file_id"),
+    foreign_key("supplier_id", "suppliers.id", ondelete=None),
     text("number", index=True),
     Column("date", Date),
-    link("invoice_id", "invoices.id", ondelete="SET NULL"),  # the invoice that it books
-    link("stand_in_id", "invoices.id", ondelete="SET NULL"),  # the invoice through which it teaches
+    foreign_key("invoice_id", "invoices.id", ondelete="SET NULL"),  # the invoice that it books
+    foreign_key("stand_in_id", "invoices.id", ondelete="SET NULL"),  # the invoice made from it for learning
 )
 
 postings = Table(
     "postings",
     metadata,
-    allotted_id(),
-    link("entry_id", "entries.id"),
+    allocated_id(),
+    foreign_key("entry_id", "entries.id"),
     text("account", holds="account"),
-    Column("amount", Exact, nullable=False),
+    Column("amount", DecimalText, nullable=False),
     text("role"),
     text("text"),
     text("area"),
     text("tax_key"),
     text("cost_centre"),
-    Column("gross", Exact),
-    Column("foreign_amount", Exact),
+    Column("gross", DecimalText),
+    Column("foreign_amount", DecimalText),
     text("currency"),
-    count("row"),
+    integer("row"),
 )

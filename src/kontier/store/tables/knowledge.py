@@ -1,8 +1,8 @@
-"""What people have told the predictor."""
+"""What people told the predictor: topic choices and expert rules."""
 
 from sqlalchemy import Column, Date, Table, Text
 
-from kontier.store.tables.schema import Exact, allotted_id, flag, metadata, text
+from kontier.store.tables.schema import DecimalText, allocated_id, flag, metadata, text
 
 topic_choices = Table(
     "topic_choices",
@@ -17,13 +17,13 @@ topic_choices = Table(
 expert_rules = Table(
     "expert_rules",
     metadata,
-    allotted_id(),
+    allocated_id(),
     text("account", holds="account"),
     text("topics"),
     text("supplier", holds="supplier"),
     text("area"),
-    Column("min_amount", Exact),
-    Column("max_amount", Exact),
+    Column("min_amount", DecimalText),
+    Column("max_amount", DecimalText),
     Column("valid_from", Date),
     Column("valid_to", Date),
     text("note"),

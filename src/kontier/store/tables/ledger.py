@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Table, Text
 
-from kontier.store.tables.schema import allotted_id, count, flag, link, metadata, text
+from kontier.store.tables.schema import allocated_id, flag, foreign_key, integer, metadata, text
 
 accounts = Table(
     "accounts",
@@ -12,31 +12,31 @@ accounts = Table(
     text("description"),
     flag("closed"),
     text("successor", holds="account"),
-    count("file_id"),
+    integer("file_id"),
 )
 
 # Names are distinct. Invoices that name no supplier belong to the one whose name is empty.
 suppliers = Table(
     "suppliers",
     metadata,
-    allotted_id(),
+    allocated_id(),
     text("name", index=True),
     text("vat_id"),
     text("tax_code"),
     text("iban"),
     text("creditor"),
-    count("file_id"),
+    integer("file_id"),
 )
 
 # The other names and identifiers under which a supplier has appeared.
 aliases = Table(
     "aliases",
     metadata,
-    link("supplier_id", "suppliers.id"),
+    foreign_key("supplier_id", "suppliers.id"),
     text("name"),
     text("vat_id"),
     text("tax_code"),
     text("iban"),
     text("creditor"),
-    count("file_id"),
+    integer("file_id"),
 )

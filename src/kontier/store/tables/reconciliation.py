@@ -1,16 +1,16 @@
-"""What the last reconciliation found. Rows go with the journal entry that they were worked out from."""
+"""The results of the last reconciliation. A row is deleted with the journal entry that it came from."""
 
 from sqlalchemy import Column, Float, Table
 
-from kontier.store.tables.schema import Exact, link, metadata, text
+from kontier.store.tables.schema import DecimalText, foreign_key, metadata, text
 
 outcomes = Table(
     "outcomes",
     metadata,
-    link("invoice_id", "invoices.id"),
-    link("entry_id", "entries.id"),
+    foreign_key("invoice_id", "invoices.id"),
+    foreign_key("entry_id", "entries.id"),
     text("status"),  # empty once a person has overruled it
-    Column("difference", Exact, nullable=False),
+    Column("difference", DecimalText, nullable=False),
     text("reading"),  # JSON
     text("cause"),
     text("odds"),  # JSON: by line id, the classifier's odds for each account
@@ -19,8 +19,8 @@ outcomes = Table(
 questions = Table(
     "questions",
     metadata,
-    link("line_id", "lines.id"),
-    link("entry_id", "entries.id"),
+    foreign_key("line_id", "lines.id"),
+    foreign_key("entry_id", "entries.id"),
     Column("settles", Float, nullable=False),
     text("chances"),  # JSON
 )

@@ -1,4 +1,4 @@
-"""The one MetaData, and the kinds of column that mean the same in SQLite and PostgreSQL."""
+"""The shared MetaData, and column types that behave the same in SQLite and PostgreSQL."""
 
 import datetime
 from decimal import Decimal
@@ -17,7 +17,7 @@ metadata = MetaData(
 )
 
 
-class Exact(TypeDecorator[Decimal]):
+class DecimalText(TypeDecorator[Decimal]):
     """A Decimal kept as text, since SQLite's numbers are binary floats."""
 
     impl = Text
@@ -44,34 +44,36 @@ class Moment(TypeDecorator[datetime.datetime]):
 
 
 def now() -> datetime.datetime:
-    """The present moment."""
+    """The current time in UTC."""
     return datetime.datetime.now(datetime.UTC)
 
 
-def allotted_id() -> Column[int]:
-    """A primary key from `state.allot`: known before a bulk insert, and never used twice."""
+def allocated_id() -> Column[int]:
+    """A primary key that Kontier allocates itself, so that it is known before a bulk insert."""
     return Column("id", Integer, primary_key=True, autoincrement=False)
 
 
 def text(name: str, *, index: bool = False, holds: Literal["account", "supplier", ""] = "") -> Column[str]:
-    """Text that is empty rather than null.
+    """A text column that is empty rather than null.
 
-    A column that `holds` an account's number or a supplier's name follows when that is changed.
+    A column that `holds` an account's number or a supplier's name is updated when that is changed.
     """
     return Column(name, Text, nullable=False, server_default="", index=index, info={"holds": holds})
 
 
 def flag(name: str) -> Column[bool]:
-    """Yes or no, and no unless said."""
+    """A Boolean column that defaults to false."""
     return Column(name, Boolean, nullable=False, server_default=false())
 
 
-def count(name: str) -> Column[int]:
-    """A whole number that is 0 unless said."""
+def integer(name: str) -> Column[int]:
+    """An integer column that defaults to 0."""
     return Column(name, Integer, nullable=False, server_default="0")
 
 
-def link(name: str, target: str, ondelete: Literal["CASCADE", "SET NULL"] | None = "CASCADE") -> Column[int]:
+def foreign_key(
+    name: str, target: str, ondelete: Literal["CASCADE", "SET NULL"] | None = "CASCADE"
+) -> Column[int]:
     """A foreign key, indexed so that deleting its targets does not scan this table for each."""
     key = ForeignKey(target, ondelete=ondelete)
     return Column(name, Integer, key, nullable=ondelete == "SET NULL", index=True)

@@ -1,15 +1,15 @@
-"""What the books know about themselves."""
+"""The books' version, their id counters and their settings."""
 
 from sqlalchemy import Column, Integer, Table, Text
 
-from kontier.store.tables.schema import count, metadata
+from kontier.store.tables.schema import integer, metadata
 
 state = Table(
     "kontier_state",
     metadata,
     Column("identity", Text, primary_key=True),
-    count("epoch"),
-    count("revision"),
+    integer("epoch"),
+    integer("revision"),
 )
 
 counters = Table(

@@ -2,22 +2,22 @@
 
 from sqlalchemy import Column, Float, Integer, Table
 
-from kontier.store.tables.schema import Exact, Moment, allotted_id, count, flag, metadata, text
+from kontier.store.tables.schema import DecimalText, Moment, allocated_id, flag, integer, metadata, text
 
 trail = Table(
     "trail",
     metadata,
-    allotted_id(),
+    allocated_id(),
     Column("step", Integer, nullable=False, index=True),  # the revision that the step made
     Column("at", Moment, nullable=False),
     text("user"),
     text("action"),
     Column("line_id", Integer, nullable=False, index=True),
     text("invoice"),
-    count("position"),
+    integer("position"),
     text("supplier"),
     text("description"),
-    Column("amount", Exact),
+    Column("amount", DecimalText),
     text("account"),
     text("tax_key"),
     text("cost_centre"),
