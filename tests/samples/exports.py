@@ -19,10 +19,12 @@ def datev_client(books):
 def confirm(books, content, *choices):
     """Import a file and decide its lines in order, each with an account or (account, tax key)."""
     assert not books.imports.add([Source("invoice.xml", content)]).unreadable
-    waiting = sorted(each.line.id for each in books.lines.find(limit=None).items if not each.line.account)
+    waiting = sorted(
+        stored.line.id for stored in books.lines.find(limit=None).items if not stored.line.account
+    )
     for line_id, choice in zip(waiting, choices, strict=False):
         account, key = choice if isinstance(choice, tuple) else (choice, "")
-        if account not in [each.number for each in books.accounts.list()]:
+        if account not in [known.number for known in books.accounts.list()]:
             books.accounts.add(account)
         books.review.decide(line_id, account, tax_key=key)
     return waiting

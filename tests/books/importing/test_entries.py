@@ -130,7 +130,7 @@ def test_a_years_batch_and_its_months_count_a_correction_once(books, order):
     for rows in order:
         add(books, batch(*rows))
     assert [(line.account, line.amount) for line in taught(books)] == [("4980", 100)]
-    assert len([each for each in postings(books) if each[1] != "70001"]) == 3
+    assert len([posting for posting in postings(books) if posting[1] != "70001"]) == 3
 
 
 def test_the_ledgers_settings_are_kept_with_a_chart_once_known(books):

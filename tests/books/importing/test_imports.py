@@ -36,7 +36,7 @@ def test_a_history_teaches_in_time_order_with_exact_values(books):
     first, second = taught(books)
     assert (first.account, str(first.amount), first.date) == ("0480", "0.10", datetime.date(2025, 1, 10))
     assert (second.supplier, second.invoice, second.origin) == ("Tank Fiktiv", "3", "history")
-    assert [each.number for each in books.accounts.list()] == ["0480", "4530"]
+    assert [account.number for account in books.accounts.list()] == ["0480", "4530"]
 
 
 def test_without_dates_row_order_is_time_order_even_where_invoices_interleave(books):
@@ -96,9 +96,9 @@ def test_a_text_that_another_export_cuts_or_respells_is_the_same_line(books, tex
 def test_a_corrected_amount_replaces_that_of_an_open_line(books):
     add(books, open_invoices(TONER.removesuffix(";4930")))
     assert add(books, open_invoices("1;2025-01-10;Büro Beispiel;Toner;55.00")).replaced == 1
-    assert [each.line.amount for each in books.lines.find().items] == [55]
+    assert [stored.line.amount for stored in books.lines.find().items] == [55]
     books.imports.undo(2)
-    assert [each.line.amount for each in books.lines.find().items] == [50]
+    assert [stored.line.amount for stored in books.lines.find().items] == [50]
 
 
 def test_a_row_without_account_stays_open_until_a_later_export_books_it(books):
@@ -167,13 +167,13 @@ def test_batches_of_one_import_share_its_number_and_see_each_other(books, monkey
     monkeypatch.setattr("kontier.books.importing.imports._FILES_PER_BATCH", 2)
     files = [Source(f"{n}.xml", ubl(number=f"RE-{n % 4}")) for n in range(6)]
     report = books.imports.add(files)
-    assert [each.outcome for each in report.files] == ["imported"] * 4 + ["duplicate"] * 2
-    assert [(each.id, each.files) for each in books.imports.list().items] == [(report.id, 4)]
+    assert [file.outcome for file in report.files] == ["imported"] * 4 + ["duplicate"] * 2
+    assert [(past.id, past.files) for past in books.imports.list().items] == [(report.id, 4)]
 
 
 def test_a_bad_file_goes_in_not_at_all_and_stops_no_other(books):
     report = books.imports.add([history(TONER, "2;2025-02-10;Telefon;Mobilfunk;viel;4920"), history(FUEL)])
-    assert [each.outcome for each in report.files] == ["unreadable", "imported"]
+    assert [file.outcome for file in report.files] == ["unreadable", "imported"]
     assert "row 3" in report.files[0].problem.place
     assert bookings(books) == [("Diesel", "4530")]
 
@@ -234,7 +234,7 @@ def test_a_plain_pdf_is_unreadable_unless_it_is_to_be_kept(books):
     assert books.imports.add(scan).files[0].outcome == "unreadable"
     assert add(books, scan, keep_scans=True).outcome == "waiting"
     assert add(books, scan).outcome == "duplicate"
-    assert [each.name for each in books.lines.waiting().items] == ["scan.pdf"]
+    assert [file.name for file in books.lines.waiting().items] == ["scan.pdf"]
 
 
 def test_unsaved_invoices_become_lines_in_row_order_under_stored_names(books):

@@ -63,7 +63,7 @@ def test_writing_again_gives_the_same_bytes_and_overwrites_nothing(client, tmp_p
     (name,) = client.exports.write(tmp_path / "a").batch.files
     client.exports.write_again(1, tmp_path / "b")
     client.exports.write_again(1, tmp_path / "b")
-    first, second = (tmp_path / each / "batch-0001" / name for each in "ab")
+    first, second = (tmp_path / folder / "batch-0001" / name for folder in "ab")
     assert first.read_bytes() == second.read_bytes()
     first.write_bytes(b"edited")
     with pytest.raises(ConflictError, match="This folder exists and holds something else"):

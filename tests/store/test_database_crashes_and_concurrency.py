@@ -19,7 +19,7 @@ from kontier.store.state import version
 IMPORTER = """if True:
     import sys, kontier
     def progress(step, done, total):
-        if step.startswith("Storing"):
+        if step.name.startswith("STORING"):
             print(step, flush=True)
     with kontier.Books(sys.argv[1]) as books:
         assert not books.imports.add(sys.argv[2], progress=progress).unreadable"""
@@ -27,9 +27,9 @@ IMPORTER = """if True:
 REVIEWER = """if True:
     import sys, kontier
     books = kontier.Books(sys.argv[1])
-    for each in books.review.queue().items:
-        books.review.decide(each.line.line.id, "4930", whole_invoice=True, advice=each.advice)
-        print(each.line.line.id, flush=True)"""
+    for item in books.review.queue().items:
+        books.review.decide(item.line.line.id, "4930", whole_invoice=True, advice=item.advice)
+        print(item.line.line.id, flush=True)"""
 
 AT_FIRST_WRITE = """
 import sys, kontier
@@ -61,7 +61,7 @@ def open_pairs(books, many):
     small_firm(books)
     rows = (f"X{n // 2};2025-02-01;Firma {n // 2};Ware {n};5.00" for n in range(2 * many))
     add(books, open_invoices(*rows))
-    return [each.line.id for each in books.lines.find(LineFilter(import_id=3), limit=None).items]
+    return [stored.line.id for stored in books.lines.find(LineFilter(import_id=3), limit=None).items]
 
 
 def kill_soon_after_it_speaks(code, *arguments, within, seed):
@@ -90,15 +90,15 @@ def test_a_killed_reconciliation_has_booked_all_or_nothing(books):
     kill_soon_after_it_speaks(
         AT_FIRST_WRITE + "books.reconciliation.run()", books.location, within=0.05, seed=3
     )
-    assert len({each.line.account for each in books.lines.by_ids(ids)}) == 1
+    assert len({stored.line.account for stored in books.lines.by_ids(ids)}) == 1
     books.reconciliation.run()
-    assert {each.line.account for each in books.lines.by_ids(ids)} == {"4930"}
+    assert {stored.line.account for stored in books.lines.by_ids(ids)} == {"4930"}
 
 
 def test_a_killed_export_is_recorded_whole_or_not_at_all(books, tmp_path):
     ids = open_pairs(books, 300)
     with books._store.writing() as connection:
-        lines.book(connection, [Booking(each, "4930", Origin.DECISION) for each in ids])
+        lines.book(connection, [Booking(line_id, "4930", Origin.DECISION) for line_id in ids])
     export = "books.exports.write(sys.argv[2], ExportOptions(format=ExportFormat.CSV))"
     for seed in (4, 5):
         kill_soon_after_it_speaks(
@@ -107,7 +107,7 @@ def test_a_killed_export_is_recorded_whole_or_not_at_all(books, tmp_path):
         exported = books.lines.counts()[LineState.EXPORTED]
         assert (exported, len(everything(books)["batches"])) in ((0, 0), (600, 1))
         written = list(tmp_path.glob("out/batch-*/*.csv"))
-        assert [len(each.read_bytes().splitlines()) for each in written] in ([], [601] * bool(exported))
+        assert [len(path.read_bytes().splitlines()) for path in written] in ([], [601] * bool(exported))
 
 
 def test_every_acknowledged_decision_survives_a_kill(books):
@@ -118,10 +118,12 @@ def test_every_acknowledged_decision_survives_a_kill(books):
             time.sleep(chance.uniform(0, 0.03))
             process.kill()
             said += process.stdout.readlines()
-        decided = [each.line for each in books.lines.find(LineFilter(LineState.DECIDED), limit=None).items]
+        decided = [
+            stored.line for stored in books.lines.find(LineFilter(LineState.DECIDED), limit=None).items
+        ]
         assert set(map(int, said)) <= {line.id for line in decided}
         assert {line.id for line in decided} == {
-            each.line_id for each in books.review.trail(limit=None).items
+            entry.line_id for entry in books.review.trail(limit=None).items
         }
         pairs = [line.invoice for line in decided if line.id in ids]
         assert len(pairs) == 2 * len(set(pairs))
@@ -130,17 +132,17 @@ def test_every_acknowledged_decision_survives_a_kill(books):
 def test_twenty_reviewers_and_a_backup_during_an_import(books, tmp_path):
     """Two reviewers want each line, through different connections; exactly one gets it."""
     ids = set(open_pairs(books, 20))
-    queue = [each for each in books.review.queue().items if each.line.line.id in ids]
+    queue = [item for item in books.review.queue().items if item.line.line.id in ids]
     (tmp_path / "long.csv").write_bytes(long_history(10_000).content)
 
     def review(person):
         won = []
         with Books(books.location) as own:
-            for each in queue[person // 2 :: 10]:
-                line = each.line.line
+            for item in queue[person // 2 :: 10]:
+                line = item.line.line
                 try:
                     own.review.decide(
-                        line.id, "4930", revision=line.revision, advice=each.advice, user=f"p{person}"
+                        line.id, "4930", revision=line.revision, advice=item.advice, user=f"p{person}"
                     )
                 except ConflictError:
                     continue
@@ -150,10 +152,10 @@ def test_twenty_reviewers_and_a_backup_during_an_import(books, tmp_path):
     with running(IMPORTER, books.location, tmp_path / "long.csv") as importer, ThreadPoolExecutor(21) as pool:
         assert importer.stdout.readline()
         backup = pool.submit(books.backups.save, tmp_path / "copy")
-        won = sorted(each for result in pool.map(review, range(20)) for each in result)
+        won = sorted(outcome for result in pool.map(review, range(20)) for outcome in result)
         assert importer.wait() == 0
     assert [line_id for line_id, _ in won] == sorted(ids)
-    assert sorted((each.line_id, each.user) for each in books.review.trail(limit=None).items) == won
+    assert sorted((entry.line_id, entry.user) for entry in books.review.trail(limit=None).items) == won
     assert books.lines.find(LineFilter(import_id=4), limit=0).total == 10_000
     with Books(backup.result()) as copy:
         assert copy.lines.find(LineFilter(import_id=4), limit=0).total in (0, 10_000)
@@ -173,7 +175,7 @@ def test_a_follower_of_revisions_misses_nothing(books):
             revision = version(connection).revision
         writers, seen, done = [pool.submit(postpone, part) for part in range(4)], [], False
         while not done:
-            done = all(each.done() for each in writers)
+            done = all(writer.done() for writer in writers)
             with store.reading() as connection:
                 seen += [line.id for line in lines.changed_since(connection, revision)]
                 revision = version(connection).revision

@@ -43,7 +43,7 @@ def test_the_creditor_that_the_ledger_booked_earlier_invoices_to_is_used_again(b
 def test_personal_accounts_stay_out_of_the_chart(books):
     rows = datev.row("119,00", "H", 70001, 4930, "9"), datev.row("119,00", "S", 10001, 8400, number="A-1")
     books.imports.add(datev.bookings(*rows))
-    assert [each.number for each in books.accounts.list()] == ["4930", "8400"]
+    assert [account.number for account in books.accounts.list()] == ["4930", "8400"]
 
 
 def test_the_ledgers_change_is_reported_and_outlasts_an_import_of_our_own_export(client):

@@ -32,7 +32,10 @@ def test_books_of_every_format_open_with_todays_tables(old):
 def test_books_of_every_format_keep_their_meaning(old):
     assert [account for _, account in bookings(old)] == ["4930", "4650", "0480", "4650", "4930", "4930", ""]
     invoice = old.lines.invoice(old.lines.get(4).line.invoice_id)
-    assert [(each.line.amount, each.batch) for each in invoice.lines] == [(Decimal("70.01"), 1), (30, 1)]
+    assert [(stored.line.amount, stored.batch) for stored in invoice.lines] == [
+        (Decimal("70.01"), 1),
+        (30, 1),
+    ]
     assert old.lines.original(invoice.file_id).name == "invoice.xml"
     assert old.review.trail().items[-1].advice.suggestions[0].evidence
     assert old.review.decide(6).lines[0].line.account == "4930"

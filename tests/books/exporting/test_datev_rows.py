@@ -28,7 +28,7 @@ def test_one_gross_row_per_account_and_rate_which_reads_back_as_the_lines(client
         ("59,50", "H", "70001", "0480", "9", "Regal", "10032025", "13042025"),
     ]
     back = booked(good(client.exports.download(1).content))
-    assert [each[2:] for each in back] == [("4930", "120.50"), ("4930", "10.00"), ("0480", "50.00")]
+    assert [row[2:] for row in back] == [("4930", "120.50"), ("4930", "10.00"), ("0480", "50.00")]
 
 
 def test_leftover_cents_are_spread_so_that_rows_add_up_to_the_invoice(client):
@@ -83,7 +83,7 @@ def test_a_net_amount_never_goes_out_as_gross(client):
     confirm(client, TABLE % b"", "4920")
     assert held(client) == (
         "Nothing tells the VAT on line 1, and DATEV needs gross amounts. "
-        "Decide the line again with a tax key, or give --vat-rate for all such lines."
+        "Decide the line again with a tax key, or give a VAT rate for all such lines."
     )
     assert exported_rows(client, replace(DATEV, vat_rate=Decimal(7))) == [
         ("107,00", "H", "70010", "4920", "8")
@@ -92,7 +92,7 @@ def test_a_net_amount_never_goes_out_as_gross(client):
 
 def test_a_foreign_currency_needs_its_rate(client):
     confirm(client, TABLE % b"USD", ("4920", "9"))
-    assert held(client) == "It is in USD. Give the USD for one EUR with --exchange-rate USD=RATE."
+    assert held(client) == "It is in USD. Give the exchange rate: USD for one EUR."
     options = replace(DATEV, exchange_rates={"USD": Decimal("1.19")})
     assert exported_rows(client, options, (1, 3, 4, 5, 6)) == [("119,00", "USD", "1,190000", "100,00", "EUR")]
 
@@ -100,7 +100,7 @@ def test_a_foreign_currency_needs_its_rate(client):
 def test_what_cannot_be_written_is_reported_and_the_original_is_kept(client):
     line = confirm_line(client, text="纸 für 5 € " + "x" * 60, number="RE 2025.1")
     export = client.exports.write()
-    assert [str(each) for each in export.check.warnings] == [
+    assert [str(warning) for warning in export.check.warnings] == [
         "invoice RE 2025.1: DATEV files cannot hold 纸; stand-ins were written."
     ]
     assert cells(client.exports.download(1))[2][10] == "RE20251"
@@ -111,11 +111,11 @@ def test_what_cannot_be_written_is_reported_and_the_original_is_kept(client):
 def test_a_new_supplier_gets_the_next_creditor_number_and_is_announced_once(client):
     def announced():
         files = client.exports.files(client.exports.write().batch.id)
-        return [(each.name, each.creditor) for file in files for each in good(file.content).creditors]
+        return [(party.name, party.creditor) for file in files for party in good(file.content).creditors]
 
     newcomer = {"supplier": "Neu GmbH", "vat_id": "DE000000002"}
     confirm_line(client, **newcomer)
-    assert [each.creditor for each in client.exports.check().new_creditors] == ["70011"]
+    assert [party.creditor for party in client.exports.check().new_creditors] == ["70011"]
     assert client.suppliers.get("Neu GmbH").party.creditor == ""
     assert announced() == [("Neu GmbH", "70011")]
     client.exports.withdraw(1)
@@ -126,11 +126,13 @@ def test_a_new_supplier_gets_the_next_creditor_number_and_is_announced_once(clie
 
 def test_settings_can_be_given_once_by_option(books):
     confirm_line(books, "680000")
-    with pytest.raises(InputError, match="or give --adviser and --client and --chart"):
+    with pytest.raises(InputError, match="needs the client's settings") as refusal:
         books.exports.check(DATEV)
+    assert refusal.value.problem.code == "export.datev_settings_missing"
+    assert refusal.value.problem.arguments["options"] == ["--adviser", "--client", "--chart"]
     start = datetime.date(2020, 7, 1)
     options = replace(DATEV, adviser=2002, client=7, chart="SKR04", fiscal_year_start=start, account_length=6)
-    with pytest.raises(InputError, match="--adviser must lie between 1001 and 9999999"):
+    with pytest.raises(InputError, match="The adviser number must lie between 1001 and 9999999"):
         books.exports.check(replace(options, adviser=5))
     assert "the books cannot tell which numbers are free" in held(books, options)
     assert exported_rows(books, replace(options, first_creditor=7000100)) == [
@@ -148,7 +150,7 @@ def test_an_invoice_that_the_ledger_has_booked_never_goes_out(client):
 
 
 def accounts_in(books):
-    return sorted((each.line.account, each.line.amount) for each in books.lines.find(limit=None).items)
+    return sorted((stored.line.account, stored.line.amount) for stored in books.lines.find(limit=None).items)
 
 
 @pytest.mark.parametrize("final", ["4930", "4980"])

@@ -60,7 +60,7 @@ def test_one_file_of_an_import_can_be_undone(books):
     report = books.imports.add([history(TONER), history(PHONE)])
     books.imports.undo(report.id, report.files[0].file_id)
     assert bookings(books) == [("Mobilfunk", "4920")]
-    assert [each.id for each in books.imports.files(report.id).items] == [report.files[1].file_id]
+    assert [file.id for file in books.imports.files(report.id).items] == [report.files[1].file_id]
 
 
 def test_a_persons_later_change_outlives_the_undo(books):
