@@ -8,7 +8,7 @@ combiner that was trained without that folder.
 """
 
 import argparse
-from dataclasses import asdict, replace
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -26,47 +26,47 @@ from kontier.predict.training_samples import TrainingSet, training_samples
 from kontier.store import accounts, lines
 from kontier.store.database import Store
 
-EPISODES = 100
+SAMPLED_HISTORIES = 100
 NEWEST_LINES = 20_000
 
 
-def ledger(folder: Path, name: str) -> tuple[list[Line], dict[str, Account]]:
+def read_books(folder: Path, name: str) -> tuple[list[Line], dict[str, Account]]:
     """A table's booked lines in time order and its chart, as an import makes them."""
     with books_of(rows(folder, name)) as books:
         store = Store(books.location)
         with store.reading() as connection:
-            found = lines.training_lines(connection), accounts.chart(connection)
+            history_and_chart = lines.training_lines(connection), accounts.chart(connection)
         store.close()
-    return found
+    return history_and_chart
 
 
-def exercises(given: str, seed: int) -> TrainingSet:
-    """The exercises that one argument stands for."""
-    folder, _, stand_in = given.partition("=")
-    source, _, skipped = stand_in.rpartition(":")
-    history, chart = ledger(Path(source or folder), "history.csv")
+def draw_samples(argument: str, seed: int) -> TrainingSet:
+    """The training samples for one FOLDER or FOLDER=SOURCE:SKIPPED argument."""
+    folder, _, substitute = argument.partition("=")
+    source, _, skipped = substitute.rpartition(":")
+    history, chart = read_books(Path(source or folder), "history.csv")
     history = history[: len(history) - int(skipped or 0)][-NEWEST_LINES:]
     print(f"{source or folder}: {len(history):,} lines up to {history[-1].date}", flush=True)
-    return TrainingSet.joined(list(training_samples(history, chart, EPISODES, seed)))
+    return TrainingSet.joined(list(training_samples(history, chart, SAMPLED_HISTORIES, seed)))
 
 
 def score(folder: Path, combiner: Combiner) -> list[float]:
     """Learn history.csv, and judge the suggestions for later.csv."""
-    (history, chart), (later, _) = ledger(folder, "history.csv"), ledger(folder, "later.csv")
+    (history, chart), (later, _) = read_books(folder, "history.csv"), read_books(folder, "later.csv")
     ranker = CombinedRanker.learn(history, Knowledge(chart), combiner=combiner)
     ranked = ranker.rank([replace(line, account="") for line in later], 3, reasons=False)
     hits = np.array(
         [
-            [line.account in each.accounts[:k] for k in (1, 3)]
-            for line, each in zip(later, ranked, strict=True)
+            [line.account in ranking.accounts[:k] for k in (1, 3)]
+            for line, ranking in zip(later, ranked, strict=True)
         ]
     )
-    chances, right = np.array([each.probabilities[0] for each in ranked]), hits[:, 0]
-    error = sum(band.lines * abs(band.right - band.probability) for band in bands(chances, right)) / len(
-        right
-    )
-    sure = right[[each.sure for each in ranked]]
-    covered = coverage(thresholds(chances, right), 0.98)
+    probabilities, right = np.array([ranking.probabilities[0] for ranking in ranked]), hits[:, 0]
+    error = sum(
+        band.lines * abs(band.right - band.probability) for band in bands(probabilities, right)
+    ) / len(right)
+    sure = right[[ranking.sure for ranking in ranked]]
+    covered = coverage(thresholds(probabilities, right), 0.98)
     return [*hits.mean(axis=0), covered, error, len(sure) / len(right), sure.mean() if len(sure) else np.nan]
 
 
@@ -78,17 +78,23 @@ def main() -> None:
     parser.add_argument("folders", nargs="+")
     parser.add_argument("--held-out", action="store_true")
     options = parser.parse_args()
-    drawn = {given: exercises(given, seed) for seed, given in enumerate(options.folders)}
+    samples_by_argument = {
+        argument: draw_samples(argument, seed) for seed, argument in enumerate(options.folders)
+    }
     if not options.held_out:
         np.savez(
             str(files("kontier.predict") / "combiner.npz"),
-            **asdict(train(TrainingSet.joined([*drawn.values()]))),
+            **train(TrainingSet.joined([*samples_by_argument.values()])).to_arrays(),
         )
         return
     table = []
-    for given in drawn:
-        folder = Path(given.partition("=")[0])
-        combiner = train(TrainingSet.joined([each for other, each in drawn.items() if other != given]))
+    for argument in samples_by_argument:
+        folder = Path(argument.partition("=")[0])
+        combiner = train(
+            TrainingSet.joined(
+                [samples for other, samples in samples_by_argument.items() if other != argument]
+            )
+        )
         table.append([folder.name, *map(float, score(folder, combiner))])
     markdown(["", "hits@1", "hits@3", "cover@98", "ece", "sure", "sure right"], table)
 

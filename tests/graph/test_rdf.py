@@ -49,10 +49,10 @@ def loaded(turtle):
 
 def view(lines):
     numbered = [replace(line, id=n, invoice_id=n) for n, line in enumerate(lines, 1)]
-    holdings = rdf.GraphContents(
+    contents = rdf.GraphContents(
         numbered, {}, {}, {line.account: Account(line.account) for line in lines}, ()
     )
-    return loaded(rdf.HEADER + "".join(rdf.turtle(holdings, silent)))
+    return loaded(rdf.HEADER + "".join(rdf.turtle(contents, silent)))
 
 
 def faults(store):
@@ -131,11 +131,17 @@ def test_sparql_recounts_rules_of_every_kind(firm, exported):
 
 
 def test_sparql_recounts_the_reasons_of_the_default_method(firm, exported):
-    lines = [each.line for each in firm.lines.find(limit=40).items]
+    lines = [item.line for item in firm.lines.find(limit=40).items]
     advice = firm.suggestions.for_lines(lines, 5)
-    rules = {e for one in advice for s in one.suggestions for e in s.evidence if isinstance(e, RuleEvidence)}
+    rules = {
+        e
+        for line_advice in advice
+        for s in line_advice.suggestions
+        for e in s.evidence
+        if isinstance(e, RuleEvidence)
+    }
     rules = [rule for rule in rules if not rule.newest]
-    assert len({each.path for rule in rules for each in rule.conditions}) > 5
+    assert len({condition.path for rule in rules for condition in rule.conditions}) > 5
     for rule in rules:
         body = " ".join(
             f"?X {'/'.join(predicates(c.path))} {term(c.path, c.value)} ." for c in rule.conditions
@@ -196,8 +202,8 @@ def test_both_formats_hold_the_same_graph_however_it_is_cut(firm, tmp_path, monk
     monkeypatch.setattr(rdf, "_LINES_AT_ONCE", 8)
     firm.graph.export(tmp_path / "graph.nt")
     turtle, triples = (Dataset(parse(path=tmp_path / name)) for name in ("graph.ttl", "graph.nt"))
-    for each in (turtle, triples):
-        each.canonicalize(CanonicalizationAlgorithm.UNSTABLE)
+    for dataset in (turtle, triples):
+        dataset.canonicalize(CanonicalizationAlgorithm.UNSTABLE)
     assert set(turtle) == set(triples)
     assert len((tmp_path / "graph.nt").read_bytes().splitlines()) == len(turtle)
 
@@ -212,7 +218,7 @@ def test_an_export_is_whole_or_absent_and_never_overwrites_books(books, tmp_path
     for name in ("old.ttl", "new.ttl"):
         with pytest.raises(KeyboardInterrupt):
             books.graph.export(folder / name, replace=True, progress=interrupt)
-    assert [(each.name, each.read_text()) for each in folder.iterdir()] == [("old.ttl", "kept")]
+    assert [(file.name, file.read_text()) for file in folder.iterdir()] == [("old.ttl", "kept")]
     with pytest.raises(ConflictError, match="These are books"):
         books.graph.export(books.location, replace=True)
     with pytest.raises(InputError, match="It cannot be written"):

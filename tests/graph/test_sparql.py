@@ -1,21 +1,12 @@
 import socketserver
-import subprocess
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from decimal import Decimal
 
 import pytest
 from pyoxigraph import Store
-from samples.knowledge import COLUMNS, chimney_sweep
-from samples.ledger import add, table
 
-from kontier import Books
-from kontier.domain.problems import InputError, NotFoundError
+from kontier.domain.problems import InputError
 from kontier.graph.sparql import answer
-
-ENDLESS = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
-BOOKED = "SELECT (COUNT(*) AS ?n) { ?line k:hasAccount ?account }"
 
 # URL stands for the test's own listener.
 REMOTE = [
@@ -40,16 +31,6 @@ REMOTE = [
 
 
 @pytest.fixture(scope="module")
-def sweep(tmp_path_factory):
-    with Books(tmp_path_factory.mktemp("sweep") / "books") as books:
-        chimney_sweep(books)
-        twice = "2024-02-21;1000;Paper Example Ltd;Copy paper;7.00"
-        add(books, table(COLUMNS, f"A;{twice};4930", f"B;{twice};4940"))
-        books.accounts.add("9999", "Spare")
-        yield books
-
-
-@pytest.fixture(scope="module")
 def listener():
     calls = []
 
@@ -63,19 +44,6 @@ def listener():
         server.shutdown()
 
 
-def example(books, name, **values):
-    return books.graph.query(books.graph.example(name, values).sparql).rows
-
-
-def test_the_papers_competency_questions(sweep):
-    shared = example(sweep, "shared-topics")
-    assert len(shared) == 9
-    assert all("maintenance" in topics.split(", ") for _, _, topics in shared)
-    assert len(example(sweep, "shared-topics", account="4930")) == 13
-    assert example(sweep, "sellers-by-topic") == (("Clean Chimney", 9),)
-    assert example(sweep, "sellers-by-topic", topic="Paper", account="4940") == (("Paper Example Ltd", 1),)
-
-
 def test_topics_connect_the_new_invoice_with_the_old(sweep):
     query = """SELECT DISTINCT ?topic ?account {
         ?invoice inv:invoiceNumber "193224" ; inv:hasInvoiceLine ?new .
@@ -84,31 +52,6 @@ def test_topics_connect_the_new_invoice_with_the_old(sweep):
     topics = ("topic:maintenance", "topic:service", "topic:maintenance_service", "issuerTopic:chimney")
     expected = {(topic, "account:5912") for topic in topics} | {("topic:maintenance", "account:4930")}
     assert set(sweep.graph.query(query).rows) == expected
-
-
-def test_the_accountants_examples(sweep):
-    assert example(sweep, "accounts-by-topic", topic="Maintenance") == (
-        ("5912", "Misc. Service", 9),
-        ("4930", "Office", 1),
-    )
-    assert example(sweep, "account-totals")[0] == (2024, "4930", "Office", None, 14, Decimal(297))
-    assert example(sweep, "largest-suppliers")[0] == ("Clean Chimney", None, 9, Decimal(720))
-    assert [row[:3] for row in example(sweep, "booked-differently")] == [
-        ("Paper Example Ltd", "copy paper", 14)
-    ]
-    assert [row[1:5] for row in example(sweep, "possible-duplicates")] == [
-        ("2024-02-21", Decimal(7), None, 2)
-    ]
-    assert example(sweep, "unused-accounts") == (("9999", "Spare"),)
-    assert len(sweep.graph.examples()) == 8
-
-
-def test_a_parameter_stays_text(sweep):
-    assert example(sweep, "shared-topics", account='" } \\1 \\u0022 #') == ()
-    with pytest.raises(InputError, match=r'has no parameter "year"\. It has: topic'):
-        sweep.graph.example("accounts-by-topic", {"year": "1"})
-    with pytest.raises(NotFoundError, match="Choose one of: account-totals"):
-        sweep.graph.example("../ontology")
 
 
 def test_the_listener_hears_an_unguarded_query(listener):
@@ -174,51 +117,3 @@ def test_all_forms_of_query_and_the_row_limit(sweep):
     assert not sweep.graph.query("DESCRIBE account:9999", limit=4).truncated
     cut = sweep.graph.query("SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }", limit=3)
     assert (len(cut.rows), cut.truncated) == (3, True)
-
-
-def test_the_time_limit_ends_the_work_from_any_thread(sweep, monkeypatch):
-    started = []
-
-    class Watched(subprocess.Popen):
-        def __enter__(self):
-            started.append(self)
-            return self
-
-    monkeypatch.setattr(subprocess, "Popen", Watched)
-    with ThreadPoolExecutor() as pool, pytest.raises(InputError, match=r"stopped after 0\.7 seconds"):
-        pool.submit(sweep.graph.query, ENDLESS, 0.7).result()
-    assert [each.poll() is None for each in started] == [False]
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        (("ASK " + "{" * 40_000 + "}" * 40_000,), "too deeply nested"),
-        ((" " * 100_001,), "longer than 100,000 characters"),
-        ((BOOKED, float("nan")), "cannot be given nan seconds"),
-        ((BOOKED, 1, 0), "0 rows cannot be given"),
-        (("SELECT (<urn:f>(1) AS ?x) {}",), "cannot be answered"),
-        (("ASK { ?s ?p '\ud800' }",), "not valid"),
-    ],
-)
-def test_excess_is_refused(sweep, arguments, message):
-    with pytest.raises(InputError, match=message):
-        sweep.graph.query(*arguments)
-
-
-def test_the_graph_is_built_once_per_state_of_the_books(books, tmp_path):
-    line, steps = chimney_sweep(books), []
-
-    def booked():
-        steps.clear()
-        with Books(books.location) as again:
-            return again.graph.query(BOOKED, progress=lambda *step: steps.append(step)).rows[0][0], bool(
-                steps
-            )
-
-    assert [booked(), booked()] == [(22, True), (22, False)]
-    books.review.decide(line.id, "5912")
-    assert booked() == (23, True)
-    (folder,) = tmp_path.glob("*.cache/*/graph-*")
-    (folder / "CURRENT").write_text("damaged")
-    assert booked() == (23, True)

@@ -1,29 +1,19 @@
-from collections import Counter
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples.knowledge import chimney_sweep
 from samples.ledger import add, history
 
-from kontier import Books
-from kontier.domain.knowledge import RuleFilter, Topic, TopicChoice, TopicKind
+from kontier.domain.knowledge import TopicChoice, TopicKind
 from kontier.domain.lines import Line
-from kontier.domain.problems import InputError, NotFoundError, StoreError
-from kontier.graph.topic_counts import TopicCounts
 from kontier.graph.topics import normal, phrase, recognise
 
 DESCRIPTION, ISSUER = TopicKind
 
 
 def topics(text, kind=DESCRIPTION, added=(), blocked=()):
-    choices = [TopicChoice(kind, phrase(each), each in blocked) for each in (*added, *blocked)]
-    found = recognise([normal(text)], kind, choices)
-    return {found.name(entry) for entry in range(len(found.codes))}
-
-
-def listed(books, *arguments, **options):
-    return [(each.text, each.lines) for each in books.topics.list(*arguments, **options).items]
+    choices = [TopicChoice(kind, phrase(choice), choice in blocked) for choice in (*added, *blocked)]
+    occurrences = recognise([normal(text)], kind, choices)
+    return {occurrences.name(entry) for entry in range(len(occurrences.codes))}
 
 
 def test_the_papers_example_gives_its_topics():
@@ -92,70 +82,7 @@ def test_an_added_topic_needs_no_quality(added):
     assert topics("Xylophon Heizungen", added=[added]) == topics("Xylophon Heizungen")
 
 
-@given(st.lists(st.lists(st.sampled_from(["aa", "AA", "bb", "cc", "the", "x", "12", "1234"])).map(" ".join)))
-def test_counts_equal_algorithm_1(texts):
-    expected = Counter()
-    for text in texts:
-        words = [word for word in text.lower().split() if word not in ("the", "x", "12")]
-        expected.update({" ".join(words[at : at + n]) for n in (1, 2, 3) for at in range(len(words) - n + 1)})
-    counts = TopicCounts(texts, DESCRIPTION, ())
-    assert {each.text: each.lines for each in map(counts.topic, counts.find("", 1, False))} == expected
-
-
 @given(st.text())
 def test_a_spelled_text_stays_as_it_is(text):
     assert normal(normal(text)) == normal(text)
     assert phrase(phrase(text)) == phrase(text)
-
-
-def test_listing_counts_booked_lines_and_keeps_the_sets_apart(books):
-    chimney_sweep(books)
-    assert listed(books, "paper", limit=3) == [("paper", 13), ("paper example", 13), ("paper", 12)]
-    assert listed(books, "MAINT", "description", 9) == [
-        ("maintenance", 10), ("maintenance service", 9), ("maintenance service stand", 9)
-    ]  # fmt: skip
-    assert listed(books, "chimney", DESCRIPTION) == listed(books, "baker") == []
-    everything = books.topics.list(limit=None)
-    assert books.topics.list(offset=3, limit=2).items == everything.items[3:5]
-    assert books.topics.list(offset=999).total == everything.total == len(everything.items)
-
-
-def test_blocking_and_undoing_reach_the_rules(books):
-    chimney_sweep(books)
-    wanted = RuleFilter(word="maintenance", kind="topic")
-    before = books.rules.list(wanted)
-    books.topics.block(" MAINTENANCE ")
-    assert before.total and not books.rules.list(wanted).total
-    assert books.topics.list("maintenance").items == (Topic(DESCRIPTION, "maintenance", 10, blocked=True),)
-    books.topics.undo("Maintenance")
-    assert books.rules.list(wanted) == before
-    with pytest.raises(
-        NotFoundError, match='The description topic "maintenance" was neither added nor blocked'
-    ):
-        books.topics.undo("maintenance")
-
-
-def test_an_added_abbreviation_becomes_evidence(books):
-    add(
-        books,
-        history(*(f"R{n};2024-01-{n + 1:02};F{n};Typ {'KV'[n % 2]};1.00;{4000 + n % 2}" for n in range(12))),
-    )
-    books.topics.add("V")
-    books.topics.add("nowhere", "issuer")
-    assert listed(books, chosen=True) == [("v", 6), ("nowhere", 0)]
-    (advice,) = books.suggestions.for_lines([Line("Neu", "V")], method="rules")
-    assert (advice.suggestions[0].account, advice.suggestions[0].evidence[0].correct) == ("4001", 6)
-
-
-def test_bad_requests(books, tmp_path):
-    books.imports.create_books()
-    assert books.topics.list().total == books.rules.list().total == 0
-    with pytest.raises(InputError, match='"--" has no letters or digits'):
-        books.topics.block("--")
-    with pytest.raises(InputError, match='There is no kind of topic "area"'):
-        books.topics.add("x", "area")
-    with pytest.raises(InputError, match="cannot be negative"):
-        books.topics.list(offset=-1)
-    with Books(tmp_path / "typo") as missing, pytest.raises(StoreError, match="There are no books here"):
-        missing.topics.block("toner")
-    assert not (tmp_path / "typo").exists()

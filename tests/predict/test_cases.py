@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples.firm import steady
 
-from kontier import KontierError, Line
+from kontier import Line
 from kontier.domain.knowledge import CaseWeights, Knowledge
 from kontier.predict.cases import CaseRanker
 
@@ -32,7 +32,10 @@ def local_similarities(query, case):
     sets = [
         (topics(getattr(query, name)), topics(getattr(case, name))) for name in ("supplier", "description")
     ]
-    return [*map(Fraction, equal), *(Fraction(len(own & other), len(own) or 1) for own, other in sets)]
+    return [
+        *map(Fraction, equal),
+        *(Fraction(len(query_topics & other), len(query_topics) or 1) for query_topics, other in sets),
+    ]
 
 
 @given(st.lists(LINES, min_size=1, max_size=60), LINES, WEIGHTS)
@@ -61,15 +64,10 @@ def test_random_search_finds_the_attribute_that_matters():
 
     def hits():
         return sum(
-            each.accounts[0] == line.account
-            for each, line in zip(ranker.rank(later, 1, False), later, strict=True)
+            ranked.accounts[0] == line.account
+            for ranked, line in zip(ranker.rank(later, 1, False), later, strict=True)
         )
 
     before = hits()
     ranker.weights = ranker.search_weights(later)
     assert before < 50 < 90 < hits()
-
-
-def test_weights_lie_between_0_and_3():
-    with pytest.raises(KontierError, match="outside 0 to 3"):
-        CaseWeights(area=3.5)

@@ -1,45 +1,39 @@
-"""Training the combiner."""
+"""The combiner's weights are only ever applied to the inputs that they were trained on."""
 
-from dataclasses import fields
+from dataclasses import astuple
 
 import numpy as np
 import pytest
-from samples.firm import PRACTICE, steady
 
-from kontier.domain.accounts import Account
-from kontier.predict.combiner import Combiner, probabilities, shipped
-from kontier.predict.training import gradients, train
-from kontier.predict.training_samples import TrainingSet, training_samples
-
-CHART = {account: Account(account) for *_, account in PRACTICE}
+from kontier.predict.combiner import Combiner, shipped_combiner
+from kontier.predict.signal_sources import input_names
 
 
-@pytest.fixture(scope="module")
-def exercises():
-    return TrainingSet.joined(list(training_samples(steady(600), CHART, 10, seed=3)))
+def test_the_shipped_weights_have_a_row_for_each_named_input():
+    combiner, names = shipped_combiner(), input_names()
+    assert len(combiner.signal_weights) + len(combiner.context_weights) == len(names) == len(set(names))
 
 
-def loss(combiner, lines):
-    chances = probabilities(combiner.judge(lines.values, lines.context), lines.valid)
-    return -np.log(chances[np.arange(len(chances)), lines.answers]).mean()
+def test_stored_weights_come_back_unchanged():
+    loaded = Combiner.from_arrays(shipped_combiner().to_arrays())
+    assert all(map(np.array_equal, astuple(loaded), astuple(shipped_combiner())))
 
 
-def test_gradients_equal_the_slope_of_the_loss(exercises):
-    lines, random = exercises.take(np.arange(0, 600, 20)), np.random.default_rng(0)
-    weights = [random.normal(0, 0.05, getattr(shipped(), field.name).shape) for field in fields(Combiner)]
-    for weight, gradient in zip(weights, gradients(Combiner(*weights), lines), strict=True):
-        before, nudge = loss(Combiner(*weights), lines), random.normal(0, 1e-8, weight.shape)
-        weight += nudge
-        assert loss(Combiner(*weights), lines) - before == pytest.approx((gradient * nudge).sum(), rel=0.01)
+@pytest.mark.parametrize(
+    ("stored_names", "message"),
+    [
+        (input_names()[:-1], r"added: \['situation.has_text'\], removed: \[\]"),
+        ([*input_names(), "weather.rain"], r"added: \[\], removed: \['weather.rain'\]"),
+        (input_names()[::-1], "their order differs"),
+    ],
+)
+def test_weights_for_other_inputs_are_refused(stored_names, message):
+    with pytest.raises(ValueError, match=message):
+        Combiner.from_arrays(shipped_combiner().to_arrays() | {"input_names": np.array(stored_names)})
 
 
-def test_a_combiner_carries_over_to_other_words_and_accounts_and_training_repeats(exercises):
-    practice = [
-        (f"Ditta {name}", f"fornitura {name * 2}", name) for name in ("alfa", "beta", "gamma", "delta")
-    ]
-    other = TrainingSet.joined(
-        list(training_samples(steady(400, practice), {n: Account(n) for *_, n in practice}, 3, seed=1))
-    )
-    trained = train(exercises, members=2, passes=3)
-    assert loss(trained, other) < 0.5 < np.log(len(practice))
-    assert np.array_equal(trained.second_weights, train(exercises, members=2, passes=3).second_weights)
+def test_weights_without_names_are_refused():
+    arrays = shipped_combiner().to_arrays()
+    del arrays["input_names"]
+    with pytest.raises(ValueError, match="Train it again"):
+        Combiner.from_arrays(arrays)

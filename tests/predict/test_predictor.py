@@ -38,13 +38,13 @@ def learned():
 
 @pytest.mark.parametrize("method", Method)
 def test_every_method_finds_the_practice_and_says_why(method):
-    found = advise(steady(), *USUAL, method=method)
-    assert [accounts_of(each)[0] for each in found] == [account for *_, account in PRACTICE]
-    assert all(suggestion.evidence for each in found for suggestion in each.suggestions)
+    results = advise(steady(), *USUAL, method=method)
+    assert [accounts_of(advice)[0] for advice in results] == [account for *_, account in PRACTICE]
+    assert all(suggestion.evidence for advice in results for suggestion in advice.suggestions)
 
 
 def test_a_steady_practice_is_sure(learned):
-    assert all(each.sure for each in learned.advise(USUAL))
+    assert all(advice.sure for advice in learned.advise(USUAL))
 
 
 def test_a_reason_reads_like_a_colleague_and_redundant_rules_collapse():
@@ -133,30 +133,30 @@ def test_recent_practice_soon_outvotes_old_practice():
 
 def test_learning_follows_a_renumbered_chart_and_nothing_is_sure_just_after():
     renumbered = [(supplier, text, f"6{account}") for supplier, text, account in PRACTICE]
-    found = advise(steady() + steady(60, renumbered, first=800), *USUAL)
-    assert [accounts_of(each)[0] for each in found] == [account for *_, account in renumbered]
-    assert not any(each.sure for each in found)
+    results = advise(steady() + steady(60, renumbered, first=800), *USUAL)
+    assert [accounts_of(advice)[0] for advice in results] == [account for *_, account in renumbered]
+    assert not any(advice.sure for advice in results)
 
 
 def test_little_history_makes_nothing_sure():
-    assert not any(each.sure for each in advise(steady(60), *USUAL))
+    assert not any(advice.sure for advice in advise(steady(60), *USUAL))
 
 
 def test_the_precision_wanted_decides_what_is_sure():
-    chance = random.Random(1)
-    sloppy = [replace(line, account="4999") if chance.random() < 0.1 else line for line in steady(2000)]
-    assert not any(each.sure for each in advise(sloppy, *USUAL))
-    assert sum(each.sure for each in advise(sloppy, *USUAL, precision=0.8)) >= 6
+    generator = random.Random(1)
+    sloppy = [replace(line, account="4999") if generator.random() < 0.1 else line for line in steady(2000)]
+    assert not any(advice.sure for advice in advise(sloppy, *USUAL))
+    assert sum(advice.sure for advice in advise(sloppy, *USUAL, precision=0.8)) >= 6
 
 
 def test_probabilities_follow_how_often_an_account_is_right():
-    chance = random.Random(2)
+    generator = random.Random(2)
     mixed = [
-        replace(line, account="4925") if line.account == "4920" and chance.random() < 0.3 else line
+        replace(line, account="4925") if line.account == "4920" and generator.random() < 0.3 else line
         for line in steady(3000)
     ]
     guesses = [advise(mixed[:end], TELEPHONE)[0] for end in range(2600, 3000, 80)]
-    usual = [next(s.probability for s in each.suggestions if s.account == "4920") for each in guesses]
+    usual = [next(s.probability for s in advice.suggestions if s.account == "4920") for advice in guesses]
     assert sum(usual) / len(usual) == pytest.approx(0.7, abs=0.12)
 
 
@@ -166,10 +166,10 @@ def test_a_limit_on_amounts_is_learned():
         replace(line, account="0480") if line.account == "4985" and line.amount > 250 else line
         for line in history
     ]
-    found = advise(
-        history, *(asked("Technik Modell", "Monitor", amount=Decimal(each)) for each in (120, 380))
+    results = advise(
+        history, *(asked("Technik Modell", "Monitor", amount=Decimal(amount)) for amount in (120, 380))
     )
-    assert [accounts_of(each)[0] for each in found] == ["4985", "0480"]
+    assert [accounts_of(advice)[0] for advice in results] == ["4985", "0480"]
 
 
 def test_the_handbook_lets_a_new_account_be_suggested_before_its_first_posting():
@@ -199,8 +199,8 @@ def test_the_handbook_lets_a_new_account_be_suggested_before_its_first_posting()
 def test_what_only_e_invoices_have_is_evidence(field, values):
     same = [("Handel Muster", "Ware", "3300"), ("Handel Muster", "Ware", "3400")]
     history = [replace(line, **{field: values[line.account == "3400"]}) for line in steady(600, same)]
-    found = advise(history, *(asked("Handel Muster", "Ware", **{field: value}) for value in values))
-    assert [accounts_of(each)[0] for each in found] == ["3300", "3400"]
+    results = advise(history, *(asked("Handel Muster", "Ware", **{field: value}) for value in values))
+    assert [accounts_of(advice)[0] for advice in results] == ["3300", "3400"]
 
 
 def test_tax_key_and_cost_centre_go_with_the_account():
@@ -210,10 +210,11 @@ def test_tax_key_and_cost_centre_go_with_the_account():
         for line, rate in zip(steady(), [*rates] * 400, strict=True)
     ]
     lines = replace(TELEPHONE, vat_rate=Decimal("7.00"), area="Süd"), replace(TELEPHONE, vat_rate=Decimal(19))
-    found = [
-        (each.suggestions[0].tax_key, each.suggestions[0].cost_centre) for each in advise(history, *lines)
+    results = [
+        (advice.suggestions[0].tax_key, advice.suggestions[0].cost_centre)
+        for advice in advise(history, *lines)
     ]
-    assert found == [("8", "K-Süd"), ("9", "K-Nord")]
+    assert results == [("8", "K-Süd"), ("9", "K-Nord")]
 
 
 def test_the_influences_add_up_to_the_lead_over_the_runner_up(learned):
@@ -232,8 +233,8 @@ def test_enrichment_decides_which_topics_connect_lines(method):
     by_text, by_name = asked("Neu", "Diesel für Lieferwagen"), asked("Tankstelle Anders", "Sonstiges")
     connected = {
         level: [
-            not each.unfamiliar
-            for each in Predictor.learn(steady(200), None, method, level).advise([by_text, by_name])
+            not advice.unfamiliar
+            for advice in Predictor.learn(steady(200), None, method, level).advise([by_text, by_name])
         ]
         for level in Enrichment
     }
@@ -262,10 +263,12 @@ LINES = st.builds(Line, TEXTS, TEXTS, AMOUNTS, TEXTS, st.none() | st.dates(), st
 @given(st.lists(LINES, max_size=8), st.lists(LINES, min_size=1, max_size=3), st.sampled_from(Method))
 def test_any_lines_give_ordered_probabilities_and_reasons_in_every_language(history, lines, method):
     for advice in advise(history, *lines, method=method):
-        chances = [each.probability for each in advice.suggestions]
+        chances = [suggestion.probability for suggestion in advice.suggestions]
         assert chances == sorted(chances, reverse=True)
-        assert all(0 <= each <= 1 for each in chances)
+        assert all(0 <= probability <= 1 for probability in chances)
         assert set(accounts_of(advice)) <= {line.account for line in history}
         for suggestion in advice.suggestions:
             for evidence in suggestion.evidence:
-                assert all(Wording(each, advice).sentence(evidence, suggestion.account) for each in Language)
+                assert all(
+                    Wording(language, advice).sentence(evidence, suggestion.account) for language in Language
+                )

@@ -14,7 +14,7 @@ def test_rare_features_are_learned_as_if_they_stood_in_the_table(lines, monkeypa
     vectors = csr_array((random.random(lines * 6, np.float32), where), shape=(lines, WIDTH))
     labels = random.integers(0, 5, lines)
     usual = profiles.learn([], vectors, labels, 5)
-    monkeypatch.setattr(profiles, "_RARE", 0)
+    monkeypatch.setattr(profiles, "_MAX_RARE_LINES", 0)
     tabled = profiles.learn([], vectors, labels, 5)
     assert abs(usual.weights).max() > 0.1
     assert abs(usual.weights - tabled.weights).max() < 1e-4

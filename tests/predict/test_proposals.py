@@ -8,7 +8,6 @@ from kontier.domain.accounts import Account
 from kontier.domain.knowledge import ExpertRule, Knowledge
 from kontier.domain.lines import Line
 from kontier.domain.problems import NotFoundError
-from kontier.predict.backtest import backtest
 from kontier.predict.proposals import propose, weak_accounts
 from kontier.predict.ranking import Ranked
 
@@ -16,12 +15,12 @@ USUAL = [Line("Mart", f"paper {n}", Decimal(n), account="4930") for n in range(2
 LADDERS = [Line("Mart", f"ladder type{n}", Decimal(n), account="4985") for n in range(5)]
 
 
-def said(*accounts):
+def rankings_of(*accounts):
     return [Ranked([account], [1.0], [[]]) for account in accounts]
 
 
 def proposed(validation, rankings=None, training=USUAL, knowledge=None):
-    return propose(training, validation, rankings or said(*["4930"] * len(validation)), knowledge)
+    return propose(training, validation, rankings or rankings_of(*["4930"] * len(validation)), knowledge)
 
 
 def test_the_simplest_reliable_rule_is_proposed():
@@ -38,31 +37,23 @@ def test_a_recurring_amount_can_tell_lines_apart():
 
 def test_nothing_is_proposed_without_good_reason():
     assert proposed([replace(line, invoice_id=7) for line in LADDERS]) == (), "one invoice"
-    mixed = [each for line in LADDERS for each in (replace(line, account="4930"), line)]
+    mixed = [variant for line in LADDERS for variant in (replace(line, account="4930"), line)]
     assert proposed(mixed) == (), "as often wrong as right"
-    assert proposed(LADDERS, said(*["4930"] * 4, "4985")) == (), "learning has caught up"
+    assert proposed(LADDERS, rankings_of(*["4930"] * 4, "4985")) == (), "learning has caught up"
     assert proposed(LADDERS, knowledge=Knowledge({"4985": Account("4985", closed=True)})) == (), "closed"
     assert propose([], [], []) == ()
 
 
 def test_accounts_are_ordered_by_misses_and_rules_in_force_count():
     validation = [*LADDERS, *USUAL[:3], Line("Mart", "soap", account="4250")]
-    rankings = said(*["4930"] * 7, "4985", "4930")
+    rankings = rankings_of(*["4930"] * 7, "4985", "4930")
 
     def weak(*rules):
-        found = weak_accounts(USUAL, validation, rankings, Knowledge(expert_rules=rules))
-        return [(each.account.number, each.misses, each.lines) for each in found]
+        accounts = weak_accounts(USUAL, validation, rankings, Knowledge(expert_rules=rules))
+        return [(weak.account.number, weak.misses, weak.lines) for weak in accounts]
 
     assert weak() == [("4985", 5, 5), ("4930", 1, 3), ("4250", 1, 1)]
     assert weak(ExpertRule("4985", ("ladder",))) == weak()[1:]
-
-
-def test_a_later_label_cannot_change_an_earlier_suggestion():
-    history = USUAL * 2 + LADDERS
-    honest = backtest(history, Knowledge())
-    altered = backtest([*history[:-2], *(replace(line, account="9") for line in history[-2:])], Knowledge())
-    assert [*honest.earlier, *honest.replayed] == history
-    assert honest.rankings == altered.rankings
 
 
 @pytest.fixture
@@ -80,7 +71,7 @@ def proposal(books):
 
 
 def proposals(books):
-    return [each for weak in books.expert.weak_accounts() for each in weak.proposals]
+    return [proposal for weak in books.expert.weak_accounts() for proposal in weak.proposals]
 
 
 def test_a_proposal_does_nothing_until_it_is_accepted(books, proposal):

@@ -6,7 +6,7 @@ from kontier.predict.threads import in_slices, run_in_thread
 
 
 def blas_threads(*_):
-    return min(each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas")
+    return min(library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas")
 
 
 def test_the_matrix_library_gets_its_threads_back():
@@ -23,7 +23,7 @@ def test_slices_come_back_in_order(count):
 
 
 @pytest.mark.parametrize("lines", [1, 10_000])
-def test_the_result_or_the_error_of_a_job_aside_reaches_the_caller(lines):
+def test_the_result_or_the_error_of_a_job_in_a_thread_reaches_the_caller(lines):
     assert run_in_thread(lines, lambda: "done")() == "done"
     with pytest.raises(ZeroDivisionError):
         run_in_thread(lines, lambda: 1 / 0)()

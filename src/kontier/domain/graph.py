@@ -1,4 +1,4 @@
-"""The books as RDF: its file formats, and questions to it."""
+"""Types for the RDF view of the books: export formats, query results and example queries."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,7 +11,7 @@ Value = str | bool | int | Decimal | None
 
 
 class GraphFormat(StrEnum):
-    """How RDF is written."""
+    """The file format of an RDF export."""
 
     TURTLE = "turtle"
     NTRIPLES = "ntriples"
@@ -28,7 +28,7 @@ class QueryResult:
 
 @dataclass(frozen=True, slots=True)
 class ExampleQuery:
-    """A question and its SPARQL. `parameters` holds the values that can be set, as they are now."""
+    """A question in the reader's language, and its SPARQL. `parameters` holds the values that can be set."""
 
     name: str
     question: str

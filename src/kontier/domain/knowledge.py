@@ -10,12 +10,13 @@ from kontier.domain.accounts import Account
 from kontier.domain.lines import Line
 from kontier.domain.problems import InputError, Problem
 from kontier.domain.suggestions import Condition, Path
+from kontier.i18n.messages import Term
 
 MAX_CASE_WEIGHT = 3.0
 
 
-class TopicKind(StrEnum):
-    """The two sets of topics, which are kept apart."""
+class TopicKind(Term):
+    """Where a topic comes from: a line's description or its supplier's name. The two sets are kept apart."""
 
     DESCRIPTION = "description"
     ISSUER = "issuer"
@@ -43,7 +44,7 @@ class Topic:
 
 @dataclass(frozen=True, slots=True)
 class CyclicRule:
-    """A line goes where another line went that has the same value on `path`.
+    """The rule that a line goes to the account of another line with the same value on `path`.
 
     Across the history this gave `predicted` distinct guesses of a line's account, and `correct` were right.
     """
@@ -73,10 +74,10 @@ class RuleKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class LearnedRule:
-    """Of the `predicted` booked lines that meet the conditions, `correct` went to the account.
+    """A learned rule: of `predicted` lines that meet the conditions, `correct` went to the account.
 
     Conditions are spelled as on the newest such line. A cyclic rule has no account and one condition without
-    a value, and counts as `CyclicRule` does. `key` names the rule, however the books grow.
+    a value, and counts as `CyclicRule` does. `key` identifies the rule, and stays the same as the books grow.
     """
 
     key: str
@@ -185,7 +186,7 @@ class WeakAccount:
 
 @dataclass(frozen=True, slots=True)
 class RuleImport:
-    """What a table of expert rules brought: new rules, and another account or note for known conditions."""
+    """The result of importing a table of expert rules. A `changed` rule got another account or note."""
 
     added: tuple[ExpertRule, ...]
     changed: int
@@ -213,9 +214,10 @@ class CaseWeights:
 
     def __post_init__(self) -> None:
         if not all(0 <= weight <= MAX_CASE_WEIGHT for weight in self.values()):
-            raise InputError("A case weight lies outside 0 to 3.", "Give five numbers from 0 to 3.")
+            raise InputError("graph.case_weight_out_of_range", maximum=MAX_CASE_WEIGHT)
 
     def values(self) -> tuple[float, ...]:
+        """The weights in the order of the fields."""
         return self.issuer, self.description, self.area, self.issuer_topics, self.description_topics
 
 

@@ -183,7 +183,7 @@ Evidence = (
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """An account for a line, with the tax key and cost centre that went with it. Strongest evidence first."""
+    """An account for a line, with its usual tax key and cost centre. The strongest evidence comes first."""
 
     account: str
     name: str
@@ -222,10 +222,10 @@ class Advice:
         sure: bool = False,
         unfamiliar: bool = False,
     ) -> "Advice":
-        """Advice that repeats what identifies this line."""
-        where = line.invoice, line.position, line.id, line.date
+        """The advice for a line, with the fields that identify the line copied from it."""
+        identity = line.invoice, line.position, line.id, line.date
         return cls(
-            *where, line.supplier, line.area, line.description, line.amount, sure, unfamiliar, suggestions
+            *identity, line.supplier, line.area, line.description, line.amount, sure, unfamiliar, suggestions
         )
 
 
@@ -240,7 +240,7 @@ class TracedRule:
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """Everything behind one line's advice. `cases` holds each line that the evidence names, by id."""
+    """A line's advice with the lines behind it. `cases` holds each line that the evidence names, by id."""
 
     line: Line
     advice: Advice

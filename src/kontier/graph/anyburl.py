@@ -7,9 +7,9 @@ from kontier.graph.topics import normal
 
 
 def rule_line(rule: LearnedRule) -> str:
-    """Predictions, correct ones, their plain ratio and the rule, with tabs between.
+    """A line of AnyBURL's rule file: predictions, correct ones, their ratio and the rule, tab-separated.
 
-    AnyBURL takes every body for one path and would misapply two conditions, so those become comments.
+    AnyBURL takes every body for one path and would misapply two conditions, so such rules become comments.
     """
     if rule.kind is RuleKind.CYCLIC:
         (link,) = predicates(rule.conditions[0].path)
@@ -17,7 +17,7 @@ def rule_line(rule: LearnedRule) -> str:
     else:
         head, body = (
             node("account", rule.account),
-            [atom for each in rule.conditions for atom in _atoms(each)],
+            [atom for condition in rule.conditions for atom in _atoms(condition)],
         )
     comment = "# " if len(rule.conditions) > 1 else ""
     counts = f"{comment}{rule.predicted}\t{rule.correct}\t{rule.correct / rule.predicted}"

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 Array = NDArray[Any]
-H = TypeVar("H", bound=Hashable)
+HashableT = TypeVar("HashableT", bound=Hashable)
 
-_ODD = np.uint64(0x9E3779B97F4A7C15)
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def encode(texts: Collection[str]) -> Array:
@@ -19,20 +19,20 @@ def encode(texts: Collection[str]) -> Array:
     return np.fromiter(map(xxh3_64_intdigest, raw), np.uint64, len(texts))
 
 
-def join(first: Array, second: Array | np.uint64) -> Array:
+def combine_codes(first: Array, second: Array | np.uint64) -> Array:
     """The code of each ordered pair."""
-    mixed = first * _ODD
+    mixed = first * _HASH_MULTIPLIER
     mixed ^= mixed >> np.uint64(29)
     mixed += second
-    mixed *= _ODD
+    mixed *= _HASH_MULTIPLIER
     return mixed
 
 
-def distinct(values: Sequence[H]) -> tuple[list[H], Array]:
+def distinct(values: Sequence[HashableT]) -> tuple[list[HashableT], Array]:
     """The distinct values in order of appearance, and where each value stands among them."""
-    found = list(dict.fromkeys(values))
-    places = dict(zip(found, range(len(found)), strict=True))
-    return found, np.fromiter(map(places.__getitem__, values), np.int32, len(values))
+    unique = list(dict.fromkeys(values))
+    places = dict(zip(unique, range(len(unique)), strict=True))
+    return unique, np.fromiter(map(places.__getitem__, values), np.int32, len(values))
 
 
 def stable_order(codes: Array) -> Array:
@@ -59,7 +59,7 @@ def sorted_distinct(codes: Array) -> tuple[Array, Array]:
     return ordered[starts], places
 
 
-def spans(starts: Array, lengths: Array) -> Array:
+def concatenated_ranges(starts: Array, lengths: Array) -> Array:
     """The ranges start, ..., start + length - 1, one after the other."""
     ends = np.cumsum(lengths)
     joined: Array = np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths)
@@ -73,7 +73,7 @@ def firsts(groups: Array) -> Array:
     return np.flatnonzero(changes)
 
 
-def ranks(groups: Array) -> Array:
+def ranks_in_runs(groups: Array) -> Array:
     """Each entry's place, from 0, within its run of equal values."""
     starts = firsts(groups)
     places: Array = np.arange(len(groups)) - np.repeat(starts, np.diff(starts, append=len(groups)))

@@ -1,4 +1,4 @@
-"""The line-by-atom matrix, stored by atom: which lines have each atom."""
+"""An inverted index from atoms or features to the lines that have them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,19 +7,20 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kontier.graph.atoms import Atoms
-from kontier.graph.codes import Array, firsts, spans, stable_order
+from kontier.graph.codes import Array, concatenated_ranges, firsts, stable_order
 
 
 @dataclass(frozen=True, slots=True)
-class Index:
-    """The atom `codes[k]` is on the lines `rows[starts[k]:starts[k + 1]]`, oldest first."""
+class InvertedIndex:
+    """The lines by code: `codes[k]` is on the lines `rows[starts[k]:starts[k + 1]]`, oldest first."""
 
     codes: Array
     starts: Array
     rows: Array
 
     @classmethod
-    def of(cls, atoms: Atoms) -> "Index":
+    def of(cls, atoms: Atoms) -> "InvertedIndex":
+        """The index of these atoms."""
         order = stable_order(atoms.codes)
         codes, rows = atoms.codes[order], atoms.rows[order]
         new = np.ones(len(codes), bool)
@@ -34,30 +35,33 @@ class Index:
         return self.starts[np.searchsorted(self.codes, codes)], ends
 
 
-def incidence(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
+def incidence_matrix(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
     """The matrix that is true at these places, however often they are named."""
     places = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
     return csr_array((np.ones(len(rows), bool), places), shape=shape)
 
 
-def newest(indexes: Sequence[tuple[Index, int]], codes: Array, limit: int) -> tuple[Array, Array, Array]:
-    """At most `limit` of each code's lines, oldest first, from indexes that each begin at some row.
+def newest_lines(
+    indexes: Sequence[tuple[InvertedIndex, int]], codes: Array, limit: int
+) -> tuple[Array, Array, Array]:
+    """Look up each code's newest `limit` lines, in indexes that each begin at some row.
 
-    Returns how many each code has here, how many it has in all, and the rows one code after the other.
+    Returns how many lines were taken per code, how many it has in all, and the taken rows: oldest first, one
+    code after the other.
     """
-    room = np.full(len(codes), limit)
+    remaining = np.full(len(codes), limit)
     totals = np.zeros(len(codes), np.int64)
     parts = []
     for index, first_row in reversed(indexes):
         starts, ends = index.find(codes)
-        taken = np.minimum(ends - starts, room)
+        taken = np.minimum(ends - starts, remaining)
         totals += ends - starts
-        room -= taken
-        parts.append((taken, index.rows[spans(ends - taken, taken)] + first_row))
-    lengths = limit - room
+        remaining -= taken
+        parts.append((taken, index.rows[concatenated_ranges(ends - taken, taken)] + first_row))
+    lengths = limit - remaining
     rows = np.empty(lengths.sum(), np.int32)
-    free = np.cumsum(lengths)
-    for taken, found in parts:
-        free -= taken
-        rows[spans(free, taken)] = found
+    write_at = np.cumsum(lengths)
+    for taken, part_rows in parts:
+        write_at -= taken
+        rows[concatenated_ranges(write_at, taken)] = part_rows
     return lengths, totals, rows

@@ -1,4 +1,4 @@
-"""What the graph's nodes and paths are called in RDF."""
+"""The RDF names of the graph's nodes and paths."""
 
 import json
 import re
@@ -17,9 +17,9 @@ _ESCAPED = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class PathStep:
-    """The last edge of a path: its property, the path that it goes on from, and what it leads to.
+    """The last edge of a path: its RDF property, its target, and the path that it continues (`after`).
 
-    It leads to nodes of the class `kind`, whose names have the `prefix`, or without those to a number.
+    The target is a node of the class `kind`, whose name has the `prefix`. Without these two it is a number.
     """
 
     predicate: str
@@ -70,7 +70,7 @@ def node(prefix: str, value: str) -> str:
 
 
 def term(path: Path, value: str) -> str:
-    """What stands at the end of a path, as Turtle and SPARQL write it."""
+    """The RDF term for a value at the end of a path, as Turtle and SPARQL write it."""
     if prefix := STEPS[path].prefix:
         return node(prefix, value.replace("..", "-") if path is Path.BAND else value)
     return value if "." in value else f"{value}.0"

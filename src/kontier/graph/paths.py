@@ -14,8 +14,8 @@ import numpy as np
 from kontier.domain.knowledge import TopicChoice, TopicKind
 from kontier.domain.lines import Line
 from kontier.domain.suggestions import Condition, Enrichment, Path
-from kontier.graph.codes import Array, distinct, encode, spans
-from kontier.graph.topics import TopicVocabulary, normal, recognise
+from kontier.graph.codes import Array, concatenated_ranges, distinct, encode
+from kontier.graph.topics import TopicOccurrences, normal, recognise
 
 _BAND_EDGES = [0, *(step * 10**power for power in range(13) for step in (1, 2, 5))]
 _BANDS = [f"{low}..{high}" for low, high in zip(_BAND_EDGES, [*_BAND_EDGES[1:], ""], strict=True)]
@@ -35,7 +35,7 @@ def _pattern(text: str) -> str:
     return _DIGITS.sub("#", text)
 
 
-# A value path reads a field of the line, or the values of another path, and spells what it finds.
+# A value path reads a field of the line, or the values of another path, and turns that into normalised text.
 VALUE_PATHS: dict[Path, tuple[str | Path, Callable[[Any], str]]] = {
     Path.SUPPLIER: ("supplier", normal),
     Path.AREA: ("area", normal),
@@ -57,7 +57,7 @@ TOPIC_PATHS: dict[Path, tuple[Path, TopicKind]] = {
     Path.AREA_TOPIC: (Path.AREA, TopicKind.ISSUER),
 }
 
-_LEFT_OUT = {
+_OMITTED_PATHS = {
     Enrichment.NONE: set(TOPIC_PATHS),
     Enrichment.ISSUER: {Path.TOPIC, Path.AREA_TOPIC},
     Enrichment.DESCRIPTION: {Path.ISSUER_TOPIC, Path.AREA_TOPIC},
@@ -66,7 +66,7 @@ _LEFT_OUT = {
 
 
 @dataclass(frozen=True, slots=True)
-class Values:
+class PathValues:
     """One path's value on each line: `names[places[row]]`. A line without a value has the code 0."""
 
     names: list[str]
@@ -75,34 +75,37 @@ class Values:
 
 
 @dataclass(frozen=True, slots=True)
-class Edges:
+class TopicEdges:
     """Which lines have which of a path's topics, in order of line. `entries` index `topics`."""
 
     rows: Array
     entries: Array
-    topics: TopicVocabulary
+    topics: TopicOccurrences
 
     @property
     def codes(self) -> Array:
         return np.take(self.topics.codes, self.entries)
 
 
-class PathGraph:
-    """Some lines with the ends of all their paths. Each distinct value is spelled and tokenised once."""
+class ColumnarGraph:
+    """The graph of some lines, stored as one column per path.
+
+    Each distinct value is normalised and tokenised only once.
+    """
 
     def __init__(
         self, lines: Sequence[Line], choices: Sequence[TopicChoice] = (), enrich: Enrichment = Enrichment.FULL
     ) -> None:
         self.lines = lines
-        self.values: dict[Path, Values] = {}
-        self.topics: dict[Path, TopicVocabulary] = {}
-        for path, (source, spell) in VALUE_PATHS.items():
+        self.values: dict[Path, PathValues] = {}
+        self.topics: dict[Path, TopicOccurrences] = {}
+        for path, (source, to_text) in VALUE_PATHS.items():
             raw, places = self._read(source)
-            names = list(map(spell, raw))
+            names = list(map(to_text, raw))
             codes = encode(names) * np.fromiter(map(bool, names), np.uint64, len(names))
-            self.values[path] = Values(names, places, codes[places])
-        for path, (holder, kind) in TOPIC_PATHS.items():
-            texts = [] if path in _LEFT_OUT[enrich] else self.values[holder].names
+            self.values[path] = PathValues(names, places, codes[places])
+        for path, (value_path, kind) in TOPIC_PATHS.items():
+            texts = [] if path in _OMITTED_PATHS[enrich] else self.values[value_path].names
             self.topics[path] = recognise(texts, kind, choices)
 
     def __len__(self) -> int:
@@ -119,14 +122,14 @@ class PathGraph:
         values = self.values[Path.AMOUNT]
         return np.array([float(name or "nan") for name in values.names], np.float32)[values.places]
 
-    def edges(self, path: Path, single_words: bool = False) -> Edges:
+    def edges(self, path: Path, single_words: bool = False) -> TopicEdges:
         """The lines' topics along a topic path."""
-        topics, holders = self.topics[path], self.values[TOPIC_PATHS[path][0]]
+        topics, values = self.topics[path], self.values[TOPIC_PATHS[path][0]]
         entries = np.flatnonzero(topics.sizes == 1) if single_words else np.arange(len(topics.sizes))
-        counts = np.bincount(topics.texts[entries], minlength=len(holders.names))
-        lengths = counts[holders.places]
-        chosen = spans((np.cumsum(counts) - counts)[holders.places], lengths)
-        return Edges(np.repeat(np.arange(len(self), dtype=np.int32), lengths), entries[chosen], topics)
+        counts = np.bincount(topics.texts[entries], minlength=len(values.names))
+        lengths = counts[values.places]
+        chosen = concatenated_ranges((np.cumsum(counts) - counts)[values.places], lengths)
+        return TopicEdges(np.repeat(np.arange(len(self), dtype=np.int32), lengths), entries[chosen], topics)
 
     def condition(self, path: Path, row: int, entry: int) -> Condition:
         """What a line has at the end of a path. `entry` picks among its topics."""
@@ -136,6 +139,7 @@ class PathGraph:
         return Condition(path, values.names[values.places[row]])
 
     def _read(self, source: str | Path) -> tuple[list[Any], Array]:
+        """The distinct values of a field or path, and each line's index among them."""
         if isinstance(source, Path):
             return self.values[source].names, self.values[source].places
         return distinct(list(map(attrgetter(source), self.lines)))

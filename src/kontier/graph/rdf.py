@@ -1,4 +1,4 @@
-"""The RDF view: the very paths that learning counts, written as Turtle."""
+"""The graph as RDF: the same paths that learning counts, written as Turtle."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,7 +13,7 @@ from kontier.domain.lines import Line
 from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.suggestions import Path
 from kontier.graph.names import HAS_ACCOUNT, PREFIXES, STEPS, literal, node, term
-from kontier.graph.paths import TOPIC_PATHS, VALUE_PATHS, PathGraph
+from kontier.graph.paths import TOPIC_PATHS, VALUE_PATHS, ColumnarGraph
 
 HEADER = "".join(f"@prefix {prefix}: <{name}> .\n" for prefix, name in PREFIXES.items()) + "\n"
 
@@ -26,7 +26,11 @@ Facts = Iterable[tuple[str, str]]
 
 @dataclass(frozen=True, slots=True)
 class GraphContents:
-    """What the graph is made from. `lines` have an account only if they teach; `once` has the others'."""
+    """The data that the RDF is written from.
+
+    `lines` have an account only if it is learned from. `once` has, by line id, the accounts of lines that
+    were booked "this once". `currencies` is by invoice id.
+    """
 
     lines: Sequence[Line]
     once: Mapping[int, str]
@@ -40,33 +44,33 @@ def ontology() -> str:
     return files("kontier.graph").joinpath("ontology.ttl").read_text("utf-8")
 
 
-def turtle(holdings: GraphContents, progress: Progress) -> Iterator[str]:
+def turtle(contents: GraphContents, progress: Progress) -> Iterator[str]:
     """The ontology and the data, in parts that are each complete Turtle after the `HEADER`."""
     yield ontology() + "\n"
-    yield "".join(map(_account, holdings.chart.values()))
-    writer = _Writer(holdings)
-    for start in range(0, len(holdings.lines), _LINES_AT_ONCE):
-        progress(ProgressStep.MAKING_GRAPH, start, len(holdings.lines))
-        yield writer.part(PathGraph(holdings.lines[start : start + _LINES_AT_ONCE], holdings.choices))
+    yield "".join(map(_account, contents.chart.values()))
+    writer = _TurtleWriter(contents)
+    for start in range(0, len(contents.lines), _LINES_AT_ONCE):
+        progress(ProgressStep.MAKING_GRAPH, start, len(contents.lines))
+        yield writer.part(ColumnarGraph(contents.lines[start : start + _LINES_AT_ONCE], contents.choices))
 
 
-class _Writer:
-    """Describes lines a part at a time, and each node that they lead to once."""
+class _TurtleWriter:
+    """Writes lines as Turtle a part at a time, describing each node that they lead to only once."""
 
-    def __init__(self, holdings: GraphContents) -> None:
-        self._holdings = holdings
-        self._accounts = {number: node("account", number) for number in holdings.chart} | {"": ""}
-        self._heirs = {
-            number: self._accounts[current_account(number, holdings.chart) or number]
+    def __init__(self, contents: GraphContents) -> None:
+        self._contents = contents
+        self._accounts = {number: node("account", number) for number in contents.chart} | {"": ""}
+        self._current_accounts = {
+            number: self._accounts[current_account(number, contents.chart) or number]
             for number in self._accounts
         }
         self._terms: dict[Path, dict[str, str]] = defaultdict(dict)
         self._invoices: set[int] = set()
         self._new_nodes: list[str] = []
 
-    def part(self, graph: PathGraph) -> str:
-        paths = _onward(None)
-        columns = [map(self._ends(graph, path).__getitem__, _places(graph, path)) for path in paths]
+    def part(self, graph: ColumnarGraph) -> str:
+        paths = _next_paths(None)
+        columns = [map(self._objects(graph, path).__getitem__, _places(graph, path)) for path in paths]
         predicates, seller = [STEPS[path].predicate for path in paths], paths.index(Path.SUPPLIER)
         lines = [
             self._invoice(line, objects[seller]) + self._line(line, zip(predicates, objects, strict=True))
@@ -76,34 +80,36 @@ class _Writer:
         self._new_nodes.clear()
         return text
 
-    def _ends(self, graph: PathGraph, path: Path) -> list[str]:
+    def _objects(self, graph: ColumnarGraph, path: Path) -> list[str]:
         """The objects at the end of a path, for each of the distinct values that `_places` points to."""
         if path in TOPIC_PATHS:
             return self._topics(graph, path)
         values = graph.values[path]
         first_rows = np.unique(values.places, return_index=True)[1].tolist()
         further = [
-            (STEPS[each].predicate, self._ends(graph, each), _places(graph, each)) for each in _onward(path)
+            (STEPS[next_path].predicate, self._objects(graph, next_path), _places(graph, next_path))
+            for next_path in _next_paths(path)
         ]
         terms = []
         for name, row in zip(values.names, first_rows, strict=True):
             label = getattr(graph.lines[row], VALUE_PATHS[path][0]) if path in _NAMED_AS_WRITTEN else name
             facts = ((predicate, ends[places[row]]) for predicate, ends, places in further)
-            terms.append(name and (self._terms[path].get(name) or self._introduce(path, name, label, facts)))
+            terms.append(name and (self._terms[path].get(name) or self._add_node(path, name, label, facts)))
         return terms
 
-    def _topics(self, graph: PathGraph, path: Path) -> list[str]:
+    def _topics(self, graph: ColumnarGraph, path: Path) -> list[str]:
         topics, known = graph.topics[path], self._terms[path]
-        _, entries, which = np.unique(topics.codes, return_index=True, return_inverse=True)
+        _, entries, topic_indices = np.unique(topics.codes, return_index=True, return_inverse=True)
         terms = [
-            known.get(name) or self._introduce(path, name, name, ()) for name in map(topics.name, entries)
+            known.get(name) or self._add_node(path, name, name, ()) for name in map(topics.name, entries)
         ]
-        held: list[dict[str, None]] = [{} for _ in graph.values[TOPIC_PATHS[path][0]].names]
-        for text, topic in zip(topics.texts.tolist(), which.tolist(), strict=True):
-            held[text][terms[topic]] = None
-        return [" , ".join(each) for each in held]
+        terms_by_text: list[dict[str, None]] = [{} for _ in graph.values[TOPIC_PATHS[path][0]].names]
+        for text, topic in zip(topics.texts.tolist(), topic_indices.tolist(), strict=True):
+            terms_by_text[text][terms[topic]] = None
+        return [" , ".join(text_terms) for text_terms in terms_by_text]
 
-    def _introduce(self, path: Path, name: str, label: str, facts: Facts) -> str:
+    def _add_node(self, path: Path, name: str, label: str, facts: Facts) -> str:
+        """Describe a node that has not appeared before, and return its name."""
         subject = self._terms[path][name] = term(path, name)
         if kind := STEPS[path].kind:
             self._new_nodes.append(_describe(subject, kind, [("rdfs:label", literal(label)), *facts]))
@@ -119,7 +125,7 @@ class _Writer:
             ("inv:invoiceNumber", _text(line.invoice)),
             ("inv:dateOfIssue", f'"{line.date}"^^xsd:date' if line.date else ""),
             ("inv:hasSeller", seller),
-            ("k:currency", _text(self._holdings.currencies.get(line.invoice_id, ""))),
+            ("k:currency", _text(self._contents.currencies.get(line.invoice_id, ""))),
         )
         return _describe(subject, "k:Invoice", facts) + link
 
@@ -127,8 +133,8 @@ class _Writer:
         facts = (
             ("k:position", str(line.position)),
             ("k:serviceDescription", _text(line.description)),
-            (HAS_ACCOUNT, self._heirs[line.account]),
-            ("k:bookedTo", self._accounts[self._holdings.once.get(line.id, line.account)]),
+            (HAS_ACCOUNT, self._current_accounts[line.account]),
+            ("k:bookedTo", self._accounts[self._contents.once.get(line.id, line.account)]),
             ("k:taxKey", _text(line.tax_key)),
             ("k:costCentre", _text(line.cost_centre)),
             *paths,
@@ -148,20 +154,20 @@ def _account(account: Account) -> str:
 
 
 def _describe(subject: str, kind: str, facts: Facts) -> str:
-    said = "".join([f" ;\n  {predicate} {objects}" for predicate, objects in facts if objects])
-    return f"{subject} a {kind}{said} .\n"
+    statements = "".join([f" ;\n  {predicate} {objects}" for predicate, objects in facts if objects])
+    return f"{subject} a {kind}{statements} .\n"
 
 
 def _text(text: str) -> str:
     return text and literal(text)
 
 
-def _onward(path: Path | None) -> list[Path]:
+def _next_paths(path: Path | None) -> list[Path]:
     """The paths that go one step further than this one, or that start at the line."""
-    return [each for each, step in STEPS.items() if step.after is path]
+    return [next_path for next_path, step in STEPS.items() if step.after is path]
 
 
-def _places(graph: PathGraph, path: Path) -> list[int]:
+def _places(graph: ColumnarGraph, path: Path) -> list[int]:
     """For each line, the place of its value, or of the text that holds its topics."""
     places: list[int] = graph.values[TOPIC_PATHS[path][0] if path in TOPIC_PATHS else path].places.tolist()
     return places

@@ -1,4 +1,4 @@
-"""Answering SPARQL that only reads, and that calls no other machine."""
+"""Running SPARQL queries, restricted to reading the local store."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,13 +8,14 @@ from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, Store
 
 from kontier.domain.problems import InputError
 from kontier.graph.names import PREFIXES, shortened
+from kontier.i18n.messages import Message
 
 Cell = tuple[str, str] | None
 """A value's text and its XML Schema type, which is blank for a node."""
 
 _ESCAPE = re.compile(r"\\u00[0-7][0-9A-Fa-f]|\\U000000[0-7][0-9A-Fa-f]")
 _SERVICE = re.compile("(?<=serv)i(?=ce)", re.IGNORECASE | re.ASCII)
-_STAND_INS = "qxzjkwy"
+_SUBSTITUTE_LETTERS = "qxzjkwy"
 
 # These only choose the message for a query that is refused in any case.
 _NOT_CODE = re.compile(r"""<[^\s<>]*>|"[^"\n]*"|'[^'\n]*'|#.*|[?$]\w+|(?i:prefix)\s+[\w-]{0,50}:""")
@@ -23,7 +24,7 @@ _FIRST_VERB = re.compile(
     r"(?<![\w:])(?:select|ask|construct|describe|(insert|delete|load|clear|drop|create|copy|move|add))",
     re.IGNORECASE,
 )
-_PLACE = re.compile(r"error at (\d+):(\d+)")
+_ERROR_POSITION = re.compile(r"error at (\d+):(\d+)")
 
 
 def answer(store: Store, query: str) -> tuple[list[str], Iterator[list[Cell]]]:
@@ -41,15 +42,16 @@ def answer(store: Store, query: str) -> tuple[list[str], Iterator[list[Cell]]]:
 
 
 def _refuse_unless_local(query: str) -> None:
-    """Let the engine's own parser tell whether "service" is a keyword here, with no chance to act on it.
+    """Raise if the query uses the SERVICE keyword, which would call another machine.
 
-    Misspelled in a string, a comment or a name, the word leaves a query that parses, but not as a keyword.
-    A lexer of ours would have to agree with that parser on every odd spelling.
+    Each "service" is misspelled, and the engine parses the result. In a string, a comment or a name, the
+    query stays valid; as a keyword, it does not. A lexer of ours would have to agree with that parser on
+    every odd spelling.
     """
-    unescaped = _ESCAPE.sub(_letter, query)
+    unescaped = _ESCAPE.sub(_unescape_letter, query)
     if not _SERVICE.search(unescaped):
         return
-    unused = [letter for letter in _STAND_INS if f"serv{letter}ce" not in unescaped.lower()]
+    unused = [letter for letter in _SUBSTITUTE_LETTERS if f"serv{letter}ce" not in unescaped.lower()]
     if not unused:
         raise _refusal(unescaped, SyntaxError())
     misspelled = _SERVICE.sub(lambda match: unused[0] if match[0] == "i" else unused[0].upper(), unescaped)
@@ -59,25 +61,24 @@ def _refuse_unless_local(query: str) -> None:
         raise _refusal(unescaped, error) from None
 
 
-def _letter(escape: re.Match[str]) -> str:
+def _unescape_letter(escape: re.Match[str]) -> str:
+    """Decode a Unicode escape if it stands for a letter of "service"."""
     character = chr(int(escape[0][2:], 16))
     return character if character in "serviceSERVICE" else escape[0]
 
 
 def _refusal(query: str, error: Exception) -> InputError:
+    """The error that says why a query was not accepted."""
     code = _NOT_CODE.sub(lambda match: " " if match[0][0] == "#" else "<>", query)
     if _LOOKS_REMOTE.search(code):
-        return InputError(
-            "SERVICE is refused: a query calls no other machine.", "Ask only about these books."
-        )
+        return InputError("sparql.service_refused")
     if (verb := _FIRST_VERB.search(code)) and verb[1]:
-        return InputError(
-            "Updates and LOAD are refused: the graph is read-only.", "Use SELECT, ASK, CONSTRUCT or DESCRIBE."
-        )
-    found = _PLACE.search(str(error))
-    place = f"line {found[1]}, column {found[2]}" if found else ""
-    remedy = "Check its spelling, brackets and prefixes. `kontier graph examples` shows some that work."
-    return InputError("The query is not valid SPARQL.", remedy, place=place)
+        return InputError("sparql.update_refused")
+    position = _ERROR_POSITION.search(str(error))
+    location = (
+        Message("sparql.position", line=int(position[1]), column=int(position[2])) if position else None
+    )
+    return InputError("sparql.invalid", location=location)
 
 
 def _cells(rows: Iterable[Any]) -> Iterator[list[Cell]]:

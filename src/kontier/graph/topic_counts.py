@@ -7,7 +7,7 @@ import numpy as np
 
 from kontier.domain.knowledge import Topic, TopicChoice, TopicKind
 from kontier.graph.codes import Array, firsts
-from kontier.graph.topics import LONGEST_TOPIC, TopicVocabulary, normal, phrase, phrase_codes, recognise
+from kontier.graph.topics import LONGEST_TOPIC, TopicOccurrences, normal, phrase, phrase_codes, recognise
 
 
 class TopicCounts:
@@ -17,29 +17,38 @@ class TopicCounts:
         self.kind = kind
         self._choices = [choice for choice in choices if choice.kind is kind]
         repeats = Counter(texts)
-        spelled, weights = list(map(normal, repeats)), np.fromiter(repeats.values(), np.int64, len(repeats))
-        self._topics = recognise(spelled, kind, self._choices)
+        normalised, weights = (
+            list(map(normal, repeats)),
+            np.fromiter(repeats.values(), np.int64, len(repeats)),
+        )
+        self._topics = recognise(normalised, kind, self._choices)
         codes, entries, lines = _count(self._topics, weights)
         chosen = phrase_codes([choice.text for choice in self._choices])
-        found = ~np.isin(codes, chosen)
-        self._entries, self.lines = entries[found], lines[found]
+        not_chosen = ~np.isin(codes, chosen)
+        self._entries, self.lines = entries[not_chosen], lines[not_chosen]
         if any(choice.blocked for choice in self._choices):  # a blocked topic shows what it would connect
             added = [choice for choice in self._choices if not choice.blocked]
-            codes, _, lines = _count(recognise(spelled, kind, added), weights)
+            codes, _, lines = _count(recognise(normalised, kind, added), weights)
         self.lines = np.append(
             self.lines, np.array([lines[codes == code].sum() for code in chosen], np.int64)
         )
 
     def find(self, text: str, min_lines: int, chosen: bool) -> Array:
-        """The places of the topics that hold the text's words. A chosen one needs no lines at all."""
-        found = len(self._entries)
-        kept = np.append((self.lines[:found] >= min_lines) & (not chosen), np.ones(len(self._choices), bool))
+        """The indices of the topics that contain the text's words.
+
+        Topics that a person added or blocked need no lines at all. With `chosen`, only they are returned.
+        """
+        recognised = len(self._entries)
+        kept = np.append(
+            (self.lines[:recognised] >= min_lines) & (not chosen), np.ones(len(self._choices), bool)
+        )
         for word in search_words(text):
-            kept[:found] &= having(self._topics, self._entries, word)
-            kept[found:] &= np.array([word in choice.text for choice in self._choices], bool)
+            kept[:recognised] &= entries_containing(self._topics, self._entries, word)
+            kept[recognised:] &= np.array([word in choice.text for choice in self._choices], bool)
         return np.flatnonzero(kept)
 
     def topic(self, place: int) -> Topic:
+        """The topic at an index that `find` returned."""
         lines = int(self.lines[place])
         if place < len(self._entries):
             return Topic(self.kind, self._topics.name(self._entries[place]), lines)
@@ -48,12 +57,12 @@ class TopicCounts:
 
 
 def search_words(text: str) -> set[str]:
-    """What a search for this text looks for."""
+    """The normalised words of a search text."""
     return set(phrase(text).split() or text.split())
 
 
-def having(topics: TopicVocabulary, entries: Array, part: str) -> Array:
-    """Which of these entries have a word that holds `part`."""
+def entries_containing(topics: TopicOccurrences, entries: Array, part: str) -> Array:
+    """Mark the entries in which some word contains `part`."""
     tokens = np.array([part in word for word in topics.words], bool)[topics.tokens]
     starts, sizes = topics.starts[entries], topics.sizes[entries]
     return np.asarray(
@@ -61,13 +70,13 @@ def having(topics: TopicVocabulary, entries: Array, part: str) -> Array:
     )
 
 
-def _count(topics: TopicVocabulary, weights: Array) -> tuple[Array, Array, Array]:
+def _count(topics: TopicOccurrences, weights: Array) -> tuple[Array, Array, Array]:
     """Each distinct topic's code, first entry and lines, in order of entry. A text counts once per topic."""
     order = np.argsort(topics.codes, kind="stable")
     codes, texts = topics.codes[order], topics.texts[order]
     starts = firsts(codes)
-    fresh = np.zeros(len(order), bool)
-    fresh[starts] = fresh[firsts(texts)] = True
-    lines = np.add.reduceat(weights[texts] * fresh, starts)
+    first_in_text = np.zeros(len(order), bool)
+    first_in_text[starts] = first_in_text[firsts(texts)] = True
+    lines = np.add.reduceat(weights[texts] * first_in_text, starts)
     by_entry = np.argsort(order[starts])
     return codes[starts][by_entry], order[starts][by_entry], lines[by_entry]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kontier.domain.knowledge import TopicChoice, TopicKind
-from kontier.graph.codes import Array, distinct, encode, join
+from kontier.graph.codes import Array, combine_codes, distinct, encode
 from kontier.graph.stop_words import ISSUER_STOP_WORDS, STOP_WORDS
 
 LONGEST_TOPIC = 3
@@ -19,22 +19,22 @@ _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 
 
 def normal(text: str) -> str:
-    """The spelling under which two texts count as equal: lower case, single spaces."""
+    """A text in the form in which texts are compared: Unicode NFKC, lower case, single spaces."""
     return " ".join(unicodedata.normalize("NFKC", text).lower().split())
 
 
 def phrase(text: str) -> str:
-    """A text's words, spelled as in a topic."""
+    """A text's normalised words, without punctuation, as a topic is written."""
     return " ".join(_words(normal(text)))
 
 
-def contains(text: str, wanted: str) -> bool:
-    """Whether one `phrase` stands in another, as whole words."""
-    return f" {wanted} " in f" {text} "
+def contains(text: str, sought: str) -> bool:
+    """Whether one phrase occurs in another, as whole words."""
+    return f" {sought} " in f" {text} "
 
 
 @dataclass(frozen=True, slots=True)
-class TopicVocabulary:
+class TopicOccurrences:
     """The topics of some texts, one entry per occurrence, in order of text.
 
     An entry is `sizes` words long and starts at `starts` in `tokens`, which index `words`.
@@ -49,14 +49,15 @@ class TopicVocabulary:
     words: list[str]
 
     def name(self, entry: int) -> str:
+        """An entry's words as text."""
         start = self.starts[entry]
         return " ".join(
             [self.words[token] for token in self.tokens[start : start + self.sizes[entry]].tolist()]
         )
 
 
-def recognise(texts: Sequence[str], kind: TopicKind, choices: Sequence[TopicChoice] = ()) -> TopicVocabulary:
-    """Find the topics of `normal` texts.
+def recognise(texts: Sequence[str], kind: TopicKind, choices: Sequence[TopicChoice] = ()) -> TopicOccurrences:
+    """Find the topics of normalised texts.
 
     A blocked word is treated as a stop word. A blocked phrase removes that phrase alone.
     """
@@ -64,49 +65,53 @@ def recognise(texts: Sequence[str], kind: TopicKind, choices: Sequence[TopicChoi
     added = [choice.text for choice in choices if choice.kind is kind and not choice.blocked]
     unwanted = blocked | (ISSUER_STOP_WORDS if kind is TopicKind.ISSUER else STOP_WORDS)
     words, tokens = distinct(_words(_END.join(texts) + _END))
-    owners = np.cumsum(tokens == words.index(_END), dtype=np.int32)
+    token_texts = np.cumsum(tokens == words.index(_END), dtype=np.int32)
     kept = np.array([_has_quality(word) and word not in unwanted for word in words])[tokens]
-    tokens, owners = tokens[kept], owners[kept]
+    tokens, token_texts = tokens[kept], token_texts[kept]
 
-    starts, sizes, codes = _grams(encode(words)[tokens], owners)
+    starts, sizes, codes = _word_ngrams(encode(words)[tokens], token_texts)
     allowed = ~np.isin(codes, phrase_codes([*blocked, *added]))
     starts, sizes, codes = starts[allowed], sizes[allowed], codes[allowed]
 
-    holders, which = _occurrences(texts, added)
-    found = np.concatenate([owners[starts], holders])
-    order = np.argsort(found, kind="stable")
-    return TopicVocabulary(
-        texts=found[order],
-        codes=np.concatenate([codes, phrase_codes(added)[which]])[order],
-        starts=np.concatenate([starts, len(tokens) + which])[order],
-        sizes=np.concatenate([sizes, np.ones(len(which), np.int8)])[order],
+    text_indices, phrase_index = _occurrences(texts, added)
+    entry_texts = np.concatenate([token_texts[starts], text_indices])
+    order = np.argsort(entry_texts, kind="stable")
+    return TopicOccurrences(
+        texts=entry_texts[order],
+        codes=np.concatenate([codes, phrase_codes(added)[phrase_index]])[order],
+        starts=np.concatenate([starts, len(tokens) + phrase_index])[order],
+        sizes=np.concatenate([sizes, np.ones(len(phrase_index), np.int8)])[order],
         tokens=np.concatenate([tokens, len(words) + np.arange(len(added))]),
         words=words + added,
     )
 
 
 def _has_quality(word: str) -> bool:
+    """Whether a word is long enough to be part of a topic."""
     return len(word) >= (_MIN_DIGITS if word.isdigit() else 2)
 
 
 def _words(text: str) -> list[str]:
-    """Scripts that are written without spaces give each pair of neighbouring characters as a word."""
-    return _WORD.findall(_UNSPACED.sub(_pairs, text))
+    """Split a text into words. Scripts without spaces give each pair of neighbouring characters as a word."""
+    return _WORD.findall(_UNSPACED.sub(_character_pairs, text))
 
 
-def _pairs(run: re.Match[str]) -> str:
+def _character_pairs(run: re.Match[str]) -> str:
     text = run.group()
     return f" {' '.join(text[start : start + 2] for start in range(max(len(text) - 1, 1)))} "
 
 
-def _grams(word_codes: Array, owners: Array) -> tuple[Array, Array, Array]:
-    starts, codes = [np.arange(len(owners))], [word_codes]
+def _word_ngrams(word_codes: Array, token_texts: Array) -> tuple[Array, Array, Array]:
+    """The start, length and code of each word n-gram that lies within one text."""
+    starts, codes = [np.arange(len(token_texts))], [word_codes]
     running = word_codes
     for extra in range(1, LONGEST_TOPIC):
-        running = join(running[:-1], word_codes[extra:])
-        starts.append(np.flatnonzero(owners[:-extra] == owners[extra:]))
+        running = combine_codes(running[:-1], word_codes[extra:])
+        starts.append(np.flatnonzero(token_texts[:-extra] == token_texts[extra:]))
         codes.append(running[starts[-1]])
-    sizes = np.repeat(np.arange(1, LONGEST_TOPIC + 1, dtype=np.int8), [len(each) for each in starts])
+    sizes = np.repeat(
+        np.arange(1, LONGEST_TOPIC + 1, dtype=np.int8), [len(gram_starts) for gram_starts in starts]
+    )
     return np.concatenate(starts), sizes, np.concatenate(codes)
 
 
@@ -117,18 +122,19 @@ def phrase_codes(phrases: Sequence[str]) -> Array:
         words = encode(text.split())
         code = words[:1]
         for word in words[1:]:
-            code = join(code, word)
+            code = combine_codes(code, word)
         codes[index] = code[0]
     return codes
 
 
 def _occurrences(texts: Sequence[str], phrases: Sequence[str]) -> tuple[Array, Array]:
-    spelled = [" ".join(_words(text)) for text in texts] if phrases else []
+    """The pairs of a text and a phrase in it, as two arrays of indices."""
+    text_phrases = [" ".join(_words(text)) for text in texts] if phrases else []
     pairs = [
-        (holder, which)
-        for which, wanted in enumerate(phrases)
-        for holder, text in enumerate(spelled)
-        if contains(text, wanted)
+        (text_index, phrase_index)
+        for phrase_index, sought in enumerate(phrases)
+        for text_index, text in enumerate(text_phrases)
+        if contains(text, sought)
     ]
-    holders, which = np.array(pairs, np.int32).reshape(-1, 2).T
-    return holders, which
+    text_indices, phrase_index = np.array(pairs, np.int32).reshape(-1, 2).T
+    return text_indices, phrase_index

@@ -1,4 +1,4 @@
-"""Suggesting for the newest booked lines as if they were still to come."""
+"""Backtesting: suggesting accounts for the newest booked lines as if they were not booked yet."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -17,7 +17,7 @@ _STEPS = 6
 
 
 class Backtest(NamedTuple):
-    """The `earlier` lines, the `replayed` ones after them, and the first suggestion for each of those."""
+    """The `earlier` lines, the `replayed` lines after them, and each replayed line's first suggestion."""
 
     earlier: Sequence[Line]
     replayed: Sequence[Line]

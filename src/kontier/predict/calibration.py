@@ -5,19 +5,20 @@ from dataclasses import astuple, dataclass, field
 import numpy as np
 
 from kontier.graph.codes import Array
-from kontier.predict.combiner import Combiner, probabilities, shipped
+from kontier.predict.combiner import Combiner, candidate_probabilities, shipped_combiner
 from kontier.predict.training import refine
 from kontier.predict.training_samples import TrainingSet
 
 NEVER = 2.0
-_PASSES, _RATE = 3, 2e-3
+"""A threshold that no probability reaches."""
+_EPOCHS, _LEARNING_RATE = 3, 2e-3
 _MARGIN = 1.0
 """In standard deviations: how far the replay's errors must stay below what the precision allows."""
-_MOST_DOUBT = 3.5
+_MAX_ERROR_FACTOR = 3.5
 """However well the others do, no sure line may be this many times likelier to be wrong than is allowed."""
 _SHORTFALLS = {50: 0.3, 100: 0.2, 200: 0.15}
 """Practice has changed if the hit rate of so many latest lines falls this far short of what was expected."""
-_FEWEST_ACCOUNTS = 3
+_MIN_MISSED_ACCOUNTS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,16 +29,16 @@ class Calibration:
     there was nothing to replay, or where the replay ended in a change of practice.
     """
 
-    combiner: Combiner = field(default_factory=shipped)
+    combiner: Combiner = field(default_factory=shipped_combiner)
     confidences: Array = field(default_factory=lambda: np.zeros(0))
     right: Array = field(default_factory=lambda: np.zeros(0, bool))
 
-    def after(self, replay: TrainingSet, accounts: Array) -> "Calibration":
-        """Learn from replayed lines in time order, which were booked to these accounts."""
+    def fitted_to(self, replay: TrainingSet, accounts: Array) -> "Calibration":
+        """The calibration after fine-tuning on replayed lines in time order, booked to these accounts."""
         if not len(accounts):
             return self
         # Going only halfway keeps what the books need changed, and halves the noise of one short replay.
-        ends = astuple(self.combiner), astuple(refine(self.combiner, replay, _PASSES, _RATE))
+        ends = astuple(self.combiner), astuple(refine(self.combiner, replay, _EPOCHS, _LEARNING_RATE))
         adapted = Combiner(*((start + end) / 2 for start, end in zip(*ends, strict=True)))
         latest = np.arange(len(accounts))[-max(_SHORTFALLS) :]
         if _practice_changed(*_first_suggestions(self.combiner, replay.take(latest)), accounts[latest]):
@@ -52,21 +53,29 @@ class Calibration:
         order = np.argsort(-self.confidences, kind="stable")
         errors = np.cumsum(~self.right[order] + 1 - self.confidences[order]) / 2
         allowed = (1 - precision) * np.arange(1, len(order) + 1)
-        enough = np.flatnonzero(errors + 1 + _MARGIN * np.sqrt(allowed) <= allowed)
-        if not len(enough):
+        precise_enough = np.flatnonzero(errors + 1 + _MARGIN * np.sqrt(allowed) <= allowed)
+        if not len(precise_enough):
             return NEVER
-        return max(float(self.confidences[order[enough[-1]]]), 1 - _MOST_DOUBT * (1 - precision))
+        return max(
+            float(self.confidences[order[precise_enough[-1]]]), 1 - _MAX_ERROR_FACTOR * (1 - precision)
+        )
 
 
 def _first_suggestions(combiner: Combiner, lines: TrainingSet) -> tuple[Array, Array]:
-    chances = probabilities(combiner.judge(lines.values, lines.context), lines.valid)[:, :-1]
-    return chances.max(axis=1), chances.argmax(axis=1) == lines.answers
+    """Each line's highest probability, and whether that candidate is the right account."""
+    probabilities = candidate_probabilities(
+        combiner.score_candidates(lines.values, lines.context), lines.valid
+    )[:, :-1]
+    return probabilities.max(axis=1), probabilities.argmax(axis=1) == lines.answers
 
 
 def _practice_changed(confidences: Array, right: Array, accounts: Array) -> bool:
-    """Several accounts must have been missed, since one odd invoice or supplier is no change of practice."""
+    """Whether the latest lines were right much less often than their probabilities promised.
+
+    Several accounts must have been missed, since one odd invoice or supplier is no change of practice.
+    """
     return any(
         (confidences - right)[-lines:].mean() > shortfall
-        and len(np.unique(accounts[-lines:][~right[-lines:]])) >= _FEWEST_ACCOUNTS
+        and len(np.unique(accounts[-lines:][~right[-lines:]])) >= _MIN_MISSED_ACCOUNTS
         for lines, shortfall in _SHORTFALLS.items()
     )

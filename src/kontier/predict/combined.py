@@ -11,27 +11,32 @@ from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Line, Origin
 from kontier.domain.suggestions import DecisionEvidence, Enrichment
 from kontier.graph.codes import Array
-from kontier.graph.paths import PathGraph
-from kontier.predict import reasons as citing
+from kontier.graph.paths import ColumnarGraph
 from kontier.predict.account_statistics import AccountStatistics
 from kontier.predict.calibration import Calibration
-from kontier.predict.combiner import Combiner, probabilities, shipped
+from kontier.predict.combiner import Combiner, candidate_probabilities, shipped_combiner
 from kontier.predict.familiarity import unfamiliar_lines
-from kontier.predict.history import FORGOTTEN, invoice_boundary, likeness, portions
+from kontier.predict.history import FORGOTTEN, decision_signature, invoice_boundary, portions
 from kontier.predict.history_index import EncodedLines, HistoryIndex
 from kontier.predict.ranking import Ranked, best_columns, ranked_lines
-from kontier.predict.signals import CANDIDATES, Signals, gather
-from kontier.predict.tallies import postings
+from kontier.predict.reasons import add_evidence, add_influences
+from kontier.predict.signals import CANDIDATES, Signals, gather_signals
+from kontier.predict.tallies import counted_lines
 from kontier.predict.training_samples import TrainingSet
 
-_REPLAYED = 2000
-_FRESH_LINES = 64
-_AT_BEST_A_GUESS = 0.5
+_REPLAYED_LINES = 2000
+_MAX_FRESH_LINES = 64
+_MAX_GUESS_PROBABILITY = 0.5
+"""The highest probability that an account gets on an unfamiliar line."""
 
 
 @dataclass(frozen=True)
 class CombinedRanker:
-    """`settled` is the memory of all but a few `fresh` lines, which are indexed anew whenever one changes."""
+    """Ranks accounts by the combiner's probabilities.
+
+    `settled` is the index of most booked lines. The few `fresh` lines that came or changed since are kept
+    beside it, and are indexed anew whenever one of them changes.
+    """
 
     settled: HistoryIndex
     knowledge: Knowledge
@@ -50,33 +55,35 @@ class CombinedRanker:
         replay: bool = True,
     ) -> "CombinedRanker":
         """Learn the older lines, calibrate by suggesting for the newest, and then learn those too."""
-        cut = invoice_boundary(lines, len(lines) - min(_REPLAYED, len(lines) // 4)) if replay else len(lines)
+        replayed = min(_REPLAYED_LINES, len(lines) // 4) if replay else 0
+        cut = invoice_boundary(lines, len(lines) - replayed)
         old, new = (
-            EncodedLines(PathGraph(part, knowledge.topics, enrich)) for part in (lines[:cut], lines[cut:])
+            EncodedLines(ColumnarGraph(part, knowledge.topics, enrich)) for part in (lines[:cut], lines[cut:])
         )
-        memory = HistoryIndex.before([old, new]).plus(old, knowledge.chart)
-        earlier = cls(memory, knowledge, Calibration(combiner or shipped()), enrich)
-        settled = memory.plus(new, knowledge.chart)
+        history = HistoryIndex.empty_for([old, new]).plus(old, knowledge.chart)
+        earlier = cls(history, knowledge, Calibration(combiner or shipped_combiner()), enrich)
+        settled = history.plus(new, knowledge.chart)
         calibration = earlier._replay(new) if old.lines and new.lines else earlier.calibration
         return replace(earlier, settled=settled, calibration=calibration)
 
     def with_lines(self, changed: Sequence[Line]) -> "CombinedRanker":
-        """Take in new or changed lines. One without an account is forgotten."""
+        """This ranker with new or changed lines. A line without an account is forgotten."""
         ids = {line.id for line in changed} - {0}
         settled = self.settled.without(list(ids))
         fresh = [line for line in self.fresh if line.id not in ids]
-        if len(fresh) >= _FRESH_LINES:
-            settled, fresh = settled.plus(self._batch(fresh), self.knowledge.chart), []
+        if len(fresh) >= _MAX_FRESH_LINES:
+            settled, fresh = settled.plus(self._encode(fresh), self.knowledge.chart), []
         return replace(self, settled=settled, fresh=(*fresh, *(line for line in changed if line.account)))
 
     @cached_property
     def history(self) -> HistoryIndex:
+        """The index of all booked lines, settled and fresh."""
         return (
-            self.settled.plus(self._batch(self.fresh), self.knowledge.chart) if self.fresh else self.settled
+            self.settled.plus(self._encode(self.fresh), self.knowledge.chart) if self.fresh else self.settled
         )
 
     @cached_property
-    def ledger(self) -> AccountStatistics:
+    def statistics(self) -> AccountStatistics:
         return AccountStatistics(self.history, self.knowledge.chart)
 
     @cached_property
@@ -85,96 +92,106 @@ class CombinedRanker:
         return self.calibration.threshold(self.knowledge.precision)
 
     def rank(self, lines: Sequence[Line], top: int, reasons: bool) -> list[Ranked]:
-        if not self.ledger.offered.any():
+        if not self.statistics.suggestible.any():
             return [Ranked([], [], [], unfamiliar=True) for _ in lines]
-        result: dict[int, Ranked] = {}
+        rankings: dict[int, Ranked] = {}
         for rows in portions(lines):
-            result.update(
-                zip(rows, self._rank(self._batch([lines[row] for row in rows]), top, reasons), strict=True)
+            rankings.update(
+                zip(rows, self._rank(self._encode([lines[row] for row in rows]), top, reasons), strict=True)
             )
-        return [result[row] for row in range(len(lines))]
+        return [rankings[row] for row in range(len(lines))]
 
-    def counted(self, atom: Array) -> Array:
-        return postings(self.history, atom)[2]
+    def counted_rows(self, atom: Array) -> Array:
+        return counted_lines(self.history, atom)[2]
 
     def odds(self, lines: Sequence[Line], among: Sequence[Sequence[str]]) -> list[Array]:
-        """Each line's probabilities over its own accounts, given that it belongs on one of them."""
-        numbers = {number for each in among for number in each}
+        """Each line's probabilities over the accounts that `among` gives it, if it belongs on one of them."""
+        numbers = {number for choices in among for number in choices}
         chart = {number: Account(number) for number in sorted(numbers)}
-        chart |= {number: replace(each, closed=False) for number, each in self.knowledge.chart.items()}
-        ledger = AccountStatistics(self.history, chart)
-        result: dict[int, Array] = {}
-        for rows in portions(lines, [len(each) for each in among]):
-            labels = [[ledger.places[number] for number in among[row]] for row in rows]
-            allowed = np.zeros((len(rows), len(ledger.accounts)), bool)
-            for marks, each in zip(allowed, labels, strict=True):
-                marks[each] = True
-            batch = self._batch([lines[row] for row in rows])
-            signals = gather(self.history, ledger, batch, max(map(len, labels)), allowed)
+        chart |= {number: replace(account, closed=False) for number, account in self.knowledge.chart.items()}
+        statistics = AccountStatistics(self.history, chart)
+        by_row: dict[int, Array] = {}
+        for rows in portions(lines, [len(choices) for choices in among]):
+            labels = [[statistics.label_of[number] for number in among[row]] for row in rows]
+            allowed = np.zeros((len(rows), len(statistics.accounts)), bool)
+            for line_allowed, line_labels in zip(allowed, labels, strict=True):
+                line_allowed[line_labels] = True
+            encoded = self._encode([lines[row] for row in rows])
+            signals = gather_signals(self.history, statistics, encoded, max(map(len, labels)), allowed)
             table = np.zeros(allowed.shape)
-            chances = probabilities(self._scores(signals), signals.valid, none=-np.inf)[:, :-1]
-            np.put_along_axis(table, signals.candidates, chances, axis=1)
-            result.update((row, chance[each]) for row, chance, each in zip(rows, table, labels, strict=True))
-        return [result[row] for row in range(len(lines))]
+            probabilities = candidate_probabilities(self._scores(signals), signals.valid, none=-np.inf)
+            np.put_along_axis(table, signals.candidates, probabilities[:, :-1], axis=1)
+            for row, table_row, line_labels in zip(rows, table, labels, strict=True):
+                by_row[row] = table_row[line_labels]
+        return [by_row[row] for row in range(len(lines))]
 
-    def _batch(self, lines: Sequence[Line]) -> EncodedLines:
-        return EncodedLines(PathGraph(lines, self.knowledge.topics, self.enrich))
+    def _encode(self, lines: Sequence[Line]) -> EncodedLines:
+        return EncodedLines(ColumnarGraph(lines, self.knowledge.topics, self.enrich))
 
     def _scores(self, signals: Signals) -> Array:
-        return self.calibration.combiner.judge(signals.values, signals.context)
+        return self.calibration.combiner.score_candidates(signals.values, signals.context)
 
-    def _replay(self, batch: EncodedLines) -> Calibration:
-        accounts = [current_account(line.account, self.knowledge.chart) or "" for line in batch.lines]
-        replay = TrainingSet.of(gather(self.history, self.ledger, batch), self.ledger, accounts)
+    def _replay(self, encoded: EncodedLines) -> Calibration:
+        """Calibrate on booked lines that this ranker has not learned."""
+        accounts = [current_account(line.account, self.knowledge.chart) or "" for line in encoded.lines]
+        replay = TrainingSet.of(
+            gather_signals(self.history, self.statistics, encoded), self.statistics, accounts
+        )
         # A label that reconciliation only thinks likely came from these suggestions, and cannot judge them.
-        judges = np.flatnonzero([line.origin is not Origin.LIKELY for line in batch.lines])
-        return self.calibration.after(replay.take(judges), np.array(accounts)[judges])
+        reliable_rows = np.flatnonzero([line.origin is not Origin.LIKELY for line in encoded.lines])
+        return self.calibration.fitted_to(replay.take(reliable_rows), np.array(accounts)[reliable_rows])
 
-    def _rank(self, batch: EncodedLines, top: int, reasons: bool) -> list[Ranked]:
-        signals = gather(self.history, self.ledger, batch, max(CANDIDATES, top))
-        chances = probabilities(self._scores(signals), signals.valid)[:, :-1]
-        unfamiliar = unfamiliar_lines(self.history, batch, signals)
-        chances[unfamiliar] *= _AT_BEST_A_GUESS / chances[unfamiliar].max(
-            axis=1, keepdims=True, initial=_AT_BEST_A_GUESS
+    def _rank(self, encoded: EncodedLines, top: int, reasons: bool) -> list[Ranked]:
+        signals = gather_signals(self.history, self.statistics, encoded, max(CANDIDATES, top))
+        probabilities = candidate_probabilities(self._scores(signals), signals.valid)[:, :-1]
+        unfamiliar = unfamiliar_lines(self.history, encoded, signals)
+        probabilities[unfamiliar] *= _MAX_GUESS_PROBABILITY / probabilities[unfamiliar].max(
+            axis=1, keepdims=True, initial=_MAX_GUESS_PROBABILITY
         )
-        order = best_columns(np.where(signals.valid, chances, -1), max(top, 2))
-        labels, chances, valid = (
-            np.take_along_axis(each, order, axis=1) for each in (signals.candidates, chances, signals.valid)
+        order = best_columns(np.where(signals.valid, probabilities, -1), max(top, 2))
+        labels, probabilities, valid = (
+            np.take_along_axis(table, order, axis=1)
+            for table in (signals.candidates, probabilities, signals.valid)
         )
-        result = ranked_lines(self.ledger.accounts, labels[:, :top], chances[:, :top], valid[:, :top])
-        for ranked, chance, unknown in zip(result, chances[:, 0].tolist(), unfamiliar.tolist(), strict=True):
-            ranked.sure, ranked.unfamiliar = chance >= self.threshold and not unknown, unknown
+        rankings = ranked_lines(
+            self.statistics.accounts, labels[:, :top], probabilities[:, :top], valid[:, :top]
+        )
+        for ranked, probability, is_unfamiliar in zip(
+            rankings, probabilities[:, 0].tolist(), unfamiliar.tolist(), strict=True
+        ):
+            ranked.sure = probability >= self.threshold and not is_unfamiliar
+            ranked.unfamiliar = is_unfamiliar
         if reasons:
-            citing.cite(result, self.history, self.ledger, batch, signals, order[:, :top])
+            add_evidence(rankings, self.history, self.statistics, encoded, signals, order[:, :top])
         if reasons and order.shape[1] > 1:
             pairs = np.take_along_axis(signals.values, order[:, :2, None], axis=1)
             shares = self.calibration.combiner.attribute(pairs, signals.context)
-            seconds = [
-                self.ledger.accounts[label] * ok
-                for label, ok in zip(labels[:, 1], valid[:, 1].tolist(), strict=True)
+            runners_up = [
+                self.statistics.accounts[label] * is_valid
+                for label, is_valid in zip(labels[:, 1], valid[:, 1].tolist(), strict=True)
             ]
-            citing.weigh(result, shares, signals.kinds, seconds)
-        self._follow_decisions(result, batch)
-        return result
+            add_influences(rankings, shares, runners_up)
+        self._follow_decisions(rankings, encoded)
+        return rankings
 
-    def _follow_decisions(self, result: list[Ranked], batch: EncodedLines) -> None:
-        """Where the last word on a line's supplier, area and text was a person's decision, it goes first."""
+    def _follow_decisions(self, rankings: list[Ranked], encoded: EncodedLines) -> None:
+        """Put an account first if a person chose it for the latest line with this supplier, area and text."""
         columns = self.history.columns
         if not columns["decided"].any():
             return
-        asked = likeness(batch.graph)
+        signatures = decision_signature(encoded.graph)
         alike = np.flatnonzero(
-            np.isin(columns["likeness"], asked[asked != 0]) & (self.history.labels != FORGOTTEN)
+            np.isin(columns["signature"], signatures[signatures != 0]) & (self.history.labels != FORGOTTEN)
         )
         alike = alike[np.argsort(columns["revision"][alike], kind="stable")]
-        last_words = dict(zip(columns["likeness"][alike].tolist(), alike.tolist(), strict=True))
-        for row, last in enumerate(map(last_words.get, asked.tolist())):
+        latest_rows = dict(zip(columns["signature"][alike].tolist(), alike.tolist(), strict=True))
+        for row, last in enumerate(map(latest_rows.get, signatures.tolist())):
             if last is None:
                 continue
             label = self.history.labels[last]
-            if columns["decided"][last] and self.ledger.offered[label]:
-                account, reason = self.ledger.accounts[label], DecisionEvidence(int(columns["id"][last]))
-                if result[row].accounts[0] == account and not result[row].unfamiliar:
-                    result[row].evidence[0].insert(1, reason)  # the count that it agrees with says more
+            if columns["decided"][last] and self.statistics.suggestible[label]:
+                account, reason = self.statistics.accounts[label], DecisionEvidence(int(columns["id"][last]))
+                if rankings[row].accounts[0] == account and not rankings[row].unfamiliar:
+                    rankings[row].evidence[0].insert(1, reason)  # the count that it agrees with says more
                 else:
-                    result[row].put_first(account, reason)
+                    rankings[row].put_first(account, reason)

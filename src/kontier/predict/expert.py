@@ -16,21 +16,21 @@ _KEY_LENGTH = 10
 
 
 class Matcher:
-    """Some lines, indexed so that a rule looks only at those that it might fire on."""
+    """Finds the lines that an expert rule fires on, through indexes by supplier, area and word."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self.lines = lines
-        self._spelled = cache(phrase)
+        self._phrase = cache(phrase)
         self._by_topic: dict[str, set[int]] = {}
 
     def rows(self, rule: ExpertRule) -> list[int]:
         """The rows of the lines that meet all of a rule's conditions, in order."""
-        found = [self._with_topic(self._spelled(topic)) for topic in rule.topics]
+        matches = [self._rows_with_topic(self._phrase(topic)) for topic in rule.topics]
         if rule.supplier:
-            found.append(self._suppliers.get(self._spelled(rule.supplier), set()))
+            matches.append(self._suppliers.get(self._phrase(rule.supplier), set()))
         if rule.area:
-            found.append(self._areas.get(self._spelled(rule.area), set()))
-        rows = sorted(set.intersection(*sorted(found, key=len)) if found else range(len(self.lines)))
+            matches.append(self._areas.get(self._phrase(rule.area), set()))
+        rows = sorted(set.intersection(*sorted(matches, key=len)) if matches else range(len(self.lines)))
         if rule.min_amount is not None or rule.max_amount is not None:
             rows = [row for row in rows if _within(self.lines[row].amount, rule.min_amount, rule.max_amount)]
         if rule.valid_from or rule.valid_to:
@@ -39,15 +39,15 @@ class Matcher:
 
     @cached_property
     def _suppliers(self) -> Mapping[str, set[int]]:
-        return self._grouped(line.supplier for line in self.lines)
+        return self._rows_by_text(line.supplier for line in self.lines)
 
     @cached_property
     def _areas(self) -> Mapping[str, set[int]]:
-        return self._grouped(line.area for line in self.lines)
+        return self._rows_by_text(line.area for line in self.lines)
 
     @cached_property
     def _descriptions(self) -> Mapping[str, set[int]]:
-        return self._grouped(line.description for line in self.lines)
+        return self._rows_by_text(line.description for line in self.lines)
 
     @cached_property
     def _texts_by_word(self) -> Mapping[str, list[str]]:
@@ -57,27 +57,32 @@ class Matcher:
                 texts[word].append(text)
         return texts
 
-    def _with_topic(self, topic: str) -> set[int]:
+    def _rows_with_topic(self, topic: str) -> set[int]:
         if topic not in self._by_topic:
-            nowhere: list[str] = []
+            no_texts: list[str] = []
             texts = min(
-                (self._texts_by_word.get(word, nowhere) for word in topic.split()), key=len, default=nowhere
+                (self._texts_by_word.get(word, no_texts) for word in topic.split()), key=len, default=no_texts
             )
-            holders = (self._descriptions, self._suppliers)
+            indexes = (self._descriptions, self._suppliers)
             self._by_topic[topic] = set().union(
-                *(each.get(text, ()) for text in texts if contains(text, topic) for each in holders)
+                *(
+                    rows_by_text.get(text, ())
+                    for text in texts
+                    if contains(text, topic)
+                    for rows_by_text in indexes
+                )
             )
         return self._by_topic[topic]
 
-    def _grouped(self, texts: Iterable[str]) -> Mapping[str, set[int]]:
+    def _rows_by_text(self, texts: Iterable[str]) -> Mapping[str, set[int]]:
         rows = defaultdict(set)
         for row, text in enumerate(texts):
-            rows[self._spelled(text)].add(row)
+            rows[self._phrase(text)].add(row)
         return rows
 
 
-def active(knowledge: Knowledge) -> list[ExpertRule]:
-    """The rules whose account is open."""
+def active_rules(knowledge: Knowledge) -> list[ExpertRule]:
+    """The expert rules whose account is open."""
     return [
         rule
         for rule in knowledge.expert_rules
@@ -102,18 +107,18 @@ def conditions(rule: ExpertRule) -> int:
         len(rule.topics)
         + bool(rule.supplier)
         + bool(rule.area)
-        + sum(each != (None, None) for each in ranges)
+        + sum(bounds != (None, None) for bounds in ranges)
     )
 
 
 def scope(rule: ExpertRule) -> Hashable:
-    """A value that rules share if their conditions are the same, however they are spelled."""
+    """A rule's conditions in a normal form, equal for rules that differ only in spelling or account."""
     texts = phrase(rule.supplier), phrase(rule.area), *sorted({*map(phrase, rule.topics)})
     return texts, rule.min_amount, rule.max_amount, rule.valid_from, rule.valid_to
 
 
 def key(rule: ExpertRule) -> str:
-    """A short name for a rule that has no id."""
+    """A short hash of a rule's account and conditions, which names a rule that has no id."""
     return xxh3_64_hexdigest(ascii((rule.account, scope(rule))).encode())[:_KEY_LENGTH]
 
 

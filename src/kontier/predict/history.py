@@ -9,10 +9,11 @@ import numpy as np
 from kontier.domain.accounts import Account, current_account
 from kontier.domain.lines import Line, Origin
 from kontier.domain.suggestions import Path
-from kontier.graph.codes import Array, distinct, firsts, join
-from kontier.graph.paths import PathGraph
+from kontier.graph.codes import Array, combine_codes, distinct, firsts
+from kontier.graph.paths import ColumnarGraph
 
 FORGOTTEN = -1
+"""The label of a row whose line has changed since, and which is no longer counted or cited."""
 _LINES_AT_ONCE = 2500
 _DECISION_WEIGHT = 3.0
 
@@ -28,41 +29,44 @@ class History:
 
     accounts: tuple[str, ...] = ()
     texts: tuple[str, ...] = ("",)
-    columns: Mapping[str, Array] = field(default_factory=lambda: _columns(PathGraph([]), {}, {}))
+    columns: Mapping[str, Array] = field(default_factory=lambda: _columns(ColumnarGraph([]), {}, {}))
 
     def __len__(self) -> int:
         return len(self.labels)
 
     @property
     def labels(self) -> Array:
+        """Each line's account, as an index into `accounts`."""
         return self.columns["label"]
 
-    def extended(self, graph: PathGraph, chart: Mapping[str, Account]) -> Self:
-        """This history and some newer booked lines."""
+    def extended(self, graph: ColumnarGraph, chart: Mapping[str, Account]) -> Self:
+        """This history with newer booked lines appended."""
         lines = graph.lines
-        heirs = {
+        current_accounts = {
             number: current_account(number, chart) or number
             for number in dict.fromkeys(line.account for line in lines)
         }
-        accounts = _numbered([*self.accounts, *heirs.values()])
+        accounts = _numbered([*self.accounts, *current_accounts.values()])
         keys, centres = (line.tax_key for line in lines), (line.cost_centre for line in lines)
-        texts = _numbered([*self.texts, *heirs, *dict.fromkeys(keys), *dict.fromkeys(centres)])
-        added = _columns(graph, {number: accounts[heirs[number]] for number in heirs}, texts)
+        texts = _numbered([*self.texts, *current_accounts, *dict.fromkeys(keys), *dict.fromkeys(centres)])
+        added = _columns(
+            graph, {number: accounts[current_accounts[number]] for number in current_accounts}, texts
+        )
         columns = {name: np.concatenate([column, added[name]]) for name, column in self.columns.items()}
         return replace(self, accounts=tuple(accounts), texts=tuple(texts), columns=columns)
 
     def without(self, line_ids: Sequence[int]) -> Self:
         """This history with some lines no longer counted or cited."""
-        gone = np.isin(self.columns["id"], line_ids)
-        if not gone.any():
+        removed = np.isin(self.columns["id"], line_ids)
+        if not removed.any():
             return self
-        return replace(self, columns={**self.columns, "label": np.where(gone, FORGOTTEN, self.labels)})
+        return replace(self, columns={**self.columns, "label": np.where(removed, FORGOTTEN, self.labels)})
 
 
-def likeness(graph: PathGraph) -> Array:
+def decision_signature(graph: ColumnarGraph) -> Array:
     """A code that lines with the same supplier, area and wording share; 0 without supplier and text."""
     supplier, area, wording = (graph.values[path].codes for path in (Path.SUPPLIER, Path.AREA, Path.PATTERN))
-    return np.asarray(join(join(supplier, area), wording) * ((supplier | wording) != 0))
+    return np.asarray(combine_codes(combine_codes(supplier, area), wording) * ((supplier | wording) != 0))
 
 
 def invoices_of(lines: Sequence[Line]) -> Array:
@@ -78,7 +82,10 @@ def invoice_boundary(lines: Sequence[Line], place: int) -> int:
 
 
 def portions(lines: Sequence[Line], widths: Sequence[int] | None = None) -> Iterator[list[int]]:
-    """The rows in portions that bound memory and keep invoices whole; lines of like width go together."""
+    """Split the rows into chunks that bound memory use and keep invoices whole.
+
+    `widths` gives each line's number of candidates. Lines with similar numbers then share a chunk.
+    """
     invoices = invoices_of(lines)
     order = np.lexsort([invoices] if widths is None else [invoices, np.array(widths)])
     starts = firsts(invoices[order])
@@ -90,7 +97,7 @@ def _numbered(texts: Iterable[str]) -> dict[str, int]:
     return {text: place for place, text in enumerate(dict.fromkeys(texts))}
 
 
-def _columns(graph: PathGraph, labels: Mapping[str, int], texts: Mapping[str, int]) -> dict[str, Array]:
+def _columns(graph: ColumnarGraph, labels: Mapping[str, int], texts: Mapping[str, int]) -> dict[str, Array]:
     lines = graph.lines
     label = np.array([labels[line.account] for line in lines], np.int32)
     decided = np.array([line.origin is Origin.DECISION for line in lines], bool)
@@ -106,7 +113,7 @@ def _columns(graph: PathGraph, labels: Mapping[str, int], texts: Mapping[str, in
         "cost_centre": np.array([texts[line.cost_centre] for line in lines], np.int32),
         "decided": decided,
         "weight": (sizes[places] ** -0.5 * np.where(decided, _DECISION_WEIGHT, 1)).astype(np.float32),
-        "likeness": likeness(graph),
+        "signature": decision_signature(graph),
         "day": graph.days,
         "amount": graph.amounts,
         **{path.value: graph.values[path].codes for path in (Path.SUPPLIER, Path.AREA, Path.VAT_RATE)},

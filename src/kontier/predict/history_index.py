@@ -1,4 +1,4 @@
-"""The booked lines in the form that evidence is drawn from. It grows by stretches and never changes."""
+"""The history with the indexes that evidence is looked up in. It is immutable and grows by segments."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,17 +9,17 @@ from scipy.sparse import csr_array
 
 from kontier.domain.accounts import Account
 from kontier.domain.suggestions import Path
-from kontier.graph.atoms import Atoms, Body, atoms
+from kontier.graph.atoms import Atoms, Body, find_atoms
 from kontier.graph.codes import Array
-from kontier.graph.index import Index
-from kontier.graph.paths import PathGraph
+from kontier.graph.index import InvertedIndex
+from kontier.graph.paths import ColumnarGraph
 from kontier.predict import profiles, vectors
 from kontier.predict.history import History
 from kontier.predict.profiles import Profiles
 from kontier.predict.threads import run_in_thread
 
-# The rule bodies that the combiner hears, by the slot that they speak through. Fields that only e-invoices
-# have share the slot of their closest kin, so a combiner trained on tables can weigh them too.
+# The rule bodies that the combiner weighs. Those in one slot share their signal columns. Fields that only
+# e-invoices have join the slot of the most similar field, so a combiner trained on tables can weigh them too.
 SLOTS: tuple[tuple[Body, ...], ...] = (
     ((Path.SUPPLIER,),),
     ((Path.SUPPLIER, Path.AREA),),
@@ -43,67 +43,76 @@ SLOT_OF_BODY = np.array([index for index, slot in enumerate(SLOTS) for _ in slot
 
 
 class EncodedLines:
-    """Some lines, prepared once for both asking and learning."""
+    """Lines as atoms and as vector features, computed once for both querying and learning."""
 
-    def __init__(self, graph: PathGraph) -> None:
+    def __init__(self, graph: ColumnarGraph) -> None:
         self.graph = graph
         self.lines = graph.lines
 
     @cached_property
     def atoms(self) -> Atoms:
-        return atoms(self.graph, BODIES)
+        """The lines' atoms for all `BODIES`."""
+        return find_atoms(self.graph, BODIES)
 
     @cached_property
     def features(self) -> list[csr_array]:
+        """The lines' hashed features, one matrix per vector field."""
         return vectors.features(self.graph)
 
 
 @dataclass(frozen=True, slots=True)
 class Segment:
-    """Consecutive lines: by atom, as vectors, by vector feature, and what they taught the profiles.
+    """The indexes of consecutive lines: by atom, as vectors with their norms, and by vector feature.
 
-    Those take longest, and are learned aside until someone asks for them.
+    The profile weights that these lines add are slow to train, so a thread trains them; calling `profiles`
+    waits for it.
     """
 
     first_row: int
-    atoms: Index
+    atoms: InvertedIndex
     vectors: csr_array
-    lengths: Array
-    holders: Index
+    norms: Array
+    lines_by_feature: InvertedIndex
     profiles: Callable[[], Profiles]
 
 
 @dataclass(frozen=True, kw_only=True)
 class HistoryIndex(History):
-    """The history with its indexes. `rarities` weigh the vectors' features."""
+    """The history with its indexes. `idf` holds each vector feature's inverse document frequency."""
 
-    rarities: Array
-    stretches: tuple[Segment, ...] = ()
+    idf: Array
+    segments: tuple[Segment, ...] = ()
 
     @classmethod
-    def before(cls, coming: Sequence[EncodedLines]) -> "HistoryIndex":
-        """A memory without lines, which takes from the coming ones how rare each feature is."""
-        return cls(rarities=vectors.rarity([batch.features for batch in coming]))
+    def empty_for(cls, batches: Sequence[EncodedLines]) -> "HistoryIndex":
+        """An index without lines, whose document frequencies come from the lines that will be added."""
+        return cls(idf=vectors.inverse_document_frequency([encoded.features for encoded in batches]))
 
-    def plus(self, batch: EncodedLines, chart: Mapping[str, Account]) -> "HistoryIndex":
-        """This memory and some newer booked lines."""
-        if not batch.lines:
+    def plus(self, encoded: EncodedLines, chart: Mapping[str, Account]) -> "HistoryIndex":
+        """This index with a new segment for some newer booked lines."""
+        if not encoded.lines:
             return self
-        grown = self.extended(batch.graph, chart)
-        matrix = vectors.vectors(batch.features, self.rarities)
-        labels, accounts = grown.labels[len(self) :], len(grown.accounts)
+        extended = self.extended(encoded.graph, chart)
+        matrix = vectors.vectors(encoded.features, self.idf)
+        labels, accounts = extended.labels[len(self) :], len(extended.accounts)
         learned = run_in_thread(len(labels), lambda: profiles.learn(self.profiles, matrix, labels, accounts))
-        stretch = Segment(
-            len(self), Index.of(batch.atoms), matrix, vectors.lengths(matrix), _holders(matrix), learned
+        segment = Segment(
+            len(self),
+            InvertedIndex.of(encoded.atoms),
+            matrix,
+            vectors.norms(matrix),
+            _index_by_feature(matrix),
+            learned,
         )
-        return replace(grown, stretches=(*self.stretches, stretch))
+        return replace(extended, segments=(*self.segments, segment))
 
     @property
     def profiles(self) -> list[Profiles]:
-        return [stretch.profiles() for stretch in self.stretches]
+        """Each segment's profile weights. Waits for any that are still being trained."""
+        return [segment.profiles() for segment in self.segments]
 
 
-def _holders(matrix: csr_array) -> Index:
-    used, compact = vectors.narrowed(matrix)
+def _index_by_feature(matrix: csr_array) -> InvertedIndex:
+    used, compact = vectors.drop_unused_columns(matrix)
     by_feature = compact.tocsc()
-    return Index(used, by_feature.indptr, by_feature.indices)
+    return InvertedIndex(used, by_feature.indptr, by_feature.indices)

@@ -1,4 +1,4 @@
-"""Case evidence: the booked lines whose vectors lie closest to an asked line's."""
+"""Case evidence: each query line's nearest neighbours among the booked lines, by cosine similarity."""
 
 from dataclasses import dataclass
 
@@ -6,20 +6,20 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 from sparse_dot_topn import sp_matmul_topn
 
-from kontier.graph.codes import Array, ranks
-from kontier.graph.index import newest
+from kontier.graph.codes import Array, ranks_in_runs
+from kontier.graph.index import newest_lines
 from kontier.predict import vectors
 from kontier.predict.history import FORGOTTEN
 from kontier.predict.history_index import HistoryIndex
 
 _NEIGHBOURS = 30
-_HOLDERS = 120
-"""A feature nominates only its newest lines, which bounds the work per line in books of any size."""
+_LINES_PER_FEATURE = 120
+"""A feature shortlists only its newest lines, which bounds the work per line in books of any size."""
 
 
 @dataclass(frozen=True, slots=True)
 class Neighbours:
-    """Pairs of an asked `row` and a `case` row of the memory, by asked line and then closest first."""
+    """Pairs of a query `row` and a `case` row of the history, by query line and then closest first."""
 
     row: Array
     case: Array
@@ -28,42 +28,47 @@ class Neighbours:
     text_similarity: Array
 
 
-def neighbours(memory: HistoryIndex, asked: csr_array) -> Neighbours:
-    """Nominate lines through shared features, then measure each nominee's cosine exactly."""
-    rows, cases = _nominate(memory, asked)
-    kept = memory.labels[cases] != FORGOTTEN
+def find_neighbours(history: HistoryIndex, query: csr_array) -> Neighbours:
+    """Shortlist booked lines through shared features, then compute their cosines exactly."""
+    rows, cases = _shortlist(history, query)
+    kept = history.labels[cases] != FORGOTTEN
     rows, cases = rows[kept], cases[kept]
     similarity, by_text = np.zeros((2, len(rows)), np.float32)
-    for stretch in memory.stretches:
+    for segment in history.segments:
         inside = np.flatnonzero(
-            (cases >= stretch.first_row) & (cases < stretch.first_row + len(stretch.lengths))
+            (cases >= segment.first_row) & (cases < segment.first_row + len(segment.norms))
         )
         if len(inside):
-            local = cases[inside] - stretch.first_row
-            products = stretch.vectors[local].multiply(asked[rows[inside]])
-            similarity[inside] = products.sum(axis=1) / stretch.lengths[local]
+            local = cases[inside] - segment.first_row
+            products = segment.vectors[local].multiply(query[rows[inside]])
+            similarity[inside] = products.sum(axis=1) / segment.norms[local]
             by_text[inside] = vectors.text_cosines(products)
-    similarity = np.minimum(similarity / vectors.lengths(asked)[rows], 1).round(4)
+    similarity = np.minimum(similarity / vectors.norms(query)[rows], 1).round(4)
     order = np.lexsort((-cases, -similarity, rows))
-    order = order[ranks(rows[order]) < _NEIGHBOURS]
+    order = order[ranks_in_runs(rows[order]) < _NEIGHBOURS]
     return Neighbours(
-        rows[order], cases[order], memory.labels[cases[order]], similarity[order], by_text[order]
+        rows[order], cases[order], history.labels[cases[order]], similarity[order], by_text[order]
     )
 
 
-def _nominate(memory: HistoryIndex, asked: csr_array) -> tuple[Array, Array]:
-    features, places = np.unique(asked.indices, return_inverse=True)
-    lengths, _, holders = newest(
-        [(each.holders, each.first_row) for each in memory.stretches], features, _HOLDERS
+def _shortlist(history: HistoryIndex, query: csr_array) -> tuple[Array, Array]:
+    """Pairs of a query row and a history row that share the most feature weight."""
+    features, places = np.unique(query.indices, return_inverse=True)
+    lengths, _, feature_rows = newest_lines(
+        [(segment.lines_by_feature, segment.first_row) for segment in history.segments],
+        features,
+        _LINES_PER_FEATURE,
     )
-    if not len(holders):
-        return holders, holders
-    votes = 1 + holders.astype(np.float32) * np.float32(0.05 / len(memory))  # the newer of two equals
+    if not len(feature_rows):
+        return feature_rows, feature_rows
+    votes = 1 + feature_rows.astype(np.float32) * np.float32(0.05 / len(history))  # the newer of two equals
     starts = np.append(0, np.cumsum(lengths)).astype(np.int32)
-    wanted = csr_matrix(
-        (asked.data**2, places.astype(np.int32), asked.indptr), shape=(asked.shape[0], len(features))
+    query_weights = csr_matrix(
+        (query.data**2, places.astype(np.int32), query.indptr), shape=(query.shape[0], len(features))
     )
-    found = sp_matmul_topn(
-        wanted, csr_matrix((votes, holders, starts), shape=(len(features), len(memory))), _NEIGHBOURS
+    best = sp_matmul_topn(
+        query_weights,
+        csr_matrix((votes, feature_rows, starts), shape=(len(features), len(history))),
+        _NEIGHBOURS,
     )
-    return np.repeat(np.arange(asked.shape[0]), np.diff(found.indptr)), found.indices
+    return np.repeat(np.arange(query.shape[0]), np.diff(best.indptr)), best.indices

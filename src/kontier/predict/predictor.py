@@ -1,4 +1,4 @@
-"""From a history to advice: one of the methods, then expert rules, then what goes with each account."""
+"""From a history to advice: rank by one method, apply expert rules, then add tax keys and cost centres."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -21,11 +21,11 @@ from kontier.domain.suggestions import (
     Suggestion,
     Unfamiliar,
 )
-from kontier.graph.atoms import code_of
-from kontier.graph.paths import PathGraph
+from kontier.graph.atoms import atom_code
+from kontier.graph.paths import ColumnarGraph
 from kontier.predict.cases import CaseRanker
 from kontier.predict.combined import CombinedRanker
-from kontier.predict.expert import active, firing
+from kontier.predict.expert import active_rules, firing
 from kontier.predict.history import FORGOTTEN
 from kontier.predict.ranking import Ranked, Ranker
 from kontier.predict.rules import RuleRanker
@@ -34,7 +34,7 @@ from kontier.predict.usual_coding import usual_coding
 
 @dataclass(frozen=True)
 class Predictor:
-    """Suggests accounts. It never changes, so threads may share it."""
+    """Suggests accounts for lines. It is immutable, so threads may share it."""
 
     ranker: Ranker
     knowledge: Knowledge
@@ -56,60 +56,62 @@ class Predictor:
         )
 
     def rank(self, lines: Sequence[Line], top: int = 10, reasons: bool = False) -> list[Ranked]:
-        """The accounts for each line, that of a firing expert rule first. Its own account is ignored."""
-        result = self.ranker.rank(lines, top, reasons) if lines else []
-        for ranked, rule in zip(result, firing(active(self.knowledge), lines), strict=True):
+        """The accounts for each line, with a firing expert rule's first. A line's own account is ignored."""
+        rankings = self.ranker.rank(lines, top, reasons) if lines else []
+        for ranked, rule in zip(rankings, firing(active_rules(self.knowledge), lines), strict=True):
             if rule:
-                rival = (
+                overruled = (
                     ""
                     if ranked.unfamiliar or ranked.accounts[:1] in ([], [rule.account])
                     else ranked.accounts[0]
                 )
-                ranked.put_first(rule.account, ExpertEvidence(rule.id, rule.note, rival))
+                ranked.put_first(rule.account, ExpertEvidence(rule.id, rule.note, overruled))
             del ranked.accounts[top:], ranked.probabilities[top:], ranked.evidence[top:]
-        return result
+        return rankings
 
     def advise(self, lines: Sequence[Line], top: int = 3) -> list[Advice]:
         """The ranking with its reasons, and each account's name, tax key and cost centre."""
-        result, history = self.rank(lines, top, reasons=True), self.ranker.history
-        usual = {}
+        rankings, history = self.rank(lines, top, reasons=True), self.ranker.history
+        codings = {}
         if history.columns["tax_key"].any() or history.columns["cost_centre"].any():
-            wanted = ((row, account) for row, ranked in enumerate(result) for account in ranked.accounts)
-            usual = usual_coding(history, PathGraph(lines, enrich=Enrichment.NONE), wanted)
+            pairs = ((row, account) for row, ranked in enumerate(rankings) for account in ranked.accounts)
+            codings = usual_coding(history, ColumnarGraph(lines, enrich=Enrichment.NONE), pairs)
         return [
-            self._advice(line, ranked, [usual.get((row, account), ()) for account in ranked.accounts])
-            for row, (line, ranked) in enumerate(zip(lines, result, strict=True))
+            self._advice(line, ranked, [codings.get((row, account), ()) for account in ranked.accounts])
+            for row, (line, ranked) in enumerate(zip(lines, rankings, strict=True))
         ]
 
     def trace(self, conditions: Sequence[Condition], account: str) -> tuple[list[int], list[int]]:
         """The ids of the lines that a rule counts, newest first: those on its account, and the others."""
         history = self.ranker.history
         rows = (
-            self.ranker.counted(code_of(conditions))
+            self.ranker.counted_rows(atom_code(conditions))
             if conditions
             else np.flatnonzero(history.labels != FORGOTTEN)
         )
         rows = rows[::-1]
-        on_account = np.array([each == account for each in history.accounts], bool)[history.labels[rows]]
-        return history.columns["id"][rows[on_account]].tolist(), history.columns["id"][
-            rows[~on_account]
-        ].tolist()
+        on_account = np.array([number == account for number in history.accounts], bool)[history.labels[rows]]
+        ids = history.columns["id"][rows]
+        return ids[on_account].tolist(), ids[~on_account].tolist()
 
-    def _advice(self, line: Line, ranked: Ranked, usual: Sequence[Sequence[str]]) -> Advice:
+    def _advice(self, line: Line, ranked: Ranked, codings: Sequence[Sequence[str]]) -> Advice:
         chart, suggestions = self.knowledge.chart, []
-        for account, chance, evidence, each in zip(
-            ranked.accounts, ranked.probabilities, ranked.evidence, usual, strict=True
+        for account, probability, evidence, coding in zip(
+            ranked.accounts, ranked.probabilities, ranked.evidence, codings, strict=True
         ):
-            found = (*evidence, *self._inherited.get(account, ()))
+            reasons = (*evidence, *self._successor_evidence.get(account, ()))
             if ranked.unfamiliar:  # lines that share only an area or an amount are no precedents
-                found = (Unfamiliar(), *(each for each in found if not isinstance(each, CaseEvidence)))
+                reasons = (Unfamiliar(), *(item for item in reasons if not isinstance(item, CaseEvidence)))
             suggestions.append(
-                Suggestion(account, chart[account].name if account in chart else "", chance, found, *each)
+                Suggestion(
+                    account, chart[account].name if account in chart else "", probability, reasons, *coding
+                )
             )
         return Advice.on(line, tuple(suggestions), sure=ranked.sure, unfamiliar=ranked.unfamiliar)
 
     @cached_property
-    def _inherited(self) -> dict[str, tuple[SuccessorEvidence]]:
+    def _successor_evidence(self) -> dict[str, tuple[SuccessorEvidence]]:
+        """For each successor account, the evidence that names the closed accounts whose lines it inherits."""
         history, closed = self.ranker.history, defaultdict(list)
         for place in np.flatnonzero(np.bincount(history.columns["written"])):
             number = history.texts[place]

@@ -10,11 +10,11 @@ from threadpoolctl import ThreadpoolController
 
 A = TypeVar("A")
 
-_WORTH_A_THREAD = 300
+_MIN_LINES_FOR_THREAD = 300
 
 
-class _PlainBlas:
-    """Keeps matrix products on their own thread for as long as any thread is inside.
+class _SingleThreadedBlas:
+    """A context that limits BLAS to one thread for as long as any thread is inside it.
 
     The library's helper threads wait by spinning, which beside ours makes learning ten times as slow.
     """
@@ -38,13 +38,13 @@ class _PlainBlas:
 
 
 _libraries = cache(ThreadpoolController)
-_PLAIN_BLAS = _PlainBlas()
+_SINGLE_THREADED_BLAS = _SingleThreadedBlas()
 
 
 def run_in_thread(lines: int, job: Callable[[], A]) -> Callable[[], A]:
-    """Begin a job on this many lines, on another core where that pays. Call the answer for its result."""
+    """Start a job on this many lines, in a thread if that pays. Returns a function that awaits the result."""
     outcome: Future[A] = Future()
-    if lines < _WORTH_A_THREAD:
+    if lines < _MIN_LINES_FOR_THREAD:
         outcome.set_result(job())
     else:
         _start(job, outcome)
@@ -52,19 +52,19 @@ def run_in_thread(lines: int, job: Callable[[], A]) -> Callable[[], A]:
 
 
 def in_slices(lines: int, size: int, job: Callable[[slice], A]) -> list[A]:
-    """The job's result for each slice of this size, of which there is at least one."""
+    """Run a job on each slice of this size, on two threads. There is at least one slice."""
     slices = [slice(start, start + size) for start in range(0, max(lines, 1), size)]
     half = len(slices) // 2
-    with _PLAIN_BLAS:
+    with _SINGLE_THREADED_BLAS:
         if not half:
             return [job(slices[0])]
-        late: Future[list[A]] = Future()
-        _start(lambda: list(map(job, slices[half:])), late)
-        return [*map(job, slices[:half]), *late.result()]
+        second_half: Future[list[A]] = Future()
+        _start(lambda: list(map(job, slices[half:])), second_half)
+        return [*map(job, slices[:half]), *second_half.result()]
 
 
 def _start(job: Callable[[], A], outcome: Future[A]) -> None:
-    """An executor would refuse the work of any thread that outlives the program's main one."""
+    """Run a job in a new thread. An executor would refuse work from a thread that outlives the main one."""
 
     def work() -> None:
         try:

@@ -6,90 +6,96 @@ from functools import reduce
 import numpy as np
 
 from kontier.graph.codes import Array
-from kontier.predict.combiner import Combiner, probabilities
+from kontier.predict.combiner import Combiner, candidate_probabilities
 from kontier.predict.threads import in_slices
 from kontier.predict.training_samples import TrainingSet
 
-_FIRST, _SECOND = 64, 32
-_BATCH = 128
-_DECAY = 0.3
+_FIRST_UNITS, _SECOND_UNITS = 64, 32
+_BATCH_SIZE = 128
+_WEIGHT_DECAY = 0.3
 
 
-def train(exercises: TrainingSet, members: int = 3, passes: int = 6) -> Combiner:
-    """Fit several networks, and lay them side by side as one that gives their mean score."""
-    trained = [_train_one(exercises, passes, seed) for seed in range(members)]
+def train(samples: TrainingSet, members: int = 3, passes: int = 6) -> Combiner:
+    """Fit an ensemble of networks, and merge them into one that gives their mean score."""
+    trained = [_train_one(samples, passes, seed) for seed in range(members)]
 
-    def beside(name: str) -> Array:
-        return np.concatenate([getattr(each, name) for each in trained], axis=-1)
+    def concatenated(name: str) -> Array:
+        return np.concatenate([getattr(member, name) for member in trained], axis=-1)
 
-    second = np.zeros((members, _FIRST, members, _SECOND), np.float32)
-    for place, each in enumerate(trained):
-        second[place, :, place] = each.second_weights
+    second = np.zeros((members, _FIRST_UNITS, members, _SECOND_UNITS), np.float32)
+    for place, member in enumerate(trained):
+        second[place, :, place] = member.second_weights
     return Combiner(
-        beside("signal_weights"),
-        beside("context_weights"),
-        beside("first_bias"),
-        second.reshape(members * _FIRST, -1),
-        beside("second_bias"),
-        beside("score_weights") / members,
-        np.mean([each.direct_weights for each in trained], axis=0),
+        concatenated("signal_weights"),
+        concatenated("context_weights"),
+        concatenated("first_bias"),
+        second.reshape(members * _FIRST_UNITS, -1),
+        concatenated("second_bias"),
+        concatenated("score_weights") / members,
+        np.mean([member.direct_weights for member in trained], axis=0),
     )
 
 
-def _train_one(exercises: TrainingSet, passes: int, seed: int) -> Combiner:
+def _train_one(samples: TrainingSet, passes: int, seed: int) -> Combiner:
     random = np.random.default_rng(seed)
-    signals, context = exercises.values.shape[-1], exercises.context.shape[-1]
+    signals, context = samples.values.shape[-1], samples.context.shape[-1]
 
-    def drawn(*shape: int, scale: float = 1.0) -> Array:
+    def random_weights(*shape: int, scale: float = 1.0) -> Array:
         return np.asarray(random.normal(0, scale * shape[0] ** -0.5, shape), np.float32)
 
     start = Combiner(
-        drawn(signals, _FIRST),
-        drawn(context, _FIRST, scale=0.2),
-        drawn(_FIRST, scale=0),
-        drawn(_FIRST, _SECOND),
-        drawn(_SECOND, scale=0),
-        drawn(_SECOND),
-        drawn(signals, scale=0),
+        random_weights(signals, _FIRST_UNITS),
+        random_weights(context, _FIRST_UNITS, scale=0.2),
+        random_weights(_FIRST_UNITS, scale=0),
+        random_weights(_FIRST_UNITS, _SECOND_UNITS),
+        random_weights(_SECOND_UNITS, scale=0),
+        random_weights(_SECOND_UNITS),
+        random_weights(signals, scale=0),
     )
-    return refine(start, exercises, passes, 3e-3, seed)
+    return refine(start, samples, passes, 3e-3, seed)
 
 
-def refine(start: Combiner, exercises: TrainingSet, passes: int, rate: float, seed: int = 0) -> Combiner:
-    """Go on fitting a copy of a combiner, at a rate that falls to nothing."""
+def refine(start: Combiner, samples: TrainingSet, passes: int, rate: float, seed: int = 0) -> Combiner:
+    """Fine-tune a copy of a combiner, with a learning rate that falls linearly to zero."""
     random = np.random.default_rng(seed)
     weights = [getattr(start, field.name).copy() for field in fields(start)]
     combiner = Combiner(*weights)
-    means, squares = [np.zeros_like(each) for each in weights], [np.zeros_like(each) for each in weights]
-    order = np.concatenate([random.permutation(len(exercises.answers)) for _ in range(passes)])
-    for step, first in enumerate(range(0, len(order), _BATCH), 1):
-        pace = rate * (1 - first / len(order))
-        slopes = _by_halves(combiner, exercises, order[first : first + _BATCH])
-        for weight, gradient, mean, square in zip(weights, slopes, means, squares, strict=True):
+    means, squares = (
+        [np.zeros_like(weight) for weight in weights],
+        [np.zeros_like(weight) for weight in weights],
+    )
+    order = np.concatenate([random.permutation(len(samples.answers)) for _ in range(passes)])
+    for step, first in enumerate(range(0, len(order), _BATCH_SIZE), 1):
+        step_size = rate * (1 - first / len(order))
+        batch_gradients = _parallel_gradients(combiner, samples, order[first : first + _BATCH_SIZE])
+        for weight, gradient, mean, square in zip(weights, batch_gradients, means, squares, strict=True):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square)
             direction = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-6)
-            weight -= pace * (direction + _DECAY * weight)
+            weight -= step_size * (direction + _WEIGHT_DECAY * weight)
     return combiner
 
 
-def _by_halves(combiner: Combiner, exercises: TrainingSet, rows: Array) -> list[Array]:
+def _parallel_gradients(combiner: Combiner, samples: TrainingSet, rows: Array) -> list[Array]:
     """The `gradients` on these rows, with half of a full batch on each of two cores."""
 
     def share(half: slice) -> list[Array]:
         return [
-            len(rows[half]) / len(rows) * each for each in gradients(combiner, exercises.take(rows[half]))
+            len(rows[half]) / len(rows) * gradient
+            for gradient in gradients(combiner, samples.take(rows[half]))
         ]
 
-    return [reduce(np.add, each) for each in zip(*in_slices(len(rows), _BATCH // 2, share), strict=True)]
+    return [
+        reduce(np.add, halves) for halves in zip(*in_slices(len(rows), _BATCH_SIZE // 2, share), strict=True)
+    ]
 
 
-def gradients(combiner: Combiner, batch: TrainingSet) -> list[Array]:
-    """The slope of the mean loss along each of the combiner's weights, in the order of its fields."""
-    values, context = batch.values, batch.context
+def gradients(combiner: Combiner, minibatch: TrainingSet) -> list[Array]:
+    """The gradient of the mean loss for each of the combiner's weights, in the order of its fields."""
+    values, context = minibatch.values, minibatch.context
     first, second = combiner.layers(values, context)
-    errors = probabilities(combiner.scores(values, second), batch.valid)
-    errors[np.arange(len(context)), batch.answers] -= 1
+    errors = candidate_probabilities(combiner.scores(values, second), minibatch.valid)
+    errors[np.arange(len(context)), minibatch.answers] -= 1
     errors = errors[:, :-1].ravel() / len(context)
     values, first, second = (cube.reshape(len(errors), -1) for cube in (values, first, second))
     at_second = np.outer(errors, combiner.score_weights) * (second > 0)

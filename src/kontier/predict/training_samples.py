@@ -1,4 +1,4 @@
-"""Exercises for the combiner: learn a stretch of some books, then face the lines that came after it."""
+"""Training data for the combiner: learn part of a history, then gather signals for the lines after it."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,13 +10,13 @@ import numpy as np
 from kontier.domain.accounts import Account
 from kontier.domain.lines import Line
 from kontier.graph.codes import Array
-from kontier.graph.paths import PathGraph
+from kontier.graph.paths import ColumnarGraph
 from kontier.predict.account_statistics import AccountStatistics
 from kontier.predict.history import invoice_boundary
 from kontier.predict.history_index import EncodedLines, HistoryIndex
-from kontier.predict.signals import CANDIDATES, Signals, gather
+from kontier.predict.signals import CANDIDATES, Signals, gather_signals
 
-_QUESTIONS = 300
+_QUERY_LINES = 300
 _HANDBOOK_WORDS = 12
 _BLANKS: tuple[dict[str, Any], ...] = (
     {"area": ""},
@@ -37,8 +37,9 @@ class TrainingSet:
     answers: Array
 
     @classmethod
-    def of(cls, signals: Signals, ledger: AccountStatistics, accounts: Sequence[str]) -> "TrainingSet":
-        answers = signals.answers([ledger.places.get(account, -1) for account in accounts])
+    def of(cls, signals: Signals, statistics: AccountStatistics, accounts: Sequence[str]) -> "TrainingSet":
+        """The training set for lines with these signals and right accounts, padded to `CANDIDATES`."""
+        answers = signals.answers([statistics.label_of.get(account, -1) for account in accounts])
         missing = ((0, 0), (0, CANDIDATES - signals.valid.shape[1]))
         return cls(
             np.pad(signals.values, (*missing, (0, 0))),
@@ -48,10 +49,12 @@ class TrainingSet:
         )
 
     def take(self, rows: Array) -> "TrainingSet":
+        """The subset with these rows."""
         return TrainingSet(self.values[rows], self.context[rows], self.valid[rows], self.answers[rows])
 
     @classmethod
     def joined(cls, parts: Sequence["TrainingSet"]) -> "TrainingSet":
+        """Several sets as one."""
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in cls.__slots__))
 
 
@@ -63,32 +66,36 @@ def training_samples(
     for _ in range(count):
         cut = invoice_boundary(history, int(random.integers(len(history) // 5, len(history) * 49 // 50)))
         length = cut if random.random() < 0.55 else int(np.exp(random.uniform(np.log(10), np.log(5000))))
-        past, future = list(history[max(cut - length, 0) : cut]), _questions(history[cut:], random)
-        known = dict(chart) if random.random() < 0.3 else {line.account: chart[line.account] for line in past}
+        past, future = list(history[max(cut - length, 0) : cut]), _query_lines(history[cut:], random)
+        sample_chart = (
+            dict(chart) if random.random() < 0.3 else {line.account: chart[line.account] for line in past}
+        )
         if random.random() < 0.15:
-            past, future = _renumbered(past, future, known, random)
+            past, future = _renumbered(past, future, sample_chart, random)
         elif random.random() < 0.2:
-            past = _opened_with_handbook(past, future, known, random)
+            past = _opened_with_handbook(past, future, sample_chart, random)
         if random.random() < 0.12:
             future = [_reworded(line, random) for line in future]
         elif random.random() < 0.28:
             blank = _BLANKS[random.integers(len(_BLANKS))]
             past, future = ([replace(line, **blank) for line in lines] for lines in (past, future))
-        batch = EncodedLines(PathGraph(past))
-        memory = HistoryIndex.before([batch]).plus(batch, known)
-        ledger = AccountStatistics(memory, known)
+        encoded = EncodedLines(ColumnarGraph(past))
+        index = HistoryIndex.empty_for([encoded]).plus(encoded, sample_chart)
+        statistics = AccountStatistics(index, sample_chart)
         yield TrainingSet.of(
-            gather(memory, ledger, EncodedLines(PathGraph(future))), ledger, [line.account for line in future]
+            gather_signals(index, statistics, EncodedLines(ColumnarGraph(future))),
+            statistics,
+            [line.account for line in future],
         )
 
 
-def _questions(future: Sequence[Line], random: np.random.Generator) -> list[Line]:
+def _query_lines(future: Sequence[Line], random: np.random.Generator) -> list[Line]:
     """Whole invoices, drawn from the next few hundred or few thousand lines."""
     invoices: dict[int, list[Line]] = {}
-    for row, line in enumerate(future[: int(random.integers(_QUESTIONS, 2500))]):
+    for row, line in enumerate(future[: int(random.integers(_QUERY_LINES, 2500))]):
         invoices.setdefault(line.invoice_id or -row, []).append(line)
     groups = list(invoices.values())
-    return [line for place in random.permutation(len(groups)) for line in groups[place][:20]][:_QUESTIONS]
+    return [line for place in random.permutation(len(groups)) for line in groups[place][:20]][:_QUERY_LINES]
 
 
 def _reworded(line: Line, random: np.random.Generator) -> Line:
@@ -103,7 +110,7 @@ def _reworded(line: Line, random: np.random.Generator) -> Line:
 def _renumbered(
     past: list[Line], future: list[Line], chart: dict[str, Account], random: np.random.Generator
 ) -> tuple[list[Line], list[Line]]:
-    """Shortly before the cut, some or all accounts get new numbers, and nobody says so."""
+    """Simulate a renumbering of some or all accounts shortly before the cut, with no successors declared."""
     share, named = random.choice([0.3, 1.0]), random.random() < 0.6
     numbers = {number: f"{number}/new" for number in chart if random.random() < share}
     since = max(len(past) - int(np.exp(random.uniform(np.log(20), np.log(800)))), len(past) // 2)
@@ -127,10 +134,12 @@ def _opened_with_handbook(
     words: dict[str, list[str]] = defaultdict(list)
     for line in past:
         words[line.account] += filter(str.isalpha, line.description.split()[:_HANDBOOK_WORDS])
-    asked = {line.account for line in future}
-    new = {number for number in words if number in asked and random.random() < 0.15}
-    for number, own in words.items():
-        drawn = dict.fromkeys(own[place] for place in random.permutation(len(own))[:_HANDBOOK_WORDS])
+    future_accounts = {line.account for line in future}
+    new = {number for number in words if number in future_accounts and random.random() < 0.15}
+    for number, account_words in words.items():
+        drawn = dict.fromkeys(
+            account_words[place] for place in random.permutation(len(account_words))[:_HANDBOOK_WORDS]
+        )
         chart[number] = replace(chart[number], description=" ".join(drawn))
         if number not in new and random.random() < 0.2:
             chart[f"{number}/twin"] = replace(chart[number], number=f"{number}/twin")
