@@ -9,6 +9,8 @@ import xlsxwriter
 
 from kontier.domain.files import ReadOptions, Source, TableOptions
 from kontier.formats.tables.reading import read_table
+from kontier.i18n.languages import Interface
+from kontier.i18n.localizer import Localizer, activated
 
 
 def read(content, role=None, remembered=None, **options):
@@ -24,7 +26,13 @@ def good(content, role=None, **options):
 
 
 def refusal(content, role=None, **options):
-    return str(read(content, role, **options).problem)
+    """The table's problem, as the command line words it."""
+    return for_command_line(read(content, role, **options).problem)
+
+
+def for_command_line(problem):
+    with activated(Localizer(interface=Interface.CLI)):
+        return str(problem)
 
 
 def lines_of(contents):
@@ -33,19 +41,19 @@ def lines_of(contents):
 
 def flat(contents):
     return [
-        (each.number, each.date, each.supplier.name, line.description, line.amount, line.account)
-        for each in contents.invoices
-        for line in each.lines
+        (invoice.number, invoice.date, invoice.supplier.name, line.description, line.amount, line.account)
+        for invoice in contents.invoices
+        for line in invoice.lines
     ]
 
 
 def booked(contents, role="expense"):
     """Each entry's postings of one role, as (number, supplier, account, amount)."""
     return [
-        (entry.number, entry.supplier.name or entry.supplier.creditor, each.account, f"{each.amount:.2f}")
+        (entry.number, entry.supplier.name or entry.supplier.creditor, posting.account, f"{posting.amount:.2f}")
         for entry in contents.entries
-        for each in entry.postings
-        if each.role == role
+        for posting in entry.postings
+        if posting.role == role
     ]
 
 

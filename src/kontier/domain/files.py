@@ -8,9 +8,10 @@ from kontier.domain.accounts import Account
 from kontier.domain.invoices import Invoice, Party
 from kontier.domain.journal import JournalEntry, LedgerSettings
 from kontier.domain.problems import Problem
+from kontier.i18n.messages import Term
 
 
-class FileRole(StrEnum):
+class FileRole(Term):
     """What a file is to the books."""
 
     HISTORY = "history"
@@ -33,6 +34,34 @@ class DecimalMark(StrEnum):
 
     COMMA = "comma"
     POINT = "point"
+
+
+class RequiredField(Term):
+    """A field that some kind of table must have, and that a problem may therefore name in its sentence."""
+
+    ACCOUNT = "account"
+    AMOUNT = "amount"
+    CREDIT = "credit"
+    CREDITOR = "creditor"
+    DEBIT = "debit"
+    DESCRIPTION = "description"
+    GROSS = "gross"
+    SIDE = "side"
+    SUPPLIER = "supplier"
+
+
+class SkipReason(Term):
+    """Why a row of a table was left out."""
+
+    ABOVE_HEADINGS = "above the headings"
+    REPEATS_HEADINGS = "repeats the headings"
+    NO_POSTING = "holds no posting"
+    SUBTOTAL = "a subtotal"
+    NOTE = "a note"
+    NO_ACCOUNT = "no account"
+    NO_SUPPLIER = "no supplier"
+    NOT_A_LEDGER_ACCOUNT = "not a ledger account"
+    NOT_A_CREDITOR = "not a creditor"
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,10 +92,11 @@ class ReadOptions:
 
 @dataclass(frozen=True, slots=True)
 class SkippedRow:
-    """A row that holds no line, and why."""
+    """A row that holds no line, and why. `sheet` is named where several were read as one table."""
 
     row: int
-    reason: str
+    reason: SkipReason
+    sheet: str = ""
 
 
 @dataclass(frozen=True, slots=True)

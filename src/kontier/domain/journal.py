@@ -4,15 +4,17 @@ import datetime
 import re
 import unicodedata
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from enum import StrEnum
 
 from kontier.domain.invoices import Party
+from kontier.domain.money import cents as cents
+from kontier.domain.money import infer_vat_rate
+
+usual_rate = infer_vat_rate
 
 _NOT_IN_LEDGER_NUMBER = re.compile(r"[^A-Za-z0-9$&%*+/-]")
 _LEDGER_NUMBER_LENGTH = 36
-_CENT = Decimal("0.01")
-_USUAL_RATES = tuple(map(Decimal, ["0", "19", "7", "22", "10", "4", "5", "20", "21", "16", "5.5", "8.1"]))
 _DASHES = str.maketrans("‐‑–—−", "-----")
 
 
@@ -74,14 +76,3 @@ def ledger_number(number: str) -> str:
     """An invoice number as DATEV's Belegfeld 1 can hold it. Compare these in one letter case."""
     letters = unicodedata.normalize("NFKD", number.replace("ß", "ss").translate(_DASHES))
     return _NOT_IN_LEDGER_NUMBER.sub("", letters)[:_LEDGER_NUMBER_LENGTH]
-
-
-def cents(amount: Decimal) -> Decimal:
-    """The amount rounded as in commerce."""
-    return amount.quantize(_CENT, ROUND_HALF_UP)
-
-
-def usual_rate(net: Decimal, vat: Decimal) -> Decimal | None:
-    """The usual VAT rate, if there is one, at which this net carries this VAT to within a cent."""
-    nearest = min(_USUAL_RATES, key=lambda rate: abs(net * rate / 100 - vat))
-    return nearest if net and abs(net * nearest / 100 - vat) <= _CENT else None

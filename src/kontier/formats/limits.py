@@ -1,6 +1,7 @@
 """How much input is accepted. Every limit lies well above what accountants really bring."""
 
 from kontier.domain.problems import InputError
+from kontier.i18n.messages import Message
 
 MEGABYTE = 1024 * 1024
 
@@ -22,9 +23,9 @@ TABLE_CELLS = 30_000_000  # rows times columns, blank cells included
 SPREADSHEET_BYTES = 600 * MEGABYTE  # unpacked
 
 
-def check_size(size: int, limit: int, what: str = "The file") -> None:
-    """Refuse something that is larger than its limit in bytes."""
+def check_size(size: int, limit: int, subject: Message | None = None) -> None:
+    """Refuse a file, or the `subject` that was measured, if it is larger than its limit in bytes."""
     if size > limit:
         raise InputError(
-            f"{what} is larger than the limit of {limit // MEGABYTE:,} MB.", "Split it into smaller files."
+            "limit.too_large", subject=subject or Message("limit.file"), megabytes=limit // MEGABYTE
         )

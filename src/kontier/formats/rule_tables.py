@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from kontier.domain.files import Source, TableOptions
+from kontier.domain.files import RequiredField, Source, TableOptions
 from kontier.domain.knowledge import ExpertRule, ListedRule, RuleTableFormat
 from kontier.domain.problems import InputError, Problem
 from kontier.formats.cells import inert
@@ -12,6 +12,7 @@ from kontier.formats.tables.headings import Vocabulary
 from kontier.formats.tables.opening import open_table
 from kontier.formats.tables.table import Table, shortened
 from kontier.formats.tables.writing import Cell, write_csv, write_excel
+from kontier.i18n.messages import Message
 
 TOPIC_SEPARATOR = re.compile(r"[,;\n]")
 _AMBIGUOUS_EXPONENT = -3
@@ -52,10 +53,12 @@ def write_rules(rules: Iterable[ListedRule], form: RuleTableFormat) -> bytes:
     return write_csv(_WIDTHS, rows) if form is RuleTableFormat.CSV else write_excel(_WIDTHS, rows, "Rules")
 
 
-def read_rules(source: Source, options: TableOptions | None) -> tuple[dict[str, ExpertRule], list[Problem]]:
+def read_rules(
+    source: Source, options: TableOptions | None
+) -> tuple[dict[Message, ExpertRule], list[Problem]]:
     """The rule at each place of the table, not yet checked, and any warnings."""
     table = open_table(source, _RULES, options)
-    table.require("account")
+    table.require(RequiredField.ACCOUNT)
     _refuse_unknown_columns(table)
     rules = map(
         ExpertRule,
@@ -97,15 +100,11 @@ def _texts(table: Table, field: str) -> Iterator[str]:
 
 
 def _refuse_unknown_columns(table: Table) -> None:
-    """A condition that went unread would leave a rule wider than its author meant."""
+    """Refuse a filled column that holds no known field: an unread condition would make a rule too wide."""
     for column, heading in enumerate(table.headings):
         if column not in table.columns.values() and any(row[column].strip() for row in table.rows):
-            name = (
-                f'The column "{shortened(heading)}"'
-                if heading
-                else f"Column {column + 1}, which has no heading,"
-            )
-            raise InputError(
-                f"{name} is not understood, and may hold a condition.",
-                f"Delete it, or give it one of these headings: {', '.join(_WIDTHS)}.",
-            )
+            if heading:
+                raise InputError(
+                    "rule_table.unknown_column", heading=shortened(heading), headings=tuple(_WIDTHS)
+                )
+            raise InputError("rule_table.column_without_heading", column=column + 1, headings=tuple(_WIDTHS))

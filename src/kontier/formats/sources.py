@@ -12,6 +12,7 @@ from typing import IO
 from kontier.domain.files import Source
 from kontier.domain.problems import InputError, Problem
 from kontier.formats import limits
+from kontier.i18n.messages import Message
 
 Given = str | os.PathLike[str] | Source
 
@@ -24,7 +25,6 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, Runtim
 _ENCRYPTED = 0x1
 # Python unpacks the other methods without a bound, whatever size the archive declares.
 _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-_PACK_AGAIN = "Unpack it yourself and give the folder."
 
 
 def unpack(given: Given | Iterable[Given]) -> Iterator[Source | Problem]:
@@ -38,7 +38,7 @@ def unpack(given: Given | Iterable[Given]) -> Iterator[Source | Problem]:
             name, files = one.name, _opened(one, _Allowance(), depth=0)
         else:
             name, files = _storable(os.fspath(one)), _path(os.fspath(one))
-        yield next(files, None) or Problem("There are no files in it.", "Check the name.", name)
+        yield next(files, None) or Problem("file.no_files", file=name)
         yield from files
 
 
@@ -53,8 +53,8 @@ class _Allowance:
         files = self.files + len(members)
         size = self.size + sum(member.file_size for member in members)
         if files > limits.ZIP_FILES:
-            raise InputError(f"The ZIP archive holds more than {limits.ZIP_FILES:,} files.", _PACK_AGAIN)
-        limits.check_size(size, limits.UNPACKED_BYTES, "Unpacked, the ZIP archive")
+            raise InputError("limit.zip_files", limit=limits.ZIP_FILES)
+        limits.check_size(size, limits.UNPACKED_BYTES, Message("limit.unpacked_zip"))
         self.files, self.size = files, size
 
 
@@ -127,25 +127,25 @@ def _archive(source: Source, allowance: _Allowance, depth: int) -> zipfile.ZipFi
     try:
         archive = zipfile.ZipFile(io.BytesIO(source.content))
     except _DAMAGE:
-        raise InputError("The ZIP archive or spreadsheet is damaged.", "Get the file again.") from None
+        raise InputError("file.zip_damaged") from None
     allowance.take(archive.infolist())
     if _OFFICE_PARTS.intersection(archive.namelist()):
         return None
     if depth >= limits.ZIP_DEPTH:
-        raise InputError(f"ZIP archives are nested more than {limits.ZIP_DEPTH} deep.", _PACK_AGAIN)
+        raise InputError("limit.zip_depth", limit=limits.ZIP_DEPTH)
     return archive
 
 
 def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     if member.flag_bits & _ENCRYPTED:
-        raise InputError("The ZIP archive is protected by a password.", _PACK_AGAIN)
+        raise InputError("file.zip_encrypted")
     if member.compress_type not in _BOUNDED_METHODS:
-        raise InputError("The ZIP archive is packed by an unusual method.", _PACK_AGAIN)
+        raise InputError("file.zip_unusual_method")
     try:
         with archive.open(member) as file:
             return _content(file, member.file_size or 1)
     except _DAMAGE:
-        raise InputError("This part of the ZIP archive is damaged.", "Get the archive again.") from None
+        raise InputError("file.zip_member_damaged") from None
 
 
 def _is_clutter(name: str) -> bool:
@@ -159,6 +159,5 @@ def _storable(path: str) -> str:
 
 def _inaccessible(path: str, error: OSError | ValueError) -> Problem:
     if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):
-        cause = f"It cannot be opened: {error.strerror}."
-        return Problem(cause, "Check your permissions, and close it in other programs.", _storable(path))
-    return Problem("There is no such file or folder.", "Check the name.", _storable(path))
+        return Problem("file.cannot_open", file=_storable(path), detail=error.strerror)
+    return Problem("file.not_found", file=_storable(path))

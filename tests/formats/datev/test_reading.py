@@ -18,7 +18,7 @@ def journal(*rows, **settings):
 
 
 def costs(*rows, **settings):
-    return [each[2:] for each in booked(journal(*rows, **settings))]
+    return [posting[2:] for posting in booked(journal(*rows, **settings))]
 
 
 def test_a_row_becomes_a_net_expense_and_a_payable():
@@ -99,7 +99,7 @@ def test_a_reversal_joins_its_invoice_and_is_not_flipped_again():
         INVOICE, row("119,00", "S", 70001, 4930, "29", day="2003"), row("119", "H", 70001, 4940, "9")
     )
     assert len(contents.entries) == 1
-    assert [each[2:] for each in booked(contents)] == [
+    assert [posting[2:] for posting in booked(contents)] == [
         ("4930", "100.00"),
         ("4930", "-100.00"),
         ("4940", "100.00"),
@@ -108,7 +108,7 @@ def test_a_reversal_joins_its_invoice_and_is_not_flipped_again():
 
 def test_a_split_through_one_account_stays_with_its_invoice():
     (entry,) = journal(row("119,00", "H", 70001, 1590, "9"), row("100,00", "H", 1590, 4930)).entries
-    expenses = [(each.account, each.amount) for each in entry.postings if each.role == "expense"]
+    expenses = [(posting.account, posting.amount) for posting in entry.postings if posting.role == "expense"]
     assert expenses == [("1590", 100), ("1590", -100), ("4930", 100)]
 
 
@@ -150,7 +150,7 @@ def test_creditors_without_the_debtors():
         Party("Muster GmbH", creditor="70001"),
         Party("Erika Muster", "DE000000001", iban="DE00", creditor="70002"),
     )
-    assert [(each.row, each.reason) for each in contents.report.skipped] == [(3, "not a creditor")]
+    assert [(skipped.row, skipped.reason) for skipped in contents.report.skipped] == [(3, "not a creditor")]
 
 
 @pytest.mark.parametrize(
@@ -186,7 +186,7 @@ def test_datev_exports_alone_give_suggestions(books):
         [bookings(*rows), creditors((70001, "Muster Büro"), (70002, "Funk AG")), names]
     ).unreadable
     new = Source("new.csv", b"supplier;amount\nFunk AG;50\nMuster B\xc3\xbcro;100\n")
-    ranked = [[each.account for each in advice.suggestions] for advice in books.suggestions.for_files([new])]
+    ranked = [[suggestion.account for suggestion in advice.suggestions] for advice in books.suggestions.for_files([new])]
     assert [accounts[0] for accounts in ranked] == ["4920", "4930"]
     assert {line.line.account for line in books.lines.find().items} == {"4920", "4930"}
 

@@ -34,10 +34,10 @@ def test_the_header_and_a_row():
     )
     assert row.startswith('119,00;"H";"";;;"";70001;0480;"9";0403;"R-1";"";;"Regal";')
     assert (file.name, end) == ("EXTF_Buchungsstapel_2025.csv", "")
-    assert [len(each) for each in cells(file)] == [31, 125, 125]
+    assert [len(record) for record in cells(file)] == [31, 125, 125]
     named = dict(zip(*cells(file)[1:], strict=True))
     wanted = ("KOST1 - Kostenstelle", "Festschreibung", "Leistungsdatum", "Fälligkeit")
-    assert [named[each] for each in wanted] == ["K1", "0", "28022025", "03042025"]
+    assert [named[heading] for heading in wanted] == ["K1", "0", "28022025", "03042025"]
 
 
 def test_a_zero_amount_gives_no_row():

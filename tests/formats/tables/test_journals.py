@@ -99,9 +99,9 @@ def test_nameless_accounts_are_told_by_their_use():
     rows = ["date;invoice;supplier;account;debit;credit"]
     for number, (cost, net) in enumerate([("K1", 100), ("K2", 50), ("K1", -10)]):
         legs = ((cost, net), ("T", net // 5), ("P", -net - net // 5))
-        rows += [f"2025-03-14;{number};A;{account};{max(each, 0)};{max(-each, 0)}" for account, each in legs]
+        rows += [f"2025-03-14;{number};A;{account};{max(amount, 0)};{max(-amount, 0)}" for account, amount in legs]
     rows += ["2025-03-20;0;A;P;120;", "2025-03-20;0;A;B;;120"]
-    assert [each[2:] for each in booked(good(rows))] == [("K1", "100.00"), ("K2", "50.00"), ("K1", "-10.00")]
+    assert [posting[2:] for posting in booked(good(rows))] == [("K1", "100.00"), ("K2", "50.00"), ("K1", "-10.00")]
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_a_full_journal_with_a_broken_transaction_is_still_no_history():
         "2;Strom;b;7;",
         "2;Kreditoren;b;;6",
     ]
-    assert [each[2] for each in booked(good(rows))] == ["Miete", "Strom"]
+    assert [posting[2] for posting in booked(good(rows))] == ["Miete", "Strom"]
     assert booked(good(fec().replace(b"ac|J|2", b"AC|J|2", 1))) == booked(good(fec()))
 
 
@@ -142,8 +142,8 @@ def test_a_whole_prima_nota_teaches_purchases_only():
     contents = good(xlsx(italian.prima_nota()))
     assert {account[:2] for _, _, account, _ in booked(contents)} == {"66", "68", "84"}
     assert all(entry.date for entry in contents.entries)
-    assert all(each.text for entry in contents.entries for each in entry.postings)
-    assert not [each for each in contents.accounts if each.number.startswith("40.")]
+    assert all(posting.text for entry in contents.entries for posting in entry.postings)
+    assert not [account for account in contents.accounts if account.number.startswith("40.")]
 
 
 def test_a_sale_is_told_by_its_output_vat_where_no_name_gives_it_away():

@@ -5,6 +5,7 @@ import pytest
 from samples.tables import flat, good, lines_of, ods, read, refusal, xlsx
 
 from kontier.domain.files import FileRole, TableOptions
+from kontier.domain.files import SkippedRow, SkipReason
 
 HEADINGS = "invoice_id;date;supplier;description;amount;account"
 ROWS = ["R1;2025-03-14;Müller Büro;Toner;10.50;0480", "R2;2025-03-15;Total Tankstelle;Diesel;20.00;4530"]
@@ -16,7 +17,7 @@ CELLS = [HEADINGS.split(";"), [*EXPECTED[0][:4], 10.5, "0480"], [*EXPECTED[1][:4
 
 
 def skipped(contents):
-    return [(each.row, each.reason) for each in contents.report.skipped]
+    return [(skipped_row.row, skipped_row.reason) for skipped_row in contents.report.skipped]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +65,7 @@ def test_a_workbooks_numbers_need_no_decimal_mark():
 def test_sheets_with_the_same_headings_are_joined_and_others_reported():
     contents = good(xlsx([["Read me"]], CELLS[:2], [["April"], CELLS[0], CELLS[2]]))
     assert flat(contents) == EXPECTED
-    assert skipped(contents) == [(1, "above the headings (sheet Sheet3)")]
+    assert contents.report.skipped == (SkippedRow(1, SkipReason.ABOVE_HEADINGS, "Sheet3"),)
     assert 'The sheet "Sheet1" has other headings and was not read.' in str(contents.warnings[0])
     assert "sheet Sheet2, row 2, column" in refusal(xlsx(CELLS, [CELLS[0], ["R", "soon", "A", "B", 1, 1]]))
 
@@ -116,7 +117,7 @@ def test_rows_of_an_invoice_need_not_be_adjacent():
             *("2;;;e", ";2025-01-14;A;f", ";2025-01-14;A;g"),
         ]
     )
-    assert [[line.row for line in each.lines] for each in contents.invoices] == [
+    assert [[line.row for line in invoice.lines] for invoice in contents.invoices] == [
         [2, 6],
         [3],
         [4, 7],
@@ -141,7 +142,7 @@ def test_only_an_account_and_one_text_are_needed():
 def test_rows_without_an_account_or_amount_are_kept_and_reported():
     contents = good([HEADINGS, *ROWS, "R3;2025-03-16;C;Nails;;"])
     assert len(lines_of(contents)) == 3
-    assert [str(each) for each in contents.warnings] == [
+    assert [str(warning) for warning in contents.warnings] == [
         "t.csv, row 4: Rows without an amount: 1, the first of them here.",
         "t.csv, row 4: Rows without an account, which stay open: 1, the first of them here.",
     ]

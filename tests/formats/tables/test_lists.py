@@ -57,11 +57,11 @@ def test_creditors(headings):
 
 def test_a_placeholder_is_no_successor_and_closes_nothing():
     accounts = good(["account;account_name;successor", "4920;Telefon;n/a", "4930;Büro;-"]).accounts
-    assert [(each.closed, each.successor) for each in accounts] == [(False, "")] * 2
+    assert [(account.closed, account.successor) for account in accounts] == [(False, "")] * 2
 
 
 def test_account_numbers_written_as_decimals_are_whole_unless_others_have_a_point():
     accounts = good(["account,account_name,successor", "4920,Telefon,4925.0", "4925,Funk,"]).accounts
     assert accounts[0].successor == "4925"
     accounts = good(["account,account_name", "60.0,Acquisti", "60.1,Merci"]).accounts
-    assert [each.number for each in accounts] == ["60.0", "60.1"]
+    assert [account.number for account in accounts] == ["60.0", "60.1"]

@@ -47,8 +47,8 @@ def test_dashes_are_zero_and_blanks_are_nothing():
 
 @given(st.lists(st.integers(-(10**12), 10**12), min_size=1, max_size=5), st.sampled_from([",.", ".,", " ,"]))
 def test_amounts_survive_any_countrys_marks(cents, marks):
-    values = [Decimal(each).scaleb(-2) for each in cents]
-    assert amounts(*(f"{each:,.2f}".translate(str.maketrans(",.", marks)) for each in values)) == values
+    values = [Decimal(count).scaleb(-2) for count in cents]
+    assert amounts(*(f"{value:,.2f}".translate(str.maketrans(",.", marks)) for value in values)) == values
 
 
 def test_the_column_settles_a_doubtful_amount():
@@ -117,7 +117,7 @@ def test_another_date_column_settles_it_too():
 def test_a_doubtful_date_names_the_option():
     assert refusal(column("date", "01/02/2025", "03/04/2025")) == (
         't.csv, row 2, column "date": "01/02/2025" can be read in more than one order of day and month, and '
-        "the other dates do not tell which. Say which with --date-order dmy or --date-order mdy."
+        "the other dates do not tell which. Say which with --date-order dmy or mdy."
     )
 
 

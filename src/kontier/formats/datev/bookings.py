@@ -8,8 +8,9 @@ from decimal import Decimal
 from functools import cache, lru_cache
 
 from kontier.domain.invoices import Party
-from kontier.domain.journal import Posting, cents
-from kontier.domain.problems import Problem
+from kontier.domain.journal import Posting
+from kontier.domain.money import cents
+from kontier.domain.problems import InputError, Problem
 from kontier.formats.datev import tax
 from kontier.formats.tables.documents import parties
 from kontier.formats.tables.kinds import Kind, by_skr, likely_skr
@@ -81,8 +82,13 @@ class Bookings:
         for text in dict.fromkeys(texts):
             digits = text.lstrip("0")
             if not (digits.isascii() and digits.isdecimal() and len(digits) <= self._length + 1):
-                cause = f"is not an account of {self._length} digits, or a personal account of one more."
-                raise self._table.refusal(name, texts.index(text), cause, "Export the file again.")
+                index = texts.index(text)
+                raise InputError(
+                    "datev.not_an_account",
+                    location=self._table.place(index, name),
+                    cell=self._table.describe_cell(index, name),
+                    length=self._length,
+                )
             padded[text] = digits.zfill(self._length)
         return list(map(padded.__getitem__, texts))
 
@@ -105,15 +111,21 @@ class Bookings:
             elif rate:
                 yield cents(amount / rate), amount, currency.upper()
             else:
-                cause = f"The amount is in {currency[:3]} without a rate, and was taken as it stands."
-                table.warnings.append(Problem(cause, place=table.place(index)))
+                table.warnings.append(
+                    Problem("datev.no_exchange_rate", location=table.place(index), currency=currency[:3])
+                )
                 yield amount, amount, currency.upper()
 
     def _report_unknown_keys(self) -> None:
         for key in dict.fromkeys(self._keys):
             if key and not tax.by_key(key):
-                cause = f"Tax key {key[:10]} is not known to Kontier, so its rows keep their written amounts."
-                self._table.warnings.append(Problem(cause, place=self._table.place(self._keys.index(key))))
+                self._table.warnings.append(
+                    Problem(
+                        "datev.unknown_tax_key",
+                        location=self._table.place(self._keys.index(key)),
+                        key=key[:10],
+                    )
+                )
 
 
 @lru_cache(maxsize=4096)

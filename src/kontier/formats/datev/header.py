@@ -7,6 +7,7 @@ from enum import Enum
 
 from kontier.domain.journal import LedgerSettings
 from kontier.domain.problems import InputError
+from kontier.i18n.messages import Message
 
 ACCOUNT_LENGTHS = range(4, 9)
 
@@ -39,17 +40,14 @@ def read_header(row: Sequence[str]) -> Header:
     field = dict(enumerate([cell.strip() for cell in row] + [""] * _FIELDS, 1))
     category = next((each for each in Category if str(each.value[0]) == field[3]), None)
     if category is None:
-        raise InputError(
-            f'DATEV files of the kind "{field[4][:40]}" are not read.',
-            "Export a Buchungsstapel, the Kontenbeschriftungen or the Debitoren/Kreditoren.",
-        )
+        raise InputError("datev.unknown_category", kind=field[4][:40])
     try:
         start = datetime.datetime.strptime(field[13], "%Y%m%d").date()
     except ValueError:
-        raise _damaged(13, "the start of the fiscal year") from None
+        raise _damaged(13, Message("datev.fiscal_year_start")) from None
     if field[14] not in map(str, ACCOUNT_LENGTHS):
-        raise _damaged(14, "an account length from 4 to 8")
-    for position, meaning in ((11, "the adviser number"), (12, "the client number")):
+        raise _damaged(14, Message("datev.account_length"))
+    for position, meaning in ((11, Message("datev.adviser_number")), (12, Message("datev.client_number"))):
         if not (field[position].isdecimal() and len(field[position]) <= 7):
             raise _damaged(position, meaning)
     chart = field[27] and field[27].zfill(2)
@@ -59,9 +57,7 @@ def read_header(row: Sequence[str]) -> Header:
     )
 
 
-def _damaged(position: int, meaning: str) -> InputError:
+def _damaged(position: int, meaning: Message) -> InputError:
     return InputError(
-        f"Field {position} of the DATEV header does not hold {meaning}.",
-        "Export the file again.",
-        place="row 1",
+        "datev.header_damaged", location=Message("table.row", row=1), position=position, meaning=meaning
     )

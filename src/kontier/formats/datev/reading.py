@@ -6,16 +6,16 @@ from dataclasses import replace
 from decimal import Decimal
 
 from kontier.domain.accounts import Account
-from kontier.domain.files import Contents, DecimalMark, FileRole, TableOptions
+from kontier.domain.files import Contents, DecimalMark, FileRole, RequiredField, SkipReason, TableOptions
 from kontier.domain.invoices import Party
 from kontier.domain.journal import LedgerSettings
-from kontier.domain.problems import Problem
+from kontier.domain.problems import InputError, Problem
 from kontier.formats.datev.bookings import Bookings
 from kontier.formats.datev.header import Category, read_header
 from kontier.formats.tables.grid import Rows
 from kontier.formats.tables.kinds import Kind, by_skr
 from kontier.formats.tables.opening import add_rows
-from kontier.formats.tables.table import Table
+from kontier.formats.tables.table import Table, shortened
 from kontier.formats.tables.transactions import entries, ledger_accounts
 
 _POSITIONS = {
@@ -83,15 +83,17 @@ def _bookings(table: Table, ledger: LedgerSettings) -> Contents:
         zip(table.amounts("amount"), table.choices("side", {"S": 1, "H": -1}), strict=True)
     ):
         if amount is None or side is None:
-            name = "amount" if amount is None else "side"
-            raise table.refusal(
-                name, index, f"is no {name}, which every row needs.", "Export the file again."
+            name = RequiredField.AMOUNT if amount is None else RequiredField.SIDE
+            raise InputError(
+                "datev.missing_value",
+                location=table.place(index, name),
+                cell=table.describe_cell(index, name),
+                field=name,
             )
         amounts.append(amount * side + Decimal("0.00"))
     bookings = Bookings(table, ledger.account_length, ledger.chart, ledger.currency)
     if bookings.chart != ledger.chart:
-        cause = f"The header names no chart of accounts. The accounts are those of SKR{bookings.chart}."
-        table.warnings.append(Problem(cause))
+        table.warnings.append(Problem("datev.chart_inferred", chart=bookings.chart))
     found = entries(bookings.transactions(amounts, _dates(table, ledger.fiscal_year_start)))
     accounts, ledger = ledger_accounts(found, ledger.account_length), replace(ledger, chart=bookings.chart)
     return Contents("", role=FileRole.JOURNAL, entries=found, accounts=accounts, ledger=ledger)
@@ -107,8 +109,9 @@ def _dates(table: Table, year_start: datetime.date) -> list[datetime.date | None
             in_next_year = (int(month), int(day)) < (year_start.month, year_start.day)
             found[text] = datetime.date(int(year or year_start.year + in_next_year), int(month), int(day))
         except ValueError:
-            cause = "is not a day and month (TTMM) of the fiscal year."
-            raise table.refusal("date", texts.index(text), cause, "Export the file again.") from None
+            raise InputError(
+                "datev.not_a_day", location=table.place(texts.index(text), "date"), cell=shortened(text)
+            ) from None
     return list(map(found.get, texts))
 
 
@@ -122,7 +125,7 @@ def _accounts(table: Table, ledger: LedgerSettings) -> tuple[Account, ...]:
             found[number] = Account(number, name or long_name, "" if long_name == name else long_name)
     table.skip(
         {
-            index: "not a ledger account"
+            index: SkipReason.NOT_A_LEDGER_ACCOUNT
             for index, number in enumerate(table.texts("account"))
             if not 0 < len(number.lstrip("0")) <= ledger.account_length
         }
@@ -133,7 +136,7 @@ def _accounts(table: Table, ledger: LedgerSettings) -> tuple[Account, ...]:
 def _creditors(table: Table, ledger: LedgerSettings) -> tuple[Party, ...]:
     table.skip(
         {
-            index: "not a creditor"
+            index: SkipReason.NOT_A_CREDITOR
             for index, number in enumerate(table.texts("creditor"))
             if len(number) <= ledger.account_length
             or by_skr(number, ledger.chart, ledger.account_length) is not Kind.CREDITOR

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
 
-from kontier.domain.journal import LedgerSettings, cents
+from kontier.domain.journal import LedgerSettings
+from kontier.domain.money import cents, net_of_gross
 
 NO_TAX_KEY = "40"
 """Switches an automatic account's VAT off."""
@@ -34,7 +35,7 @@ class Treatment:
     def cost(self, amount: Decimal) -> Decimal:
         """What stays on the account of a row's amount."""
         if self.basis is AmountBasis.GROSS:
-            return cents(amount * 100 / (100 + self.rate))
+            return net_of_gross(amount, self.rate)
         return cents(amount * (100 + self.rate) / 100) if self.basis is AmountBasis.NET_UNDEDUCTED else amount
 
     def on(self, date: datetime.date | None) -> "Treatment":

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from kontier.domain.files import Contents, FileRole
 from kontier.domain.invoices import Party
-from kontier.domain.problems import InputError, Problem
+from kontier.domain.problems import InputError
 from kontier.formats.einvoices import cii, fatturapa, ubl
 from kontier.formats.einvoices.printed import Printed, settle
-from kontier.formats.einvoices.xml import ASK_SUPPLIER, Element, local_name, parse
+from kontier.formats.einvoices.xml import Element, local_name, parse
 
 _Syntax = tuple[str, Callable[[Element], list[Printed]]]
 
@@ -36,10 +36,10 @@ def read_xml(name: str, content: bytes) -> Contents:
     invoices, warnings = [], []
     for printed in read(root):
         if printed.invoice.supplier == Party(iban=printed.invoice.supplier.iban):
-            raise InputError(f"Invoice {printed.invoice.number} names no supplier.", ASK_SUPPLIER)
+            raise InputError("einvoice.no_supplier", number=printed.invoice.number)
         invoice, remarks = settle(printed)
         invoices.append(invoice)
-        warnings += [Problem(remark.cause, remark.remedy, name, remark.place) for remark in remarks]
+        warnings += [remark.at(name) for remark in remarks]
     return Contents(name, form, FileRole.INVOICES, tuple(invoices), warnings=tuple(warnings))
 
 
@@ -50,8 +50,5 @@ def _syntax(root: Element) -> _Syntax | None:
         return syntax
     lowered = name.lower()
     if any(word in lowered for word in _INVOICE_WORDS) and not lowered.startswith(_SDI_MESSAGE_WORDS):
-        raise InputError(
-            f"This looks like an invoice, but in a syntax that Kontier does not read: {root.tag[:200]}.",
-            "Ask the supplier for UBL, CII (XRechnung, ZUGFeRD) or FatturaPA.",
-        )
+        raise InputError("einvoice.unknown_syntax", syntax=root.tag[:200])
     return None

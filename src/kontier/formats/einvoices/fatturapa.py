@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from kontier.domain.invoices import Invoice, InvoiceLine, Party, TaxTotal
-from kontier.domain.journal import cents
+from kontier.domain.money import cents, net_of_gross
 from kontier.domain.problems import InputError, Problem
 from kontier.formats.einvoices import printed
 from kontier.formats.einvoices.fatturapa_amounts import AMOUNT_FIELDS, DOCUMENT, document_amounts
 from kontier.formats.einvoices.printed import ZERO, Printed
-from kontier.formats.einvoices.xml import ASK_SUPPLIER, Element, Fields, Shape
+from kontier.formats.einvoices.xml import Element, Fields, Shape
 
 _CREDIT_NOTES = ("TD04", "TD08")
 _BUYERS_COMPLEMENTS = ("TD16", "TD17", "TD18", "TD19")
@@ -65,7 +65,7 @@ def read(root: Element) -> list[Printed]:
     """Each invoice of the file."""
     file = _FILE.find(root)
     if not file.each("bodies"):
-        raise InputError("The file has no FatturaElettronicaBody, so it holds no invoice.", ASK_SUPPLIER)
+        raise InputError("einvoice.no_body")
     seller, buyer = _party(file.each("seller")), _party(file.each("buyer"))
     return [_invoice(body, seller, buyer) for body in file.each("bodies")]
 
@@ -118,18 +118,16 @@ def _party(found: list[Fields]) -> Party:
 def _net_of_vat(line: Fields, gross: Decimal) -> TaxTotal:
     """A simplified line is gross, with either its VAT or its rate."""
     tax, rate = line.number("tax"), line.rate("rate")
-    net = gross - tax if tax is not None else cents(gross * 100 / (100 + (rate or ZERO)))
+    net = gross - tax if tax is not None else net_of_gross(gross, rate or ZERO)
     if rate is None:
         if abs(gross - net) > abs(net):
-            raise line.fault("tax", "is more than the line's net amount")
+            raise line.error_at("tax", Problem("einvoice.vat_above_net", element=line.tag("tax")))
         rate = cents(Decimal(round((gross - net) * 100 / net))) if net else ZERO
     return TaxTotal(rate, net, gross - net)
 
 
 def _remarks(body: Fields, unclear: list[InvoiceLine]) -> Iterator[Problem]:
     if (kind := body.text("type").upper()) in _BUYERS_COMPLEMENTS:
-        cause = f"This is the buyer's own VAT complement ({kind}) to a supplier's invoice."
-        yield Problem(cause, "Book only one of the two, or the cost counts twice.")
+        yield Problem("einvoice.buyers_complement", kind=kind)
     for line in unclear:
-        cause = "The printed totals do not show whether this counts, so it is not among the lines"
-        yield Problem(f"{cause}: {line.description} {line.amount}.", "Check the invoice before booking it.")
+        yield Problem("einvoice.unconfirmed_amount", description=line.description, amount=line.amount)

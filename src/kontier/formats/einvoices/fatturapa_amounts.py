@@ -11,11 +11,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from kontier.domain.invoices import InvoiceLine, LineKind, TaxTotal
-from kontier.domain.journal import cents
+from kontier.domain.money import CENT, cents
 from kontier.domain.problems import InputError
 from kontier.formats import limits
-from kontier.formats.einvoices.printed import CENT, ZERO, net_sum
-from kontier.formats.einvoices.xml import ASK_SUPPLIER, Fields, Shape
+from kontier.formats.einvoices.printed import ZERO, net_sum
+from kontier.formats.einvoices.xml import Fields, Shape
 
 DOCUMENT = "DatiGenerali/DatiGeneraliDocumento"
 AMOUNT_FIELDS: dict[str, str | tuple[str, Shape]] = {
@@ -129,8 +129,7 @@ def _has_stamp_line(body: Fields) -> bool:
 def _adjustments(body: Fields, base: Decimal, area: str) -> Iterator[InvoiceLine]:
     """A percentage applies to what the ones before it have left."""
     if len(body.each("adjustments")) > limits.CASCADING_DISCOUNTS:
-        cause = f"An invoice has more than the limit of {limits.CASCADING_DISCOUNTS} discounts on its total."
-        raise InputError(cause, ASK_SUPPLIER)
+        raise InputError("limit.discounts", limit=limits.CASCADING_DISCOUNTS)
     for each in body.each("adjustments"):
         percent = min(abs(each.number("percent") or ZERO), Decimal(100))
         size = abs(each.number("amount") or cents(base * percent / 100)).copy_sign(base)

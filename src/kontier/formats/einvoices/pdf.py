@@ -10,10 +10,10 @@ from pypdf.generic import EmbeddedFile
 
 from kontier.domain.problems import InputError
 from kontier.formats import limits
+from kontier.i18n.messages import Message
 
 _STANDARD_NAMES = ("factur-x.xml", "zugferd-invoice.xml", "xrechnung.xml")
 _MOST_TO_TRY = 10
-_BY_HAND = "Enter it by hand in the workbench, or ask the supplier for an e-invoice."
 
 # pypdf remarks on every flaw that it works around, which tells an accountant nothing.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
@@ -21,7 +21,7 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 def no_invoice_data() -> InputError:
     """What to say of a PDF that holds only pages."""
-    return InputError("This PDF has no embedded invoice data.", _BY_HAND)
+    return InputError("einvoice.pdf_without_data")
 
 
 def embedded_xml(content: bytes) -> Iterator[tuple[bytes, bool]]:
@@ -31,18 +31,17 @@ def embedded_xml(content: bytes) -> Iterator[tuple[bytes, bool]]:
         attached.sort(key=lambda pair: pair[0] not in _STANDARD_NAMES)
         for name, file in [pair for pair in attached if pair[0].endswith(".xml")][:_MOST_TO_TRY]:
             xml = file.content
-            limits.check_size(len(xml), limits.PDF_STREAM_BYTES, "Unpacked, a part of the PDF")
+            limits.check_size(len(xml), limits.PDF_STREAM_BYTES, Message("limit.unpacked_pdf_part"))
             yield xml, name in _STANDARD_NAMES
     except InputError:
         raise
     except (FileNotDecryptedError, DependencyError):
-        raise InputError("This PDF is encrypted, so its invoice data cannot be read.", _BY_HAND) from None
+        raise InputError("einvoice.pdf_encrypted") from None
     except LimitReachedError:
         megabytes = limits.PDF_STREAM_BYTES // limits.MEGABYTE
-        cause = f"A part of the PDF is past the limits: over {megabytes} MB unpacked, or nested too deep."
-        raise InputError(cause, _BY_HAND) from None
+        raise InputError("limit.pdf_part", megabytes=megabytes) from None
     except Exception:  # a damaged file makes pypdf raise nearly every built-in error
-        raise InputError("The PDF is damaged.", "Get the file again, as it was sent.") from None
+        raise InputError("einvoice.pdf_damaged") from None
 
 
 def _name(file: EmbeddedFile) -> str:

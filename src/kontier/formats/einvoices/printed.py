@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party, TaxTotal
-from kontier.domain.journal import cents
+from kontier.domain.money import CENT, cents, infer_vat_rate
 from kontier.domain.problems import InputError, Problem
-from kontier.formats.einvoices.xml import ASK_SUPPLIER, Fields
+from kontier.formats.einvoices.xml import Fields, position
+from kontier.i18n.messages import Message
 
 ZERO = Decimal("0.00")
-CENT = Decimal("0.01")
 
 # UNTDID 1001. Self-billing (389), which German also calls "Gutschrift", is an ordinary cost.
 CREDIT_NOTE_CODES = frozenset("81 83 261 262 296 308 381 396 420 458 502 503 532".split())  # noqa: SIM905
@@ -56,13 +56,14 @@ def settle(printed: Printed) -> tuple[Invoice, list[Problem]]:
     if basis is not None and abs(basis - net) >= CENT:
         remarks.append(
             Problem(
-                f"The lines add up to {cents(net)}, but the printed net total is {cents(basis)}: "
-                f"{cents(basis - net)} is not explained.",
-                "Check the invoice before booking it.",
+                "einvoice.lines_differ_from_total",
+                lines=cents(net),
+                total=cents(basis),
+                difference=cents(basis - net),
             )
         )
     return invoice, [
-        Problem(remark.cause, remark.remedy, place=f"invoice {invoice.number}") for remark in remarks
+        remark.at(location=Message("einvoice.invoice", number=invoice.number)) for remark in remarks
     ]
 
 
@@ -91,7 +92,7 @@ def invoice_number(fields: Fields) -> str:
     """The field `number`, which every invoice has."""
     if number := fields.text("number"):
         return number
-    raise InputError("The invoice has no number.", ASK_SUPPLIER, place=f"line {fields.element.sourceline}")
+    raise InputError("einvoice.no_number", location=position(fields.element))
 
 
 def issue_date(fields: Fields) -> datetime.date:
@@ -99,8 +100,10 @@ def issue_date(fields: Fields) -> datetime.date:
     if date := fields.date("date"):
         return date
     if text := fields.text("date"):
-        raise fields.fault("date", f"is {text[:40]!r}, not a date with year, month and day in that order")
-    raise InputError("The invoice has no date.", ASK_SUPPLIER, place=f"line {fields.element.sourceline}")
+        raise fields.error_at(
+            "date", Problem("einvoice.not_a_date", element=fields.tag("date"), text=text[:40])
+        )
+    raise InputError("einvoice.no_date", location=position(fields.element))
 
 
 def party(name: str, vat_id: str, tax_code: str, account: str = "") -> Party:
@@ -167,21 +170,14 @@ def _lines_from_totals(printed: Printed) -> tuple[InvoiceLine, ...]:
     shares: list[tuple[Decimal | None, Decimal]] = [(total.rate, total.basis) for total in invoice.taxes]
     if not shares:
         if printed.basis is None:
-            raise InputError(f"Invoice {invoice.number} has neither lines nor a net total.", ASK_SUPPLIER)
-        shares = [(_implied_rate(printed.basis, invoice.gross), printed.basis)]
+            raise InputError("einvoice.no_amounts", number=invoice.number)
+        net, gross = printed.basis, invoice.gross
+        shares = [(None if gross is None else infer_vat_rate(net, gross - net, any_half_percent=True), net)]
     area = invoice.recipient.name if invoice.recipient else ""
     text = "; ".join(filter(None, printed.texts))[:1000] or "Invoice total"
     return tuple(
         InvoiceLine(text, amount, area, kind=LineKind.TOTALS_ONLY, vat_rate=rate) for rate, amount in shares
     )
-
-
-def _implied_rate(basis: Decimal, gross: Decimal | None) -> Decimal | None:
-    """The whole or half per cent that leads from net to gross. A mix of rates gives none."""
-    if gross is None or abs(basis) < CENT or not 1 <= gross / basis <= 2:
-        return None
-    rate = cents(Decimal(round((gross / basis - 1) * 200)) / 2)
-    return rate if abs(basis * (1 + rate / 100) - gross) <= CENT else None
 
 
 def negated(invoice: Invoice) -> Invoice:

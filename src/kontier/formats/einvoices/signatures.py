@@ -10,9 +10,7 @@ def signed_content(envelope: bytes) -> bytes:
     try:
         content = cms.ContentInfo.load(envelope)["content"]["encap_content_info"]["content"].native
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise InputError(
-            "The signed file (.p7m) is damaged.", "Get the file again, as it was sent."
-        ) from None
+        raise InputError("einvoice.signature_damaged") from None
     if not isinstance(content, bytes):
-        raise InputError("This is a signature without its document.", "Give the signed invoice itself.")
+        raise InputError("einvoice.detached_signature")
     return content

@@ -101,5 +101,4 @@ def _third_party_remarks(document: Fields) -> tuple[Problem, ...]:
     claims = sum((each.number("amount") or ZERO for each in document.each("third_parties")), ZERO)
     if claims <= 0 or (document.number("payable") or ZERO) <= (document.number("gross") or ZERO):
         return ()
-    cause = f"The amount due includes {claims} for third parties, which is not among the lines."
-    return (Problem(cause, "Book it from the third parties' own invoices."),)
+    return (Problem("einvoice.third_party_claims", amount=claims),)

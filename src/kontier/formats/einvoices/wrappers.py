@@ -57,17 +57,16 @@ def read_wrapped(source: Source, wrapper: Wrapper) -> Contents:
 
 def _open(name: str, content: bytes, wrapper: Wrapper | None, depth: int) -> Contents:
     if depth > limits.WRAPPER_DEPTH:
-        cause = f"The file is signed or encoded more than {limits.WRAPPER_DEPTH} times over."
-        raise InputError(cause, "Ask the supplier for the invoice itself.")
+        raise InputError("limit.wrapper_depth", limit=limits.WRAPPER_DEPTH)
     match wrapper:
         case Wrapper.XML if _WEB_TABLE.match(content, 0, _HEAD):
-            raise InputError("This is a web page or an XML spreadsheet.", "Save the table as .xlsx or CSV.")
+            raise InputError("file.web_page")
         case Wrapper.XML:
             return _xml(name, content)
         case Wrapper.PDF:
             return _pdf(name, content)
         case Wrapper.IMAGE:
-            raise InputError("This image has no invoice data.", "Enter it by hand in the workbench.")
+            raise InputError("einvoice.image_without_data")
         case Wrapper.BASE64:
             inner = _decoded(content)
         case Wrapper.SIGNATURE:
@@ -75,7 +74,7 @@ def _open(name: str, content: bytes, wrapper: Wrapper | None, depth: int) -> Con
 
             inner = signed_content(content)
         case None:
-            raise InputError("What is signed here is neither XML nor a PDF.", "Give the invoice itself.")
+            raise InputError("einvoice.unknown_signed_content")
     return _open(name, inner, recognise(inner), depth + 1)
 
 
@@ -106,4 +105,4 @@ def _decoded(content: bytes) -> bytes:
     try:
         return binascii.a2b_base64(_ARMOUR.sub(b"", content) + b"==")  # some producers leave the padding off
     except binascii.Error:
-        raise InputError("The base64 text is damaged.", "Get the file again, as it was sent.") from None
+        raise InputError("einvoice.base64_damaged") from None

@@ -7,11 +7,11 @@ from decimal import Decimal
 
 from lxml import etree
 
-from kontier.domain.problems import InputError
+from kontier.domain.problems import InputError, Problem
 from kontier.formats import limits
+from kontier.i18n.messages import Message
 
 Element = etree._Element
-ASK_SUPPLIER = "Ask the supplier for a correct invoice."
 
 _NUMBER = re.compile(rf"[+-]?(?=\.?\d)0*\d{{0,{limits.AMOUNT_DIGITS}}}(\.\d{{0,30}})?", re.ASCII)
 _DATE = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)", re.ASCII)
@@ -23,7 +23,7 @@ _HARMLESS = "WAR_NS_URI"
 def parse(content: bytes) -> Element:
     """The root element. Nothing outside the bytes is ever loaded, and no entity is expanded."""
     if len(content) > limits.XML_TAGS and content.count(b"<") > limits.XML_TAGS:
-        raise InputError(f"The XML has more than the limit of {limits.XML_TAGS:,} tags.", ASK_SUPPLIER)
+        raise InputError("limit.xml_tags", limit=limits.XML_TAGS)
     parser = etree.XMLParser(
         resolve_entities=False,
         no_network=True,
@@ -41,23 +41,31 @@ def parse(content: bytes) -> Element:
         _check_structure(root)
     for error in parser.error_log.filter_from_errors():
         if error.type_name != _HARMLESS:
-            cause = f"The XML is damaged: {' '.join(error.message.split())[:200].rstrip('.')}."
-            raise InputError(cause, "Get the file again, as it was sent.", place=f"line {error.line}")
+            raise InputError(
+                "einvoice.xml_damaged",
+                location=Message("einvoice.xml_line", line=error.line),
+                detail=" ".join(error.message.split())[:200].rstrip("."),
+            )
     if root is None:
-        raise InputError("The XML is damaged: it has no elements.", "Get the file again, as it was sent.")
+        raise InputError("einvoice.xml_empty")
     return root
 
 
 def _check_structure(root: Element) -> None:
     if root.getroottree().docinfo.internalDTD is not None:
-        raise InputError("The XML has a DOCTYPE, which no e-invoice may have.", ASK_SUPPLIER)
+        raise InputError("einvoice.xml_doctype")
     if _TOO_DEEP(root):
-        raise InputError(f"The XML is nested deeper than the limit of {limits.XML_DEPTH}.", ASK_SUPPLIER)
+        raise InputError("limit.xml_depth", limit=limits.XML_DEPTH)
 
 
 def local_name(element: Element) -> str:
     """The element's name without its namespace."""
     return element.tag.rpartition("}")[2]
+
+
+def position(element: Element) -> Message:
+    """Where the element starts in the XML text."""
+    return Message("einvoice.xml_line", line=element.sourceline)
 
 
 class Fields:
@@ -79,7 +87,9 @@ class Fields:
             return ""
         text = element.text or ""
         if len(text) > limits.CELL_CHARACTERS:
-            raise self.fault(field, f"is longer than the limit of {limits.CELL_CHARACTERS:,} characters")
+            raise self.error_at(
+                field, Problem("limit.xml_text_length", element=self.tag(field), limit=limits.CELL_CHARACTERS)
+            )
         return " ".join(text.split())
 
     def attribute(self, field: str, name: str) -> str:
@@ -90,14 +100,18 @@ class Fields:
         if not (text := self.text(field)):
             return None
         if not _NUMBER.fullmatch(text):
-            raise self.fault(field, f"is {text[:40]!r}, not a number like 1234.50")
+            raise self.error_at(
+                field, Problem("einvoice.not_a_number", element=self.tag(field), text=text[:40])
+            )
         whole, _, fraction = text.partition(".")
         return Decimal(f"{whole}.{fraction.rstrip('0'):0<2}")
 
     def rate(self, field: str) -> Decimal | None:
         rate = self.number(field)
         if rate is not None and not 0 <= rate <= 100:
-            raise self.fault(field, f"is {rate}, not a percentage")
+            raise self.error_at(
+                field, Problem("einvoice.not_a_percentage", element=self.tag(field), rate=rate)
+            )
         return rate
 
     def date(self, field: str) -> datetime.date | None:
@@ -108,10 +122,13 @@ class Fields:
         except ValueError:
             return None
 
-    def fault(self, field: str, what: str) -> InputError:
-        """An error about a field that is there."""
-        element = self.values[field]
-        return InputError(f"{local_name(element)} {what}.", ASK_SUPPLIER, place=f"line {element.sourceline}")
+    def tag(self, field: str) -> str:
+        """The name of the element that holds a field which is present."""
+        return local_name(self.values[field])
+
+    def error_at(self, field: str, problem: Problem) -> InputError:
+        """The error for a problem with a field that is present, placed at its element."""
+        return InputError(problem, location=position(self.values[field]))
 
 
 @dataclass(slots=True)

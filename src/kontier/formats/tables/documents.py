@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from kontier.domain.accounts import Account
 from kontier.domain.invoices import Party
+from kontier.domain.problems import Problem
 from kontier.formats.tables.subtotals import skip_notes, subtotals
 from kontier.formats.tables.table import Table
 
@@ -40,7 +41,10 @@ def posted_amounts(table: Table) -> list[Decimal | None]:
     if sums:
         amounts = [amount for index, amount in enumerate(amounts) if index not in sums]
     if table.has("amount", "gross"):
-        table.warn_of([amount is None for amount in amounts], True, "Rows without an amount")
+        table.warn_of_rows(
+            [amount is None for amount in amounts],
+            lambda rows: Problem("table.rows_without_amount", rows=rows),
+        )
     return amounts
 
 

@@ -12,8 +12,9 @@ from collections import Counter
 from kontier.domain.problems import InputError
 from kontier.formats.limits import SPREADSHEET_BYTES, check_size
 from kontier.formats.tables.grid import check_extent
+from kontier.i18n.messages import Message
 
-_UNPACKED = "The unpacked spreadsheet"
+_UNPACKED = Message("limit.unpacked_spreadsheet")
 _COLUMN_LETTERS = re.compile(rb"""r=["']([A-Za-z]+)[0-9]+["'][^>]*+(?<!/)>""")
 _ROW_NUMBER = re.compile(rb"""r=["'][A-Za-z]*+([0-9]+)["'][^>]*+(?<!/)>""")
 _SHARED_TEXT_USE = re.compile(rb"""t=["']s["'][^>]*+><(?:\w+:)?v>([0-9]{1,9})<""")
@@ -29,7 +30,7 @@ def check_workbook(content: bytes) -> None:
         check_size(sum(member.file_size for member in archive.infolist()), SPREADSHEET_BYTES, _UNPACKED)
         parts = {name.lower(): archive.read(name) for name in archive.namelist()}
     if "xl/workbook.bin" in parts:
-        raise InputError("Binary workbooks (xlsb) are not read.", "Save it as xlsx.")
+        raise InputError("table.binary_workbook")
     if "content.xml" in parts:
         _check_ods(parts["content.xml"])
     sheets = [part for part in parts.values() if b"sheetData" in part]

@@ -10,6 +10,7 @@ from charset_normalizer import from_bytes
 
 from kontier.domain.problems import InputError
 from kontier.formats.limits import CELL_CHARACTERS, TABLE_CELLS, TABLE_COLUMNS, TABLE_ROWS
+from kontier.i18n.messages import Message
 
 Rows = list[list[str]]
 
@@ -46,10 +47,7 @@ def decode(content: bytes) -> str:
     ).best()
     text = str(match).rstrip("\0\x1a")  # padding, and the end mark of old programs
     if match is None or "\0\0" in text or "\0" in text[:_HEADING_CHARACTERS]:
-        raise InputError(
-            "The file is damaged, or is neither an e-invoice nor a table: it holds bytes that are no text.",
-            "Save tables as xlsx, or as CSV in UTF-8.",
-        )
+        raise InputError("file.not_text")
     return text.replace("\0", " ")
 
 
@@ -73,19 +71,18 @@ def check_extent(rows: int, columns: int) -> None:
     """Refuse a table that is larger than any ledger's."""
     if rows > TABLE_ROWS or columns > TABLE_COLUMNS or rows * columns > TABLE_CELLS:
         raise InputError(
-            f"The table reaches to row {rows:,} and column {columns:,}. The limits are {TABLE_ROWS:,} rows, "
-            f"{TABLE_COLUMNS:,} columns and {TABLE_CELLS:,} cells.",
-            "Delete stray cells outside the table, or split it into several files.",
+            "limit.table_size",
+            rows=rows,
+            columns=columns,
+            max_rows=TABLE_ROWS,
+            max_columns=TABLE_COLUMNS,
+            max_cells=TABLE_CELLS,
         )
 
 
-def cell_too_long(place: str) -> InputError:
+def cell_too_long(place: Message) -> InputError:
     """The refusal of an overlong cell."""
-    return InputError(
-        f"A cell holds more than {CELL_CHARACTERS:,} characters.",
-        "Shorten it, or close the quotation mark that opens it.",
-        place=place,
-    )
+    return InputError("limit.cell_length", location=place, limit=CELL_CHARACTERS)
 
 
 def _split(text: str, delimiter: str, quoted: bool) -> Rows:
@@ -101,13 +98,9 @@ def _split(text: str, delimiter: str, quoted: bool) -> Rows:
     try:
         rows.extend([*map(known.setdefault, row, row)] for row in islice(reader, TABLE_ROWS + 1))
     except csv.Error as error:
-        place = f"row {len(rows) + 1}"
+        place = Message("table.row", row=len(rows) + 1)
         if "field limit" in str(error):
             raise cell_too_long(place) from error
-        raise InputError(
-            "A quotation mark opens a cell and does not close it.",
-            'Put the whole cell in quotation marks, and write a mark inside it as "".',
-            place=place,
-        ) from error
+        raise InputError("table.unclosed_quote", location=place) from error
     check_extent(len(rows), max(map(len, rows), default=0))
     return rows

@@ -86,16 +86,11 @@ def assign(headings: Sequence[str], vocabulary: Vocabulary, chosen: Mapping[str,
     columns = {}
     for field, heading in chosen.items():
         if field not in vocabulary.fields:
-            raise InputError(
-                f'This kind of table has no field "{field}".',
-                f"Use --map with one of: {', '.join(vocabulary.fields)}.",
-            )
+            raise InputError("table.unknown_field", field=field, fields=vocabulary.fields)
         if not heading:
             continue
         if (column := column_named(heading, headings)) is None:
-            raise InputError(
-                f'No column is headed "{heading}".', f"The headings are: {', '.join(filter(None, headings))}."
-            )
+            raise InputError("table.unknown_heading", heading=heading, headings=tuple(filter(None, headings)))
         columns[field] = column
     free = ["" if column in columns.values() else heading for column, heading in enumerate(headings)]
     usual = {field: column for field, column in vocabulary.recognise(free).items() if field not in chosen}

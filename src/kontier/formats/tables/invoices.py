@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import repeat
 
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party
-from kontier.domain.journal import cents, usual_rate
+from kontier.domain.money import infer_vat_rate, net_of_gross
 from kontier.domain.problems import Problem
 from kontier.formats.tables.documents import RowGroup, documents, parties
 from kontier.formats.tables.headings import plain
@@ -87,27 +87,22 @@ def _net_and_rates(table: Table, amounts: Amounts) -> tuple[Amounts, Amounts]:
         return amounts, rates
     if _only_gross(table):
         if not table.has("vat_rate"):
-            cause = "The table has gross amounts and no VAT rates, so its lines include VAT."
-            table.warnings.append(
-                Problem(cause, "Name a column with --map amount=HEADING or vat_rate=HEADING.")
-            )
+            table.warnings.append(Problem("table.gross_without_rates"))
         return list(map(_net, amounts, rates)), rates
-    others = table.amounts("gross", lenient=True), table.amounts("vat", lenient=True)
-    return amounts, list(map(_rate, rates, amounts, *others))
+    vats = map(_vat_amount, amounts, table.amounts("gross", lenient=True), table.amounts("vat", lenient=True))
+    return amounts, [
+        infer_vat_rate(abs(net), vat) if rate is None and net and vat is not None else rate
+        for rate, net, vat in zip(rates, amounts, vats, strict=True)
+    ]
 
 
 def _only_gross(table: Table) -> bool:
     return table.has("gross") and not table.has("amount", "debit", "credit")
 
 
-def _rate(
-    given: Decimal | None, net: Decimal | None, gross: Decimal | None, vat: Decimal | None
-) -> Decimal | None:
-    if given is not None or not net:
-        return given
-    if gross:
-        return usual_rate(abs(net), abs(gross) - abs(net))
-    return None if vat is None else usual_rate(abs(net), abs(vat))
+def _vat_amount(net: Decimal | None, gross: Decimal | None, vat: Decimal | None) -> Decimal | None:
+    """A row's VAT without its sign: from the gross amount if there is one, else as written."""
+    return abs(gross) - abs(net) if gross and net else vat and abs(vat)
 
 
 def _currency(text: str) -> str:
@@ -118,7 +113,7 @@ def _currency(text: str) -> str:
 def _net(gross: Decimal | None, rate: Decimal | None) -> Decimal | None:
     if not gross or not rate or rate < 0:
         return gross
-    return cents(gross * 100 / (100 + rate))
+    return net_of_gross(gross, rate)
 
 
 def _carried_down(table: Table) -> tuple[list[str], list[datetime.date | None], list[Party]]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from kontier.domain.journal import JournalEntry, PostingRole
+from kontier.domain.problems import InputError
 from kontier.formats.datev.bookings import Bookings
 from kontier.formats.tables import double_entry
 from kontier.formats.tables.documents import documents, parties
@@ -74,7 +75,6 @@ def _numbers(amounts: Sequence[Decimal | None]) -> list[Decimal]:
 
 def _require_accounts(table: Table) -> None:
     if not all(accounts := table.texts("account")):
-        remedy = "Fill the account in, or delete the row if it is no posting."
-        raise table.refusal(
-            "account", accounts.index(""), "is no account, which a journal row needs.", remedy
+        raise InputError(
+            "table.journal_row_without_account", location=table.place(accounts.index(""), "account")
         )

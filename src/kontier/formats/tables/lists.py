@@ -1,7 +1,9 @@
 """Tables that list things: the chart of accounts, and the creditors."""
 
 from kontier.domain.accounts import Account
+from kontier.domain.files import RequiredField, SkipReason
 from kontier.domain.invoices import Party
+from kontier.domain.problems import InputError, Problem
 from kontier.formats.tables.documents import parties
 from kontier.formats.tables.table import NO_VALUE, Table
 
@@ -30,8 +32,8 @@ _IS_CLOSED = {"open": False, "closed": True} | dict.fromkeys(_OPEN, False) | dic
 
 def read_chart(table: Table) -> tuple[Account, ...]:
     """The accounts. One with a successor is closed unless the table says that it is open."""
-    table.require("account")
-    _skip_notes(table, "account")
+    table.require(RequiredField.ACCOUNT)
+    _skip_notes(table, "account", SkipReason.NO_ACCOUNT)
     _refuse_contradictions(table, "account")
     closed = table.choices("closed", _IS_CLOSED | dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False))
     not_open = table.choices("open", _IS_CLOSED | dict.fromkeys(_YES, False) | dict.fromkeys(_NO, True))
@@ -41,7 +43,10 @@ def read_chart(table: Table) -> tuple[Account, ...]:
         for *said, successor in zip(closed, not_open, successors, strict=True)
     ]
     listed = {"", *table.texts("account")}
-    table.warn_of([each in listed for each in successors], False, "Successors that this file does not list")
+    table.warn_of_rows(
+        [successor not in listed for successor in successors],
+        lambda rows: Problem("table.unlisted_successors", rows=rows),
+    )
     names, long_texts = table.texts("account_name"), table.texts("description")
     if not table.has("account_name"):
         names, long_texts = long_texts, names
@@ -50,19 +55,19 @@ def read_chart(table: Table) -> tuple[Account, ...]:
 
 def read_creditors(table: Table) -> tuple[Party, ...]:
     """The suppliers with their creditor numbers and identifiers."""
-    table.require("supplier")
-    _skip_notes(table, "supplier")
+    table.require(RequiredField.SUPPLIER)
+    _skip_notes(table, "supplier", SkipReason.NO_SUPPLIER)
     return tuple(dict.fromkeys(parties(table)))
 
 
-def _skip_notes(table: Table, key: str) -> None:
+def _skip_notes(table: Table, key: str, without_key: SkipReason) -> None:
     """Leave out rows without the key, and lone remarks among numbered rows."""
     keys = table.texts(key)
     filled = [sum(map(bool, cells)) for cells in zip(*map(table.texts, table.columns), strict=True)]
     numbered = [" " not in text and any(map(str.isdigit, text)) for text in keys]
     lone_is_odd = sum(numbered) > len(keys) / 2
     reasons = {
-        index: "a note" if text else f"no {key}"
+        index: SkipReason.NOTE if text else without_key
         for index, text in enumerate(keys)
         if not text or (lone_is_odd and filled[index] == 1 and not numbered[index])
     }
@@ -74,5 +79,9 @@ def _refuse_contradictions(table: Table, key: str) -> None:
     rows = list(zip(*map(table.texts, table.columns), strict=True))
     for index, number in enumerate(table.texts(key)):
         if rows[earlier := first.setdefault(number, index)] != rows[index]:
-            cause = f"is listed differently in {table.place(earlier)}."
-            raise table.refusal(key, index, cause, "Keep one of the two rows.")
+            raise InputError(
+                "table.listed_differently",
+                location=table.place(index, key),
+                cell=table.quote(index, key),
+                earlier=table.place(earlier),
+            )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from kontier.domain.journal import usual_rate
+from kontier.domain.money import infer_vat_rate
 from kontier.formats.datev.header import ACCOUNT_LENGTHS
 from kontier.formats.tables.kinds import Kind, by_french_plan, by_name, by_skr, likely_skr
 from kontier.formats.tables.table import Table
@@ -107,5 +107,5 @@ def _vat_by_use(
         costs = [(account, amount) for account, amount in legs if account not in known]
         total = sum(amount for _, amount in costs)
         for account, amount in costs:
-            fits[account] += 1 if usual_rate(total - amount, amount) else -1
+            fits[account] += 1 if infer_vat_rate(total - amount, amount) else -1
     return {account: Kind.VAT for account, count in fits.items() if count > 0 and account not in names}

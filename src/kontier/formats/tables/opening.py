@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 
-from kontier.domain.files import Source, TableOptions
+from kontier.domain.files import SkipReason, Source, TableOptions
 from kontier.domain.problems import InputError, Problem
 from kontier.formats.tables.grid import DELIMITERS, TOP_ROWS, Rows, Sheet, decode, split, top_rows
 from kontier.formats.tables.headings import Vocabulary, assign, column_named, distinct, layout_of
@@ -75,17 +75,14 @@ def take_columns(table: Table, vocabulary: Vocabulary) -> None:
             continue
         if any(row[twin].strip() not in ("", row[column].strip()) for row in table.rows):
             heading = table.headings[column]
-            raise InputError(
-                f'Two columns are headed "{heading}".',
-                f'Choose with --map "{name}={heading}" or --map "{name}={heading} #2".',
-            )
+            raise InputError("table.duplicate_heading", heading=heading, field=name)
 
 
 def find_table(sheets: list[Sheet], search: HeadingSearch) -> Table:
     """One table of the best sheet and all others with the same headings, such as a sheet per month."""
     found = [(sheet, *search.best(sheet.rows)) for sheet in sheets if any(map(_filled, sheet.rows))]
     if not found:
-        raise InputError("The file is empty.", "Export it again.")
+        raise InputError("file.empty")
     best, _, top = max(found, key=lambda each: each[1][0])
     headings = _headings(best.rows[top])
     alike = [(sheet, top) for sheet, _, top in found if _headings(sheet.rows[top]) == headings]
@@ -104,7 +101,7 @@ def find_table(sheets: list[Sheet], search: HeadingSearch) -> Table:
     for start, (sheet, top) in zip(starts, alike, strict=True):
         add_rows(table, sheet.rows, top, start)
     table.warnings += [
-        Problem(f'The sheet "{sheet.name}" has other headings and was not read.', "Save it as its own file.")
+        Problem("table.sheet_not_read", sheet=sheet.name)
         for sheet, _, top in found
         if _headings(sheet.rows[top]) != headings
     ]
@@ -116,7 +113,7 @@ def add_rows(table: Table, rows: Rows, top: int, start: int = 0) -> None:
     heading_row, width = rows[top], len(table.headings)
     for number, row in enumerate(rows[:top], start + 1):
         if _filled(row):
-            table.note_skipped(number, "above the headings")
+            table.note_skipped(number, SkipReason.ABOVE_HEADINGS)
     body = rows[top + 1 :]
     if (
         set(map(len, body)) == {width}
@@ -130,7 +127,7 @@ def add_rows(table: Table, rows: Rows, top: int, start: int = 0) -> None:
         if not (row and row[0].strip()) and not _filled(row):
             continue
         if row == heading_row:
-            table.note_skipped(number, "repeats the headings")
+            table.note_skipped(number, SkipReason.REPEATS_HEADINGS)
             continue
         table.rows.append(row)
         table.numbers.append(number)
@@ -140,11 +137,7 @@ def add_rows(table: Table, rows: Rows, top: int, start: int = 0) -> None:
 
 def _fit(table: Table, row: list[str], width: int) -> None:
     if _filled(row[width:]):
-        raise InputError(
-            f"The row has {len(row)} cells under {width} headings, so values may be in the wrong columns.",
-            "Put quotation marks around cells that contain the separator, or give every column a heading.",
-            place=table.place(-1),
-        )
+        raise InputError("table.too_many_cells", location=table.place(-1), cells=len(row), count=width)
     row[:] = row[:width] + [""] * (width - len(row))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kontier.domain.accounts import Account
-from kontier.domain.files import Contents, FileRole, ReadOptions, Source
+from kontier.domain.files import Contents, FileRole, ReadOptions, RequiredField, Source
 from kontier.domain.journal import JournalEntry
 from kontier.domain.problems import InputError, Problem
 from kontier.formats.datev.header import is_header
@@ -31,11 +31,13 @@ def read_table(source: Source, options: ReadOptions) -> Contents:
         contents = _read_file(source, options)
     except InputError as error:
         contents = Contents("", problem=error.problem)
+    # Problems of one code share their hash, and a file may have a warning for every row.
+    distinct_warnings = {repr(warning): warning for warning in contents.warnings}.values()
     return replace(
         contents,
         file=source.name,
         problem=contents.problem and contents.problem.at(source.name),
-        warnings=tuple(warning.at(source.name) for warning in dict.fromkeys(contents.warnings)),
+        warnings=tuple(warning.at(source.name) for warning in distinct_warnings),
     )
 
 
@@ -52,7 +54,7 @@ def _read_file(source: Source, options: ReadOptions) -> Contents:
     except InputError as error:
         contents = Contents("", problem=error.problem)
     if not (table.rows or contents.problem):
-        table.warnings.append(Problem("The table has headings, but no rows."))
+        table.warnings.append(Problem("table.no_rows"))
     return replace(contents, format=table.format, report=table.report(), warnings=tuple(table.warnings))
 
 
@@ -69,9 +71,9 @@ def _postings(table: Table, role: FileRole | None) -> Contents:
     if table.has("account_name") and not table.has("account") and "account" not in table.options.columns:
         table.columns = {**table.columns, "account": table.columns["account_name"]}
     if role in (FileRole.HISTORY, FileRole.JOURNAL):
-        table.require("account")
+        table.require(RequiredField.ACCOUNT)
     if role is FileRole.JOURNAL:
-        table.require("amount", "debit", "credit", "gross")
+        table.require(RequiredField.AMOUNT, RequiredField.DEBIT, RequiredField.CREDIT, RequiredField.GROSS)
     amounts = posted_amounts(table)
     booked = role is not FileRole.INVOICES and bool(role or any(table.texts("account")))
     if booked and _describes_accounts(table) and not sum(filter(None, amounts)):
@@ -82,11 +84,14 @@ def _postings(table: Table, role: FileRole | None) -> Contents:
         entries = read_totals(table, amounts)
     if entries is not None:
         return Contents("", role=FileRole.JOURNAL, entries=entries, accounts=_ledger_accounts(table, entries))
-    table.require("supplier", "description", "creditor")
+    table.require(RequiredField.SUPPLIER, RequiredField.DESCRIPTION, RequiredField.CREDITOR)
     invoices = read_invoices(table, amounts, booked)
     if not booked:
         return Contents("", role=FileRole.INVOICES, invoices=invoices)
-    table.warn_of(table.texts("account"), "", "Rows without an account, which stay open")
+    table.warn_of_rows(
+        [not account for account in table.texts("account")],
+        lambda rows: Problem("table.rows_without_account", rows=rows),
+    )
     return Contents("", role=FileRole.HISTORY, invoices=invoices, accounts=named_accounts(table))
 
 

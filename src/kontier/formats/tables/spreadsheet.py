@@ -24,13 +24,11 @@ def read_sheets(content: bytes) -> list[Sheet]:
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             ]
     except PasswordError as error:
-        raise InputError("The spreadsheet is protected by a password.", "Save a copy without it.") from error
+        raise InputError("table.spreadsheet_encrypted") from error
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in calamine's Rust code is no `Exception`
-        raise InputError(
-            "The file is damaged, or is not a spreadsheet.", "Open it and save it again as xlsx or CSV."
-        ) from error
+        raise InputError("table.spreadsheet_damaged") from error
 
 
 def _sheet(workbook: CalamineWorkbook, name: str) -> Sheet:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from statistics import median_high
 
+from kontier.domain.files import SkipReason
 from kontier.formats.tables import dates
 from kontier.formats.tables.table import Table
 
@@ -31,7 +32,7 @@ def skip_notes(table: Table) -> list[int]:
     money = [table.texts(name) for name in _MONEY if table.has(name)]
     most = 1 if (max(filled) if money else median_high(filled)) >= _FULL_ROW else 0
     notes = {
-        index: "holds no posting"
+        index: SkipReason.NO_POSTING
         for index, count in enumerate(filled)
         if count <= most and not any(_DIGIT.search(column[index]) for column in money)
     }
@@ -39,20 +40,22 @@ def skip_notes(table: Table) -> list[int]:
     return [count for index, count in enumerate(filled) if index not in notes]
 
 
-def subtotals(table: Table, filled: Sequence[int], amounts: Sequence[Decimal | None]) -> dict[int, str]:
+def subtotals(
+    table: Table, filled: Sequence[int], amounts: Sequence[Decimal | None]
+) -> dict[int, SkipReason]:
     """The rows that lack what identifies a posting, and repeat the sum of other rows."""
     suspects = {index for index, count in enumerate(filled) if count < _FULL_ROW and _undated(table, index)}
     if not suspects:
         return {}
     usual = median_high([count for index, count in enumerate(filled) if index not in suspects] or filled)
     rest = sum(amount or 0 for index, amount in enumerate(amounts) if index not in suspects)
-    found: dict[int, str] = {}
+    found: dict[int, SkipReason] = {}
     running, earlier = Decimal(0), {Decimal(0): 0}
     for index, amount in enumerate(amounts):
         if index in suspects and amount is not None:
             summed = index - len(found) - earlier.get(running - amount, index - len(found))
             if _is_subtotal(table, index, usual - filled[index], summed or 2 * (amount == rest)):
-                found[index] = "a subtotal"
+                found[index] = SkipReason.SUBTOTAL
                 continue
         running += amount or 0
         earlier.setdefault(running, index + 1 - len(found))

@@ -8,13 +8,22 @@ from decimal import Decimal
 from operator import itemgetter
 from typing import TypeVar
 
-from kontier.domain.files import DateOrder, DecimalMark, SkippedRow, TableOptions, TableReport
+from kontier.domain.files import (
+    DateOrder,
+    DecimalMark,
+    RequiredField,
+    SkippedRow,
+    SkipReason,
+    TableOptions,
+    TableReport,
+)
 from kontier.domain.problems import InputError, Problem
 from kontier.formats.limits import CELL_CHARACTERS
 from kontier.formats.tables import amounts as amount_cells
 from kontier.formats.tables import dates as date_cells
 from kontier.formats.tables.grid import Rows, cell_too_long
 from kontier.formats.tables.headings import layout_of, plain
+from kontier.i18n.messages import Message
 
 T = TypeVar("T")
 
@@ -52,14 +61,11 @@ class Table:
         """The heading of the field's column."""
         return self.headings[self.columns[name]] if name in self.columns else ""
 
-    def require(self, *fields: str) -> None:
+    def require(self, *fields: RequiredField) -> None:
         """Refuse the table unless one of these fields has a column."""
         if not self.has(*fields):
-            raise InputError(
-                f"No column was recognised as {' or '.join(fields)}.",
-                f"Name it with --map {fields[0]}=HEADING. "
-                f"The headings are: {', '.join(shortened(name) for name in self.headings if name)}.",
-            )
+            headings = tuple(shortened(heading) for heading in self.headings if heading)
+            raise InputError("table.missing_column", fields=fields, field=fields[0], headings=headings)
 
     def texts(self, name: str) -> list[str]:
         """The field's cells, without white space at their ends."""
@@ -80,28 +86,39 @@ class Table:
         if name not in self.columns:
             return [None] * len(self.rows)
         cells = self._cells(name)
-        found = self._readings(name, cells, amount_cells.readings, NO_VALUE, "an amount", lenient)
-        values = {cell: next(iter(each.values())) for cell, each in found.items()}
-        if doubtful := [cell for cell, each in found.items() if len(each) > 1 and _differ(each)]:
-            marks = {self.options.decimal_mark} if self.options.decimal_mark else self._marks(found)
+        candidates, invalid = _parse_cells(cells, amount_cells.readings, NO_VALUE)
+        if invalid is not None:
+            problem = Problem("table.not_an_amount", cell=self.quote(invalid, name), field=name)
+            self._reject_cell(problem, self.place(invalid, name), lenient)
+        values = {cell: next(iter(by_mark.values())) for cell, by_mark in candidates.items()}
+        if ambiguous := [
+            cell for cell, by_mark in candidates.items() if len(by_mark) > 1 and _differ(by_mark)
+        ]:
+            marks = {self.options.decimal_mark} if self.options.decimal_mark else self._marks(candidates)
             if len(marks) != 1:
-                raise self.refusal(
-                    name,
-                    cells.index(doubtful[0]),
-                    "can have a decimal mark or a thousands mark, and the other amounts do not tell which.",
-                    "Say which mark stands before the cents: --decimal-mark comma or --decimal-mark point.",
+                index = cells.index(ambiguous[0])
+                raise InputError(
+                    "table.ambiguous_decimal_mark",
+                    location=self.place(index, name),
+                    cell=self.quote(index, name),
                 )
             mark = marks.pop()
-            values |= {cell: found[cell][mark] for cell in doubtful}
+            values |= {cell: candidates[cell][mark] for cell in ambiguous}
         return list(map(values.get, cells))
 
     def dates(self, name: str, lenient: bool = False) -> list[datetime.date | None]:
         """The field's dates, all in one order of day and month. `lenient` is as for amounts."""
         if name not in self.columns:
             return [None] * len(self.rows)
-        found = self._readings(name, self.texts(name), date_cells.readings, _NO_DATE, "a date", lenient)
-        order = self._order(name, found)
-        values = {cell: each.get(order) or next(iter(each.values())) for cell, each in found.items()}
+        candidates, invalid = _parse_cells(self.texts(name), date_cells.readings, _NO_DATE)
+        if invalid is not None:
+            problem = Problem("table.not_a_date", cell=self.quote(invalid, name), field=name)
+            self._reject_cell(problem, self.place(invalid, name), lenient)
+        order = self._order(name, candidates)
+        values = {
+            cell: by_order.get(order) or next(iter(by_order.values()))
+            for cell, by_order in candidates.items()
+        }
         return list(map(values.get, self.texts(name)))
 
     def choices(self, name: str, meanings: Mapping[str, T]) -> list[T | None]:
@@ -111,12 +128,16 @@ class Table:
         values = {text: known.get(plain(text) or text) for text in dict.fromkeys(texts) if text}
         for text, value in values.items():
             if value is None:
-                usual = ", ".join(list(meanings)[:4])
-                remedy = f"Write one of: {usual}. Or leave the column out with --map {name}=."
-                raise self.refusal(name, texts.index(text), "is not understood.", remedy)
+                raise InputError(
+                    "table.unknown_word",
+                    location=self.place(texts.index(text), name),
+                    cell=shortened(text),
+                    words=tuple(meanings)[:4],
+                    field=name,
+                )
         return list(map(values.get, texts))
 
-    def skip(self, reasons: Mapping[int, str]) -> None:
+    def skip(self, reasons: Mapping[int, SkipReason]) -> None:
         """Leave out the rows at these indexes, and report why."""
         if not reasons:
             return
@@ -127,27 +148,35 @@ class Table:
         self.numbers = [self.numbers[index] for index in kept]
         self._texts = {}
 
-    def warn_of(self, rows: Sequence[object], blank: object, cause: str) -> None:
-        """Report how many of these values, one per row, are `blank`, and where the first one is."""
-        if blank in rows:
-            cause = f"{cause}: {rows.count(blank):,}, the first of them here."
-            self.warnings.append(Problem(cause, place=self.place(rows.index(blank))))
+    def warn_of_rows(self, affected: Sequence[bool], warning_for: Callable[[int], Problem]) -> None:
+        """Add one warning for all affected rows: made from their number, and placed at the first of them."""
+        if True in affected:
+            self.warnings.append(
+                warning_for(affected.count(True)).at(location=self.place(affected.index(True)))
+            )
 
-    def note_skipped(self, number: int, reason: str) -> None:
+    def note_skipped(self, number: int, reason: SkipReason) -> None:
         """Report that the row with this number holds no line."""
         sheet, row = self._locate(number)
-        self.skipped.append(SkippedRow(row, f"{reason} (sheet {sheet})" if sheet else reason))
+        self.skipped.append(SkippedRow(row, reason, sheet))
 
-    def place(self, index: int, name: str = "") -> str:
+    def place(self, index: int, name: str = "") -> Message:
         """Where the row at this index is, or its cell of this field, in the user's terms."""
         sheet, row = self._locate(self.numbers[index])
-        column = f'column "{self.heading(name)}"' if name in self.columns else ""
-        return ", ".join(filter(None, (sheet and f"sheet {sheet}", f"row {row}", column)))
+        if name in self.columns:
+            place = Message("table.cell", row=row, column=self.heading(name))
+        else:
+            place = Message("table.row", row=row)
+        return Message("table.in_sheet", sheet=sheet, place=place) if sheet else place
 
-    def refusal(self, name: str, index: int, cause: str, remedy: str) -> InputError:
-        """An error that quotes a cell, followed by `cause`."""
-        cell = f'"{shortened(text)}"' if (text := self.texts(name)[index]) else "A blank cell"
-        return InputError(f"{cell} {cause}", remedy, place=self.place(index, name))
+    def quote(self, index: int, name: str) -> str:
+        """The text of one cell, short enough for a message."""
+        return shortened(self.texts(name)[index])
+
+    def describe_cell(self, index: int, name: str) -> Message:
+        """A cell that may be blank, as the subject of a sentence."""
+        text = self.quote(index, name)
+        return Message("table.quoted_cell", text=text) if text else Message("table.blank_cell")
 
     def report(self) -> TableReport:
         """How the table was understood."""
@@ -169,28 +198,11 @@ class Table:
         start = starts[bisect_left(starts, number) - 1]
         return self.sheets[start], number - start
 
-    def _readings(
-        self,
-        name: str,
-        cells: Sequence[str],
-        read: Callable[[str], T],
-        blanks: set[str],
-        kind: str,
-        lenient: bool,
-    ) -> dict[str, T]:
-        found = {cell: read(cell) for cell in dict.fromkeys(cells)}
-        unread = [cell for cell, each in found.items() if not each]
-        if bad := next((cell for cell in unread if cell.strip().lower() not in blanks), None):
-            remedy = f"Correct the cell, or name the right column with --map {name}=HEADING."
-            error = self.refusal(name, cells.index(bad), f"is not {kind}.", remedy)
-            if not lenient:
-                raise error
-            self.warnings.append(
-                Problem(error.problem.cause, "Such cells were read as blank.", place=error.problem.place)
-            )
-        for cell in unread:
-            del found[cell]
-        return found
+    def _reject_cell(self, problem: Problem, place: Message, lenient: bool) -> None:
+        """Refuse the table for an invalid cell, or if `lenient` only warn of it."""
+        if not lenient:
+            raise InputError(problem, location=place)
+        self.warnings.append(Problem("table.read_as_blank", location=place, reason=problem.message))
 
     def _marks(self, found: Mapping[str, amount_cells.Readings]) -> set[DecimalMark]:
         others = (self._cells(name) for name in ("amount", "gross", "debit", "credit") if self.has(name))
@@ -198,37 +210,50 @@ class Table:
             amount_cells.readings(cell) for cells in others for cell in set(cells)
         )
 
-    def _order(self, name: str, found: Mapping[str, date_cells.Readings]) -> DateOrder:
+    def _order(self, name: str, candidates: Mapping[str, date_cells.Readings]) -> DateOrder:
+        """The order of day and month in a column: as chosen, or as its own or the other dates show."""
         cells = self.texts(name)
         if chosen := self.options.date_order:
-            if misfit := next((cell for cell, each in found.items() if chosen not in each), None):
-                cause = f"is not a date in the order {chosen}."
-                raise self.refusal(name, cells.index(misfit), cause, "Correct the cell, or --date-order.")
+            if misfit := next(
+                (cell for cell, by_order in candidates.items() if chosen not in by_order), None
+            ):
+                place = self.place(cells.index(misfit), name)
+                raise InputError(
+                    "table.wrong_date_order", location=place, cell=shortened(misfit), order=chosen
+                )
             return chosen
-        doubtful = [cell for cell, each in found.items() if _differ(each)]
-        allowed = date_cells.orders_allowed(found.values())
-        if not doubtful or len(allowed) == 1:
+        ambiguous = [cell for cell, by_order in candidates.items() if _differ(by_order)]
+        allowed = date_cells.orders_allowed(candidates.values())
+        if not ambiguous or len(allowed) == 1:
             return allowed[0] if allowed else DateOrder.DMY
-        if DateOrder.DMY in allowed and all(map(date_cells.is_dotted, doubtful)):
+        if DateOrder.DMY in allowed and all(map(date_cells.is_dotted, ambiguous)):
             return DateOrder.DMY
-        others = (self.texts(other) for other in ("date", "due_date", "service_date"))
-        shown = date_cells.orders_allowed(
-            [each for c in others for cell in set(c) if (each := date_cells.readings(cell))]
-        )
-        if len(both := set(shown) & set(allowed)) == 1:
-            return both.pop()
-        orders = " or ".join(f"--date-order {order}" for order in found[doubtful[0]])
-        raise self.refusal(
-            name,
-            cells.index(doubtful[0]),
-            "can be read in more than one order of day and month, and the other dates do not tell which.",
-            f"Say which with {orders}." if allowed else "Write all dates of the column in the same order.",
-        )
+        all_dates = {cell for other in ("date", "due_date", "service_date") for cell in self.texts(other)}
+        allowed_by_all = date_cells.orders_allowed(list(filter(None, map(date_cells.readings, all_dates))))
+        if len(common := set(allowed_by_all) & set(allowed)) == 1:
+            return common.pop()
+        cell, place = ambiguous[0], self.place(cells.index(ambiguous[0]), name)
+        if not allowed:
+            raise InputError("table.mixed_date_orders", location=place, cell=shortened(cell))
+        orders = tuple(candidates[cell])
+        raise InputError("table.ambiguous_date_order", location=place, cell=shortened(cell), orders=orders)
 
 
 def shortened(text: str) -> str:
     """The text at a length that fits in a message."""
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+
+
+def _parse_cells(
+    cells: Sequence[str], parse: Callable[[str], T], blanks: set[str]
+) -> tuple[dict[str, T], int | None]:
+    """Each distinct cell's possible values, and the index of the first cell that has none and is no blank."""
+    candidates = {cell: parse(cell) for cell in dict.fromkeys(cells)}
+    unparsed = [cell for cell, values in candidates.items() if not values]
+    for cell in unparsed:
+        del candidates[cell]
+    invalid = (cells.index(cell) for cell in unparsed if cell.strip().lower() not in blanks)
+    return candidates, next(invalid, None)
 
 
 def _whole_numbers(texts: list[str]) -> list[str]:
