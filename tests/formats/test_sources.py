@@ -39,9 +39,9 @@ def test_a_spreadsheet_stays_whole(part):
 
 
 def test_a_missing_file_does_not_stop_the_others():
-    found = list(unpack(["no such.xml", Source("a", b"1")]))
-    assert found == [
-        Problem("There is no such file or folder.", "Check the name.", "no such.xml"),
+    unpacked = list(unpack(["no such.xml", Source("a", b"1")]))
+    assert unpacked == [
+        Problem("file.not_found", file="no such.xml"),
         Source("a", b"1"),
     ]
 

@@ -50,7 +50,12 @@ def flat(contents):
 def booked(contents, role="expense"):
     """Each entry's postings of one role, as (number, supplier, account, amount)."""
     return [
-        (entry.number, entry.supplier.name or entry.supplier.creditor, posting.account, f"{posting.amount:.2f}")
+        (
+            entry.number,
+            entry.supplier.name or entry.supplier.creditor,
+            posting.account,
+            f"{posting.amount:.2f}",
+        )
         for entry in contents.entries
         for posting in entry.postings
         if posting.role == role

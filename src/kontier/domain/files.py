@@ -1,4 +1,4 @@
-"""Files on their way in: what was given, how to read it, and what it held."""
+"""Files to import: their bytes, the options for reading them, and what they held."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from kontier.i18n.messages import Term
 
 
 class FileRole(Term):
-    """What a file is to the books."""
+    """The kind of data that a file holds."""
 
     HISTORY = "history"
     INVOICES = "invoices"
@@ -74,7 +74,7 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class TableOptions:
-    """What the user has settled about a table. `columns` maps a field to the heading that holds it."""
+    """The user's choices for reading a table. `columns` maps a field to the heading that holds it."""
 
     columns: Mapping[str, str] = field(default_factory=dict)
     date_order: DateOrder | None = None

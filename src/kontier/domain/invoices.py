@@ -7,7 +7,7 @@ from enum import StrEnum
 
 
 class LineKind(StrEnum):
-    """A printed line, or the document-level amount that a line was derived from."""
+    """Where a line comes from: a printed item, or one of the amounts on the whole document."""
 
     ITEM = "item"
     CHARGE = "charge"
@@ -32,7 +32,7 @@ class Party:
 
 @dataclass(frozen=True, slots=True)
 class TaxTotal:
-    """The printed basis and VAT at one rate, signed like the lines."""
+    """An invoice's net amount (`basis`) and VAT at one rate, signed like the lines."""
 
     rate: Decimal
     basis: Decimal

@@ -62,7 +62,7 @@ class JournalEntry:
 
 @dataclass(frozen=True, slots=True)
 class LedgerSettings:
-    """What a DATEV header says about the client, and an export must repeat."""
+    """The client's DATEV settings, as a file's header states them and an export must repeat them."""
 
     adviser: int
     client: int

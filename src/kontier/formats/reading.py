@@ -34,9 +34,9 @@ def read_all(
     A file that cannot be opened comes with empty bytes. All is read in this process: an XML invoice takes
     so little time that sending it to a worker and back costs about what the worker saves.
     """
-    for done, found in enumerate(unpack(given), 1):
-        if isinstance(found, Problem):
-            yield Source(found.file, b""), Contents(found.file, problem=found)
+    for done, source in enumerate(unpack(given), 1):
+        if isinstance(source, Problem):
+            yield Source(source.file, b""), Contents(source.file, problem=source)
         else:
-            yield found, read(found, options)
+            yield source, read(source, options)
         progress(ProgressStep.READING_FILES, done, 0)

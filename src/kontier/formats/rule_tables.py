@@ -9,7 +9,7 @@ from kontier.domain.knowledge import ExpertRule, ListedRule, RuleTableFormat
 from kontier.domain.problems import InputError, Problem
 from kontier.formats.cells import inert
 from kontier.formats.tables.headings import Vocabulary
-from kontier.formats.tables.opening import open_table
+from kontier.formats.tables.loading import open_table
 from kontier.formats.tables.table import Table, shortened
 from kontier.formats.tables.writing import Cell, write_csv, write_excel
 from kontier.i18n.messages import Message
@@ -17,7 +17,7 @@ from kontier.i18n.messages import Message
 TOPIC_SEPARATOR = re.compile(r"[,;\n]")
 _AMBIGUOUS_EXPONENT = -3
 
-_WIDTHS = {
+_COLUMN_WIDTHS = {
     "account": 12,
     "account_name": 30,
     "topics": 30,
@@ -29,7 +29,7 @@ _WIDTHS = {
     "valid_to": 14,
     "note": 50,
 }
-_RULES = Vocabulary(
+_VOCABULARY = Vocabulary(
     account="account number, account no, Konto, Sachkonto, Kontonummer, Konto Nr, conto, codice conto",
     topics="topic, words, keywords, Themen, Thema, Stichwörter, Stichwort, argomenti, parole chiave",
     supplier="supplier name, vendor, Lieferant, fornitore",
@@ -47,54 +47,58 @@ _RULES = Vocabulary(
 )
 
 
-def write_rules(rules: Iterable[ListedRule], form: RuleTableFormat) -> bytes:
+def write_rules(rules: Iterable[ListedRule], table_format: RuleTableFormat) -> bytes:
     """The rules as a file that `read_rules` takes back."""
-    rows = list(map(_row, rules))
-    return write_csv(_WIDTHS, rows) if form is RuleTableFormat.CSV else write_excel(_WIDTHS, rows, "Rules")
+    rows = list(map(_rule_row, rules))
+    return (
+        write_csv(_COLUMN_WIDTHS, rows)
+        if table_format is RuleTableFormat.CSV
+        else write_excel(_COLUMN_WIDTHS, rows, "Rules")
+    )
 
 
 def read_rules(
     source: Source, options: TableOptions | None
 ) -> tuple[dict[Message, ExpertRule], list[Problem]]:
     """The rule at each place of the table, not yet checked, and any warnings."""
-    table = open_table(source, _RULES, options)
+    table = open_table(source, _VOCABULARY, options)
     table.require(RequiredField.ACCOUNT)
     _refuse_unknown_columns(table)
     rules = map(
         ExpertRule,
-        _texts(table, "account"),
-        (tuple(filter(str.strip, TOPIC_SEPARATOR.split(cell))) for cell in _texts(table, "topics")),
-        _texts(table, "supplier"),
-        _texts(table, "area"),
+        _unescaped_texts(table, "account"),
+        (tuple(filter(str.strip, TOPIC_SEPARATOR.split(cell))) for cell in _unescaped_texts(table, "topics")),
+        _unescaped_texts(table, "supplier"),
+        _unescaped_texts(table, "area"),
         table.amounts("min_amount"),
         table.amounts("max_amount"),
         table.dates("valid_from"),
         table.dates("valid_to"),
-        _texts(table, "note"),
+        _unescaped_texts(table, "note"),
     )
     return {table.place(index): rule for index, rule in enumerate(rules)}, table.warnings
 
 
-def _row(listed: ListedRule) -> tuple[Cell, ...]:
+def _rule_row(listed: ListedRule) -> tuple[Cell, ...]:
     rule = listed.rule
     conditions = (
         "; ".join(rule.topics),
         rule.supplier,
         rule.area,
-        _plain(rule.min_amount),
-        _plain(rule.max_amount),
+        _unambiguous_amount(rule.min_amount),
+        _unambiguous_amount(rule.max_amount),
     )
     return rule.account, listed.account_name, *conditions, rule.valid_from, rule.valid_to, rule.note
 
 
-def _plain(amount: Decimal | None) -> Decimal | None:
-    """With three decimals, 1.234 could be read as thousands."""
+def _unambiguous_amount(amount: Decimal | None) -> Decimal | None:
+    """The amount, with a fourth decimal if it has three: 1.234 could be read as thousands."""
     if amount is None:
         return None
     return Decimal(f"{amount:.4f}" if amount.as_tuple().exponent == _AMBIGUOUS_EXPONENT else f"{amount:f}")
 
 
-def _texts(table: Table, field: str) -> Iterator[str]:
+def _unescaped_texts(table: Table, field: str) -> Iterator[str]:
     """The cells without the apostrophe that kept them from being formulas."""
     return (cell[1:] if cell and inert(cell[1:]) == cell else cell for cell in table.texts(field))
 
@@ -105,6 +109,8 @@ def _refuse_unknown_columns(table: Table) -> None:
         if column not in table.columns.values() and any(row[column].strip() for row in table.rows):
             if heading:
                 raise InputError(
-                    "rule_table.unknown_column", heading=shortened(heading), headings=tuple(_WIDTHS)
+                    "rule_table.unknown_column", heading=shortened(heading), headings=tuple(_COLUMN_WIDTHS)
                 )
-            raise InputError("rule_table.column_without_heading", column=column + 1, headings=tuple(_WIDTHS))
+            raise InputError(
+                "rule_table.column_without_heading", column=column + 1, headings=tuple(_COLUMN_WIDTHS)
+            )

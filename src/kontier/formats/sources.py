@@ -20,36 +20,42 @@ _ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 _CLUTTER_STARTS = (".", "~$", "__MACOSX")
 _CLUTTER_NAMES = {"thumbs.db", "desktop.ini"}
-_OWN_ENDS = (".kontier", ".kontier-wal", ".kontier-shm", ".kontier.cache")  # books in the client's folder
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
+_BOOKS_SUFFIXES = (
+    ".kontier",
+    ".kontier-wal",
+    ".kontier-shm",
+    ".kontier.cache",
+)  # books in the client's folder
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
 _ENCRYPTED = 0x1
 # Python unpacks the other methods without a bound, whatever size the archive declares.
 _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 def unpack(given: Given | Iterable[Given]) -> Iterator[Source | Problem]:
-    """Each single file, or why it cannot be had. Nothing is ever written to disk.
+    """Each single file, or why it cannot be read. Nothing is ever written to disk.
 
     Folders are taken in the order of their names, without the hidden files that systems leave in them.
     A file from an archive is named `archive.zip/inner/name.xml`.
     """
-    for one in [given] if isinstance(given, str | os.PathLike | Source) else given:
-        if isinstance(one, Source):
-            name, files = one.name, _opened(one, _Allowance(), depth=0)
+    for item in [given] if isinstance(given, str | os.PathLike | Source) else given:
+        if isinstance(item, Source):
+            name, files = item.name, _unpack_source(item, _UnpackBudget(), depth=0)
         else:
-            name, files = _storable(os.fspath(one)), _path(os.fspath(one))
+            name, files = _storable_name(os.fspath(item)), _unpack_path(os.fspath(item))
         yield next(files, None) or Problem("file.no_files", file=name)
         yield from files
 
 
 @dataclass(slots=True)
-class _Allowance:
-    """What an archive has unpacked to so far, together with the archives inside it."""
+class _UnpackBudget:
+    """The files and bytes that an archive has unpacked to so far, with the archives inside it."""
 
     files: int = 0
     size: int = 0
 
-    def take(self, members: list[zipfile.ZipInfo]) -> None:
+    def charge(self, members: list[zipfile.ZipInfo]) -> None:
+        """Count these members, and refuse them if that passes a limit."""
         files = self.files + len(members)
         size = self.size + sum(member.file_size for member in members)
         if files > limits.ZIP_FILES:
@@ -58,50 +64,52 @@ class _Allowance:
         self.files, self.size = files, size
 
 
-def _path(path: str) -> Iterator[Source | Problem]:
+def _unpack_path(path: str) -> Iterator[Source | Problem]:
     try:
         if Path(path).is_dir():
-            yield from _folder(path)
+            yield from _unpack_folder(path)
         else:
-            yield from _file(path)
+            yield from _unpack_file(path)
     except (OSError, ValueError) as error:
-        yield _inaccessible(path, error)
+        yield _access_problem(path, error)
 
 
-def _folder(path: str) -> Iterator[Source | Problem]:
+def _unpack_folder(path: str) -> Iterator[Source | Problem]:
     with os.scandir(path) as listing:
-        entries = sorted((e for e in listing if not _is_clutter(e.name)), key=lambda entry: entry.name)
+        entries = sorted(
+            (entry for entry in listing if not _is_clutter(entry.name)), key=lambda entry: entry.name
+        )
     for entry in entries:
         try:
             if entry.is_dir(follow_symlinks=False):
-                yield from _folder(entry.path)
+                yield from _unpack_folder(entry.path)
             elif entry.is_file():
-                yield from _file(entry.path)
+                yield from _unpack_file(entry.path)
         except OSError as error:
-            yield _inaccessible(entry.path, error)
+            yield _access_problem(entry.path, error)
 
 
-def _file(path: str) -> Iterator[Source | Problem]:
-    name = _storable(path)
+def _unpack_file(path: str) -> Iterator[Source | Problem]:
+    name = _storable_name(path)
     try:
         with open(path, "rb") as file:  # noqa: PTH123 (a Path costs as much as reading a small invoice)
-            content = _content(file, os.fstat(file.fileno()).st_size)
+            content = _read_bounded(file, os.fstat(file.fileno()).st_size)
     except InputError as error:
         yield error.problem.at(name)
     else:
-        yield from _opened(Source(name, content), _Allowance(), depth=0)
+        yield from _unpack_source(Source(name, content), _UnpackBudget(), depth=0)
 
 
-def _content(file: IO[bytes], declared_size: int) -> bytes:
+def _read_bounded(file: IO[bytes], declared_size: int) -> bytes:
     limits.check_size(declared_size, limits.FILE_BYTES)
     return file.read(declared_size or limits.FILE_BYTES + 1)  # a pipe declares no size
 
 
-def _opened(source: Source, allowance: _Allowance, depth: int) -> Iterator[Source | Problem]:
+def _unpack_source(source: Source, budget: _UnpackBudget, depth: int) -> Iterator[Source | Problem]:
     """The source itself, or its members if it is an archive and no spreadsheet."""
     try:
         limits.check_size(len(source.content), limits.FILE_BYTES)
-        archive = _archive(source, allowance, depth)
+        archive = _open_archive(source, budget, depth)
     except InputError as error:
         yield error.problem.at(source.name)
         return
@@ -109,26 +117,27 @@ def _opened(source: Source, allowance: _Allowance, depth: int) -> Iterator[Sourc
         yield source
         return
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
-        parts = [p for p in PurePosixPath(member.filename.replace("\\", "/")).parts if p.strip("./")]
+        parts = [part for part in PurePosixPath(member.filename.replace("\\", "/")).parts if part.strip("./")]
         if not parts or member.is_dir() or any(map(_is_clutter, parts)):
             continue
         name = "/".join([source.name, *parts])
         try:
-            content = _member(archive, member)
+            content = _read_member(archive, member)
         except InputError as error:
             yield error.problem.at(name)
         else:
-            yield from _opened(Source(name, content), allowance, depth + 1)
+            yield from _unpack_source(Source(name, content), budget, depth + 1)
 
 
-def _archive(source: Source, allowance: _Allowance, depth: int) -> zipfile.ZipFile | None:
+def _open_archive(source: Source, budget: _UnpackBudget, depth: int) -> zipfile.ZipFile | None:
+    """The source as a ZIP archive, or None if it is no archive or is a spreadsheet."""
     if not source.content.startswith(_ZIP_START):
         return None
     try:
         archive = zipfile.ZipFile(io.BytesIO(source.content))
-    except _DAMAGE:
+    except _ZIP_ERRORS:
         raise InputError("file.zip_damaged") from None
-    allowance.take(archive.infolist())
+    budget.charge(archive.infolist())
     if _OFFICE_PARTS.intersection(archive.namelist()):
         return None
     if depth >= limits.ZIP_DEPTH:
@@ -136,28 +145,31 @@ def _archive(source: Source, allowance: _Allowance, depth: int) -> zipfile.ZipFi
     return archive
 
 
-def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     if member.flag_bits & _ENCRYPTED:
         raise InputError("file.zip_encrypted")
     if member.compress_type not in _BOUNDED_METHODS:
         raise InputError("file.zip_unusual_method")
     try:
         with archive.open(member) as file:
-            return _content(file, member.file_size or 1)
-    except _DAMAGE:
+            return _read_bounded(file, member.file_size or 1)
+    except _ZIP_ERRORS:
         raise InputError("file.zip_member_damaged") from None
 
 
 def _is_clutter(name: str) -> bool:
-    return name.startswith(_CLUTTER_STARTS) or name.lower() in _CLUTTER_NAMES or name.endswith(_OWN_ENDS)
+    """Whether a file is one that systems, office programs or Kontier itself leave in a folder."""
+    return (
+        name.startswith(_CLUTTER_STARTS) or name.lower() in _CLUTTER_NAMES or name.endswith(_BOOKS_SUFFIXES)
+    )
 
 
-def _storable(path: str) -> str:
-    """A name from an old system may hold bytes that no database takes as text."""
+def _storable_name(path: str) -> str:
+    """The path as valid Unicode. Names from old systems may hold bytes that no database takes as text."""
     return path.encode(errors="replace").decode()
 
 
-def _inaccessible(path: str, error: OSError | ValueError) -> Problem:
+def _access_problem(path: str, error: OSError | ValueError) -> Problem:
     if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):
-        return Problem("file.cannot_open", file=_storable(path), detail=error.strerror)
-    return Problem("file.not_found", file=_storable(path))
+        return Problem("file.cannot_open", file=_storable_name(path), detail=error.strerror)
+    return Problem("file.not_found", file=_storable_name(path))

@@ -186,7 +186,10 @@ def test_datev_exports_alone_give_suggestions(books):
         [bookings(*rows), creditors((70001, "Muster Büro"), (70002, "Funk AG")), names]
     ).unreadable
     new = Source("new.csv", b"supplier;amount\nFunk AG;50\nMuster B\xc3\xbcro;100\n")
-    ranked = [[suggestion.account for suggestion in advice.suggestions] for advice in books.suggestions.for_files([new])]
+    ranked = [
+        [suggestion.account for suggestion in advice.suggestions]
+        for advice in books.suggestions.for_files([new])
+    ]
     assert [accounts[0] for accounts in ranked] == ["4920", "4930"]
     assert {line.line.account for line in books.lines.find().items} == {"4920", "4930"}
 

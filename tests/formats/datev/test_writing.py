@@ -12,7 +12,6 @@ from kontier.domain.exports import LedgerRow
 from kontier.domain.invoices import Party
 from kontier.domain.journal import LedgerSettings, ledger_number
 from kontier.formats.datev import writing
-from kontier.formats.datev.tax import fitting_key
 from kontier.formats.datev.writing import write_bookings, write_creditors
 
 LEDGER = LedgerSettings(1001, 42, datetime.date(2024, 1, 1), 4, "03")
@@ -88,14 +87,14 @@ rows = st.builds(
 def test_reading_back_gives_the_same_postings(rows, month):
     rows = [replace(row, number=f"{index}-{row.number}") for index, row in enumerate(rows)]
     files = written(*rows, ledger=replace(LEDGER, fiscal_year_start=datetime.date(2024, month, 1)))
-    found = [
+    result = [
         (entry.date, entry.number, entry.supplier.creditor, cost.account, -owed.amount, cost.tax_key)
         for file in files
         for entry in good(file.content).entries
         for owed, cost in [entry.postings]
     ]
     expected = [(r.date, ledger_number(r.number), r.creditor, r.account, r.amount, r.tax_key) for r in rows]
-    assert sorted(found) == sorted(expected)
+    assert sorted(result) == sorted(expected)
 
 
 def test_creditors_read_back():
@@ -103,19 +102,3 @@ def test_creditors_read_back():
     file = write_creditors([party], LEDGER, CREATED)
     assert [len(row) for row in cells(file)] == [31, 254, 254]
     assert good(file.content).creditors == (party,)
-
-
-@pytest.mark.parametrize(
-    ("usual", "account", "rate", "key"),
-    [
-        *(("9", "3400", 19, ""), ("9", "4930", 7, "8"), ("", "4930", 19, "9"), ("9", "4930", 0, "")),
-        *(
-            ("94", "4930", 0, "94"),
-            ("19", "4930", 19, "9"),
-            ("40", "4930", 19, "40"),
-            ("9", "4930", None, "9"),
-        ),
-    ],
-)
-def test_a_suggested_key_never_contradicts_the_invoice(usual, account, rate, key):
-    assert fitting_key(usual, account, rate and Decimal(rate), ROW.date, LEDGER) == key

@@ -17,17 +17,17 @@ TOTAL = "<ImportoTotaleDocumento>{}</ImportoTotaleDocumento>".format
 
 def derived(lines=FEE, **options):
     """The lines that the invoice does not print as lines, once it is seen to add up."""
-    found = contents(fattura(lines=lines, **options))
-    (invoice,) = found.invoices
-    assert found.warnings == ()
+    result = contents(fattura(lines=lines, **options))
+    (invoice,) = result.invoices
+    assert result.warnings == ()
     assert sum(line.amount for line in invoice.lines) + sum(t.tax for t in invoice.taxes) == invoice.gross
     return amounts(invoice)[len(lines) :]
 
 
 def test_one_file_holds_several_invoices():
-    found = contents(fattura(fattura_body(number="1"), fattura_body(number="2"), tax_code="00000000009"))
-    assert [invoice.number for invoice in found.invoices] == ["1", "2"]
-    second = found.invoices[1]
+    result = contents(fattura(fattura_body(number="1"), fattura_body(number="2"), tax_code="00000000009"))
+    assert [invoice.number for invoice in result.invoices] == ["1", "2"]
+    second = result.invoices[1]
     assert second.supplier == Party("Società Esempio S.r.l.", "IT00000000001", "00000000009")
     assert (second.lines[0].area, second.payment_method) == ("Tizio Fittizio", "transfer")
 
@@ -39,9 +39,9 @@ def test_a_credit_note_reduces_the_payable_once(sign):
 
 
 def test_line_totals_keep_their_printed_decimals():
-    found = contents(fattura(lines=[("Gas", "10.00400000"), ("Luce", "10.00400000")]))
-    assert amounts(found.invoices[0]) == [("item", "10.004")] * 2
-    assert found.warnings == ()
+    result = contents(fattura(lines=[("Gas", "10.00400000"), ("Luce", "10.00400000")]))
+    assert amounts(result.invoices[0]) == [("item", "10.004")] * 2
+    assert result.warnings == ()
 
 
 def test_a_fund_counts_where_the_basis_holds_it():
@@ -88,9 +88,9 @@ def test_a_document_discount_counts_where_the_totals_show_it():
 
 
 def test_an_amount_that_no_total_confirms_or_denies_is_pointed_out():
-    found = contents(fattura(lines=FEE, extra=DISCOUNT + TOTAL("1111.00")))
-    assert amounts(found.invoices[0]) == [("item", "1000.00")]
-    assert [warning.cause for warning in found.warnings] == [
+    result = contents(fattura(lines=FEE, extra=DISCOUNT + TOTAL("1111.00")))
+    assert amounts(result.invoices[0]) == [("item", "1000.00")]
+    assert [warning.cause for warning in result.warnings] == [
         "The printed totals do not show whether this counts, so it is not among the lines: Sconto -122.00."
     ]
 

@@ -35,8 +35,8 @@ def test_an_invoice_is_recognised_by_its_content(how):
 
 @pytest.mark.parametrize("name", ["factur-x.xml", "ZUGFeRD-invoice.xml", "XRECHNUNG.XML"])
 def test_the_standard_attachment_wins_over_others(name):
-    found = contents(pdf({"a.xml": cii(number="attached"), "b.pdf": pdf(), name: cii()}))
-    assert (found.format, found.invoices) == ("cii in pdf", (only_invoice(cii()),))
+    result = contents(pdf({"a.xml": cii(number="attached"), "b.pdf": pdf(), name: cii()}))
+    assert (result.format, result.invoices) == ("cii in pdf", (only_invoice(cii()),))
 
 
 def test_a_peppol_envelope_is_opened():
@@ -47,16 +47,16 @@ def test_a_peppol_envelope_is_opened():
 
 @pytest.mark.parametrize("attachments", [{}, {"times.xml": b"<times/>", "broken.xml": b"<a"}])
 def test_a_plain_pdf_says_that_it_has_no_data(attachments):
-    found = contents(pdf(attachments))
-    assert (found.format, found.problem.cause) == ("pdf", "This PDF has no embedded invoice data.")
-    assert found.format in SCANS
+    result = contents(pdf(attachments))
+    assert (result.format, result.problem.cause) == ("pdf", "This PDF has no embedded invoice data.")
+    assert result.format in SCANS
 
 
 @pytest.mark.parametrize("start", [b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff\xe0", b"II*\0"])
 def test_an_image_says_that_it_has_no_data(start):
-    found = contents(start + bytes(40))
-    assert (found.format, found.problem.cause) == ("image", "This image has no invoice data.")
-    assert found.format in SCANS
+    result = contents(start + bytes(40))
+    assert (result.format, result.problem.cause) == ("image", "This image has no invoice data.")
+    assert result.format in SCANS
 
 
 def test_an_encrypted_pdf_says_so():
@@ -68,8 +68,8 @@ def test_an_encrypted_pdf_says_so():
 
 @pytest.mark.parametrize("root", ["FileMetadati", "MetadatiInvioFile", "RicevutaConsegna", "Order"])
 def test_other_xml_is_not_an_invoice_and_no_problem(root):
-    found = contents(f"<{root}><Id>1</Id></{root}>".encode())
-    assert (found.format, found.role, found.problem) == ("xml", None, None)
+    result = contents(f"<{root}><Id>1</Id></{root}>".encode())
+    assert (result.format, result.role, result.problem) == ("xml", None, None)
 
 
 @pytest.mark.parametrize(

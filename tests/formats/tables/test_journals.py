@@ -99,9 +99,15 @@ def test_nameless_accounts_are_told_by_their_use():
     rows = ["date;invoice;supplier;account;debit;credit"]
     for number, (cost, net) in enumerate([("K1", 100), ("K2", 50), ("K1", -10)]):
         legs = ((cost, net), ("T", net // 5), ("P", -net - net // 5))
-        rows += [f"2025-03-14;{number};A;{account};{max(amount, 0)};{max(-amount, 0)}" for account, amount in legs]
+        rows += [
+            f"2025-03-14;{number};A;{account};{max(amount, 0)};{max(-amount, 0)}" for account, amount in legs
+        ]
     rows += ["2025-03-20;0;A;P;120;", "2025-03-20;0;A;B;;120"]
-    assert [posting[2:] for posting in booked(good(rows))] == [("K1", "100.00"), ("K2", "50.00"), ("K1", "-10.00")]
+    assert [posting[2:] for posting in booked(good(rows))] == [
+        ("K1", "100.00"),
+        ("K2", "50.00"),
+        ("K1", "-10.00"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -175,5 +181,5 @@ def test_a_prima_nota_under_other_programs_headings(headings):
 
 def test_a_supplier_is_named_where_number_and_name_share_a_cell():
     rows = [[*row[:5], f"{row[5]} - {row[6]}", *row[7:]] for row in italian.prima_nota()[3:-1]]
-    found = booked(good(xlsx([[*italian.HEADINGS[:6], "Dare", "Avere"], *rows])))
-    assert found[0] == ("1/A", "CARTOLERIA ESEMPIO SRL", "66.01.001 - Cancelleria", "126.00")
+    result = booked(good(xlsx([[*italian.HEADINGS[:6], "Dare", "Avere"], *rows])))
+    assert result[0] == ("1/A", "CARTOLERIA ESEMPIO SRL", "66.01.001 - Cancelleria", "126.00")

@@ -12,26 +12,34 @@ from kontier.domain.journal import Posting
 from kontier.domain.money import cents
 from kontier.domain.problems import InputError, Problem
 from kontier.formats.datev import tax
+from kontier.formats.tables.account_kinds import AccountKind, kind_in_skr, likely_skr
 from kontier.formats.tables.documents import parties
-from kontier.formats.tables.kinds import Kind, by_skr, likely_skr
 from kontier.formats.tables.table import Table
-from kontier.formats.tables.transactions import Transaction, roles
+from kontier.formats.tables.transactions import Transaction, posting_roles
 
 _NET_HEADING = re.compile(r"netto|\bnet\b|excl", re.IGNORECASE)
-_TAXED_FIRST = (Kind.COST, Kind.SETTLEMENT, Kind.REVENUE, Kind.PRIVATE, Kind.OTHER)
+_TAXED_FIRST = (
+    AccountKind.COST,
+    AccountKind.SETTLEMENT,
+    AccountKind.REVENUE,
+    AccountKind.PRIVATE,
+    AccountKind.OTHER,
+)
 
 
-class Bookings:
-    """A table of such rows. `chart` is "03" or "04", and is told from the accounts if it is not given."""
+class BookingRows:
+    """Turns a table of DATEV rows into transactions. `chart` is "03" or "04", or else inferred."""
 
     def __init__(self, table: Table, account_length: int, chart: str = "", currency: str = "EUR") -> None:
         self._table, self._length, self._currency = table, account_length, currency
-        self._pairs = list(zip(self._accounts("account"), self._accounts("contra_account"), strict=True))
+        self._pairs = list(
+            zip(self._padded_accounts("account"), self._padded_accounts("contra_account"), strict=True)
+        )
         self._keys = list(map(tax.without_reversal, table.texts("tax_key")))
         self.chart = chart or likely_skr(self._purchase_accounts(), account_length)
         self._written_net = bool(_NET_HEADING.search(table.heading("amount")))
         used = {account for pair in self._pairs for account in pair}
-        self._kinds = {account: by_skr(account, self.chart, account_length) for account in used}
+        self._kinds = {account: kind_in_skr(account, self.chart, account_length) for account in used}
         self._automatic = {account: tax.by_account(account, self.chart, account_length) for account in used}
 
     def transactions(
@@ -42,28 +50,46 @@ class Bookings:
         self._report_unknown_keys()
         texts = map(table.texts, ("invoice_id", "description", "booking_area", "cost_centre"))
         rows = zip(
-            self._pairs, self._keys, dates, parties(table), self._converted(amounts), *texts, strict=True
+            self._pairs,
+            self._keys,
+            dates,
+            parties(table),
+            self._in_ledger_currency(amounts),
+            *texts,
+            strict=True,
         )
         for row, (pair, key, date, party, money, number, text, area, centre) in zip(
-            table.numbers, rows, strict=True
+            table.row_numbers, rows, strict=True
         ):
             amount, foreign, currency = money
             kinds = self._kinds[pair[0]], self._kinds[pair[1]]
             taxed = _taxed_side(kinds)
             postings = []
-            for side, role in enumerate(roles(kinds, (amount, -amount))):
-                sign, own_key = 1 - 2 * side, key if side == taxed else ""
-                net, gross = self._net(pair[side], sign * amount, key, side == taxed, date)
-                written = foreign and sign * foreign
+            for side, role in enumerate(posting_roles(kinds, (amount, -amount))):
+                sign, leg_key = 1 - 2 * side, key if side == taxed else ""
+                net, gross = self._net_and_gross(pair[side], sign * amount, key, side == taxed, date)
+                signed_foreign = foreign and sign * foreign
                 postings.append(
-                    Posting(pair[side], net, role, text, area, own_key, centre, gross, written, currency, row)
+                    Posting(
+                        pair[side],
+                        net,
+                        role,
+                        text,
+                        area,
+                        leg_key,
+                        centre,
+                        gross,
+                        signed_foreign,
+                        currency,
+                        row,
+                    )
                 )
             yield Transaction(number, date, self._supplier(party, pair), postings, kinds)
 
-    def _net(
+    def _net_and_gross(
         self, account: str, amount: Decimal, key: str, taxed: bool, date: datetime.date | None
     ) -> tuple[Decimal, Decimal | None]:
-        """The amount that stays on the account, and the one written if that is another or may be."""
+        """The amount that stays on the account, and the gross amount if the row is or may be taxed."""
         if key == tax.NO_TAX_KEY or self._written_net:
             return amount, None
         treatment = tax.by_key(key) if key and taxed else self._automatic[account]
@@ -72,11 +98,16 @@ class Bookings:
         return (amount, None) if treatment is tax.UNTAXED else (treatment.on(date).cost(amount), amount)
 
     def _supplier(self, party: Party, pair: tuple[str, str]) -> Party:
-        creditors = [each for each in pair if len(each) > self._length and self._kinds[each] is Kind.CREDITOR]
+        """The row's supplier, with its creditor number if one of the two accounts is a creditor's."""
+        creditors = [
+            account
+            for account in pair
+            if len(account) > self._length and self._kinds[account] is AccountKind.CREDITOR
+        ]
         return _with_creditor(party, creditors[0]) if creditors else party
 
-    def _accounts(self, name: str) -> list[str]:
-        """Ledger accounts get back the leading zeros that DATEV leaves out."""
+    def _padded_accounts(self, name: str) -> list[str]:
+        """The field's accounts, with the leading zeros that DATEV leaves out."""
         texts = self._table.texts(name)
         padded = {}
         for text in dict.fromkeys(texts):
@@ -93,11 +124,16 @@ class Bookings:
         return list(map(padded.__getitem__, texts))
 
     def _purchase_accounts(self) -> Iterator[str]:
+        """The accounts of rows that have an input VAT key or a creditor."""
         for pair, key in zip(self._pairs, self._keys, strict=True):
-            if key in ("8", "9") or any(len(each) > self._length and each[0] in "789" for each in pair):
+            if key in ("8", "9") or any(
+                len(account) > self._length and account[0] in "789" for account in pair
+            ):
                 yield from pair
 
-    def _converted(self, amounts: Sequence[Decimal]) -> Iterator[tuple[Decimal, Decimal | None, str]]:
+    def _in_ledger_currency(
+        self, amounts: Sequence[Decimal]
+    ) -> Iterator[tuple[Decimal, Decimal | None, str]]:
         """Each amount in the ledger's currency, and as written with its currency if that is another."""
         table = self._table
         rows = zip(
@@ -134,6 +170,6 @@ def _with_creditor(party: Party, creditor: str) -> Party:
 
 
 @cache
-def _taxed_side(kinds: tuple[Kind, Kind]) -> int:
-    """A key belongs to the cost, on whichever side it stands, and to the contra account if both are."""
+def _taxed_side(kinds: tuple[AccountKind, AccountKind]) -> int:
+    """Which account a tax key belongs to, 0 or 1: the cost, or the contra account if both are costs."""
     return next((side for kind in _TAXED_FIRST for side in (1, 0) if kinds[side] is kind), 1)

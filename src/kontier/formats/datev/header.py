@@ -14,7 +14,7 @@ ACCOUNT_LENGTHS = range(4, 9)
 _FIELDS = 31
 
 
-class Category(Enum):
+class DatevCategory(Enum):
     """The kinds of DATEV file that Kontier reads: number, name, and the version that it writes."""
 
     BOOKINGS = (21, "Buchungsstapel", 13)
@@ -23,10 +23,10 @@ class Category(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Header:
+class DatevHeader:
     """What a file holds, and for which client."""
 
-    category: Category
+    category: DatevCategory
     ledger: LedgerSettings
 
 
@@ -35,29 +35,29 @@ def is_header(row: Sequence[str]) -> bool:
     return len(row) > 2 and row[0].strip() in ("EXTF", "DTVF") and (row[1] + row[2].strip()).isdecimal()
 
 
-def read_header(row: Sequence[str]) -> Header:
+def read_header(row: Sequence[str]) -> DatevHeader:
     """The header in the cells of the first row."""
     field = dict(enumerate([cell.strip() for cell in row] + [""] * _FIELDS, 1))
-    category = next((each for each in Category if str(each.value[0]) == field[3]), None)
+    category = next((candidate for candidate in DatevCategory if str(candidate.value[0]) == field[3]), None)
     if category is None:
         raise InputError("datev.unknown_category", kind=field[4][:40])
     try:
         start = datetime.datetime.strptime(field[13], "%Y%m%d").date()
     except ValueError:
-        raise _damaged(13, Message("datev.fiscal_year_start")) from None
+        raise _damaged_field(13, Message("datev.fiscal_year_start")) from None
     if field[14] not in map(str, ACCOUNT_LENGTHS):
-        raise _damaged(14, Message("datev.account_length"))
+        raise _damaged_field(14, Message("datev.account_length"))
     for position, meaning in ((11, Message("datev.adviser_number")), (12, Message("datev.client_number"))):
         if not (field[position].isdecimal() and len(field[position]) <= 7):
-            raise _damaged(position, meaning)
+            raise _damaged_field(position, meaning)
     chart = field[27] and field[27].zfill(2)
-    return Header(
+    return DatevHeader(
         category,
         LedgerSettings(int(field[11]), int(field[12]), start, int(field[14]), chart, field[22] or "EUR"),
     )
 
 
-def _damaged(position: int, meaning: Message) -> InputError:
+def _damaged_field(position: int, meaning: Message) -> InputError:
     return InputError(
         "datev.header_damaged", location=Message("table.row", row=1), position=position, meaning=meaning
     )

@@ -10,16 +10,16 @@ from kontier.domain.files import Contents, DecimalMark, FileRole, RequiredField,
 from kontier.domain.invoices import Party
 from kontier.domain.journal import LedgerSettings
 from kontier.domain.problems import InputError, Problem
-from kontier.formats.datev.bookings import Bookings
-from kontier.formats.datev.header import Category, read_header
+from kontier.formats.datev.bookings import BookingRows
+from kontier.formats.datev.header import DatevCategory, read_header
+from kontier.formats.tables.account_kinds import AccountKind, kind_in_skr
 from kontier.formats.tables.grid import Rows
-from kontier.formats.tables.kinds import Kind, by_skr
-from kontier.formats.tables.opening import add_rows
+from kontier.formats.tables.loading import add_rows
 from kontier.formats.tables.table import Table, shortened
-from kontier.formats.tables.transactions import entries, ledger_accounts
+from kontier.formats.tables.transactions import group_into_entries, ledger_accounts
 
 _POSITIONS = {
-    Category.BOOKINGS: {
+    DatevCategory.BOOKINGS: {
         "amount": 1,
         "side": 2,
         "currency": 3,
@@ -33,8 +33,8 @@ _POSITIONS = {
         "description": 14,
         "cost_centre": 37,
     },
-    Category.ACCOUNTS: {"account": 1, "account_name": 2, "language": 3, "description": 4},
-    Category.PARTNERS: {
+    DatevCategory.ACCOUNTS: {"account": 1, "account_name": 2, "language": 3, "description": 4},
+    DatevCategory.PARTNERS: {
         "creditor": 1,
         "company": 2,
         "surname": 4,
@@ -55,16 +55,21 @@ def read_datev(rows: Rows, first: int) -> Contents:
     table = _table([*rows[:first], [], *rows[first + 1 :]], first, header.category)
     ledger = header.ledger
     complete = ledger if ledger.chart else None  # must not replace settings that name the chart
-    if header.category is Category.BOOKINGS:
-        contents = _bookings(table, ledger)
-    elif header.category is Category.ACCOUNTS:
-        contents = Contents("", role=FileRole.ACCOUNTS, accounts=_accounts(table, ledger), ledger=complete)
+    if header.category is DatevCategory.BOOKINGS:
+        contents = _read_bookings(table, ledger)
+    elif header.category is DatevCategory.ACCOUNTS:
+        contents = Contents(
+            "", role=FileRole.ACCOUNTS, accounts=_read_accounts(table, ledger), ledger=complete
+        )
     else:
-        contents = Contents("", role=FileRole.CREDITORS, creditors=_creditors(table, ledger), ledger=complete)
+        contents = Contents(
+            "", role=FileRole.CREDITORS, creditors=_read_creditors(table, ledger), ledger=complete
+        )
     return replace(contents, format=table.format, report=table.report(), warnings=tuple(table.warnings))
 
 
-def _table(rows: Rows, first: int, category: Category) -> Table:
+def _table(rows: Rows, first: int, category: DatevCategory) -> Table:
+    """The rows under the header as a table, whose fields are known by their positions."""
     top = next((index for index in range(first, len(rows)) if any(rows[index])), first)
     if rows[top] and rows[top][0].strip()[:1].isdecimal():  # some programs leave the headings out
         top = first
@@ -77,7 +82,7 @@ def _table(rows: Rows, first: int, category: Category) -> Table:
     return table
 
 
-def _bookings(table: Table, ledger: LedgerSettings) -> Contents:
+def _read_bookings(table: Table, ledger: LedgerSettings) -> Contents:
     amounts = []
     for index, (amount, side) in enumerate(
         zip(table.amounts("amount"), table.choices("side", {"S": 1, "H": -1}), strict=True)
@@ -91,38 +96,38 @@ def _bookings(table: Table, ledger: LedgerSettings) -> Contents:
                 field=name,
             )
         amounts.append(amount * side + Decimal("0.00"))
-    bookings = Bookings(table, ledger.account_length, ledger.chart, ledger.currency)
+    bookings = BookingRows(table, ledger.account_length, ledger.chart, ledger.currency)
     if bookings.chart != ledger.chart:
         table.warnings.append(Problem("datev.chart_inferred", chart=bookings.chart))
-    found = entries(bookings.transactions(amounts, _dates(table, ledger.fiscal_year_start)))
-    accounts, ledger = ledger_accounts(found, ledger.account_length), replace(ledger, chart=bookings.chart)
-    return Contents("", role=FileRole.JOURNAL, entries=found, accounts=accounts, ledger=ledger)
+    journal = group_into_entries(bookings.transactions(amounts, _dates(table, ledger.fiscal_year_start)))
+    accounts, ledger = ledger_accounts(journal, ledger.account_length), replace(ledger, chart=bookings.chart)
+    return Contents("", role=FileRole.JOURNAL, entries=journal, accounts=accounts, ledger=ledger)
 
 
 def _dates(table: Table, year_start: datetime.date) -> list[datetime.date | None]:
-    """Rows give day and month only, and lie within the fiscal year."""
+    """Each row's date. Rows give day and month only, and lie within the fiscal year."""
     texts = table.texts("date")
-    found: dict[str, datetime.date] = {}
+    by_text: dict[str, datetime.date] = {}
     for text in filter(None, dict.fromkeys(texts)):
         try:
             day, month, year = match.groups() if (match := _DAY.fullmatch(text)) else ("", "", "")
             in_next_year = (int(month), int(day)) < (year_start.month, year_start.day)
-            found[text] = datetime.date(int(year or year_start.year + in_next_year), int(month), int(day))
+            by_text[text] = datetime.date(int(year or year_start.year + in_next_year), int(month), int(day))
         except ValueError:
             raise InputError(
                 "datev.not_a_day", location=table.place(texts.index(text), "date"), cell=shortened(text)
             ) from None
-    return list(map(found.get, texts))
+    return list(map(by_text.get, texts))
 
 
-def _accounts(table: Table, ledger: LedgerSettings) -> tuple[Account, ...]:
-    """An account may be named in several languages; the German name counts."""
-    found: dict[str, Account] = {}
+def _read_accounts(table: Table, ledger: LedgerSettings) -> tuple[Account, ...]:
+    """The ledger accounts. Where one is named in several languages, the German name counts."""
+    by_number: dict[str, Account] = {}
     rows = zip(*map(table.texts, ("account", "account_name", "language", "description")), strict=True)
     for number, name, language, long_name in rows:
         number = number.lstrip("0").zfill(ledger.account_length) if number else ""
-        if len(number) == ledger.account_length and (number not in found or language.startswith("de")):
-            found[number] = Account(number, name or long_name, "" if long_name == name else long_name)
+        if len(number) == ledger.account_length and (number not in by_number or language.startswith("de")):
+            by_number[number] = Account(number, name or long_name, "" if long_name == name else long_name)
     table.skip(
         {
             index: SkipReason.NOT_A_LEDGER_ACCOUNT
@@ -130,19 +135,20 @@ def _accounts(table: Table, ledger: LedgerSettings) -> tuple[Account, ...]:
             if not 0 < len(number.lstrip("0")) <= ledger.account_length
         }
     )
-    return tuple(found.values())
+    return tuple(by_number.values())
 
 
-def _creditors(table: Table, ledger: LedgerSettings) -> tuple[Party, ...]:
+def _read_creditors(table: Table, ledger: LedgerSettings) -> tuple[Party, ...]:
+    """The creditors among the business partners."""
     table.skip(
         {
             index: SkipReason.NOT_A_CREDITOR
             for index, number in enumerate(table.texts("creditor"))
             if len(number) <= ledger.account_length
-            or by_skr(number, ledger.chart, ledger.account_length) is not Kind.CREDITOR
+            or kind_in_skr(number, ledger.chart, ledger.account_length) is not AccountKind.CREDITOR
         }
     )
-    rows = zip(*map(table.texts, _POSITIONS[Category.PARTNERS]), strict=True)
+    rows = zip(*map(table.texts, _POSITIONS[DatevCategory.PARTNERS]), strict=True)
     return tuple(
         Party(
             company or f"{first_name} {surname}".strip() or other_name or short_name,

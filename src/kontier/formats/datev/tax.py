@@ -13,7 +13,7 @@ NO_TAX_KEY = "40"
 
 
 class AmountBasis(Enum):
-    """What a row's amount is."""
+    """Whether a row's amount includes VAT."""
 
     GROSS = auto()
     NET = auto()  # the supplier charged no VAT, or the buyer owes it and deducts it
@@ -33,7 +33,7 @@ class Treatment:
         return self.rate if self.basis is AmountBasis.GROSS else Decimal(0)
 
     def cost(self, amount: Decimal) -> Decimal:
-        """What stays on the account of a row's amount."""
+        """The part of a row's amount that stays on the account."""
         if self.basis is AmountBasis.GROSS:
             return net_of_gross(amount, self.rate)
         return cents(amount * (100 + self.rate) / 100) if self.basis is AmountBasis.NET_UNDEDUCTED else amount
@@ -92,7 +92,7 @@ def input_key(rate: Decimal, date: datetime.date | None) -> str | None:
 def fitting_key(
     usual: str, account: str, rate: Decimal | None, date: datetime.date | None, ledger: LedgerSettings
 ) -> str:
-    """The `usual` key of an account, or another where that would contradict it or the printed rate."""
+    """The tax key for a line: the `usual` one, unless it contradicts the account or the printed rate."""
     if by_account(account, ledger.chart, ledger.account_length):
         return usual if usual == NO_TAX_KEY else ""
     treatment = by_key(usual)
@@ -115,15 +115,18 @@ def without_reversal(key: str) -> str:
 
 
 def _in_skr04(account: int) -> int:
-    """SKR04 keeps the same purchase accounts in three shifted blocks."""
+    """The SKR04 number of an SKR03 purchase account. SKR04 keeps them in three shifted blocks."""
     return account + (2100 if account < 3100 else 2800 if account < 3200 else 2000)
 
 
-def _automatic() -> dict[tuple[str, int], Treatment]:
+def _automatic_accounts() -> dict[tuple[str, int], Treatment]:
+    """The treatment of every automatic account, by chart and number."""
     pairs = [(rate, *pair) for rate, pair in _AUTOMATIC_ADVANCES.items()]
     for rate, spans in _AUTOMATIC_PURCHASES.items():
         for span in spans.split():
-            pairs += [(rate, each, _in_skr04(each)) for each in range(int(span[:4]), int(span[-4:]) + 1)]
+            pairs += [
+                (rate, number, _in_skr04(number)) for number in range(int(span[:4]), int(span[-4:]) + 1)
+            ]
     return {
         key: UNTAXED if rate == "0" else Treatment(AmountBasis.GROSS, Decimal(rate))
         for rate, skr03, skr04 in pairs
@@ -131,4 +134,4 @@ def _automatic() -> dict[tuple[str, int], Treatment]:
     }
 
 
-_AUTOMATIC = _automatic()
+_AUTOMATIC = _automatic_accounts()

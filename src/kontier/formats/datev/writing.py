@@ -15,7 +15,7 @@ from kontier.domain.journal import LedgerSettings, ledger_number
 from kontier.domain.money import cents
 from kontier.formats.cells import inert
 from kontier.formats.datev.columns import BOOKING_COLUMNS, PARTNER_COLUMNS
-from kontier.formats.datev.header import Category
+from kontier.formats.datev.header import DatevCategory
 
 ROWS_PER_FILE = 99_999
 AMOUNT_DIGITS = 10
@@ -41,13 +41,15 @@ def write_bookings(
         if cents(row.amount):
             years[fiscal_year_start(row.date, ledger)].append(row)
     files = []
-    for start, its_rows in years.items():
-        for count, first in enumerate(range(0, len(its_rows), ROWS_PER_FILE), 1):
-            part = its_rows[first : first + ROWS_PER_FILE]
+    for start, year_rows in years.items():
+        for count, first in enumerate(range(0, len(year_rows), ROWS_PER_FILE), 1):
+            part = year_rows[first : first + ROWS_PER_FILE]
             period = f'{part[0].date:%Y%m%d};{part[-1].date:%Y%m%d};{_quoted(label, 30)};"";1;0;0'
             settings = replace(ledger, fiscal_year_start=start)
-            header = _header(Category.BOOKINGS, settings, created, f"{period};{_quoted(ledger.currency, 3)}")
-            content = _file(header, BOOKING_COLUMNS, (_booking(row, ledger) for row in part))
+            header = _header_row(
+                DatevCategory.BOOKINGS, settings, created, f"{period};{_quoted(ledger.currency, 3)}"
+            )
+            content = _file_content(header, BOOKING_COLUMNS, (_booking_cells(row, ledger) for row in part))
             suffix = f"_{count}" if count > 1 else ""
             files.append(Source(f"EXTF_Buchungsstapel_{start.year}{suffix}.csv", content))
     return files
@@ -55,8 +57,11 @@ def write_bookings(
 
 def write_creditors(creditors: Sequence[Party], ledger: LedgerSettings, created: datetime.datetime) -> Source:
     """A Debitoren/Kreditoren file of these suppliers."""
-    header = _header(Category.PARTNERS, ledger, created, ';;"";"";;;;""')
-    return Source("EXTF_Debitoren_Kreditoren.csv", _file(header, PARTNER_COLUMNS, map(_partner, creditors)))
+    header = _header_row(DatevCategory.PARTNERS, ledger, created, ';;"";"";;;;""')
+    return Source(
+        "EXTF_Debitoren_Kreditoren.csv",
+        _file_content(header, PARTNER_COLUMNS, map(_partner_cells, creditors)),
+    )
 
 
 def fiscal_year_start(date: datetime.date, ledger: LedgerSettings) -> datetime.date:
@@ -69,7 +74,7 @@ def fiscal_year_start(date: datetime.date, ledger: LedgerSettings) -> datetime.d
 def writable(text: str) -> str:
     """The text in the letters of Windows-1252: others lose their accents, or become question marks."""
     text = _CONTROL.sub(" ", text).strip()
-    return text if text.isascii() else "".join(map(_letter, unicodedata.normalize("NFC", text)))
+    return text if text.isascii() else "".join(map(_writable_letter, unicodedata.normalize("NFC", text)))
 
 
 def unwritable(text: str) -> str:
@@ -78,13 +83,18 @@ def unwritable(text: str) -> str:
     return "".join(letter for letter in dict.fromkeys(letters) if not letter.encode(_ENCODING, "ignore"))
 
 
-def _letter(letter: str) -> str:
+def _writable_letter(letter: str) -> str:
     bare = unicodedata.normalize("NFKD", letter.translate(_LOOKALIKES))
     return (letter.encode(_ENCODING, "ignore") or bare.encode(_ENCODING, "ignore") or b"?").decode(_ENCODING)
 
 
-def _header(category: Category, ledger: LedgerSettings, created: datetime.datetime, batch: str) -> str:
-    """`batch` holds fields 15 to 22. Its Festschreibung is 0, since an empty field locks the batch."""
+def _header_row(
+    category: DatevCategory, ledger: LedgerSettings, created: datetime.datetime, batch: str
+) -> str:
+    """A file's first row. `batch` holds fields 15 to 22.
+
+    A batch's Festschreibung is written as 0, since an empty field would lock it.
+    """
     number, name, version = category.value
     return (
         f'"EXTF";700;{number};"{name}";{version};{created:%Y%m%d%H%M%S}{created.microsecond // 1000:03};;'
@@ -93,7 +103,9 @@ def _header(category: Category, ledger: LedgerSettings, created: datetime.dateti
     )
 
 
-def _file(header: str, columns: Mapping[int, tuple[str, bool]], rows: Iterable[Mapping[int, str]]) -> bytes:
+def _file_content(
+    header: str, columns: Mapping[int, tuple[str, bool]], rows: Iterable[Mapping[int, str]]
+) -> bytes:
     blank = ['""' if is_text else "" for _, is_text in columns.values()]
     lines = [header, ";".join(heading for heading, _ in columns.values())]
     for row in rows:
@@ -104,7 +116,8 @@ def _file(header: str, columns: Mapping[int, tuple[str, bool]], rows: Iterable[M
     return "\r\n".join([*lines, ""]).encode(_ENCODING)
 
 
-def _booking(row: LedgerRow, ledger: LedgerSettings) -> dict[int, str]:
+def _booking_cells(row: LedgerRow, ledger: LedgerSettings) -> dict[int, str]:
+    """A posting's filled cells, by their position in DATEV's format."""
     cells = {
         1: _amount(row.amount),
         2: '"H"' if row.amount > 0 else '"S"',
@@ -129,7 +142,8 @@ def _booking(row: LedgerRow, ledger: LedgerSettings) -> dict[int, str]:
     return cells
 
 
-def _partner(party: Party) -> dict[int, str]:
+def _partner_cells(party: Party) -> dict[int, str]:
+    """A creditor's filled cells, by their position in DATEV's format."""
     cells = {
         1: party.creditor,
         2: _quoted(party.name, _NAME_LENGTH),
@@ -148,6 +162,6 @@ def _amount(amount: Decimal) -> str:
 
 
 def _quoted(text: str, length: int) -> str:
-    """People look at these files in spreadsheets, so text must not start a formula there."""
+    """A text cell: cut to length, quoted, and escaped so that a spreadsheet does not run it as a formula."""
     cut = str(inert(writable(text)))[:length].rstrip() if text else ""
     return '"' + cut.replace('"', '""') + '"'

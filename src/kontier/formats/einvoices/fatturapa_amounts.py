@@ -15,26 +15,26 @@ from kontier.domain.money import CENT, cents
 from kontier.domain.problems import InputError
 from kontier.formats import limits
 from kontier.formats.einvoices.printed import ZERO, net_sum
-from kontier.formats.einvoices.xml import Fields, Shape
+from kontier.formats.einvoices.xml import FieldPaths, XmlFields
 
 DOCUMENT = "DatiGenerali/DatiGeneraliDocumento"
-AMOUNT_FIELDS: dict[str, str | tuple[str, Shape]] = {
+AMOUNT_FIELDS: dict[str, str | tuple[str, FieldPaths]] = {
     "funds": (
         f"{DOCUMENT}/DatiCassaPrevidenziale",
-        Shape(type="TipoCassa", amount="ImportoContributoCassa", rate="AliquotaIVA"),
+        FieldPaths(type="TipoCassa", amount="ImportoContributoCassa", rate="AliquotaIVA"),
     ),
     "stamp": f"{DOCUMENT}/DatiBollo/BolloVirtuale",
     "stamp_duty": f"{DOCUMENT}/DatiBollo/ImportoBollo",
     "adjustments": (
         f"{DOCUMENT}/ScontoMaggiorazione",
-        Shape(type="Tipo", percent="Percentuale", amount="Importo"),
+        FieldPaths(type="Tipo", percent="Percentuale", amount="Importo"),
     ),
-    "withheld": (f"{DOCUMENT}/DatiRitenuta", Shape(amount="ImportoRitenuta")),
+    "withheld": (f"{DOCUMENT}/DatiRitenuta", FieldPaths(amount="ImportoRitenuta")),
     "rounding": f"{DOCUMENT}/Arrotondamento",
     "total": f"{DOCUMENT}/ImportoTotaleDocumento",
     "payments": (
         "DatiPagamento/DettaglioPagamento",
-        Shape(
+        FieldPaths(
             method="ModalitaPagamento", due="DataScadenzaPagamento", amount="ImportoPagamento", account="IBAN"
         ),
     ),
@@ -45,51 +45,60 @@ _USUAL_STAMP_DUTY = Decimal("2.00")  # for a DatiBollo without its amount, and o
 _MOST_TO_COMBINE = 6
 
 
-class Amounts(NamedTuple):
+class DocumentAmounts(NamedTuple):
     """Lines within the VAT basis, lines after VAT, and amounts that the printed totals leave open."""
 
-    inside: list[InvoiceLine]
-    outside: list[InvoiceLine]
-    unclear: list[InvoiceLine]
+    in_basis: list[InvoiceLine]
+    after_vat: list[InvoiceLine]
+    unconfirmed: list[InvoiceLine]
 
 
 def document_amounts(
-    body: Fields, summaries: list[Fields], items: Decimal, taxes: list[TaxTotal], area: str
-) -> Amounts:
+    body: XmlFields, summaries: list[XmlFields], items: Decimal, taxes: list[TaxTotal], area: str
+) -> DocumentAmounts:
     """The document's amounts, sorted by what its totals show. `items` is the sum of the printed lines."""
-    by_rule = [*_funds(body, area), *_roundings(summaries, area)]
-    basis = sum((total.basis for total in taxes), ZERO) if taxes else items + net_sum(by_rule)
+    expected = [*_funds(body, area), *_roundings(summaries, area)]
+    basis = sum((total.basis for total in taxes), ZERO) if taxes else items + net_sum(expected)
     stamp = list(_stamp_duty(body, area))
-    inside = _explaining(basis - items, [*by_rule, *stamp, *_adjustments(body, items, area)], _SDI_TOLERANCE)
-    if inside is None:
-        inside = by_rule
-    taken = {line.kind for line in inside}
+    in_basis = _lines_filling_gap(
+        basis - items, [*expected, *stamp, *_adjustments(body, items, area)], _SDI_TOLERANCE
+    )
+    if in_basis is None:
+        in_basis = expected
+    kinds_in_basis = {line.kind for line in in_basis}
     vat = sum((total.tax for total in taxes), ZERO)
-    left = [line for line in (*stamp, *_adjustments(body, basis + vat, area)) if line.kind not in taken]
-    outside = _after_vat(body, left, basis, vat) if left else []
-    if outside is None:
-        return Amounts(inside, [], unclear=left)
-    return Amounts(inside, [replace(line, vat_rate=ZERO) for line in outside], [])
+    remaining = [
+        line for line in (*stamp, *_adjustments(body, basis + vat, area)) if line.kind not in kinds_in_basis
+    ]
+    after_vat = _confirmed_after_vat(body, remaining, basis, vat) if remaining else []
+    if after_vat is None:
+        return DocumentAmounts(in_basis, [], unconfirmed=remaining)
+    return DocumentAmounts(in_basis, [replace(line, vat_rate=ZERO) for line in after_vat], [])
 
 
-def _after_vat(
-    body: Fields, left: list[InvoiceLine], basis: Decimal, vat: Decimal
+def _confirmed_after_vat(
+    body: XmlFields, candidates: list[InvoiceLine], basis: Decimal, vat: Decimal
 ) -> list[InvoiceLine] | None:
-    """Those that the total or the payments confirm. Where neither is printed, those with a printed size."""
+    """The candidates that the total or the payments confirm, or None if no choice of them fits.
+
+    Where neither is printed, all candidates count whose amount is printed.
+    """
     due = basis + vat + (body.number("rounding") or ZERO)
-    withheld, paid = _sum(body.each("withheld")), _sum(body.each("payments"))
+    withheld, paid = _sum_amounts(body.groups_of("withheld")), _sum_amounts(body.groups_of("payments"))
     stated = [amount for amount in (body.number("total"), paid) if amount]
     for amount in stated:
         for kept_back in (ZERO, withheld, vat, withheld + vat):  # under split payment the buyer keeps the VAT
-            if (found := _explaining(amount + kept_back - due, left, CENT)) is not None:
-                return found
+            if (confirmed := _lines_filling_gap(amount + kept_back - due, candidates, CENT)) is not None:
+                return confirmed
     if stated:
         return None
     billed = body.number("stamp_duty") and not _has_stamp_line(body)
-    return [line for line in left if line.kind is not LineKind.STAMP_DUTY or billed]
+    return [line for line in candidates if line.kind is not LineKind.STAMP_DUTY or billed]
 
 
-def _explaining(gap: Decimal, lines: Sequence[InvoiceLine], tolerance: Decimal) -> list[InvoiceLine] | None:
+def _lines_filling_gap(
+    gap: Decimal, lines: Sequence[InvoiceLine], tolerance: Decimal
+) -> list[InvoiceLine] | None:
     """The fewest lines that come closest to filling the gap, if that is close enough."""
     if not lines:
         return [] if abs(gap) <= tolerance else None
@@ -99,14 +108,15 @@ def _explaining(gap: Decimal, lines: Sequence[InvoiceLine], tolerance: Decimal) 
     return list(best) if abs(gap - net_sum(best)) <= tolerance else None
 
 
-def _funds(body: Fields, area: str) -> Iterator[InvoiceLine]:
-    for fund in body.each("funds"):
+def _funds(body: XmlFields, area: str) -> Iterator[InvoiceLine]:
+    for fund in body.groups_of("funds"):
         if amount := fund.number("amount"):
             text = f"Contributo cassa previdenziale {fund.text('type')}".strip()
             yield InvoiceLine(text, amount, area, kind=LineKind.FUND, vat_rate=fund.rate("rate"))
 
 
-def _roundings(summaries: list[Fields], area: str) -> Iterator[InvoiceLine]:
+def _roundings(summaries: list[XmlFields], area: str) -> Iterator[InvoiceLine]:
+    """A line for each rounding in the VAT summaries."""
     for summary in summaries:
         if amount := cents(summary.number("rounding") or ZERO):
             yield InvoiceLine(
@@ -114,26 +124,27 @@ def _roundings(summaries: list[Fields], area: str) -> Iterator[InvoiceLine]:
             )
 
 
-def _stamp_duty(body: Fields, area: str) -> Iterator[InvoiceLine]:
+def _stamp_duty(body: XmlFields, area: str) -> Iterator[InvoiceLine]:
     if body.text("stamp") or body.text("stamp_duty"):
         amount = body.number("stamp_duty") or _USUAL_STAMP_DUTY
         yield InvoiceLine("Imposta di bollo", amount, area, kind=LineKind.STAMP_DUTY, vat_rate=ZERO)
 
 
-def _has_stamp_line(body: Fields) -> bool:
+def _has_stamp_line(body: XmlFields) -> bool:
+    """Whether an item without VAT already charges the stamp duty."""
     duty = body.number("stamp_duty")
-    rows = (row for part in body.each("goods") for row in part.each("items"))
+    rows = (row for part in body.groups_of("goods") for row in part.groups_of("items"))
     return any(row.number("amount") == duty and not row.rate("rate") for row in rows)
 
 
-def _adjustments(body: Fields, base: Decimal, area: str) -> Iterator[InvoiceLine]:
-    """A percentage applies to what the ones before it have left."""
-    if len(body.each("adjustments")) > limits.CASCADING_DISCOUNTS:
+def _adjustments(body: XmlFields, base: Decimal, area: str) -> Iterator[InvoiceLine]:
+    """The discounts and surcharges as lines. A percentage applies to what the ones before it have left."""
+    if len(body.groups_of("adjustments")) > limits.CASCADING_DISCOUNTS:
         raise InputError("limit.discounts", limit=limits.CASCADING_DISCOUNTS)
-    for each in body.each("adjustments"):
-        percent = min(abs(each.number("percent") or ZERO), Decimal(100))
-        size = abs(each.number("amount") or cents(base * percent / 100)).copy_sign(base)
-        discount = each.text("type").upper() == "SC"
+    for adjustment in body.groups_of("adjustments"):
+        percent = min(abs(adjustment.number("percent") or ZERO), Decimal(100))
+        size = abs(adjustment.number("amount") or cents(base * percent / 100)).copy_sign(base)
+        discount = adjustment.text("type").upper() == "SC"
         base += -size if discount else size
         if size and discount:
             yield InvoiceLine("Sconto", -size, area, kind=LineKind.DISCOUNT)
@@ -141,5 +152,5 @@ def _adjustments(body: Fields, base: Decimal, area: str) -> Iterator[InvoiceLine
             yield InvoiceLine("Maggiorazione", size, area, kind=LineKind.CHARGE)
 
 
-def _sum(groups: list[Fields]) -> Decimal:
-    return sum((each.number("amount") or ZERO for each in groups), ZERO)
+def _sum_amounts(groups: list[XmlFields]) -> Decimal:
+    return sum((group.number("amount") or ZERO for group in groups), ZERO)

@@ -20,14 +20,14 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
 def no_invoice_data() -> InputError:
-    """What to say of a PDF that holds only pages."""
+    """The error for a PDF that holds only pages."""
     return InputError("einvoice.pdf_without_data")
 
 
 def embedded_xml(content: bytes) -> Iterator[tuple[bytes, bool]]:
     """Each attached XML file, and whether it has a standard name for the invoice. Those come first."""
     try:
-        attached = [(_name(file), file) for file in PdfReader(io.BytesIO(content)).attachment_list]
+        attached = [(_attachment_name(file), file) for file in PdfReader(io.BytesIO(content)).attachment_list]
         attached.sort(key=lambda pair: pair[0] not in _STANDARD_NAMES)
         for name, file in [pair for pair in attached if pair[0].endswith(".xml")][:_MOST_TO_TRY]:
             xml = file.content
@@ -44,7 +44,7 @@ def embedded_xml(content: bytes) -> Iterator[tuple[bytes, bool]]:
         raise InputError("einvoice.pdf_damaged") from None
 
 
-def _name(file: EmbeddedFile) -> str:
-    """An attachment has a key and a file name, and either may be the telling one."""
+def _attachment_name(file: EmbeddedFile) -> str:
+    """An attachment's key or its file name, whichever looks more like an invoice's."""
     names = [str(name).lower() for name in (file.alternative_name, file.name) if name]
     return min(names, key=lambda name: (name not in _STANDARD_NAMES, not name.endswith(".xml")), default="")

@@ -9,7 +9,7 @@ from decimal import Decimal
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party, TaxTotal
 from kontier.domain.money import CENT, cents, infer_vat_rate
 from kontier.domain.problems import InputError, Problem
-from kontier.formats.einvoices.xml import Fields, position
+from kontier.formats.einvoices.xml import XmlFields, position
 from kontier.i18n.messages import Message
 
 ZERO = Decimal("0.00")
@@ -30,7 +30,7 @@ _IBAN = re.compile(r"[A-Z]{2}\d\d[A-Z0-9]{11,30}")
 
 
 @dataclass(slots=True)
-class Printed:
+class PrintedInvoice:
     """An invoice with the signs that it prints.
 
     `basis` is the printed total that its lines should add up to. `texts` are lines without an amount.
@@ -39,11 +39,11 @@ class Printed:
     invoice: Invoice
     basis: Decimal | None
     texts: tuple[str, ...] = ()
-    remarks: tuple[Problem, ...] = ()
+    warnings: tuple[Problem, ...] = ()
 
 
-def settle(printed: Printed) -> tuple[Invoice, list[Problem]]:
-    """The invoice as it affects the cost, and what a bookkeeper should know about it."""
+def finalise(printed: PrintedInvoice) -> tuple[Invoice, list[Problem]]:
+    """The invoice to book, with signs as they affect the cost, and any warnings about it."""
     invoice, basis = printed.invoice, printed.basis
     if not any(line.kind is LineKind.ITEM for line in invoice.lines):
         invoice = replace(invoice, lines=_lines_from_totals(printed))
@@ -52,9 +52,9 @@ def settle(printed: Printed) -> tuple[Invoice, list[Problem]]:
     net = net_sum(invoice.lines)
     if invoice.credit_note and (basis or net) >= 0:  # some print their amounts negative already
         invoice, net, basis = negated(invoice), -net, basis and -basis
-    remarks = list(printed.remarks)
+    warnings = list(printed.warnings)
     if basis is not None and abs(basis - net) >= CENT:
-        remarks.append(
+        warnings.append(
             Problem(
                 "einvoice.lines_differ_from_total",
                 lines=cents(net),
@@ -63,7 +63,7 @@ def settle(printed: Printed) -> tuple[Invoice, list[Problem]]:
             )
         )
     return invoice, [
-        remark.at(location=Message("einvoice.invoice", number=invoice.number)) for remark in remarks
+        warning.at(location=Message("einvoice.invoice", number=invoice.number)) for warning in warnings
     ]
 
 
@@ -72,30 +72,30 @@ def net_sum(lines: Iterable[InvoiceLine]) -> Decimal:
     return sum((line.amount for line in lines if line.amount), ZERO)
 
 
-def by_rate(totals: Iterable[TaxTotal]) -> tuple[TaxTotal, ...]:
-    """One total per rate, where an invoice prints one for each reason of exemption."""
+def merge_by_rate(totals: Iterable[TaxTotal]) -> tuple[TaxTotal, ...]:
+    """The totals merged into one per rate, since an invoice may print one for each reason of exemption."""
     merged: dict[Decimal, TaxTotal] = {}
     for total in totals:
-        old = merged.get(total.rate)
+        earlier = merged.get(total.rate)
         merged[total.rate] = (
-            TaxTotal(old.rate, old.basis + total.basis, old.tax + total.tax) if old else total
+            TaxTotal(earlier.rate, earlier.basis + total.basis, earlier.tax + total.tax) if earlier else total
         )
     return tuple(merged.values())
 
 
-def tax_total(fields: Fields) -> TaxTotal:
+def tax_total(fields: XmlFields) -> TaxTotal:
     """The total in the fields `rate`, `basis` and `tax`."""
     return TaxTotal(fields.rate("rate") or ZERO, fields.number("basis") or ZERO, fields.number("tax") or ZERO)
 
 
-def invoice_number(fields: Fields) -> str:
+def invoice_number(fields: XmlFields) -> str:
     """The field `number`, which every invoice has."""
     if number := fields.text("number"):
         return number
     raise InputError("einvoice.no_number", location=position(fields.element))
 
 
-def issue_date(fields: Fields) -> datetime.date:
+def issue_date(fields: XmlFields) -> datetime.date:
     """The field `date`, which every invoice has."""
     if date := fields.date("date"):
         return date
@@ -117,7 +117,7 @@ def payment_method(code: str) -> str:
     return _PAYMENT_METHODS.get(code.upper(), code)
 
 
-def item_text(fields: Fields) -> str:
+def item_text(fields: XmlFields) -> str:
     """An item's `name` and `detail`, without saying one twice; else its `note` or `article`."""
     name, detail = fields.text("name"), fields.text("detail")
     if detail not in name:
@@ -125,7 +125,7 @@ def item_text(fields: Fields) -> str:
     return name or fields.text("note") or fields.text("article")
 
 
-def item(fields: Fields, rate: Decimal | None, area: str, account_hint: str) -> InvoiceLine:
+def item_line(fields: XmlFields, rate: Decimal | None, area: str, account_hint: str) -> InvoiceLine:
     """A printed line. Its own amount already holds its discounts and charges."""
     return InvoiceLine(
         item_text(fields),
@@ -138,8 +138,8 @@ def item(fields: Fields, rate: Decimal | None, area: str, account_hint: str) -> 
     )
 
 
-def _quantity(fields: Fields) -> Decimal | None:
-    """It is only evidence, so an odd one does not keep the invoice out."""
+def _quantity(fields: XmlFields) -> Decimal | None:
+    """The item's quantity, or None if it is malformed: it is too minor to keep the invoice out."""
     try:
         return fields.number("quantity")
     except InputError:
@@ -147,7 +147,7 @@ def _quantity(fields: Fields) -> Decimal | None:
 
 
 def _with_rates(invoice: Invoice) -> tuple[InvoiceLine, ...]:
-    """Lines without a VAT rate get the only one there is, or are divided as the printed bases show."""
+    """The lines with missing VAT rates filled in: the invoice's only rate, or as the printed bases show."""
     unrated = [line for line in invoice.lines if line.vat_rate is None]
     if len(invoice.taxes) == 1:
         rate = invoice.taxes[0].rate
@@ -164,7 +164,7 @@ def _with_rates(invoice: Invoice) -> tuple[InvoiceLine, ...]:
     return (*rated, *(replace(unrated[0], amount=gap, vat_rate=rate) for rate, gap in gaps.items() if gap))
 
 
-def _lines_from_totals(printed: Printed) -> tuple[InvoiceLine, ...]:
+def _lines_from_totals(printed: PrintedInvoice) -> tuple[InvoiceLine, ...]:
     """One line per VAT rate. The basis already holds the document's charges and discounts."""
     invoice = printed.invoice
     shares: list[tuple[Decimal | None, Decimal]] = [(total.rate, total.basis) for total in invoice.taxes]
@@ -181,7 +181,7 @@ def _lines_from_totals(printed: Printed) -> tuple[InvoiceLine, ...]:
 
 
 def negated(invoice: Invoice) -> Invoice:
-    """The invoice with every sign turned."""
+    """The invoice with every sign reversed."""
     return replace(
         invoice,
         lines=tuple(replace(line, amount=line.amount and -line.amount) for line in invoice.lines),

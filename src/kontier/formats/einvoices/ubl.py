@@ -3,16 +3,16 @@
 from kontier.domain.invoices import Invoice, Party, TaxTotal
 from kontier.domain.problems import Problem
 from kontier.formats.einvoices import printed
-from kontier.formats.einvoices.adjustments import adjustments
-from kontier.formats.einvoices.printed import ZERO, Printed
-from kontier.formats.einvoices.xml import Element, Fields, Shape, local_name
+from kontier.formats.einvoices.adjustments import adjustment_lines
+from kontier.formats.einvoices.printed import ZERO, PrintedInvoice
+from kontier.formats.einvoices.xml import Element, FieldPaths, XmlFields, local_name
 
-_PARTY = Shape(
+_PARTY = FieldPaths(
     legal_name="PartyLegalEntity/RegistrationName",
     trading_name="PartyName/Name",
-    registrations=("PartyTaxScheme", Shape(id="CompanyID", scheme="TaxScheme/ID")),
+    registrations=("PartyTaxScheme", FieldPaths(id="CompanyID", scheme="TaxScheme/ID")),
 )
-_LINE = Shape(  # a SubInvoiceLine is already part of its parent's amount
+_LINE = FieldPaths(  # a SubInvoiceLine is already part of its parent's amount
     name="Item/Name",
     detail="Item/Description",
     note="Note",
@@ -22,11 +22,11 @@ _LINE = Shape(  # a SubInvoiceLine is already part of its parent's amount
     rate="Item/ClassifiedTaxCategory/Percent",
     hint="AccountingCost",
 )
-_ADJUSTMENT = Shape(
+_ADJUSTMENT = FieldPaths(
     is_charge="ChargeIndicator", reason="AllowanceChargeReason", amount="Amount", rate="TaxCategory/Percent"
 )
-_TAX = Shape(basis="TaxableAmount", tax="TaxAmount", rate="TaxCategory/Percent")
-_DOCUMENT = Shape(
+_TAX = FieldPaths(basis="TaxableAmount", tax="TaxAmount", rate="TaxCategory/Percent")
+_DOCUMENT = FieldPaths(
     number="ID",
     date="IssueDate",
     type="InvoiceTypeCode|CreditNoteTypeCode",
@@ -40,7 +40,7 @@ _DOCUMENT = Shape(
     buyer=("AccountingCustomerParty/Party", _PARTY),
     payment="PaymentMeans/PaymentMeansCode",
     account="PaymentMeans/PayeeFinancialAccount/ID",
-    third_parties=("PrepaidPayment", Shape(amount="PaidAmount")),
+    third_parties=("PrepaidPayment", FieldPaths(amount="PaidAmount")),
     adjustments=("AllowanceCharge", _ADJUSTMENT),
     taxes=("TaxTotal/TaxSubtotal", _TAX),
     charges="LegalMonetaryTotal/ChargeTotalAmount",
@@ -52,19 +52,23 @@ _DOCUMENT = Shape(
 )
 
 
-def read(root: Element) -> list[Printed]:
+def read(root: Element) -> list[PrintedInvoice]:
     """The one invoice of a UBL document."""
     document = _DOCUMENT.find(root)
-    buyer = _party(document.each("buyer"))
+    buyer = _party(document.groups_of("buyer"))
     hint = document.text("hint")
     currency = document.text("currency").upper() or document.attribute("payable", "currencyID")
-    items = [printed.item(line, line.rate("rate"), buyer.name, hint) for line in document.each("lines")]
+    items = [
+        printed.item_line(line, line.rate("rate"), buyer.name, hint) for line in document.groups_of("lines")
+    ]
     basis = document.number("basis")
-    derived = adjustments(document, None if basis is None else basis - printed.net_sum(items), buyer.name)
+    derived = adjustment_lines(
+        document, None if basis is None else basis - printed.net_sum(items), buyer.name
+    )
     invoice = Invoice(
         printed.invoice_number(document),
         printed.issue_date(document),
-        _party(document.each("seller"), document.text("account")),
+        _party(document.groups_of("seller"), document.text("account")),
         (
             *(line for line in items if line.amount is not None),
             *derived,
@@ -75,30 +79,35 @@ def read(root: Element) -> list[Printed]:
         printed.payment_method(document.text("payment")),
         document.date("due") or document.date("credit_due"),
         document.date("delivered") or document.date("period_end"),
-        _taxes(document.each("taxes"), currency),
+        _taxes(document.groups_of("taxes"), currency),
         document.number("gross"),
     )
     texts = tuple(line.description for line in items if line.amount is None)
-    return [Printed(invoice, basis, texts, _third_party_remarks(document))]
+    return [PrintedInvoice(invoice, basis, texts, _third_party_warnings(document))]
 
 
-def _party(found: list[Fields], account: str = "") -> Party:
-    if not found:
+def _party(groups: list[XmlFields], account: str = "") -> Party:
+    if not groups:
         return Party()
-    ids = {each.text("scheme").upper() == "VAT": each.text("id") for each in found[0].each("registrations")}
-    name = found[0].text("legal_name") or found[0].text("trading_name")
+    ids = {
+        registration.text("scheme").upper() == "VAT": registration.text("id")
+        for registration in groups[0].groups_of("registrations")
+    }
+    name = groups[0].text("legal_name") or groups[0].text("trading_name")
     return printed.party(name, ids.get(True, ""), ids.get(False, ""), account)
 
 
-def _taxes(subtotals: list[Fields], currency: str) -> tuple[TaxTotal, ...]:
-    """The VAT may be printed a second time, in the currency of the seller's tax return."""
-    own = [each for each in subtotals if each.attribute("tax", "currencyID") in (currency, "")]
-    return printed.by_rate(map(printed.tax_total, own))
+def _taxes(subtotals: list[XmlFields], currency: str) -> tuple[TaxTotal, ...]:
+    """The VAT totals in the invoice's currency. They may be repeated in that of the seller's tax return."""
+    in_currency = [
+        subtotal for subtotal in subtotals if subtotal.attribute("tax", "currencyID") in (currency, "")
+    ]
+    return printed.merge_by_rate(map(printed.tax_total, in_currency))
 
 
-def _third_party_remarks(document: Fields) -> tuple[Problem, ...]:
-    """XRechnung collects third parties' claims on top of the gross, in the element for prepayments."""
-    claims = sum((each.number("amount") or ZERO for each in document.each("third_parties")), ZERO)
+def _third_party_warnings(document: XmlFields) -> tuple[Problem, ...]:
+    """A warning of third parties' claims, which XRechnung lists as prepayments on top of the gross."""
+    claims = sum((claim.number("amount") or ZERO for claim in document.groups_of("third_parties")), ZERO)
     if claims <= 0 or (document.number("payable") or ZERO) <= (document.number("gross") or ZERO):
         return ()
     return (Problem("einvoice.third_party_claims", amount=claims),)

@@ -11,7 +11,7 @@ from kontier.formats import limits
 
 
 class Wrapper(StrEnum):
-    """What a file is on the outside."""
+    """A file's outermost format."""
 
     XML = "xml"
     SIGNATURE = "p7m"
@@ -40,8 +40,8 @@ _PATTERNS = {wrapper: re.compile(start, re.DOTALL) for wrapper, start in _STARTS
 def recognise(content: bytes) -> Wrapper | None:
     """What these bytes are, or None for anything that may be a table."""
     for wrapper, pattern in _PATTERNS.items():
-        if found := pattern.match(content, 0, _HEAD):
-            is_plain_text = wrapper is Wrapper.BASE64 and not recognise(binascii.a2b_base64(found["head"]))
+        if match := pattern.match(content, 0, _HEAD):
+            is_plain_text = wrapper is Wrapper.BASE64 and not recognise(binascii.a2b_base64(match["head"]))
             return None if is_plain_text else wrapper
     return None
 
@@ -50,48 +50,49 @@ def read_wrapped(source: Source, wrapper: Wrapper) -> Contents:
     """The invoices inside. A PDF or an image that gives none keeps that as its `format`."""
     try:
         limits.check_size(len(source.content), limits.INVOICE_BYTES)
-        return _open(source.name, source.content, wrapper, depth=0)
+        return _unwrap(source.name, source.content, wrapper, depth=0)
     except InputError as error:
         return Contents(source.name, wrapper.value, problem=error.problem.at(source.name))
 
 
-def _open(name: str, content: bytes, wrapper: Wrapper | None, depth: int) -> Contents:
+def _unwrap(name: str, content: bytes, wrapper: Wrapper | None, depth: int) -> Contents:
+    """Decode and unsign the content until XML or a PDF appears, and read that."""
     if depth > limits.WRAPPER_DEPTH:
         raise InputError("limit.wrapper_depth", limit=limits.WRAPPER_DEPTH)
     match wrapper:
         case Wrapper.XML if _WEB_TABLE.match(content, 0, _HEAD):
             raise InputError("file.web_page")
         case Wrapper.XML:
-            return _xml(name, content)
+            return _read_padded_xml(name, content)
         case Wrapper.PDF:
-            return _pdf(name, content)
+            return _read_pdf(name, content)
         case Wrapper.IMAGE:
             raise InputError("einvoice.image_without_data")
         case Wrapper.BASE64:
-            inner = _decoded(content)
+            inner = _decode_base64(content)
         case Wrapper.SIGNATURE:
             from kontier.formats.einvoices.signatures import signed_content
 
             inner = signed_content(content)
         case None:
             raise InputError("einvoice.unknown_signed_content")
-    return _open(name, inner, recognise(inner), depth + 1)
+    return _unwrap(name, inner, recognise(inner), depth + 1)
 
 
-def _xml(name: str, content: bytes) -> Contents:
-    from kontier.formats.einvoices.documents import read_xml
+def _read_padded_xml(name: str, content: bytes) -> Contents:
+    from kontier.formats.einvoices.syntaxes import read_xml
 
-    if found := _EIGHT_BIT_START.match(content):  # mail programs and editors add padding, and XML allows none
-        content = content[found.end() - 1 :].rstrip(b"\0\x1a \t\r\n")
+    if match := _EIGHT_BIT_START.match(content):  # mail programs and editors add padding, and XML allows none
+        content = content[match.end() - 1 :].rstrip(b"\0\x1a \t\r\n")
     return read_xml(name, content)
 
 
-def _pdf(name: str, content: bytes) -> Contents:
+def _read_pdf(name: str, content: bytes) -> Contents:
     from kontier.formats.einvoices.pdf import embedded_xml, no_invoice_data
 
     for xml, is_the_invoice in embedded_xml(content):
         try:
-            contents = _xml(name, xml)
+            contents = _read_padded_xml(name, xml)
         except InputError:
             if is_the_invoice:
                 raise
@@ -101,7 +102,7 @@ def _pdf(name: str, content: bytes) -> Contents:
     raise no_invoice_data()
 
 
-def _decoded(content: bytes) -> bytes:
+def _decode_base64(content: bytes) -> bytes:
     try:
         return binascii.a2b_base64(_ARMOUR.sub(b"", content) + b"==")  # some producers leave the padding off
     except binascii.Error:

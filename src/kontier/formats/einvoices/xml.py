@@ -68,20 +68,22 @@ def position(element: Element) -> Message:
     return Message("einvoice.xml_line", line=element.sourceline)
 
 
-class Fields:
-    """What a `Shape` found under one element. A field that is absent or empty gives "" or None."""
+class XmlFields:
+    """What a `FieldPaths` found under one element. A field that is absent or empty gives "" or None."""
 
     __slots__ = ("element", "groups", "values")
 
     def __init__(self, element: Element) -> None:
         self.element = element
         self.values: dict[str, Element] = {}
-        self.groups: dict[str, list[Fields]] = {}
+        self.groups: dict[str, list[XmlFields]] = {}
 
-    def each(self, field: str) -> list["Fields"]:
+    def groups_of(self, field: str) -> list["XmlFields"]:
+        """The matches of a field that has fields of its own."""
         return self.groups.get(field, [])
 
     def text(self, field: str) -> str:
+        """The field's text, with white space collapsed."""
         element = self.values.get(field)
         if element is None:
             return ""
@@ -93,10 +95,12 @@ class Fields:
         return " ".join(text.split())
 
     def attribute(self, field: str, name: str) -> str:
+        """An attribute of the field's element, in capitals."""
         element = self.values.get(field)
         return "" if element is None else element.get(name, "").strip().upper()
 
     def number(self, field: str) -> Decimal | None:
+        """The field as a number with at least two decimals."""
         if not (text := self.text(field)):
             return None
         if not _NUMBER.fullmatch(text):
@@ -107,6 +111,7 @@ class Fields:
         return Decimal(f"{whole}.{fraction.rstrip('0'):0<2}")
 
     def rate(self, field: str) -> Decimal | None:
+        """The field as a percentage from 0 to 100."""
         rate = self.number(field)
         if rate is not None and not 0 <= rate <= 100:
             raise self.error_at(
@@ -117,8 +122,8 @@ class Fields:
     def date(self, field: str) -> datetime.date | None:
         """The day, without any time or zone after it; None if it is not a whole date."""
         try:
-            found = _DATE.match(self.text(field))
-            return datetime.date(int(found[1]), int(found[2]), int(found[3])) if found else None
+            match = _DATE.match(self.text(field))
+            return datetime.date(int(match[1]), int(match[2]), int(match[3])) if match else None
         except ValueError:
             return None
 
@@ -132,47 +137,51 @@ class Fields:
 
 
 @dataclass(slots=True)
-class _Step:
-    children: dict[str, "_Step"]
+class _PathNode:
+    """One element name in the tree of all paths. The last node of a path names its field."""
+
+    children: dict[str, "_PathNode"]
     field: str = ""
-    group: "Shape | None" = None
+    group: "FieldPaths | None" = None
 
 
-class Shape:
+class FieldPaths:
     """Where fields lie under an element, whatever the namespaces.
 
-    A field is a path, whose first match with text counts, or a path and the `Shape` of each of its
+    A field is a path, whose first match with text counts, or a path and the `FieldPaths` of each of its
     matches. `A|B` in a path stands for either name, and `.` for the element itself.
     """
 
-    def __init__(self, **fields: "str | tuple[str, Shape]") -> None:
-        self._own = next((field for field, path in fields.items() if path == "."), "")
-        self._steps: dict[str, _Step] = {}
+    def __init__(self, **fields: "str | tuple[str, FieldPaths]") -> None:
+        self._own_text_field = next((field for field, path in fields.items() if path == "."), "")
+        self._steps: dict[str, _PathNode] = {}
         for field, where in fields.items():
             path, group = (where, None) if isinstance(where, str) else where
-            step = _Step(self._steps)
+            step = _PathNode(self._steps)
             for either in path.split("/"):
                 names, siblings = either.split("|"), step.children
-                step = siblings.get(names[0]) or _Step({})
+                step = siblings.get(names[0]) or _PathNode({})
                 siblings.update(dict.fromkeys(names, step))
             step.field, step.group = field, group
 
-    def find(self, element: Element) -> Fields:
-        found = Fields(element)
-        if self._own:
-            found.values[self._own] = element
-        _walk(element, self._steps, found)
-        return found
+    def find(self, element: Element) -> XmlFields:
+        """The fields under this element."""
+        fields = XmlFields(element)
+        if self._own_text_field:
+            fields.values[self._own_text_field] = element
+        _walk(element, self._steps, fields)
+        return fields
 
 
-def _walk(parent: Element, steps: dict[str, _Step], found: Fields) -> None:
+def _walk(parent: Element, steps: dict[str, _PathNode], fields: XmlFields) -> None:
+    """Collect into `fields` what the paths match under `parent`."""
     for element in parent:
         step = steps.get(element.tag.rpartition("}")[2])
         if step is None:
             continue
         if step.group:
-            found.groups.setdefault(step.field, []).append(step.group.find(element))
+            fields.groups.setdefault(step.field, []).append(step.group.find(element))
         elif step.children:
-            _walk(element, step.children, found)
-        elif step.field not in found.values and (element.text or "").strip():
-            found.values[step.field] = element
+            _walk(element, step.children, fields)
+        elif step.field not in fields.values and (element.text or "").strip():
+            fields.values[step.field] = element

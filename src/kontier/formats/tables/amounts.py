@@ -1,4 +1,4 @@
-"""Amounts as people and spreadsheets write them."""
+"""Parsing amounts as people and spreadsheets write them."""
 
 import re
 import unicodedata
@@ -7,9 +7,9 @@ from decimal import Decimal
 
 from kontier.domain.files import DecimalMark
 from kontier.formats.limits import AMOUNT_DIGITS
-from kontier.formats.tables.grid import Number
+from kontier.formats.tables.grid import NumericCell
 
-Readings = dict[DecimalMark, Decimal]
+AmountReadings = dict[DecimalMark, Decimal]
 """What a cell would mean under each decimal mark that it allows."""
 
 _PLAIN = re.compile(rf"-?[0-9]{{1,{AMOUNT_DIGITS}}}[.,][0-9]{{1,2}}")
@@ -31,25 +31,28 @@ _SPELLINGS = {
     DecimalMark.POINT: re.compile(rf"({_WHOLE.format(',')})(?:\.([0-9]*))?"),
     DecimalMark.COMMA: re.compile(rf"({_WHOLE.format('[.]')})(?:,([0-9]*))?"),
 }
-_FLOAT_NOISE = 9
+_MAX_DECIMALS = 9
 
 
-def readings(cell: str) -> Readings:
+def readings(cell: str) -> AmountReadings:
     """The cell's possible values; none if it is not an amount."""
-    if type(cell) is not Number and _PLAIN.fullmatch(cell):
+    if type(cell) is not NumericCell and _PLAIN.fullmatch(cell):
         return {DecimalMark.COMMA if "," in cell else DecimalMark.POINT: Decimal(cell.replace(",", "."))}
-    found = {mark: value for mark, value in _spelled(cell).items() if value.adjusted() < AMOUNT_DIGITS}
-    if type(cell) is Number and found:
-        return dict.fromkeys(DecimalMark, found[DecimalMark.POINT])
-    return found
+    by_mark = {
+        mark: value for mark, value in _parse_formatted(cell).items() if value.adjusted() < AMOUNT_DIGITS
+    }
+    if type(cell) is NumericCell and by_mark:
+        return dict.fromkeys(DecimalMark, by_mark[DecimalMark.POINT])
+    return by_mark
 
 
-def marks_shown(cells: Iterable[Readings]) -> set[DecimalMark]:
-    """The decimal marks that some cell cannot do without."""
+def required_marks(cells: Iterable[AmountReadings]) -> set[DecimalMark]:
+    """The decimal marks of the cells that are an amount under only one mark."""
     return {next(iter(cell)) for cell in cells if len(cell) == 1}
 
 
-def _spelled(cell: str) -> Readings:
+def _parse_formatted(cell: str) -> AmountReadings:
+    """The readings of a cell that may hold a currency, thousands marks or a bookkeeper's sign."""
     text = _SPACING.sub("", _CURRENCY.sub("", unicodedata.normalize("NFKC", cell).upper())).translate(_DASHES)
     if text in ("-", "--"):  # the accounting format's zero
         return dict.fromkeys(DecimalMark, Decimal(0))
@@ -58,16 +61,16 @@ def _spelled(cell: str) -> Readings:
     match = _SIGNED.fullmatch(re.sub(r"(?<=[0-9][.,])--?$", "00", text))
     if not match or (sign := match.group("before", "after")) not in _NEGATIVE | _POSITIVE:
         return {}
-    found = {}
+    by_mark = {}
     for mark, spelling in _SPELLINGS.items():
         if (parts := spelling.fullmatch(match["digits"])) and any(parts.groups()):
-            value = _value(re.sub("[.,]", "", parts[1]), parts[2] or "")
-            found[mark] = -value if sign in _NEGATIVE else value
-    return found
+            value = _decimal_from_parts(re.sub("[.,]", "", parts[1]), parts[2] or "")
+            by_mark[mark] = -value if sign in _NEGATIVE else value
+    return by_mark
 
 
-def _value(whole: str, fraction: str) -> Decimal:
+def _decimal_from_parts(whole: str, fraction: str) -> Decimal:
     value = Decimal(f"{whole or 0}.{fraction}")
-    if len(fraction) <= _FLOAT_NOISE:
+    if len(fraction) <= _MAX_DECIMALS:
         return value
-    return Decimal(f"{round(value, _FLOAT_NOISE).normalize():f}")  # 0.30000000000000004 was a float
+    return Decimal(f"{round(value, _MAX_DECIMALS).normalize():f}")  # 0.30000000000000004 was a float

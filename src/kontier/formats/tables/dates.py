@@ -1,13 +1,13 @@
-"""Dates as people and spreadsheets write them."""
+"""Parsing dates as people and spreadsheets write them."""
 
 import datetime
 import re
 from collections.abc import Collection
 
 from kontier.domain.files import DateOrder
-from kontier.formats.tables.headings import plain
+from kontier.formats.tables.headings import normalise
 
-Readings = dict[DateOrder, datetime.date]
+DateReadings = dict[DateOrder, datetime.date]
 """What a cell would mean under each order that it allows."""
 
 _TIME = re.compile(
@@ -43,49 +43,52 @@ _YEARS = range(1000, 10_000)
 _CENTURY_TURN = 70
 
 
-def readings(cell: str) -> Readings:
+def readings(cell: str) -> DateReadings:
     """The cell's possible dates; none if it is not a date."""
     text = _TIME.sub("", cell.strip().lstrip("'")[:80])
     if match := _NUMERIC.fullmatch(text):
-        return _numeric(*match.groups())
+        return _parse_numeric(*match.groups())
     if match := _SERIAL.fullmatch(text):
-        return _settled(_SERIAL_ZERO + datetime.timedelta(int(match[1])))
+        return _in_every_order(_SERIAL_ZERO + datetime.timedelta(int(match[1])))
     if re.fullmatch("[0-9]{8}", text := text.removesuffix(".0")):
-        year_first = text[:2] in ("19", "20") and _settled(_date(text[:4], text[4:6], text[6:]))
-        return year_first or _numeric(text[:2], "", text[2:4], text[4:])
-    return _settled(_worded(text))
+        year_first = text[:2] in ("19", "20") and _in_every_order(_valid_date(text[:4], text[4:6], text[6:]))
+        return year_first or _parse_numeric(text[:2], "", text[2:4], text[4:])
+    return _in_every_order(_parse_with_month_name(text))
 
 
-def orders_allowed(cells: Collection[Readings]) -> list[DateOrder]:
+def orders_allowed(cells: Collection[DateReadings]) -> list[DateOrder]:
     """The orders under which every cell is a date."""
     return [order for order in DateOrder if all(order in cell for cell in cells)]
 
 
 def is_dotted(cell: str) -> bool:
-    """Whether the date has points between its numbers, as only those write who put the day first."""
+    """Whether the date has points between its numbers, which implies that the day comes first."""
     return cell.count(".") > 1
 
 
-def _numeric(first: str, separator: str, second: str, third: str) -> Readings:
+def _parse_numeric(first: str, separator: str, second: str, third: str) -> DateReadings:
     if len(first) == 4:
-        return _settled(_date(first, second, third))
-    found = {DateOrder.DMY: _date(third, second, first), DateOrder.MDY: _date(third, first, second)}
-    if separator == "-" or not any(found.values()):
-        found[DateOrder.YMD] = _date(first, second, third)
-    return {order: date for order, date in found.items() if date}
+        return _in_every_order(_valid_date(first, second, third))
+    by_order = {
+        DateOrder.DMY: _valid_date(third, second, first),
+        DateOrder.MDY: _valid_date(third, first, second),
+    }
+    if separator == "-" or not any(by_order.values()):
+        by_order[DateOrder.YMD] = _valid_date(first, second, third)
+    return {order: date for order, date in by_order.items() if date}
 
 
-def _worded(text: str) -> datetime.date | None:
+def _parse_with_month_name(text: str) -> datetime.date | None:
     numbers = re.findall("[0-9]+", text)
-    words = [plain(word) for word in re.findall(r"[^\W\d_]+", text)]
+    words = [normalise(word) for word in re.findall(r"[^\W\d_]+", text)]
     months = [_MONTH_BY_NAME[word] for word in words if word in _MONTH_BY_NAME]
     if len(numbers) != 2 or not months:
         return None
     day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
-    return _date(year, str(months[-1]), day)  # "mar." before the month is a Tuesday
+    return _valid_date(year, str(months[-1]), day)  # "mar." before the month is a Tuesday
 
 
-def _date(year: str, month: str, day: str) -> datetime.date | None:
+def _valid_date(year: str, month: str, day: str) -> datetime.date | None:
     if len(year) == 2:
         year = ("20" if int(year) < _CENTURY_TURN else "19") + year
     try:
@@ -94,5 +97,6 @@ def _date(year: str, month: str, day: str) -> datetime.date | None:
         return None
 
 
-def _settled(date: datetime.date | None) -> Readings:
+def _in_every_order(date: datetime.date | None) -> DateReadings:
+    """The readings of a date that does not depend on the order of day and month."""
     return dict.fromkeys(DateOrder, date) if date else {}

@@ -20,8 +20,8 @@ _TOP_CHARACTERS = 100_000
 _HEADING_CHARACTERS = 16
 
 
-class Number(str):
-    """A spreadsheet's numeric cell: its point is the decimal mark, whatever the other cells use."""
+class NumericCell(str):
+    """The text of a spreadsheet's numeric cell: its point is the decimal mark, whatever other cells use."""
 
     __slots__ = ()
 
@@ -57,7 +57,7 @@ def top_rows(text: str, delimiter: str) -> Rows:
     return list(islice(csv.reader(top, delimiter=delimiter, skipinitialspace=True), TOP_ROWS))
 
 
-def split(text: str, delimiter: str) -> Rows:
+def split_rows(text: str, delimiter: str) -> Rows:
     """All rows of the text."""
     try:
         return _split(text, delimiter, quoted=True)
@@ -94,9 +94,9 @@ def _split(text: str, delimiter: str, quoted: bool) -> Rows:
         strict=True,
     )
     rows: Rows = []
-    known: dict[str, str] = {}  # equal cells become one object, and a ledger repeats most of its cells
+    interned: dict[str, str] = {}  # equal cells become one object, and a ledger repeats most of its cells
     try:
-        rows.extend([*map(known.setdefault, row, row)] for row in islice(reader, TABLE_ROWS + 1))
+        rows.extend([*map(interned.setdefault, row, row)] for row in islice(reader, TABLE_ROWS + 1))
     except csv.Error as error:
         place = Message("table.row", row=len(rows) + 1)
         if "field limit" in str(error):

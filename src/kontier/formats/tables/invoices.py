@@ -9,14 +9,14 @@ from itertools import repeat
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party
 from kontier.domain.money import infer_vat_rate, net_of_gross
 from kontier.domain.problems import Problem
-from kontier.formats.tables.documents import RowGroup, documents, parties
-from kontier.formats.tables.headings import plain
+from kontier.formats.tables.documents import RowGroup, group_by_document, parties
+from kontier.formats.tables.headings import normalise
 from kontier.formats.tables.table import Table
 
 Amounts = Sequence[Decimal | None]
 
 _CREDIT_NOTES = {
-    plain(name)
+    normalise(name)
     for name in (
         *("credit note", "credit memo", "381", "Gutschrift", "Rechnungskorrektur", "nota di credito"),
         *("nota credito", "NC", "TD04", "TD08", "abono", "nota de crédito", "avoir"),
@@ -32,7 +32,7 @@ def read_invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice
 
 
 def _with_gross(invoice: Invoice) -> Invoice:
-    """Lines that could not be made net are the total, so that no export adds VAT to them again."""
+    """The invoice with its lines' sum as gross if they still include VAT, so that no export adds it again."""
     if any(line.vat_rate is not None for line in invoice.lines):
         return invoice
     return replace(invoice, gross=sum((line.amount or Decimal(0) for line in invoice.lines), Decimal(0)))
@@ -40,11 +40,11 @@ def _with_gross(invoice: Invoice) -> Invoice:
 
 def _invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice, ...]:
     lines = _lines(table, *_net_and_rates(table, amounts), booked)
-    found = documents(*_carried_down(table))
+    groups = group_by_document(*_document_keys(table))
     if not table.has("currency", "due_date", "service_date", "document_type"):
         return tuple(
-            Invoice(each.number, each.date, each.supplier, tuple(map(lines.__getitem__, each.rows)))
-            for each in found
+            Invoice(group.number, group.date, group.supplier, tuple(map(lines.__getitem__, group.rows)))
+            for group in groups
         )
     details = list(
         zip(
@@ -55,7 +55,10 @@ def _invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice, ..
             strict=True,
         )
     )
-    return tuple(_detailed(each, [lines[row] for row in each.rows], *details[each.rows[0]]) for each in found)
+    return tuple(
+        _invoice_with_details(group, [lines[row] for row in group.rows], *details[group.rows[0]])
+        for group in groups
+    )
 
 
 def _lines(table: Table, amounts: Amounts, rates: Amounts, booked: bool) -> list[InvoiceLine]:
@@ -73,7 +76,7 @@ def _lines(table: Table, amounts: Amounts, rates: Amounts, booked: bool) -> list
             table.texts("article"),
             table.amounts("quantity", lenient=True),
             repeat(""),
-            table.numbers,
+            table.row_numbers,
         )
     )
 
@@ -88,7 +91,7 @@ def _net_and_rates(table: Table, amounts: Amounts) -> tuple[Amounts, Amounts]:
     if _only_gross(table):
         if not table.has("vat_rate"):
             table.warnings.append(Problem("table.gross_without_rates"))
-        return list(map(_net, amounts, rates)), rates
+        return list(map(_net_amount, amounts, rates)), rates
     vats = map(_vat_amount, amounts, table.amounts("gross", lenient=True), table.amounts("vat", lenient=True))
     return amounts, [
         infer_vat_rate(abs(net), vat) if rate is None and net and vat is not None else rate
@@ -105,19 +108,19 @@ def _vat_amount(net: Decimal | None, gross: Decimal | None, vat: Decimal | None)
     return abs(gross) - abs(net) if gross and net else vat and abs(vat)
 
 
-def _currency(text: str) -> str:
-    """A column "Valuta" may just as well hold value dates."""
+def _currency_code(text: str) -> str:
+    """The currency code in a cell, or "": a column "Valuta" may just as well hold value dates."""
     return text if len(text) == 3 and text.isalpha() else _CURRENCIES.get(text, "")
 
 
-def _net(gross: Decimal | None, rate: Decimal | None) -> Decimal | None:
+def _net_amount(gross: Decimal | None, rate: Decimal | None) -> Decimal | None:
     if not gross or not rate or rate < 0:
         return gross
     return net_of_gross(gross, rate)
 
 
-def _carried_down(table: Table) -> tuple[list[str], list[datetime.date | None], list[Party]]:
-    """Numbers, dates and suppliers, where an invoice names them in its first row only (merged cells)."""
+def _document_keys(table: Table) -> tuple[list[str], list[datetime.date | None], list[Party]]:
+    """Each row's number, date and supplier, filled down where only an invoice's first row has them."""
     numbers, dates, suppliers = list(table.texts("invoice_id")), table.dates("date"), parties(table)
     if table.has("invoice_id") and table.has("supplier") and not all(numbers):
         for row in range(1, len(numbers)):
@@ -130,15 +133,16 @@ def _carried_down(table: Table) -> tuple[list[str], list[datetime.date | None], 
     return numbers, dates, suppliers
 
 
-def _detailed(
+def _invoice_with_details(
     document: RowGroup,
     lines: list[InvoiceLine],
     currency: str,
-    kind: str,
+    document_type: str,
     due: datetime.date | None,
     service: datetime.date | None,
 ) -> Invoice:
-    credit_note = plain(kind) in _CREDIT_NOTES
+    """An invoice with its currency, type and further dates. A credit note's lines become negative."""
+    credit_note = normalise(document_type) in _CREDIT_NOTES
     if credit_note and sum(line.amount or 0 for line in lines) > 0:
         lines = [replace(line, amount=line.amount and -line.amount) for line in lines]
     return Invoice(
@@ -146,7 +150,7 @@ def _detailed(
         document.date,
         document.supplier,
         tuple(lines),
-        _currency(currency.upper()),
+        _currency_code(currency.upper()),
         credit_note,
         due_date=due,
         service_date=service,

@@ -6,12 +6,12 @@ from decimal import Decimal
 
 from kontier.domain.journal import JournalEntry, PostingRole
 from kontier.domain.problems import InputError
-from kontier.formats.datev.bookings import Bookings
+from kontier.formats.datev.bookings import BookingRows
 from kontier.formats.tables import double_entry
-from kontier.formats.tables.documents import documents, parties
-from kontier.formats.tables.numbering import account_kinds, skr_account_length
+from kontier.formats.tables.account_classification import classify_accounts, skr_account_length
+from kontier.formats.tables.documents import group_by_document, parties
 from kontier.formats.tables.table import Table
-from kontier.formats.tables.transactions import Transaction, entries, roles
+from kontier.formats.tables.transactions import Transaction, group_into_entries, posting_roles
 
 _ZERO = Decimal(0)
 
@@ -19,57 +19,68 @@ _ZERO = Decimal(0)
 def read_totals(table: Table, amounts: Sequence[Decimal | None]) -> tuple[JournalEntry, ...]:
     """One entry per invoice, with every row as it stands."""
     _require_accounts(table)
-    postings = double_entry.plain_postings(table, _numbers(amounts))
+    postings = double_entry.plain_postings(table, _blanks_as_zero(amounts))
     return tuple(
-        JournalEntry(each.number, each.date, each.supplier, tuple(postings[row] for row in each.rows))
-        for each in documents(table.texts("invoice_id"), table.dates("date"), parties(table))
+        JournalEntry(group.number, group.date, group.supplier, tuple(postings[row] for row in group.rows))
+        for group in group_by_document(table.texts("invoice_id"), table.dates("date"), parties(table))
     )
 
 
 def read_full_journal(table: Table, amounts: Sequence[Decimal | None]) -> tuple[JournalEntry, ...] | None:
     """The entries with a role on every posting, or None if the table shows only one side of them."""
-    numbers = _numbers(amounts)
-    if numbers and any(numbers) and all(table.texts("contra_account")) and all(table.texts("account")):
-        found = _paired(table, numbers)
-        if not table.has("side", "debit") and _mostly_reversed(found):
-            return _paired(table, [-amount for amount in numbers])
-        return found
-    runs = double_entry.balanced_runs(table, numbers)
+    filled_amounts = _blanks_as_zero(amounts)
+    if (
+        filled_amounts
+        and any(filled_amounts)
+        and all(table.texts("contra_account"))
+        and all(table.texts("account"))
+    ):
+        journal = _read_contra_rows(table, filled_amounts)
+        if not table.has("side", "debit") and _mostly_reversed(journal):
+            return _read_contra_rows(table, [-amount for amount in filled_amounts])
+        return journal
+    runs = double_entry.balanced_runs(table, filled_amounts)
     if runs is None:
         return None
     _require_accounts(table)
-    return entries(double_entry.transactions(table, numbers, runs))
+    return group_into_entries(double_entry.transactions_from_runs(table, filled_amounts, runs))
 
 
-def _paired(table: Table, amounts: Sequence[Decimal]) -> tuple[JournalEntry, ...]:
-    """Rows that name both accounts."""
+def _read_contra_rows(table: Table, amounts: Sequence[Decimal]) -> tuple[JournalEntry, ...]:
+    """The entries of a table whose rows name both an account and a contra account."""
     if length := skr_account_length(table):
-        return entries(Bookings(table, length).transactions(amounts, table.dates("date")))
-    return entries(_untaxed_pairs(table, amounts))
+        return group_into_entries(BookingRows(table, length).transactions(amounts, table.dates("date")))
+    return group_into_entries(_contra_transactions(table, amounts))
 
 
-def _untaxed_pairs(table: Table, amounts: Sequence[Decimal]) -> Iterator[Transaction]:
+def _contra_transactions(table: Table, amounts: Sequence[Decimal]) -> Iterator[Transaction]:
+    """One transaction of two legs for each row, with no VAT taken out."""
     postings = double_entry.plain_postings(table, amounts)
     pairs = [
         (posting, replace(posting, account=contra, amount=-posting.amount, tax_key="", foreign_amount=None))
         for posting, contra in zip(postings, table.texts("contra_account"), strict=True)
     ]
-    kinds = account_kinds(table, [[(each.account, each.amount) for each in pair] for pair in pairs])
+    kinds = classify_accounts(table, [[(leg.account, leg.amount) for leg in pair] for pair in pairs])
     rows = zip(table.texts("invoice_id"), table.dates("date"), parties(table), pairs, strict=True)
     for number, date, supplier, pair in rows:
-        legs = tuple(kinds[each.account] for each in pair)
-        booked = roles(legs, [each.amount for each in pair])
-        with_roles = [replace(each, role=role) for each, role in zip(pair, booked, strict=True)]
-        yield Transaction(number, date, supplier, with_roles, legs)
+        leg_kinds = tuple(kinds[leg.account] for leg in pair)
+        leg_roles = posting_roles(leg_kinds, [leg.amount for leg in pair])
+        with_roles = [replace(leg, role=role) for leg, role in zip(pair, leg_roles, strict=True)]
+        yield Transaction(number, date, supplier, with_roles, leg_kinds)
 
 
-def _mostly_reversed(found: Sequence[JournalEntry]) -> bool:
-    """Without a column for the side, the first account may be the credited one."""
-    costs = [each.amount for entry in found for each in entry.postings if each.role is PostingRole.EXPENSE]
+def _mostly_reversed(journal: Sequence[JournalEntry]) -> bool:
+    """Whether most costs came out negative, which shows that the first account is the credited one."""
+    costs = [
+        posting.amount
+        for entry in journal
+        for posting in entry.postings
+        if posting.role is PostingRole.EXPENSE
+    ]
     return sum(amount < 0 for amount in costs) > len(costs) / 2
 
 
-def _numbers(amounts: Sequence[Decimal | None]) -> list[Decimal]:
+def _blanks_as_zero(amounts: Sequence[Decimal | None]) -> list[Decimal]:
     return [_ZERO if amount is None else amount for amount in amounts]
 
 

@@ -1,4 +1,4 @@
-"""Reading any table: what it is to the books, and what it holds."""
+"""Reading any table: deciding which kind of data it holds, and parsing it as that."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,20 +9,20 @@ from kontier.domain.journal import JournalEntry
 from kontier.domain.problems import InputError, Problem
 from kontier.formats.datev.header import is_header
 from kontier.formats.datev.reading import read_datev
+from kontier.formats.tables.account_classification import skr_account_length
 from kontier.formats.tables.documents import named_accounts, posted_amounts
 from kontier.formats.tables.grid import TOP_ROWS
-from kontier.formats.tables.headings import assign
+from kontier.formats.tables.headings import assign_columns
 from kontier.formats.tables.invoices import read_invoices
 from kontier.formats.tables.journals import read_full_journal, read_totals
-from kontier.formats.tables.lists import read_chart, read_creditors
-from kontier.formats.tables.numbering import skr_account_length
-from kontier.formats.tables.opening import HeadingSearch, find_table, load_sheets, take_columns
+from kontier.formats.tables.loading import HeadingSearch, find_table, load_sheets, set_columns
+from kontier.formats.tables.master_data import read_chart, read_creditors
 from kontier.formats.tables.table import Table
 from kontier.formats.tables.transactions import ledger_accounts
 from kontier.formats.tables.vocabulary import CHART, CREDITORS, LINES
 
-_LISTS = {FileRole.ACCOUNTS: CHART, FileRole.CREDITORS: CREDITORS}
-_OF_POSTINGS = {"date", "amount", "gross", "debit", "credit"}
+_MASTER_DATA_VOCABULARIES = {FileRole.ACCOUNTS: CHART, FileRole.CREDITORS: CREDITORS}
+_POSTING_FIELDS = {"date", "amount", "gross", "debit", "credit"}
 
 
 def read_table(source: Source, options: ReadOptions) -> Contents:
@@ -42,7 +42,11 @@ def read_table(source: Source, options: ReadOptions) -> Contents:
 
 
 def _read_file(source: Source, options: ReadOptions) -> Contents:
-    vocabularies = [_LISTS.get(options.role, LINES)] if options.role else [LINES, *_LISTS.values()]
+    vocabularies = (
+        [_MASTER_DATA_VOCABULARIES.get(options.role, LINES)]
+        if options.role
+        else [LINES, *_MASTER_DATA_VOCABULARIES.values()]
+    )
     search = HeadingSearch(vocabularies, options.table, options.remembered)
     sheets = load_sheets(source.content, search)
     for index, row in enumerate(sheets[0].rows[:TOP_ROWS] if sheets else ()):
@@ -50,7 +54,7 @@ def _read_file(source: Source, options: ReadOptions) -> Contents:
             return read_datev(sheets[0].rows, index)
     table = find_table(sheets, search)
     try:
-        contents = _read(table, options.role or _list_role(table))
+        contents = _read_in_role(table, options.role or _master_data_role(table))
     except InputError as error:
         contents = Contents("", problem=error.problem)
     if not (table.rows or contents.problem):
@@ -58,16 +62,17 @@ def _read_file(source: Source, options: ReadOptions) -> Contents:
     return replace(contents, format=table.format, report=table.report(), warnings=tuple(table.warnings))
 
 
-def _read(table: Table, role: FileRole | None) -> Contents:
-    take_columns(table, _LISTS.get(role, LINES) if role else LINES)
+def _read_in_role(table: Table, role: FileRole | None) -> Contents:
+    set_columns(table, _MASTER_DATA_VOCABULARIES.get(role, LINES) if role else LINES)
     if role is FileRole.ACCOUNTS:
         return Contents("", role=role, accounts=read_chart(table))
     if role is FileRole.CREDITORS:
         return Contents("", role=role, creditors=read_creditors(table))
-    return _postings(table, role)
+    return _read_postings(table, role)
 
 
-def _postings(table: Table, role: FileRole | None) -> Contents:
+def _read_postings(table: Table, role: FileRole | None) -> Contents:
+    """A table that is no master data: a journal, a history or open invoices."""
     if table.has("account_name") and not table.has("account") and "account" not in table.options.columns:
         table.columns = {**table.columns, "account": table.columns["account_name"]}
     if role in (FileRole.HISTORY, FileRole.JOURNAL):
@@ -78,7 +83,7 @@ def _postings(table: Table, role: FileRole | None) -> Contents:
     booked = role is not FileRole.INVOICES and bool(role or any(table.texts("account")))
     if booked and _describes_accounts(table) and not sum(filter(None, amounts)):
         chosen = {**table.options.columns, "account_name": table.heading("description")}
-        table.columns = assign(table.headings, LINES, chosen)
+        table.columns = assign_columns(table.headings, LINES, chosen)
     entries = read_full_journal(table, amounts) if booked else None
     if entries is None and role is FileRole.JOURNAL:
         entries = read_totals(table, amounts)
@@ -96,7 +101,7 @@ def _postings(table: Table, role: FileRole | None) -> Contents:
 
 
 def _describes_accounts(table: Table) -> bool:
-    """Beside Conto, Dare and Avere, a column Descrizione may hold each account's name."""
+    """Whether the description column holds account names, as Descrizione may beside Dare and Avere."""
     chosen = table.options.columns.keys() & {"description", "account_name"}
     if chosen or table.has("account_name") or not (table.has("debit", "side") and table.has("description")):
         return False
@@ -107,24 +112,29 @@ def _describes_accounts(table: Table) -> bool:
 
 def _ledger_accounts(table: Table, entries: Sequence[JournalEntry]) -> tuple[Account, ...]:
     """The accounts that the journal uses, with the names that it gives them."""
-    named = {account.number: account for account in named_accounts(table)}
-    return tuple(named.get(each.number, each) for each in ledger_accounts(entries, skr_account_length(table)))
+    by_number = {account.number: account for account in named_accounts(table)}
+    return tuple(
+        by_number.get(account.number, account)
+        for account in ledger_accounts(entries, skr_account_length(table))
+    )
 
 
-def _list_role(table: Table) -> FileRole | None:
-    """Whether the table lists accounts or creditors, and holds no postings."""
+def _master_data_role(table: Table) -> FileRole | None:
+    """The role of a table that lists accounts or creditors, or None if it holds postings."""
     chosen = {name for name, heading in table.options.columns.items() if heading}
     lines, chart, creditors = (
         set(vocabulary.recognise(table.headings)) | chosen for vocabulary in (LINES, CHART, CREDITORS)
     )
-    if lines & _OF_POSTINGS:
+    if lines & _POSTING_FIELDS:
         return None
     if lines & {"creditor", "vat_id", "fiscal_code", "iban"} and "supplier" in creditors:
         booked = "description" in lines or {"account", "creditor"} <= lines
         return None if booked else FileRole.CREDITORS
-    named_twice = LINES.recognise(table.headings).get("supplier") in CHART.recognise(table.headings).values()
+    supplier_is_chart_column = (
+        LINES.recognise(table.headings).get("supplier") in CHART.recognise(table.headings).values()
+    )
     if (
-        ("supplier" in lines and not named_twice)
+        ("supplier" in lines and not supplier_is_chart_column)
         or "account" not in chart
         or not chart - {"account", "description"}
     ):

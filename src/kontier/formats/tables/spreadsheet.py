@@ -7,8 +7,8 @@ from decimal import Decimal
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from kontier.domain.problems import InputError
-from kontier.formats.tables.extent import check_workbook
-from kontier.formats.tables.grid import Number, Sheet, check_extent
+from kontier.formats.tables.grid import NumericCell, Sheet, check_extent
+from kontier.formats.tables.workbook_size import check_workbook
 
 _FLOAT_DIGITS = 15
 
@@ -19,7 +19,7 @@ def read_sheets(content: bytes) -> list[Sheet]:
         check_workbook(content)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             return [
-                _sheet(workbook, sheet.name)
+                _read_sheet(workbook, sheet.name)
                 for sheet in workbook.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             ]
@@ -31,17 +31,17 @@ def read_sheets(content: bytes) -> list[Sheet]:
         raise InputError("table.spreadsheet_damaged") from error
 
 
-def _sheet(workbook: CalamineWorkbook, name: str) -> Sheet:
+def _read_sheet(workbook: CalamineWorkbook, name: str) -> Sheet:
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.end is None:
         return Sheet(name, [])
     check_extent(sheet.end[0] + 1, sheet.end[1] + 1)
     rows = sheet.to_python(skip_empty_area=False)
-    return Sheet(name, [[cell if type(cell) is str else _text(cell) for cell in row] for row in rows])
+    return Sheet(name, [[cell if type(cell) is str else _cell_text(cell) for cell in row] for row in rows])
 
 
-def _text(cell: object) -> str:
+def _cell_text(cell: object) -> str:
     if isinstance(cell, float):
         shown = f"{cell:.{_FLOAT_DIGITS}g}"
-        return Number(f"{Decimal(shown):f}" if "e" in shown else shown)
+        return NumericCell(f"{Decimal(shown):f}" if "e" in shown else shown)
     return cell.date().isoformat() if isinstance(cell, datetime.datetime) else str(cell)

@@ -22,14 +22,14 @@ from kontier.formats.limits import CELL_CHARACTERS
 from kontier.formats.tables import amounts as amount_cells
 from kontier.formats.tables import dates as date_cells
 from kontier.formats.tables.grid import Rows, cell_too_long
-from kontier.formats.tables.headings import layout_of, plain
+from kontier.formats.tables.headings import layout_of, normalise
 from kontier.i18n.messages import Message
 
 T = TypeVar("T")
 
 NO_VALUE = {"", "n/a", "#n/a", "na", "n.a.", "null", "none", "nan", "nat", "k.a.", "n.d."}
 _NO_DATE = NO_VALUE | {"-", "–", "0", "00000000", "00.00.0000", "0000-00-00"}
-_NUMBERED = {"account", "contra_account", "successor", "creditor", "tax_key"}
+_CODE_FIELDS = {"account", "contra_account", "successor", "creditor", "tax_key"}
 _SAMPLE_ROWS = 5
 _LONGEST_QUOTE = 40
 
@@ -38,7 +38,7 @@ _LONGEST_QUOTE = 40
 class Table:
     """Rows under their headings. A field without a column reads as blank in every row.
 
-    `numbers` holds each row's number. Where sheets were joined it counts on through them, and
+    `row_numbers` holds each row's number. Where sheets were joined it counts on through them, and
     `sheets` gives each one's name by the number of rows before it.
     """
 
@@ -46,7 +46,7 @@ class Table:
     headings: tuple[str, ...]
     columns: Mapping[str, int]
     rows: Rows
-    numbers: list[int]
+    row_numbers: list[int]
     options: TableOptions = field(default_factory=TableOptions)
     sheets: Mapping[int, str] = field(default_factory=dict)
     skipped: list[SkippedRow] = field(default_factory=list)
@@ -75,7 +75,7 @@ class Table:
             texts = list(map(str.strip, self._cells(name)))
             if len(longest := max(texts, key=len, default="")) > CELL_CHARACTERS:
                 raise cell_too_long(self.place(texts.index(longest), name))
-            self._texts[column] = _whole_numbers(texts) if name in _NUMBERED else texts
+            self._texts[column] = _strip_zero_decimals(texts) if name in _CODE_FIELDS else texts
         return self._texts[column]
 
     def amounts(self, name: str, lenient: bool = False) -> list[Decimal | None]:
@@ -92,9 +92,11 @@ class Table:
             self._reject_cell(problem, self.place(invalid, name), lenient)
         values = {cell: next(iter(by_mark.values())) for cell, by_mark in candidates.items()}
         if ambiguous := [
-            cell for cell, by_mark in candidates.items() if len(by_mark) > 1 and _differ(by_mark)
+            cell for cell, by_mark in candidates.items() if len(by_mark) > 1 and _is_ambiguous(by_mark)
         ]:
-            marks = {self.options.decimal_mark} if self.options.decimal_mark else self._marks(candidates)
+            marks = (
+                {self.options.decimal_mark} if self.options.decimal_mark else self._decimal_marks(candidates)
+            )
             if len(marks) != 1:
                 index = cells.index(ambiguous[0])
                 raise InputError(
@@ -114,7 +116,7 @@ class Table:
         if invalid is not None:
             problem = Problem("table.not_a_date", cell=self.quote(invalid, name), field=name)
             self._reject_cell(problem, self.place(invalid, name), lenient)
-        order = self._order(name, candidates)
+        order = self._date_order(name, candidates)
         values = {
             cell: by_order.get(order) or next(iter(by_order.values()))
             for cell, by_order in candidates.items()
@@ -123,9 +125,9 @@ class Table:
 
     def choices(self, name: str, meanings: Mapping[str, T]) -> list[T | None]:
         """What each cell means, where only some words may stand; `meanings` is keyed by those words."""
-        known = {plain(word) or word: meaning for word, meaning in meanings.items()}
+        known = {normalise(word) or word: meaning for word, meaning in meanings.items()}
         texts = self.texts(name)
-        values = {text: known.get(plain(text) or text) for text in dict.fromkeys(texts) if text}
+        values = {text: known.get(normalise(text) or text) for text in dict.fromkeys(texts) if text}
         for text, value in values.items():
             if value is None:
                 raise InputError(
@@ -142,10 +144,10 @@ class Table:
         if not reasons:
             return
         for index, reason in reasons.items():
-            self.note_skipped(self.numbers[index], reason)
+            self.note_skipped(self.row_numbers[index], reason)
         kept = [index for index in range(len(self.rows)) if index not in reasons]
         self.rows = [self.rows[index] for index in kept]
-        self.numbers = [self.numbers[index] for index in kept]
+        self.row_numbers = [self.row_numbers[index] for index in kept]
         self._texts = {}
 
     def warn_of_rows(self, affected: Sequence[bool], warning_for: Callable[[int], Problem]) -> None:
@@ -162,7 +164,7 @@ class Table:
 
     def place(self, index: int, name: str = "") -> Message:
         """Where the row at this index is, or its cell of this field, in the user's terms."""
-        sheet, row = self._locate(self.numbers[index])
+        sheet, row = self._locate(self.row_numbers[index])
         if name in self.columns:
             place = Message("table.cell", row=row, column=self.heading(name))
         else:
@@ -192,6 +194,7 @@ class Table:
         return list(map(itemgetter(self.columns[name]), self.rows))
 
     def _locate(self, number: int) -> tuple[str, int]:
+        """The sheet and the row within it, for a row number that counts through all sheets."""
         if not self.sheets:
             return "", number
         starts = list(self.sheets)
@@ -204,13 +207,14 @@ class Table:
             raise InputError(problem, location=place)
         self.warnings.append(Problem("table.read_as_blank", location=place, reason=problem.message))
 
-    def _marks(self, found: Mapping[str, amount_cells.Readings]) -> set[DecimalMark]:
+    def _decimal_marks(self, candidates: Mapping[str, amount_cells.AmountReadings]) -> set[DecimalMark]:
+        """The decimal marks that this column's cells require, or else those of the main amount columns."""
         others = (self._cells(name) for name in ("amount", "gross", "debit", "credit") if self.has(name))
-        return amount_cells.marks_shown(found.values()) or amount_cells.marks_shown(
+        return amount_cells.required_marks(candidates.values()) or amount_cells.required_marks(
             amount_cells.readings(cell) for cells in others for cell in set(cells)
         )
 
-    def _order(self, name: str, candidates: Mapping[str, date_cells.Readings]) -> DateOrder:
+    def _date_order(self, name: str, candidates: Mapping[str, date_cells.DateReadings]) -> DateOrder:
         """The order of day and month in a column: as chosen, or as its own or the other dates show."""
         cells = self.texts(name)
         if chosen := self.options.date_order:
@@ -222,7 +226,7 @@ class Table:
                     "table.wrong_date_order", location=place, cell=shortened(misfit), order=chosen
                 )
             return chosen
-        ambiguous = [cell for cell, by_order in candidates.items() if _differ(by_order)]
+        ambiguous = [cell for cell, by_order in candidates.items() if _is_ambiguous(by_order)]
         allowed = date_cells.orders_allowed(candidates.values())
         if not ambiguous or len(allowed) == 1:
             return allowed[0] if allowed else DateOrder.DMY
@@ -256,11 +260,11 @@ def _parse_cells(
     return candidates, next(invalid, None)
 
 
-def _whole_numbers(texts: list[str]) -> list[str]:
-    """Programs that take a column with gaps for decimals write 4930 as 4930.0, in every row."""
+def _strip_zero_decimals(texts: list[str]) -> list[str]:
+    """The texts without ".0", which programs add to every number of a column with gaps."""
     whole = all(text.endswith((".0", ",0")) and text[:-2].isdecimal() for text in filter(None, texts))
     return [text[:-2] for text in texts] if whole and "" in texts else texts
 
 
-def _differ(readings: Mapping[T, object]) -> bool:
+def _is_ambiguous(readings: Mapping[T, object]) -> bool:
     return len(set(readings.values())) > 1

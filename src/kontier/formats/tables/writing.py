@@ -49,5 +49,5 @@ def write_excel(widths: Mapping[str, int], rows: Sequence[Sequence[Cell]], sheet
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, style: object) -> None:
-    """XlsxWriter copies a text that looks like its own rich-text markup into the file unescaped."""
+    """Write text, changed if it looks like XlsxWriter's rich-text markup, which would go in unescaped."""
     sheet.write_string(row, column, f"{text} " if text.startswith("<r>") else text, style)

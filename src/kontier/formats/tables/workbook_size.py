@@ -40,6 +40,7 @@ def check_workbook(content: bytes) -> None:
 
 
 def _check_xlsx_sheet(xml: bytes) -> None:
+    """Refuse a sheet whose farthest cell lies beyond the limits."""
     letters = set(_COLUMN_LETTERS.findall(xml))
     columns = max(map(_column_number, letters), default=0)
     if not letters:  # positions are optional: cells then simply follow each other
@@ -53,6 +54,7 @@ def _column_number(letters: bytes) -> int:
 
 
 def _check_shared_texts(xml: bytes, sheets: list[bytes]) -> None:
+    """Refuse a workbook whose shared texts, copied for every use, would be too large."""
     lengths = dict(enumerate(map(len, re.split(rb"<(?:\w+:)?si[\s/>]", xml)[1:])))
     if (
         max(lengths.values(), default=0) * sum(sheet.count(b"v>") // 2 for sheet in sheets)
@@ -64,9 +66,10 @@ def _check_shared_texts(xml: bytes, sheets: list[bytes]) -> None:
 
 
 def _check_ods(xml: bytes) -> None:
+    """Refuse an ods file that is too large once its repeated rows and cells are expanded."""
     row = row_repeats = column = widest = size = 0
     for tag in _ODS_TAG.finditer(xml):
-        repeats = int(found[1]) if (found := _ODS_REPEATS.search(tag[2])) else 1
+        repeats = int(match[1]) if (match := _ODS_REPEATS.search(tag[2])) else 1
         if tag[1] == b"table":
             row = widest = 0
         elif tag[1] == b"table-row":

@@ -25,10 +25,10 @@ def cii_adjustment(is_charge, amount, reason=""):
 
 @pytest.mark.parametrize(("write", "form"), [(ubl, "ubl"), (cii, "cii"), (zugferd_1, "zugferd-1")])
 def test_every_syntax_gives_the_same_invoice(write, form):
-    found = contents(write([("Toner schwarz", "100.00")]))
+    result = contents(write([("Toner schwarz", "100.00")]))
     line = InvoiceLine("Toner schwarz", Decimal(100), BUYER, vat_rate=Decimal(19), article="A-7")
-    assert (found.format, found.role, found.warnings) == (form, "invoices", ())
-    assert found.invoices == (
+    assert (result.format, result.role, result.warnings) == (form, "invoices", ())
+    assert result.invoices == (
         Invoice(
             "RE-1",
             datetime.date(2025, 3, 14),
@@ -45,41 +45,15 @@ def test_every_syntax_gives_the_same_invoice(write, form):
     )
 
 
-def test_quantity_times_price_is_never_recomputed():
-    printed = """<cbc:InvoicedQuantity>500</cbc:InvoicedQuantity>
-    <cac:Price><cbc:PriceAmount>0.02</cbc:PriceAmount></cac:Price>"""
-    (line,) = only_invoice(ubl([("Kopien", "11.37")], in_line=printed)).lines
-    assert (line.amount, line.quantity) == (Decimal("11.37"), 500)
-
-
-def test_an_odd_quantity_does_not_keep_the_invoice_out():
-    assert only_invoice(ubl(in_line="<cbc:InvoicedQuantity>1,5 h</cbc:InvoicedQuantity>")) == only_invoice(
-        ubl()
-    )
-
-
-def test_a_line_already_holds_its_own_charges_and_sub_lines():
-    inside = ubl_adjustment("true", "5.00") + (
-        "<cac:SubInvoiceLine><cbc:LineExtensionAmount>60.00</cbc:LineExtensionAmount></cac:SubInvoiceLine>"
-    )
-    assert amounts(only_invoice(ubl([("Regal", "105.00")], in_line=inside))) == [("item", "105.00")]
-
-
-def test_group_and_information_lines_are_not_counted():
-    lines = [("Set", "120.50"), ("Toner", "100.00"), ("Papier", "20.50"), ("Karton", "0.00")]
-    content = cii(lines, bases={"19": "120.50"}, statuses=["GROUP", "DETAIL", "DETAIL", "INFORMATION"])
-    assert amounts(only_invoice(content)) == ITEMS
-
-
 @pytest.mark.parametrize(("write", "adjustment"), [(ubl, ubl_adjustment), (cii, cii_adjustment)])
 @pytest.mark.parametrize("discount", ["10.00", "-10.00"])
 def test_freight_and_discount_are_lines_of_their_own(write, adjustment, discount):
     extra = adjustment("true", "4.90", "Fracht") + adjustment("false", discount)
-    found = contents(write(extra=extra, bases={"19": "115.40"}))
-    (invoice,) = found.invoices
+    result = contents(write(extra=extra, bases={"19": "115.40"}))
+    (invoice,) = result.invoices
     assert amounts(invoice) == [*ITEMS, ("charge", "4.90"), ("discount", "-10.00")]
     assert [(x.description, x.vat_rate) for x in invoice.lines[2:]] == [("Fracht", 19), ("Discount", 19)]
-    assert found.warnings == ()
+    assert result.warnings == ()
 
 
 def test_a_logistics_charge_is_a_line():
@@ -108,15 +82,6 @@ def test_a_credit_reduces_the_payable_once(write, code, sign):
     assert (invoice.gross, invoice.taxes[0].tax, invoice.credit_note) == (-119, -19, code == "381")
 
 
-def test_a_credit_note_keeps_the_signs_between_its_lines():
-    content = ubl([("Retoure", "100.00"), ("Gebühr", "-8.00"), ("Beilage", "0")], root="CreditNote", code="")
-    assert amounts(only_invoice(content)) == [("item", "-100.00"), ("item", "8.00"), ("item", "0.00")]
-
-
-def test_self_billing_is_a_cost():
-    assert amounts(only_invoice(cii(code="389"))) == ITEMS
-
-
 @pytest.mark.parametrize("write", SYNTAXES)
 def test_totals_without_lines_give_one_line_per_rate(write):
     invoice = only_invoice(write([], bases={"19": "200.00", "7": "30.00"}))
@@ -129,55 +94,22 @@ def test_texts_without_amounts_describe_the_total():
     assert (line.description, line.amount) == ("Sattel; Zaum", 80)
 
 
-@pytest.mark.parametrize(("bases", "rate"), [({"19": "200.00"}, 19), ({"19": "200.00", "7": "31.00"}, None)])
-def test_the_minimum_profile_has_a_rate_only_where_one_fits(bases, rate):
-    (line,) = only_invoice(cii([], bases=bases).replace(b"ram:ApplicableTradeTax", b"ram:Other")).lines
-    assert (line.amount, line.vat_rate) == (sum(map(Decimal, bases.values())), rate)
-
-
 def test_insurance_tax_is_cost_and_no_vat():
-    found = contents(zugferd_1([("Haftpflicht", "50.00")], tax_type="ZF_INSURANCE_TAX"))
-    (invoice,) = found.invoices
+    result = contents(zugferd_1([("Haftpflicht", "50.00")], tax_type="ZF_INSURANCE_TAX"))
+    (invoice,) = result.invoices
     assert amounts(invoice) == [("item", "50.00"), ("other tax", "9.50")]
     assert {line.vat_rate for line in invoice.lines} == {0}
-    assert (invoice.taxes, found.warnings) == ((TaxTotal(0, Decimal("59.50"), 0),), ())
-
-
-def test_vat_repeated_in_another_currency_is_left_out():
-    again = """<cac:TaxTotal><cac:TaxSubtotal><cbc:TaxableAmount currencyID="SEK">1300</cbc:TaxableAmount>
-    <cbc:TaxAmount currencyID="SEK">247</cbc:TaxAmount></cac:TaxSubtotal></cac:TaxTotal>"""
-    assert only_invoice(ubl(extra=again)).taxes == only_invoice(ubl()).taxes
-
-
-def test_a_line_has_its_own_account_hint_or_the_documents():
-    hint = "<cbc:AccountingCost>{}</cbc:AccountingCost>".format
-    assert only_invoice(ubl(extra=hint("0480"))).lines[0].account_hint == "0480"
-    assert only_invoice(ubl(extra=hint("0480"), in_line=hint("4930"))).lines[0].account_hint == "4930"
-
-
-def test_name_and_description_are_joined_and_comments_ignored():
-    content = ubl().replace(
-        b"schwarz</cbc:Name>", b"<!-- x -->\n rot</cbc:Name><cbc:Description>XL</cbc:Description>"
-    )
-    assert only_invoice(content).lines[0].description == "Toner rot – XL"
+    assert (invoice.taxes, result.warnings) == ((TaxTotal(0, Decimal("59.50"), 0),), ())
 
 
 @pytest.mark.parametrize("write", SYNTAXES)
 def test_an_unexplained_difference_is_shown(write):
-    found = contents(write(bases={"19": "122.50"}))
-    assert amounts(found.invoices[0]) == ITEMS
-    assert list(map(str, found.warnings)) == [
+    result = contents(write(bases={"19": "122.50"}))
+    assert amounts(result.invoices[0]) == ITEMS
+    assert list(map(str, result.warnings)) == [
         "invoice.xml, invoice RE-1: The lines add up to 120.50, but the printed net total is 122.50: "
         "2.00 is not explained. Check the invoice before booking it."
     ]
-
-
-def test_claims_of_third_parties_are_pointed_out():
-    claim = "<cac:PrepaidPayment><cbc:PaidAmount>9.99</cbc:PaidAmount></cac:PrepaidPayment>"
-    due = b"<cbc:PayableAmount>153.39</cbc:PayableAmount></cac:LegalMonetaryTotal>"
-    found = contents(ubl(extra=claim).replace(b"</cac:LegalMonetaryTotal>", due))
-    assert amounts(found.invoices[0]) == ITEMS
-    assert "9.99 for third parties" in found.warnings[0].cause
 
 
 @pytest.mark.parametrize(

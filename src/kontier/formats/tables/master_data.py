@@ -1,4 +1,4 @@
-"""Tables that list things: the chart of accounts, and the creditors."""
+"""Tables of master data: the chart of accounts, and the creditors."""
 
 from kontier.domain.accounts import Account
 from kontier.domain.files import RequiredField, SkipReason
@@ -37,10 +37,10 @@ def read_chart(table: Table) -> tuple[Account, ...]:
     _refuse_contradictions(table, "account")
     closed = table.choices("closed", _IS_CLOSED | dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False))
     not_open = table.choices("open", _IS_CLOSED | dict.fromkeys(_YES, False) | dict.fromkeys(_NO, True))
-    successors = ["" if each.lower() in {*NO_VALUE, "-", "–"} else each for each in table.texts("successor")]
+    successors = ["" if cell.lower() in {*NO_VALUE, "-", "–"} else cell for cell in table.texts("successor")]
     states = [
-        next(state for state in (*said, bool(successor)) if state is not None)
-        for *said, successor in zip(closed, not_open, successors, strict=True)
+        next(state for state in (*stated, bool(successor)) if state is not None)
+        for *stated, successor in zip(closed, not_open, successors, strict=True)
     ]
     listed = {"", *table.texts("account")}
     table.warn_of_rows(
@@ -65,20 +65,21 @@ def _skip_notes(table: Table, key: str, without_key: SkipReason) -> None:
     keys = table.texts(key)
     filled = [sum(map(bool, cells)) for cells in zip(*map(table.texts, table.columns), strict=True)]
     numbered = [" " not in text and any(map(str.isdigit, text)) for text in keys]
-    lone_is_odd = sum(numbered) > len(keys) / 2
+    mostly_numbered = sum(numbered) > len(keys) / 2
     reasons = {
         index: SkipReason.NOTE if text else without_key
         for index, text in enumerate(keys)
-        if not text or (lone_is_odd and filled[index] == 1 and not numbered[index])
+        if not text or (mostly_numbered and filled[index] == 1 and not numbered[index])
     }
     table.skip(reasons)
 
 
 def _refuse_contradictions(table: Table, key: str) -> None:
-    first: dict[str, int] = {}
+    """Refuse a table that lists one key in two rows that differ."""
+    first_index: dict[str, int] = {}
     rows = list(zip(*map(table.texts, table.columns), strict=True))
     for index, number in enumerate(table.texts(key)):
-        if rows[earlier := first.setdefault(number, index)] != rows[index]:
+        if rows[earlier := first_index.setdefault(number, index)] != rows[index]:
             raise InputError(
                 "table.listed_differently",
                 location=table.place(index, key),

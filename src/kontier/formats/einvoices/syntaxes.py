@@ -6,10 +6,10 @@ from kontier.domain.files import Contents, FileRole
 from kontier.domain.invoices import Party
 from kontier.domain.problems import InputError
 from kontier.formats.einvoices import cii, fatturapa, ubl
-from kontier.formats.einvoices.printed import Printed, settle
+from kontier.formats.einvoices.printed import PrintedInvoice, finalise
 from kontier.formats.einvoices.xml import Element, local_name, parse
 
-_Syntax = tuple[str, Callable[[Element], list[Printed]]]
+_Syntax = tuple[str, Callable[[Element], list[PrintedInvoice]]]
 
 _SYNTAXES: dict[str, _Syntax] = {
     "FatturaElettronica": ("fatturapa", fatturapa.read),
@@ -32,18 +32,19 @@ def read_xml(name: str, content: bytes) -> Contents:
         root = root[-1]
     if not (syntax := _syntax(root)):
         return Contents(name, "xml")
-    form, read = syntax
+    format_name, read = syntax
     invoices, warnings = [], []
     for printed in read(root):
         if printed.invoice.supplier == Party(iban=printed.invoice.supplier.iban):
             raise InputError("einvoice.no_supplier", number=printed.invoice.number)
-        invoice, remarks = settle(printed)
+        invoice, invoice_warnings = finalise(printed)
         invoices.append(invoice)
-        warnings += [remark.at(name) for remark in remarks]
-    return Contents(name, form, FileRole.INVOICES, tuple(invoices), warnings=tuple(warnings))
+        warnings += [warning.at(name) for warning in invoice_warnings]
+    return Contents(name, format_name, FileRole.INVOICES, tuple(invoices), warnings=tuple(warnings))
 
 
 def _syntax(root: Element) -> _Syntax | None:
+    """The format's name and reader for this root element, or None if it is no invoice."""
     name = local_name(root)
     syntax = _SYNTAXES.get(name)
     if syntax and (syntax[0] != "ubl" or root.tag.startswith(_UBL_NAMESPACE)):

@@ -13,8 +13,8 @@ from kontier.formats import limits
 
 
 def cause(*files):
-    (found,) = kontier.read(*files)
-    return found.problem.cause
+    (result,) = kontier.read(*files)
+    return result.problem.cause
 
 
 def declaring(packed, size):
@@ -106,7 +106,7 @@ def test_entities_are_neither_loaded_nor_expanded(tmp_path):
 
 
 def test_the_docs_state_the_limits():
-    page = (Path(__file__).parents[3] / "docs" / "einvoices.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "einvoices.md").read_text("utf-8")
     sizes = ["FILE_BYTES", "INVOICE_BYTES", "UNPACKED_BYTES", "PDF_STREAM_BYTES"]
     counts = ["ZIP_FILES", "ZIP_DEPTH", "WRAPPER_DEPTH", "XML_DEPTH", "XML_TAGS", "CELL_CHARACTERS"]
     counts += ["AMOUNT_DIGITS", "CASCADING_DISCOUNTS"]

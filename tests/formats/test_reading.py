@@ -50,13 +50,13 @@ ODD_VALUES = [
 
 
 def assert_data_or_problem(content):
-    for _, found in read_all([Source("file", content)]):
-        msgspec.json.encode(found)
-        if found.problem:
-            assert found.problem.cause
-            assert found.problem.file.startswith("file")
-            assert not found.invoices
-        for invoice in found.invoices:
+    for _, result in read_all([Source("file", content)]):
+        msgspec.json.encode(result)
+        if result.problem:
+            assert result.problem.cause
+            assert result.problem.file.startswith("file")
+            assert not result.invoices
+        for invoice in result.invoices:
             assert invoice.lines
             assert all(line.amount.is_finite() for line in invoice.lines)
 
