@@ -5,7 +5,7 @@ def _repeated(pattern: str, numbers: range) -> str:
     return ";".join(pattern.format(number) for number in numbers)
 
 
-def _columns(listed: str) -> dict[int, tuple[str, bool]]:
+def _parse_columns(listed: str) -> dict[int, tuple[str, bool]]:
     """Each position's heading, and whether it holds text."""
     names = [" ".join(name.split()) for name in listed.split(";")]
     return {place: (name.lstrip("#"), not name.startswith("#")) for place, name in enumerate(names, 1)}
@@ -18,7 +18,7 @@ _BILLING = """Abweichende Anrede; Adressart; Straße; Postfach; Postleitzahl; Or
     Adresszusatz; Abw. Zustellbezeichnung 1; Abw. Zustellbezeichnung 2; #Adresse Gültig von;
     #Adresse Gültig bis"""
 
-BOOKING_COLUMNS = _columns(f"""
+BOOKING_COLUMNS = _parse_columns(f"""
     #Umsatz (ohne Soll/Haben-Kz); Soll/Haben-Kennzeichen; WKZ Umsatz; #Kurs; #Basis-Umsatz; WKZ Basis-Umsatz;
     #Konto; #Gegenkonto (ohne BU-Schlüssel); BU-Schlüssel; #Belegdatum; Belegfeld 1; Belegfeld 2; #Skonto;
     Buchungstext; #Postensperre; Diverse Adressnummer; #Geschäftspartnerbank; #Sachverhalt; #Zinssperre;
@@ -37,7 +37,7 @@ BOOKING_COLUMNS = _columns(f"""
     #EU-Steuersatz (Ursprung); #Abw. Skontokonto
 """)
 
-PARTNER_COLUMNS = _columns(f"""
+PARTNER_COLUMNS = _parse_columns(f"""
     #Konto; Name (Adressattyp Unternehmen); Unternehmensgegenstand; Name (Adressattyp natürl. Person);
     Vorname (Adressattyp natürl. Person); Name (Adressattyp keine Angabe); Adressattyp; Kurzbezeichnung;
     EU-Land; EU-UStID; Anrede; Titel/Akad. Grad; Adelstitel; Namensvorsatz; Adressart; Straße; Postfach;

@@ -52,7 +52,7 @@ _DAY = re.compile(r"([0-9]{1,2})\.?([0-9]{2})\.?([0-9]{4})?")
 def read_datev(rows: Rows, first: int) -> Contents:
     """What a file holds whose row at index `first` is a DATEV header."""
     header = read_header(rows[first])
-    table = _table([*rows[:first], [], *rows[first + 1 :]], first, header.category)
+    table = _positional_table([*rows[:first], [], *rows[first + 1 :]], first, header.category)
     ledger = header.ledger
     complete = ledger if ledger.chart else None  # must not replace settings that name the chart
     if header.category is DatevCategory.BOOKINGS:
@@ -68,7 +68,7 @@ def read_datev(rows: Rows, first: int) -> Contents:
     return replace(contents, format=table.format, report=table.report(), warnings=tuple(table.warnings))
 
 
-def _table(rows: Rows, first: int, category: DatevCategory) -> Table:
+def _positional_table(rows: Rows, first: int, category: DatevCategory) -> Table:
     """The rows under the header as a table, whose fields are known by their positions."""
     top = next((index for index in range(first, len(rows)) if any(rows[index])), first)
     if rows[top] and rows[top][0].strip()[:1].isdecimal():  # some programs leave the headings out
@@ -99,12 +99,14 @@ def _read_bookings(table: Table, ledger: LedgerSettings) -> Contents:
     bookings = BookingRows(table, ledger.account_length, ledger.chart, ledger.currency)
     if bookings.chart != ledger.chart:
         table.warnings.append(Problem("datev.chart_inferred", chart=bookings.chart))
-    journal = group_into_entries(bookings.transactions(amounts, _dates(table, ledger.fiscal_year_start)))
+    journal = group_into_entries(
+        bookings.transactions(amounts, _booking_dates(table, ledger.fiscal_year_start))
+    )
     accounts, ledger = ledger_accounts(journal, ledger.account_length), replace(ledger, chart=bookings.chart)
     return Contents("", role=FileRole.JOURNAL, entries=journal, accounts=accounts, ledger=ledger)
 
 
-def _dates(table: Table, year_start: datetime.date) -> list[datetime.date | None]:
+def _booking_dates(table: Table, year_start: datetime.date) -> list[datetime.date | None]:
     """Each row's date. Rows give day and month only, and lie within the fiscal year."""
     texts = table.texts("date")
     by_text: dict[str, datetime.date] = {}

@@ -119,7 +119,7 @@ def _file_content(
 def _booking_cells(row: LedgerRow, ledger: LedgerSettings) -> dict[int, str]:
     """A posting's filled cells, by their position in DATEV's format."""
     cells = {
-        1: _amount(row.amount),
+        1: _amount_cell(row.amount),
         2: '"H"' if row.amount > 0 else '"S"',
         7: row.creditor,
         8: row.account,
@@ -132,7 +132,7 @@ def _booking_cells(row: LedgerRow, ledger: LedgerSettings) -> dict[int, str]:
     }
     if row.exchange_rate:
         cells[3], cells[4] = _quoted(row.currency, 3), f"{row.exchange_rate:.6f}".replace(".", ",")
-        cells[5], cells[6] = _amount(row.amount / row.exchange_rate), _quoted(ledger.currency, 3)
+        cells[5], cells[6] = _amount_cell(row.amount / row.exchange_rate), _quoted(ledger.currency, 3)
     if _EU_VAT_ID.fullmatch(row.vat_id) and not row.vat_id.startswith("DE"):
         cells[40] = f'"{row.vat_id}"'
     if row.service_date:
@@ -157,7 +157,7 @@ def _partner_cells(party: Party) -> dict[int, str]:
     return cells
 
 
-def _amount(amount: Decimal) -> str:
+def _amount_cell(amount: Decimal) -> str:
     return str(cents(abs(amount))).replace(".", ",")
 
 

@@ -62,23 +62,20 @@ _FRENCH_PREFIXES = {
 
 # A name must start so: "Wareneingang 19% Vorsteuer", "IVA indetraibile" and "Bank charges" are costs.
 _NAMES = {
-    AccountKind.COST: r"""(?!debiti).*(indetraibil|nicht\ abziehbar|irrecoverable|non.?(deduc|recover
-        |detraibil)
-        |charges?\b|fees?\b|gebühr|spesen|spese|commissioni|previdenz|interest|zinsen|interessi)""",
+    AccountKind.COST: r"""(?!debiti).*(indetraibil|nicht\ abziehbar|irrecoverable
+        |non.?(deduc|recover|detraibil)|charges?\b|fees?\b|gebühr|spesen|spese
+        |commissioni|previdenz|interest|zinsen|interessi)""",
     AccountKind.VAT: r"""(abziehbare\ |anrechenbare\ )?vorst(euer|\b)|umsatzsteuer|ust\b|mwst\b
-        |erario.*\biva\b|iva\b
-        |(input|output|purchase)\ (vat|tax)|vat\b|tva\b|(etat|état).*\btva\b|(hacienda|h\.?\ ?p).*\biva\b
-        |credit[oi]\ (per\ )?iva""",
+        |erario.*\biva\b|iva\b|(input|output|purchase)\ (vat|tax)|vat\b|tva\b|(etat|état).*\btva\b
+        |(hacienda|h\.?\ ?p).*\biva\b|credit[oi]\ (per\ )?iva""",
     AccountKind.CREDITOR: r"""debiti.*fornitor|fornitor|verbindl\w*\.?\ (aus\ |a\.\ ?)?l|kreditoren
-        |fournisseur
-        |(accounts?|trade)\ (payable|creditors)|creditors|payables|proveedor|acreedor""",
+        |fournisseur|(accounts?|trade)\ (payable|creditors)|creditors|payables|proveedor|acreedor""",
     AccountKind.DEBTOR: r"""crediti.*client|client(i|s|es)\b|forderungen|debitoren|debtors
         |(accounts?|trade)\ (receiv|debtors)""",
     AccountKind.MONEY: r"""ban(k|ca|che|que|ques|co|cos)\b|bankkonto|girokonto|\w*kasse\b|cassa\b|caisse
-        |caja\b|c/c\b
-        |(petty\ )?cash\b|current\ account|denaro""",
-    AccountKind.OPENING: r"""saldenvortr|saldovortr|eröffnungsbilanz|opening\ balance|.*\b(apertura
-        |ouverture)\b""",
+        |caja\b|c/c\b|(petty\ )?cash\b|current\ account|denaro""",
+    AccountKind.OPENING: r"""saldenvortr|saldovortr|eröffnungsbilanz|opening\ balance
+        |.*\b(apertura|ouverture)\b""",
     AccountKind.SETTLEMENT: r"erhaltene\ skonti|abbuoni|sconti\ (attivi|cassa)|discounts?\ received",
     AccountKind.REVENUE: r"(umsatz)?erlöse|ricavi|.*c/vendite|vendite|(sales|revenues?)$|ventas|ventes",
     AccountKind.OTHER: r"""erario|ritenut|dipendenti|personale\ c/|debiti.*(dipendenti|inps|inail|previdenz)

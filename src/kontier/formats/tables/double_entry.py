@@ -68,7 +68,7 @@ def transactions_from_runs(
     """One transaction for each run of rows, with a role on every posting."""
     accounts, texts, journals = map(table.texts, ("account", "description", "journal"))
     kinds = classify_accounts(table, [[(accounts[row], amounts[row]) for row in run] for run in runs])
-    suppliers, dates, numbers = _suppliers(table, kinds), table.dates("date"), _invoice_numbers(table)
+    suppliers, dates, numbers = _row_suppliers(table, kinds), table.dates("date"), _invoice_numbers(table)
     postings, posting_dates = plain_postings(table, amounts), cache(lambda: _posting_dates(table))
     for run in runs:
         text = _first_filled(texts, run) or ""
@@ -171,7 +171,7 @@ def _name_in_account_cell(account: str) -> str:
     return match[1] if (match := _NUMBER_AND_NAME.fullmatch(account)) else ""
 
 
-def _suppliers(table: Table, kinds: Mapping[str, AccountKind]) -> list[Party]:
+def _row_suppliers(table: Table, kinds: Mapping[str, AccountKind]) -> list[Party]:
     """Each row's supplier. A creditor's own account, unlike a collective one, bears its name."""
     rows = list(zip(table.texts("account"), table.texts("account_name"), strict=True))
     length = skr_account_length(table)

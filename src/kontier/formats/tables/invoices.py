@@ -27,8 +27,8 @@ _CURRENCIES = {"€": "EUR", "EURO": "EUR", "£": "GBP", "$": "USD"}
 
 def read_invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice, ...]:
     """The table's invoices, with the accounts of their lines if they are `booked`."""
-    invoices = _invoices(table, amounts, booked)
-    return tuple(map(_with_gross, invoices)) if _only_gross(table) else invoices
+    invoices = _build_invoices(table, amounts, booked)
+    return tuple(map(_with_gross, invoices)) if _has_only_gross(table) else invoices
 
 
 def _with_gross(invoice: Invoice) -> Invoice:
@@ -38,8 +38,8 @@ def _with_gross(invoice: Invoice) -> Invoice:
     return replace(invoice, gross=sum((line.amount or Decimal(0) for line in invoice.lines), Decimal(0)))
 
 
-def _invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice, ...]:
-    lines = _lines(table, *_net_and_rates(table, amounts), booked)
+def _build_invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice, ...]:
+    lines = _build_lines(table, *_net_and_rates(table, amounts), booked)
     groups = group_by_document(*_document_keys(table))
     if not table.has("currency", "due_date", "service_date", "document_type"):
         return tuple(
@@ -61,7 +61,7 @@ def _invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice, ..
     )
 
 
-def _lines(table: Table, amounts: Amounts, rates: Amounts, booked: bool) -> list[InvoiceLine]:
+def _build_lines(table: Table, amounts: Amounts, rates: Amounts, booked: bool) -> list[InvoiceLine]:
     return list(
         map(
             InvoiceLine,
@@ -88,7 +88,7 @@ def _net_and_rates(table: Table, amounts: Amounts) -> tuple[Amounts, Amounts]:
         rates = [rate and Decimal(f"{(rate * 100).normalize():f}") for rate in rates]
     if not table.has("gross", "vat"):
         return amounts, rates
-    if _only_gross(table):
+    if _has_only_gross(table):
         if not table.has("vat_rate"):
             table.warnings.append(Problem("table.gross_without_rates"))
         return list(map(_net_amount, amounts, rates)), rates
@@ -99,7 +99,7 @@ def _net_and_rates(table: Table, amounts: Amounts) -> tuple[Amounts, Amounts]:
     ]
 
 
-def _only_gross(table: Table) -> bool:
+def _has_only_gross(table: Table) -> bool:
     return table.has("gross") and not table.has("amount", "debit", "credit")
 
 

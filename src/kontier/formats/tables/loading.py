@@ -95,8 +95,8 @@ def find_table(sheets: list[Sheet], search: HeadingSearch) -> Table:
     if not scored:
         raise InputError("file.empty")
     best, _, top = max(scored, key=lambda scored_sheet: scored_sheet[1][0])
-    headings = _headings(best.rows[top])
-    matching = [(sheet, top) for sheet, _, top in scored if _headings(sheet.rows[top]) == headings]
+    headings = _headings_of(best.rows[top])
+    matching = [(sheet, top) for sheet, _, top in scored if _headings_of(sheet.rows[top]) == headings]
     width = max(len(sheet.rows[top]) for sheet, top in matching)
     table = Table(
         "spreadsheet" if best.name else "CSV",
@@ -114,7 +114,7 @@ def find_table(sheets: list[Sheet], search: HeadingSearch) -> Table:
     table.warnings += [
         Problem("table.sheet_not_read", sheet=sheet.name)
         for sheet, _, top in scored
-        if _headings(sheet.rows[top]) != headings
+        if _headings_of(sheet.rows[top]) != headings
     ]
     return table
 
@@ -153,7 +153,7 @@ def _fit_to_width(table: Table, row: list[str], width: int) -> None:
     row[:] = row[:width] + [""] * (width - len(row))
 
 
-def _headings(row: list[str]) -> tuple[str, ...]:
+def _headings_of(row: list[str]) -> tuple[str, ...]:
     last = max((column for column, cell in enumerate(row) if cell.strip()), default=-1)
     return unique_headings(row[: last + 1])
 

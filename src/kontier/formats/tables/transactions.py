@@ -64,7 +64,7 @@ def group_into_entries(transactions: Iterable[Transaction]) -> tuple[JournalEntr
             source.parts.append(_as_expense(transaction))
         else:
             other_entries[transaction.number, transaction.supplier, transaction.date].append(transaction)
-    journal = map(_entry, (*(invoice.parts for invoice in invoices), *other_entries.values()))
+    journal = map(_merge_into_entry, (*(invoice.parts for invoice in invoices), *other_entries.values()))
     return tuple(sorted(journal, key=lambda entry: entry.postings[0].row))
 
 
@@ -173,6 +173,6 @@ def _as_expense(transfer: Transaction) -> Transaction:
     return replace(transfer, postings=postings)
 
 
-def _entry(parts: Sequence[Transaction]) -> JournalEntry:
+def _merge_into_entry(parts: Sequence[Transaction]) -> JournalEntry:
     postings = tuple(posting for part in parts for posting in part.postings)
     return JournalEntry(parts[0].number, parts[0].date, parts[0].supplier, postings)
