@@ -40,7 +40,7 @@ def counts(connection: Connection) -> dict[LineState, int]:
 
 def _conditions(line_filter: LineFilter) -> Iterator[ColumnElement[bool]]:
     if line_filter.state:
-        yield _STATES[one_of(LineState, line_filter.state, "state")]
+        yield _STATES[one_of(LineState, line_filter.state)]
     if line_filter.text.strip():
         amount = func.coalesce(cast(lines.c.amount, Text), "")
         texts = (suppliers.c.name, lines.c.description, lines.c.area, invoices.c.number)

@@ -58,10 +58,10 @@ class Imports:
         """
         table = TableOptions(
             dict(columns or {}),
-            one_of(DateOrder, date_order, "date order") if date_order else None,
-            one_of(DecimalMark, decimal_mark, "decimal mark") if decimal_mark else None,
+            one_of(DateOrder, date_order) if date_order else None,
+            one_of(DecimalMark, decimal_mark) if decimal_mark else None,
         )
-        options = self.read_options(one_of(FileRole, role, "role") if role else None, table)
+        options = self.read_options(one_of(FileRole, role) if role else None, table)
         run = _ImportRun(options, keep_scans, user, progress)
         with ExitStack() as stack:
             dry_run_connection = stack.enter_context(self._store.writing(create=True)) if dry_run else None
