@@ -21,19 +21,19 @@ START = datetime.date(2024, 1, 1)
 
 def steady(count=800, practice=PRACTICE, first=0, seed=0, **fields):
     """Booked lines, four a day, that always follow the practice."""
-    chance = random.Random(seed)
+    generator = random.Random(seed)
     lines = []
     for number in range(first, first + count):
-        supplier, text, account = chance.choice(practice)
-        own = {
+        supplier, text, account = generator.choice(practice)
+        defaults = {
             "supplier": supplier,
             "description": text,
-            "amount": Decimal(chance.randrange(2000, 40000)) / 100,
-            "area": chance.choice(["Nord", "Süd"]),
+            "amount": Decimal(generator.randrange(2000, 40000)) / 100,
+            "area": generator.choice(["Nord", "Süd"]),
             "date": START + datetime.timedelta(number // 4),
             "account": account,
         }
-        lines.append(Line(**own | fields, invoice=f"R{number}", id=number + 1, invoice_id=number + 1))
+        lines.append(Line(**defaults | fields, invoice=f"R{number}", id=number + 1, invoice_id=number + 1))
     return lines
 
 
@@ -43,7 +43,7 @@ def asked(supplier="", description="", **fields):
 
 def as_table(lines, name="history.csv"):
     fields = {"invoice_id": "invoice", "date": "date", "booking_area": "area", "supplier": "supplier"}
-    fields |= {each: each for each in ("description", "amount", "account", "tax_key", "cost_centre")}
+    fields |= {name: name for name in ("description", "amount", "account", "tax_key", "cost_centre")}
     used = {heading: name for heading, name in fields.items() if any(getattr(line, name) for line in lines)}
     rows = [";".join(str(getattr(line, name) or "") for name in used.values()) for line in lines]
     return Source(name, "\n".join([";".join(used), *rows]).encode())
@@ -54,4 +54,4 @@ def accounts_of(advice):
 
 
 def evidence_of(advice, kind, place=0):
-    return [each for each in advice.suggestions[place].evidence if each.kind == kind]
+    return [evidence for evidence in advice.suggestions[place].evidence if evidence.kind == kind]

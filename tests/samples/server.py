@@ -16,7 +16,7 @@ _NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # spares each client the load
 
 
 @dataclass
-class Running:
+class RunningServer:
     app: object
     url: str
 
@@ -25,8 +25,8 @@ class Running:
         return f"{self.url}/?token={TOKEN}"
 
     @property
-    def preferred(self):
-        return self.app.state.site.clients.place.preferred
+    def default_client(self):
+        return self.app.state.site.clients.directory.default_client
 
     def http(self, token=TOKEN, client=None):
         """Sends an API token, or with None, nothing. With a `client`, addresses are those of its API."""
@@ -57,13 +57,13 @@ def csrf_in(page):
 
 
 @contextmanager
-def serving(place, **options):
-    app = create_app(place, **{"token": TOKEN, "user": "tester", **options})
+def serving(location, **options):
+    app = create_app(location, **{"token": TOKEN, "user": "tester", **options})
     server = Server(app, 0)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:
-        yield Running(app, f"http://127.0.0.1:{server.port}")
+        yield RunningServer(app, f"http://127.0.0.1:{server.port}")
     finally:
         server.stop()
         thread.join()

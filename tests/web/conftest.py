@@ -8,6 +8,6 @@ from samples.server import serving
 def api(books, location):  # noqa: F811
     """An HTTP client for one client's API, on a small firm's books in either database."""
     lines = small_firm(books)
-    with serving(location) as server, server.http(client=server.preferred) as http:
+    with serving(location) as server, server.http(client=server.default_client) as http:
         http.lines, http.server = list(lines), server
         yield http

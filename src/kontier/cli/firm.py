@@ -1,4 +1,4 @@
-"""Commands: the same work for many clients."""
+"""The commands under `kontier firm`, which do the same work for many clients."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, TypeVar
@@ -54,10 +54,12 @@ def reconcile(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Reconcile each client's invoices with its journal, and count the lines of those it books."""
-    with progress() as step:
-        results = kontier.Firm(*places, scheduler=scheduler, workers=workers).reconcile(solver, step)
+    with progress() as report_progress:
+        results = kontier.Firm(*places, scheduler=scheduler, workers=workers).reconcile(
+            solver, report_progress
+        )
 
-    def count(status: Status) -> Callable[[Any], object]:
+    def count_lines_with(status: Status) -> Callable[[Any], object]:
         return lambda report: sum(
             finding.status is status
             for outcome in report.outcomes
@@ -65,7 +67,7 @@ def reconcile(
             for finding in outcome.findings
         )
 
-    _show(results, form, {status.value: count(status) for status in Status})
+    _show_results(results, form, {status.value: count_lines_with(status) for status in Status})
 
 
 @firm.command()
@@ -78,9 +80,9 @@ def evaluate(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Measure how good each client's suggestions are. The table shows the replay's figures."""
-    with progress() as step:
+    with progress() as report_progress:
         clients = kontier.Firm(*places, scheduler=scheduler, workers=workers)
-        results = clients.evaluate(quick=quick, newest=newest, progress=step)
+        results = clients.evaluate(quick=quick, newest=newest, progress=report_progress)
     columns: dict[str, Callable[[Any], object]] = {
         "booked": lambda report: report.available,
         "replayed": lambda report: report.replay.overall.lines,
@@ -89,7 +91,7 @@ def evaluate(
         "sure": lambda report: report.replay.overall.sure,
         "sure right": lambda report: report.replay.overall.sure_right,
     }
-    _show(results, form, columns)
+    _show_results(results, form, columns)
 
 
 @firm.command()
@@ -101,31 +103,32 @@ def suggest(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Rank accounts for each client's open lines, and count those left to review. Stores nothing."""
-    with progress() as step:
-        results = kontier.Firm(*places, scheduler=scheduler, workers=workers).suggest(top, step)
+    with progress() as report_progress:
+        results = kontier.Firm(*places, scheduler=scheduler, workers=workers).suggest(top, report_progress)
     columns: dict[str, Callable[[Any], object]] = {
         "open": len,
-        "sure": lambda advice: sum(each.sure for each in advice),
-        "to review": lambda advice: sum(not each.sure for each in advice),
-        "unfamiliar": lambda advice: sum(each.unfamiliar for each in advice),
+        "sure": lambda all_advice: sum(advice.sure for advice in all_advice),
+        "to review": lambda all_advice: sum(not advice.sure for advice in all_advice),
+        "unfamiliar": lambda all_advice: sum(advice.unfamiliar for advice in all_advice),
     }
-    _show(results, form, columns)
+    _show_results(results, form, columns)
 
 
-def _show(
+def _show_results(
     results: Sequence[ClientResult[T]], form: Format, columns: Mapping[str, Callable[[Any], object]]
 ) -> None:
+    """Print a row or JSON line per client, then the failures, and end with status 1 if there are any."""
     if form is Format.JSONL:
         show_json(results)
     else:
 
-        def cell(read: Callable[[Any], object]) -> Callable[[ClientResult[T]], object]:
-            return lambda each: None if each.problem else read(each.result)
+        def blank_on_failure(read: Callable[[Any], object]) -> Callable[[ClientResult[T]], object]:
+            return lambda outcome: None if outcome.problem else read(outcome.result)
 
-        cells = {name: cell(read) for name, read in columns.items()}
-        show(results, form, {"client": lambda each: each.client, **cells})
-    failed = [each for each in results if each.problem]
-    for each in failed:
-        warn(f"{each.client}: {each.problem}")
+        cells = {name: blank_on_failure(read) for name, read in columns.items()}
+        show(results, form, {"client": lambda outcome: outcome.client, **cells})
+    failed = [outcome for outcome in results if outcome.problem]
+    for outcome in failed:
+        warn(f"{outcome.client}: {outcome.problem}")
     if failed:
         raise typer.Exit(1)

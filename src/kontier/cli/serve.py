@@ -1,4 +1,4 @@
-"""Commands: serving the workbench, and its users."""
+"""The command `kontier serve`, which starts the workbench and the HTTP API."""
 
 import gc
 import os
@@ -11,17 +11,18 @@ import typer
 from kontier.cli import users
 from kontier.cli.output import say, warn
 from kontier.cli.typed import UserOption
-from kontier.cli.users import PlaceOption
+from kontier.cli.users import ClientDirectoryOption
+from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer()
 app.add_typer(users.app, name="users")
 
-_SHORTEST_TOKEN = 20
+_MIN_TOKEN_LENGTH = 20
 
 
 @app.command()
 def serve(
-    location: PlaceOption = ".",
+    location: ClientDirectoryOption = ".",
     port: Annotated[
         int | None,
         typer.Option(min=0, max=65535, help="The port. By default, the first free one from 8250 on."),
@@ -51,31 +52,34 @@ def serve(
 
     from kontier.web.app import create_app
     from kontier.web.security.addresses import is_loopback
-    from kontier.web.security.gates import LinkGate
+    from kontier.web.security.authentication import LinkAuthenticator
     from kontier.web.server import Server
 
     token = os.environ.get("KONTIER_TOKEN", "")
-    if token and (len(token) < _SHORTEST_TOKEN or not token.replace("-", "").replace("_", "").isalnum()):
-        raise typer.BadParameter(f"KONTIER_TOKEN needs {_SHORTEST_TOKEN} or more letters, digits, - and _.")
+    if token and (len(token) < _MIN_TOKEN_LENGTH or not token.replace("-", "").replace("_", "").isalnum()):
+        raise typer.BadParameter(
+            _("KONTIER_TOKEN needs {minimum} or more letters, digits, - and _.", minimum=_MIN_TOKEN_LENGTH)
+        )
     application = create_app(location, host=host, url=url, token=token, user=user)
     server, site = Server(application, port, proxy), application.state.site
-    say(f"Kontier shows the clients in {site.clients.place.name}. Stop it with Ctrl+C.")
-    if isinstance(site.gate, LinkGate):
-        say(f"Open {server.url}/?token={site.gate.token}")
+    directory_name = site.clients.directory.display_name
+    say(_("Kontier shows the clients in {location}. Stop it with Ctrl+C.", location=directory_name))
+    if isinstance(site.authenticator, LinkAuthenticator):
+        say(_("Open {link}", link=f"{server.url}/?token={site.authenticator.token}"))
         if browser and _has_screen():
-            link = f"{server.url}/?token={site.gate.single_use_token()}"
+            link = f"{server.url}/?token={site.authenticator.issue_single_use_token()}"
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
     else:
-        say(f"Sign in at {server.url}/")
+        say(_("Sign in at {link}", link=f"{server.url}/"))
         if not site.address.is_encrypted and not is_loopback(host):
-            warn("Nothing encrypts this connection. Put a TLS proxy in front, and name it with --url.")
+            warn(_("Nothing encrypts this connection. Put a TLS proxy in front, and name it with --url."))
     sys.stdout.flush()
     gc.set_threshold(200_000)  # lower than for other commands, since a server runs for weeks
     server.run()
 
 
 def _has_screen() -> bool:
-    """Without one, a text browser would take over the terminal."""
+    """Whether a graphical browser can open. Without a screen, a text browser would take over the terminal."""
     return sys.platform in ("win32", "darwin") or bool(
         {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ)
     )

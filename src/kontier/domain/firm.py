@@ -1,4 +1,4 @@
-"""What work on many clients' books gives."""
+"""The result of work on one of a firm's clients, and telling a database URL from a path."""
 
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -18,5 +18,8 @@ class ClientResult(Generic[T]):
 
 
 def is_url(location: str) -> bool:
-    """Whether books are named by a URL. A mistyped one counts, since a path would be printed whole."""
+    """Whether a location is a database URL.
+
+    A mistyped URL counts too: taken for a path, it would be printed with its password.
+    """
     return "://" in location or location.lower().startswith(("postgresql:", "postgres:"))

@@ -1,4 +1,4 @@
-"""Where a firm keeps its clients: one folder of files, or one PostgreSQL database."""
+"""The registry of a firm's clients: the files in one folder, or the schemas in one PostgreSQL database."""
 
 import os
 import re
@@ -22,11 +22,17 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
 class ClientRegistry(Protocol):
-    """`name` is safe to print, `preferred` is the client that the location named, and `users` holds them."""
+    """Knows which clients exist at one location, and where their books are.
 
-    name: str
-    preferred: str
-    users: Database
+    Attributes:
+        display_name: The folder or database, without any password.
+        default_client: The client that the location named, or "".
+        users_database: The file or schema that holds the named users.
+    """
+
+    display_name: str
+    default_client: str
+    users_database: Database
 
     def clients(self) -> list[str]:
         """The names of the clients that have books here."""
@@ -34,75 +40,79 @@ class ClientRegistry(Protocol):
     def location(self, client: str) -> str:
         """Where a client's books are, or would be."""
 
-    def name_for(self, typed: str) -> str:
-        """What a new client is called here, for the name that someone typed."""
+    def normalize_name(self, typed_name: str) -> str:
+        """Turn a typed name into one that a client can have here, or refuse it."""
 
 
 def open_registry(location: str) -> ClientRegistry:
-    """The place for a folder, a PostgreSQL URL, or one client's file."""
-    return _PostgresDatabase(location) if is_url(location) else _Folder(location)
+    """The registry for a folder, a PostgreSQL URL, or the folder around one client's file."""
+    return _PostgresRegistry(location) if is_url(location) else _FolderRegistry(location)
 
 
-class _Folder:
+class _FolderRegistry:
+    """A folder in which each `.kontier` file is a client."""
+
     def __init__(self, location: str) -> None:
         path = local_path(location).absolute()
         is_file = not path.is_dir() and (path.exists() or path.suffix == SUFFIX)
         self._folder = path.parent if is_file else path
         if not self._folder.is_dir():
-            raise StoreError("There is no such folder.", "Check the name, or make it.", str(self._folder))
-        self.name = str(self._folder)
-        self.preferred = path.name.removesuffix(SUFFIX) if is_file else ""
-        self._preferred_file = path
-        self.users: Database = SqliteFile(str(self._folder / USERS_FILE))
+            raise StoreError("client.folder_not_found", file=str(self._folder))
+        self.display_name = str(self._folder)
+        self.default_client = path.name.removesuffix(SUFFIX) if is_file else ""
+        self._default_file = path
+        self.users_database: Database = SqliteFile(str(self._folder / USERS_FILE))
 
     def clients(self) -> list[str]:
-        files = (name for name in os.listdir(self._folder) if name.endswith(SUFFIX))  # noqa: PTH208 - quicker
-        names = {name.removesuffix(SUFFIX) for name in files if name.isprintable() and name[0] != "."}
-        if self.preferred and self._preferred_file.exists():
-            names.add(self.preferred)
+        file_names = (name for name in os.listdir(self._folder) if name.endswith(SUFFIX))  # noqa: PTH208 - quicker
+        names = {name.removesuffix(SUFFIX) for name in file_names if name.isprintable() and name[0] != "."}
+        if self.default_client and self._default_file.exists():
+            names.add(self.default_client)
         return sorted(names, key=str.casefold)
 
     def location(self, client: str) -> str:
-        return str(self._preferred_file if client == self.preferred else self._folder / (client + SUFFIX))
+        return str(self._default_file if client == self.default_client else self._folder / (client + SUFFIX))
 
-    def name_for(self, typed: str) -> str:
-        name = " ".join(unicodedata.normalize("NFC", typed).split()).rstrip(". ")
+    def normalize_name(self, typed_name: str) -> str:
+        name = " ".join(unicodedata.normalize("NFC", typed_name).split()).rstrip(". ")
         if not _FILE_NAME.fullmatch(name) or _WINDOWS_DEVICE.fullmatch(name):
-            remedy = "Use up to 60 letters, digits, spaces and & ' ( ) + , . -"
-            raise InputError("This name cannot be used for a client.", remedy)
+            raise InputError("client.invalid_file_name")
         return name
 
 
 class _UsersSchema(PostgresSchema):
+    """The schema of the named users, whichever client the URL names."""
+
     def __init__(self, location: str) -> None:
         super().__init__(location)
         self._schema = USERS_SCHEMA
         self.name = self.name.partition("?")[0]
 
 
-class _PostgresDatabase:
+class _PostgresRegistry:
+    """A database in which each `kontier_<name>` schema is a client."""
+
     def __init__(self, location: str) -> None:
-        self.users: Database = _UsersSchema(location)
-        self.name = self.users.name
+        self.users_database: Database = _UsersSchema(location)
+        self.display_name = self.users_database.name
         self._url = make_url(location)
-        self.preferred = str(self._url.query.get("client", "")).lower()
+        self.default_client = str(self._url.query.get("client", "")).lower()
 
     def clients(self) -> list[str]:
         query = text(
             "SELECT substr(schemaname, 9) FROM pg_tables WHERE starts_with(schemaname, 'kontier_')"
             " AND tablename = 'alembic_version' AND has_schema_privilege(schemaname, 'USAGE')"
         )
-        with transaction(self.users, write=False) as connection:
+        with transaction(self.users_database, write=False) as connection:
             return sorted(connection.scalars(query))
 
     def location(self, client: str) -> str:
         return self._url.update_query_dict({"client": client}).render_as_string(hide_password=False)
 
-    def name_for(self, typed: str) -> str:
-        spelled = unicodedata.normalize("NFC", typed).casefold().translate(_UMLAUTS)
-        plain = unicodedata.normalize("NFKD", spelled).encode("ascii", "ignore").decode()
-        name = "-".join(re.findall(r"[a-z0-9_]+", plain))
+    def normalize_name(self, typed_name: str) -> str:
+        lowered = unicodedata.normalize("NFC", typed_name).casefold().translate(_UMLAUTS)
+        ascii_name = unicodedata.normalize("NFKD", lowered).encode("ascii", "ignore").decode()
+        name = "-".join(re.findall(r"[a-z0-9_]+", ascii_name))
         if not 0 < len(name) <= 50:
-            remedy = "Use up to 50 of the letters a to z, digits, - and _."
-            raise InputError("This name cannot be used for a client.", remedy)
+            raise InputError("client.invalid_schema_name")
         return name

@@ -1,14 +1,17 @@
-"""A firm's named users. They are kept beside the clients' books, and no secret is kept in the clear."""
+"""The tables and queries for named users, which are kept beside the clients' books.
+
+Passwords are stored as hashes, and sessions and API tokens (together: credentials) as digests. An attempt is
+a sign-in that has failed or is under way. It counts against subjects: a name, an address, or both together.
+"""
 
 import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from enum import StrEnum
 
 from sqlalchemy import Column, ColumnElement, Connection, MetaData, Table, Text, func, or_, select, true
 
+from kontier.domain.users import Credential, CredentialKind, User
 from kontier.store.engines import Database, transaction
 from kontier.store.tables.schema import Moment, flag, now, text
 
@@ -17,7 +20,7 @@ _users = Table("users", _metadata, Column("name", Text, primary_key=True), text(
 _grants = Table(
     "grants", _metadata, Column("user", Text, primary_key=True), Column("client", Text, primary_key=True)
 )
-_keys = Table(
+_credentials = Table(
     "keys",
     _metadata,
     Column("digest", Text, primary_key=True),
@@ -30,40 +33,14 @@ _keys = Table(
 _attempts = Table("attempts", _metadata, text("subject", index=True), Column("at", Moment, nullable=False))
 
 
-class KeyKind(StrEnum):
-    """What a secret opens: a browser's session, or the API."""
-
-    SESSION = "session"
-    TOKEN = "token"
-
-
-@dataclass(frozen=True, slots=True)
-class User:
-    """A named user. An `admin` works on every client and may create more."""
-
-    name: str
-    admin: bool = False
-    clients: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Key:
-    """What is known of a session or an API token, apart from its secret."""
-
-    user: str
-    kind: KeyKind
-    label: str
-    created: datetime.datetime
-    expires: datetime.datetime | None
-
-
 class UserStore:
-    """The users' tables, which the first writing transaction makes."""
+    """Transactions on the users' tables. The first writing transaction creates the tables."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def exists(self) -> bool:
+        """Whether the tables have been created."""
         if not self._database.is_there():
             return False
         with self.reading() as connection:
@@ -76,11 +53,11 @@ class UserStore:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        new, committed = not self.exists(), False
+        is_new, committed = not self.exists(), False
         self._database.make_room()
         try:
             with transaction(self._database, write=True) as connection:
-                if new and not self._database.tables(connection):
+                if is_new and not self._database.tables(connection):
                     self._database.claim(connection)
                     _metadata.create_all(connection, checkfirst=False)
                 yield connection
@@ -89,8 +66,8 @@ class UserStore:
             self._database.settle(committed=committed)
 
 
-def users(connection: Connection, name: str | None = None) -> list[User]:
-    """Everyone by name, or the one with this name."""
+def find_users(connection: Connection, name: str | None = None) -> list[User]:
+    """All users in order of name, or only the user with this name."""
     joined = _users.outerjoin(_grants, _grants.c.user == _users.c.name)
     query = select(_users.c.name, _users.c.admin, _grants.c.client).select_from(joined)
     clients = defaultdict(list)
@@ -98,18 +75,21 @@ def users(connection: Connection, name: str | None = None) -> list[User]:
         query.where(true() if name is None else _users.c.name == name)
     ):
         clients[user, admin].append(client)
-    return [User(*key, tuple(sorted(filter(None, found)))) for key, found in sorted(clients.items())]
+    return [
+        User(user, admin, tuple(sorted(filter(None, granted))))
+        for (user, admin), granted in sorted(clients.items())
+    ]
 
 
-def add(connection: Connection, name: str, password_hash: str) -> None:
+def add_user(connection: Connection, name: str, password_hash: str) -> None:
     """Add a user without any rights."""
     connection.execute(_users.insert().values(name=name, password=password_hash))
 
 
-def remove(connection: Connection, name: str) -> None:
+def remove_user(connection: Connection, name: str) -> None:
     """Remove a user with all rights, sessions and tokens."""
     set_rights(connection, User(name))
-    connection.execute(_keys.delete().where(_keys.c.user == name))
+    connection.execute(_credentials.delete().where(_credentials.c.user == name))
     connection.execute(_users.delete().where(_users.c.name == name))
 
 
@@ -128,66 +108,85 @@ def password_hash(connection: Connection, name: str) -> str | None:
 
 
 def set_password_hash(connection: Connection, name: str, hashed: str) -> None:
-    """Replace the hash, and end the user's sessions."""
+    """Replace a user's password hash, and end the user's sessions."""
     connection.execute(_users.update().where(_users.c.name == name).values(password=hashed))
-    connection.execute(_keys.delete().where(_keys.c.user == name, _keys.c.kind == KeyKind.SESSION))
-
-
-def add_key(connection: Connection, digest: str, key: Key) -> None:
-    """Keep a new session or token, and forget those that have run out."""
-    connection.execute(_keys.delete().where(~_valid()))
-    values = {name: getattr(key, name) for name in key.__slots__}
-    connection.execute(_keys.insert().values(digest=digest, **values))
-
-
-def key_holder(connection: Connection, digest: str, kind: KeyKind) -> User | None:
-    """Whose session or token this is, unless it has run out."""
-    name = connection.scalar(
-        select(_keys.c.user).where(_keys.c.digest == digest, _keys.c.kind == kind, _valid())
+    connection.execute(
+        _credentials.delete().where(
+            _credentials.c.user == name, _credentials.c.kind == CredentialKind.SESSION
+        )
     )
-    return next(iter(users(connection, name)), None) if name else None
 
 
-def tokens(connection: Connection) -> list[Key]:
-    """The API tokens in force."""
-    query = select(_keys).where(_keys.c.kind == KeyKind.TOKEN, _valid()).order_by(_keys.c.user, _keys.c.label)
+def add_credential(connection: Connection, digest: str, credential: Credential) -> None:
+    """Store a new session or token, and delete all that have expired."""
+    connection.execute(_credentials.delete().where(~_is_unexpired()))
+    values = {name: getattr(credential, name) for name in credential.__slots__}
+    connection.execute(_credentials.insert().values(digest=digest, **values))
+
+
+def credential_owner(connection: Connection, digest: str, kind: CredentialKind) -> User | None:
+    """The user whose session or token has this digest, unless it has expired."""
+    name = connection.scalar(
+        select(_credentials.c.user).where(
+            _credentials.c.digest == digest, _credentials.c.kind == kind, _is_unexpired()
+        )
+    )
+    return next(iter(find_users(connection, name)), None) if name else None
+
+
+def valid_tokens(connection: Connection) -> list[Credential]:
+    """The API tokens that have not expired."""
+    query = (
+        select(_credentials)
+        .where(_credentials.c.kind == CredentialKind.TOKEN, _is_unexpired())
+        .order_by(_credentials.c.user, _credentials.c.label)
+    )
     return [
-        Key(row.user, KeyKind.TOKEN, row.label, row.created, row.expires) for row in connection.execute(query)
+        Credential(row.user, CredentialKind.TOKEN, row.label, row.created, row.expires)
+        for row in connection.execute(query)
     ]
 
 
 def remove_session(connection: Connection, digest: str) -> None:
     """End one session."""
-    connection.execute(_keys.delete().where(_keys.c.digest == digest, _keys.c.kind == KeyKind.SESSION))
+    connection.execute(
+        _credentials.delete().where(
+            _credentials.c.digest == digest, _credentials.c.kind == CredentialKind.SESSION
+        )
+    )
 
 
 def remove_token(connection: Connection, name: str, label: str) -> bool:
     """Withdraw an API token, and say whether there was one."""
-    chosen = _keys.c.user == name, _keys.c.label == label, _keys.c.kind == KeyKind.TOKEN
-    return bool(connection.execute(_keys.delete().where(*chosen)).rowcount)
+    conditions = (
+        _credentials.c.user == name,
+        _credentials.c.label == label,
+        _credentials.c.kind == CredentialKind.TOKEN,
+    )
+    return bool(connection.execute(_credentials.delete().where(*conditions)).rowcount)
 
 
-def attempts(connection: Connection, subject: str, since: datetime.datetime) -> int:
+def count_attempts(connection: Connection, subject: str, since: datetime.datetime) -> int:
     """How many sign-ins have failed or are under way for this subject."""
-    chosen = _attempts.c.subject == subject, _attempts.c.at >= since
-    return connection.scalar(select(func.count()).where(*chosen)) or 0
+    conditions = _attempts.c.subject == subject, _attempts.c.at >= since
+    return connection.scalar(select(func.count()).where(*conditions)) or 0
 
 
-def note_attempt(connection: Connection, subjects: Iterable[str], at: datetime.datetime) -> None:
+def record_attempt(connection: Connection, subjects: Iterable[str], at: datetime.datetime) -> None:
     """Count a sign-in against each subject."""
     connection.execute(_attempts.insert(), [{"subject": subject, "at": at} for subject in subjects])
 
 
-def forget_attempts(connection: Connection, *, before: datetime.datetime) -> None:
-    """Forget old attempts."""
+def remove_old_attempts(connection: Connection, *, before: datetime.datetime) -> None:
+    """Delete the attempts made before a moment."""
     connection.execute(_attempts.delete().where(_attempts.c.at < before))
 
 
-def forgive(connection: Connection, prefix: str, at: datetime.datetime | None = None) -> None:
-    """Forget the attempts of the subjects that start so, and the one attempt made `at` that moment."""
-    chosen = _attempts.c.subject.startswith(prefix, autoescape=True) | (_attempts.c.at == at)
-    connection.execute(_attempts.delete().where(chosen))
+def remove_attempts(connection: Connection, prefix: str, at: datetime.datetime | None = None) -> None:
+    """Delete the attempts whose subject starts with `prefix`, and any made exactly `at` the given moment."""
+    conditions = _attempts.c.subject.startswith(prefix, autoescape=True) | (_attempts.c.at == at)
+    connection.execute(_attempts.delete().where(conditions))
 
 
-def _valid() -> ColumnElement[bool]:
-    return or_(_keys.c.expires.is_(None), _keys.c.expires > now())
+def _is_unexpired() -> ColumnElement[bool]:
+    return or_(_credentials.c.expires.is_(None), _credentials.c.expires > now())

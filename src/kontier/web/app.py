@@ -4,7 +4,7 @@ import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 
 from anyio import to_thread
@@ -14,19 +14,18 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.staticfiles import StaticFiles
 
-from kontier.books.clients.users import Users
+from kontier.books.clients.directory import ClientDirectory
 from kontier.domain.problems import InputError, KontierError
-from kontier.store.client_registry import open_registry
 from kontier.web.api import routes as api
-from kontier.web.clients import Clients
-from kontier.web.errors import answer
-from kontier.web.jobs import Jobs
+from kontier.web.clients import ServedClients
+from kontier.web.error_responses import error_response
+from kontier.web.guard import STATIC_PATH, Guard, add_security_headers
+from kontier.web.jobs import JobRegistry
 from kontier.web.pages import routes as pages
-from kontier.web.security.addresses import LOOPBACK, Address
-from kontier.web.security.gates import LinkGate, UserGate
-from kontier.web.security.guard import STATIC, Guard, secure
+from kontier.web.security.addresses import LOOPBACK, ServerAddress
+from kontier.web.security.authentication import LinkAuthenticator, UserAuthenticator
 from kontier.web.security.limits import FORM_LIMITS
-from kontier.web.security.sessions import check_csrf
+from kontier.web.sessions import check_csrf
 from kontier.web.site import Site
 
 _THREADS = 100  # people who wait for an import's transaction must not hold up those who only read
@@ -46,16 +45,12 @@ def create_app(
         token: Without named users, the link's token. A random one unless given.
         user: Without named users, the name on the trail.
     """
-    place, address = open_registry(fspath(location)), Address(host, url)
-    users = Users(place)
-    gate = UserGate(users) if users.list() else LinkGate(user, token)
-    if isinstance(gate, LinkGate) and not address.is_private:
-        place.users.engine.dispose()
-        raise InputError(
-            "Serving other machines needs named users, and there are none here.",
-            "Add one with `kontier users add NAME --admin`.",
-            place.name,
-        )
+    directory, address = ClientDirectory(location), ServerAddress(host, url)
+    users = directory.users
+    authenticator = UserAuthenticator(users) if users.list() else LinkAuthenticator(user, token)
+    if isinstance(authenticator, LinkAuthenticator) and not address.is_private:
+        directory.close()
+        raise InputError("server.named_users_needed", file=directory.display_name)
     app = FastAPI(
         title="Kontier",
         description=api.DESCRIPTION,
@@ -68,14 +63,14 @@ def create_app(
         dependencies=[Depends(check_csrf)],
         lifespan=_lifespan,
     )
-    app.state.site = Site(Clients(place), gate, address, Jobs())
+    app.state.site = Site(ServedClients(directory), authenticator, address, JobRegistry())
     app.add_middleware(Guard)
-    for kind in (KontierError, HTTPException, RequestValidationError, ClientDisconnect):
-        app.add_exception_handler(kind, answer)
-    app.add_exception_handler(Exception, _unexpected)
-    for ending, media_type in _STATIC_TYPES.items():
-        mimetypes.add_type(media_type, ending)
-    app.mount(STATIC, StaticFiles(directory=Path(__file__).with_name("static")))
+    for error_type in (KontierError, HTTPException, RequestValidationError, ClientDisconnect):
+        app.add_exception_handler(error_type, error_response)
+    app.add_exception_handler(Exception, _internal_error_response)
+    for suffix, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
+    app.mount(STATIC_PATH, StaticFiles(directory=Path(__file__).with_name("static")))
     app.include_router(api.router)
     app.include_router(pages.router, include_in_schema=False)
     return app
@@ -84,13 +79,13 @@ def create_app(
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     to_thread.current_default_thread_limiter().total_tokens = _THREADS
-    app.state.site.clients.warm()
+    app.state.site.clients.preload()
     yield
     app.state.site.clients.close()
 
 
-def _unexpected(request: Request, error: Exception) -> Response:
-    """This answer is sent from outside the guard."""
-    response = answer(request, error)
-    secure(request, response.headers)
+def _internal_error_response(request: Request, error: Exception) -> Response:
+    """The response to an unforeseen error. It is sent from outside the guard, and so secures itself."""
+    response = error_response(request, error)
+    add_security_headers(request, response.headers)
     return response

@@ -1,120 +1,112 @@
-"""The clients that a server shows, each with its books kept open."""
+"""The clients that a server shows: a cache of their open books, and each visitor's view of them."""
 
 import logging
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from kontier import Books
-from kontier.domain.problems import ConflictError, KontierError, NotFoundError
+from kontier.books.clients.directory import ClientDirectory
+from kontier.domain.problems import KontierError, NotFoundError, Problem
 from kontier.domain.progress import Progress, silent
-from kontier.store.client_registry import ClientRegistry
 from kontier.web.errors import RefusedError
-from kontier.web.security.gates import Visitor
+from kontier.web.security.authentication import Visitor
 
-DEMO = "demo"
-MOST_OPEN = 12
+DEMO_CLIENT = "demo"
+MAX_OPEN_BOOKS = 12
 """Open books hold their model in memory. The least recently used are closed, and reopen from their cache."""
 
 
 @dataclass(frozen=True, slots=True)
 class Client:
-    """A client. Listing clients opens no books: `books` does."""
+    """A client's name and address. Its books are opened only when `books` is read."""
 
     name: str
-    _open: Callable[[str], Books]
+    _open_books: Callable[[str], Books]
 
     @property
     def slug(self) -> str:
-        """The name as part of an address."""
+        """The name, escaped for use in an address."""
         return quote(self.name, safe="")
 
     @property
     def url(self) -> str:
+        """The address of the client's overview page, under which all its pages lie."""
         return f"/c/{self.slug}"
 
     @property
     def books(self) -> Books:
-        return self._open(self.name)
+        return self._open_books(self.name)
 
 
-class Clients:
-    """All clients of one place, whoever asks."""
+class ServedClients:
+    """All clients of a server, regardless of who asks. The books of the most recently used stay open."""
 
-    def __init__(self, place: ClientRegistry) -> None:
-        self.place = place
-        self._open: OrderedDict[str, Books] = OrderedDict()
-        self._lock, self._creating = threading.Lock(), threading.Lock()
+    def __init__(self, directory: ClientDirectory) -> None:
+        self.directory = directory
+        self._books_by_name: OrderedDict[str, Books] = OrderedDict()
+        self._lock = threading.Lock()
 
     def list(self) -> Sequence[Client]:
-        return [Client(name, self._books) for name in self.place.clients()]
+        return [Client(name, self._open_books) for name in self.directory.names()]
 
     def find(self, name: str) -> Client | None:
-        """Only a name that the place itself lists ever becomes a path or a schema."""
-        return Client(name, self._books) if name in self._open or name in self.place.clients() else None
+        """The client with this name. Only a name that the directory lists ever becomes a path or a schema."""
+        exists = name in self._books_by_name or name in self.directory.names()
+        return Client(name, self._open_books) if exists else None
 
-    def create(self, typed: str) -> Client:
-        name = self.place.name_for(typed)
-        with self._creating:
-            if name.casefold() in map(str.casefold, self.place.clients()):
-                raise ConflictError(f'There is a client "{name}" already.', "Choose another name.")
-            with Books(self.place.location(name)) as books:
-                books.imports.create_books()
-        return Client(name, self._books)
+    def create(self, typed_name: str) -> Client:
+        """Create a client with empty books."""
+        return Client(self.directory.create(typed_name), self._open_books)
 
-    def demo(self, progress: Progress) -> Client:
-        """The demo is built aside and then copied in, so that nobody ever finds half of it."""
+    def open_demo(self, progress: Progress) -> Client:
+        """The demo client, which is created on first use."""
         from kontier.demo.build import fill
 
-        with self._creating:
-            if DEMO not in self.place.clients():
-                with TemporaryDirectory() as scratch, Books(Path(scratch, DEMO)) as draft:
-                    fill(draft, progress)
-                    draft.backups.save(self.place.location(DEMO), progress=progress)
-        return Client(DEMO, self._books)
+        self.directory.create_if_missing(DEMO_CLIENT, fill, progress)
+        return Client(DEMO_CLIENT, self._open_books)
 
-    def warm(self) -> None:
-        """Learn the model of the client that will most likely be opened first."""
-        names = self.place.clients()
-        if self.place.preferred in names or len(names) == 1:
-            self._books(self.place.preferred if self.place.preferred in names else names[0])
+    def preload(self) -> None:
+        """Open the books of the default client, or of the only one, so that its model is ready early."""
+        names, default = self.directory.names(), self.directory.default_client
+        if default in names or len(names) == 1:
+            self._open_books(default if default in names else names[0])
 
     def close(self) -> None:
+        """Close all books and the directory."""
         with self._lock:
-            while self._open:
-                self._open.popitem()[1].close()
-        self.place.users.engine.dispose()
+            while self._books_by_name:
+                self._books_by_name.popitem()[1].close()
+        self.directory.close()
 
-    def _books(self, name: str) -> Books:
+    def _open_books(self, name: str) -> Books:
         with self._lock:
-            if name not in self._open:
-                self._open[name] = Books(self.place.location(name))
-                threading.Thread(target=_warm, args=[self._open[name]], daemon=True).start()
-                if len(self._open) > MOST_OPEN:
-                    self._open.popitem(last=False)[1].close()
-            self._open.move_to_end(name)
-            return self._open[name]
+            if name not in self._books_by_name:
+                books = self._books_by_name[name] = Books(self.directory.location_of(name))
+                threading.Thread(target=_warm_caches, args=[books], daemon=True).start()
+                if len(self._books_by_name) > MAX_OPEN_BOOKS:
+                    self._books_by_name.popitem(last=False)[1].close()
+            self._books_by_name.move_to_end(name)
+            return self._books_by_name[name]
 
 
 class ClientView:
-    """The clients as one visitor sees them. Those without access look as if they did not exist."""
+    """The clients as one visitor sees them. A client that the visitor may not use seems not to exist."""
 
-    def __init__(self, clients: Clients, visitor: Visitor) -> None:
+    def __init__(self, clients: ServedClients, visitor: Visitor) -> None:
         self._clients, self._visitor = clients, visitor
 
     @property
-    def place(self) -> str:
-        """The folder or database, for those who may create clients in it."""
-        return self._clients.place.name if self._visitor.admin else ""
+    def directory_name(self) -> str:
+        """The folder or database that holds the clients. Only admins are told."""
+        return self._clients.directory.display_name if self._visitor.admin else ""
 
     @property
-    def preferred(self) -> Client | None:
-        """The client that the server was started on."""
-        name = self._clients.place.preferred
+    def default(self) -> Client | None:
+        """The client that the server was started on, if any."""
+        name = self._clients.directory.default_client
         return self._clients.find(name) if name and self._visitor.may_use(name) else None
 
     def list(self) -> Sequence[Client]:
@@ -123,24 +115,25 @@ class ClientView:
     def get(self, name: str) -> Client:
         if self._visitor.may_use(name) and (client := self._clients.find(name)):
             return client
-        raise NotFoundError(f'There is no client "{name}".', "Check the name, or ask for access.")
+        raise NotFoundError("client.not_found", name=name)
 
     def create(self, name: str) -> Client:
-        """Make empty books for a new client."""
+        """Create a client with empty books."""
         self._require_admin()
         return self._clients.create(name)
 
-    def demo(self, progress: Progress = silent) -> Client:
-        """The demo client, which is made on first use."""
+    def open_demo(self, progress: Progress = silent) -> Client:
+        """The demo client, which is created on first use."""
         self._require_admin()
-        return self._clients.demo(progress)
+        return self._clients.open_demo(progress)
 
     def _require_admin(self) -> None:
         if not self._visitor.admin:
-            raise RefusedError(403, "Only an admin can create clients.", "Ask one to do it.")
+            raise RefusedError(403, Problem("client.creation_needs_admin"))
 
 
-def _warm(books: Books) -> None:
+def _warm_caches(books: Books) -> None:
+    """Load the model, the supplier names and the queue before the first request needs them."""
     try:
         books.suggestions.for_lines([])
         books.suppliers.stored_names([])

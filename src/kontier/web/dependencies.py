@@ -1,4 +1,7 @@
-"""What a route can ask for. Those that never wait are `async`, which spares them a trip to a thread."""
+"""FastAPI dependencies: the annotated types by which a route asks for the visitor, books, jobs or form.
+
+A dependency that never blocks is `async`, which spares it a trip to a worker thread.
+"""
 
 from typing import Annotated
 
@@ -8,23 +11,9 @@ from starlette.datastructures import ImmutableMultiDict, UploadFile
 from kontier import Books, Source
 from kontier.web.clients import Client, ClientView
 from kontier.web.jobs import JobView
-from kontier.web.security.gates import Visitor
+from kontier.web.security.authentication import Visitor
 from kontier.web.security.limits import FORM_LIMITS
-from kontier.web.site import client_of, site_of, visitor_of
-
-__all__ = [
-    "CLIENT_PATH",
-    "CurrentBooks",
-    "CurrentClient",
-    "CurrentJobs",
-    "CurrentVisitor",
-    "Fields",
-    "Uploads",
-    "UserName",
-    "VisibleClients",
-    "client_of",
-    "visitor_of",
-]
+from kontier.web.site import site_of
 
 CLIENT_PATH = "/c/{client}"
 
@@ -52,8 +41,8 @@ VisibleClients = Annotated[ClientView, Depends(_clients)]
 def _client(
     request: Request, client: Annotated[str, Path(description="The client's name.")], clients: VisibleClients
 ) -> Client:
-    found = request.scope["kontier.client"] = clients.get(client)
-    return found
+    current_client = request.scope["kontier.client"] = clients.get(client)
+    return current_client
 
 
 CurrentClient = Annotated[Client, Depends(_client)]
@@ -72,7 +61,7 @@ async def _jobs(request: Request, visitor: CurrentVisitor) -> JobView:
 async def _uploads(request: Request) -> list[Source]:
     form = await request.form(**FORM_LIMITS)
     files = [value for _, value in form.multi_items() if isinstance(value, UploadFile) and value.filename]
-    return [await as_source(file) for file in files]
+    return [await read_upload(file) for file in files]
 
 
 async def _fields(request: Request) -> ImmutableMultiDict[str, str]:
@@ -80,8 +69,8 @@ async def _fields(request: Request) -> ImmutableMultiDict[str, str]:
     return ImmutableMultiDict([(name, value) for name, value in form.multi_items() if isinstance(value, str)])
 
 
-async def as_source(file: UploadFile) -> Source:
-    """An uploaded file. Its name is only ever shown, never used as a path."""
+async def read_upload(file: UploadFile) -> Source:
+    """Read an uploaded file. Its name is only ever shown, never used as a path."""
     name = "".join(filter(str.isprintable, file.filename or ""))[-500:]
     content = await file.read()
     await file.close()

@@ -1,4 +1,4 @@
-"""Handing files to the browser, so that nothing in them can act as one of our pages."""
+"""Responses that hand a file to the browser, such that nothing in it can act as one of our pages."""
 
 import re
 from urllib.parse import quote
@@ -7,8 +7,9 @@ from starlette.responses import Response
 
 from kontier import Source
 
-# By content, never by name. SVG, HTML and XML can carry script, and so are never shown.
-_SHOWN = {
+# Files are recognised by their first bytes, never by name.
+# SVG, HTML and XML can carry script, and so are never shown.
+_INLINE_SIGNATURES = {
     "application/pdf": re.compile(rb"\s{0,64}%PDF-"),
     "image/png": re.compile(rb"\x89PNG"),
     "image/jpeg": re.compile(rb"\xff\xd8\xff"),
@@ -24,35 +25,40 @@ _VIEWER_POLICY = (
 
 def media_type(source: Source) -> str | None:
     """The file's type, if a browser can show it safely."""
-    return next((kind for kind, start in _SHOWN.items() if start.match(source.content)), None)
+    return next(
+        (mime_type for mime_type, signature in _INLINE_SIGNATURES.items() if signature.match(source.content)),
+        None,
+    )
 
 
 def shown(source: Source) -> Response:
-    """A PDF or an image for our own pages to frame, and anything else as a download."""
-    if not (kind := media_type(source)):
+    """A response that shows a PDF or an image within our own pages, and downloads any other file."""
+    if not (mime_type := media_type(source)):
         return download(source)
     headers = {
-        "content-disposition": _disposition("inline", source.name),
+        "content-disposition": _content_disposition("inline", source.name),
         "content-security-policy": _VIEWER_POLICY,
     }
-    return Response(source.content, media_type=kind, headers=headers)
+    return Response(source.content, media_type=mime_type, headers=headers)
 
 
 def download(source: Source) -> Response:
-    """A file to be saved."""
+    """A response that makes the browser save the file."""
     return Response(source.content, headers=saved(source.name))
 
 
 def saved(name: str) -> dict[str, str]:
-    """The headers that make a browser save an answer under this name."""
+    """The headers that make a browser save a response under this name."""
     return {
         "content-type": "application/octet-stream",
-        "content-disposition": _disposition("attachment", name),
+        "content-disposition": _content_disposition("attachment", name),
         "content-security-policy": "default-src 'none'; frame-ancestors 'self'; sandbox allow-downloads",
     }
 
 
-def _disposition(how: str, path: str) -> str:
+def _content_disposition(disposition: str, path: str) -> str:
     name = re.split(r"[/\\]", path)[-1] or "file"
-    plain = re.sub(r"[^A-Za-z0-9._ -]", "_", name)
-    return f"{how}; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
+    ascii_name = re.sub(r"[^A-Za-z0-9._ -]", "_", name)
+    return (
+        f"{disposition}; filename=\"{ascii_name}\"; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
+    )

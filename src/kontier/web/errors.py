@@ -1,21 +1,19 @@
-"""Every failure in one shape: JSON under /api, a page elsewhere."""
+"""The server's own errors, and the status and problem that describe any failed request."""
 
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-import msgspec
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
+from starlette.requests import ClientDisconnect
 
 from kontier.domain.problems import ConflictError, KontierError, NotFoundError, Problem, StoreError
+from kontier.i18n.messages import Message
 
-UNEXPECTED = Problem("Something went wrong inside Kontier.", "The server's log has the details.")
+UNEXPECTED = Problem("server.internal_error")
 
 _STATUSES: Mapping[type[KontierError], int] = {NotFoundError: 404, ConflictError: 409, StoreError: 503}
-_PLAIN = {404: "There is nothing at this address.", 405: "This address does not take this method."}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,60 +25,66 @@ class Failure:
 
 
 class RefusedError(HTTPException):
-    """The request itself cannot be taken, whatever the books hold."""
+    """The server refuses the request itself, whatever the books hold."""
 
-    def __init__(
-        self, status: int, cause: str, remedy: str = "", headers: Mapping[str, str] | None = None
-    ) -> None:
-        super().__init__(status, cause, headers)
-        self.problem = Problem(cause, remedy)
-
-
-def is_api(request: Request) -> bool:
-    """Whether the sender expects JSON."""
-    return bool(request.scope["path"].split("/")[1:2] == ["api"])
+    def __init__(self, status: int, problem: Problem, headers: Mapping[str, str] | None = None) -> None:
+        super().__init__(status, problem.code, headers)
+        self.problem = problem
 
 
 def status_of(error: KontierError) -> int:
-    """The HTTP status for an error of the books."""
-    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
+    """The HTTP status for an error that a use case raised."""
+    return next((status for error_type, status in _STATUSES.items() if isinstance(error, error_type)), 422)
 
 
-def answer(request: Request, error: Exception) -> Response:
-    """The answer to a request that failed."""
-    status, problem = _explain(error)
-    if isinstance(error, StoreError) and not getattr(request.scope.get("visitor"), "admin", False):
-        logging.getLogger(__name__).warning("%s", error)  # it names the server's paths and database
-        problem = Problem("The books cannot be reached.", "Tell whoever runs Kontier.")
-    if is_api(request):
-        response = Response(
-            msgspec.json.encode(Failure(status, problem)), status, media_type="application/json"
-        )
-    else:
-        from kontier.web.pages.rendering import error_page  # the pages raise this module's errors
-
-        response = error_page(request, problem, status)
-    if isinstance(error, HTTPException):
-        response.headers.update(error.headers or {})
-    return response
-
-
-def _explain(error: Exception) -> tuple[int, Problem]:
+def failure_of(error: Exception) -> Failure:
+    """The status and problem for any exception. An unforeseen one gives no details away."""
     match error:
         case KontierError():
-            return status_of(error), error.problem
+            return Failure(status_of(error), error.problem)
         case RefusedError():
-            return error.status_code, error.problem
+            return Failure(error.status_code, error.problem)
+        case HTTPException(status_code=404):
+            return Failure(404, Problem("request.unknown_address"))
+        case HTTPException(status_code=405):
+            return Failure(405, Problem("request.method_not_allowed"))
         case HTTPException():
-            return error.status_code, Problem(_PLAIN.get(error.status_code) or _sentence(error.detail))
+            return Failure(
+                error.status_code, Problem("request.unreadable", detail=_as_sentence(error.detail))
+            )
         case ClientDisconnect():
-            return 400, Problem("The request broke off.")
+            return Failure(400, Problem("request.interrupted"))
         case RequestValidationError():
-            first = error.errors()[0]
-            place = ".".join(map(str, first["loc"])).encode(errors="replace").decode()
-            return 422, Problem(_sentence(first["msg"]), place=place)
-    return 500, UNEXPECTED
+            violation = error.errors()[0]
+            path = _without_surrogates(".".join(map(str, violation["loc"])))
+            return Failure(
+                422, _validation_problem(violation).at(location=Message("request.field", path=path))
+            )
+    return Failure(500, UNEXPECTED)
 
 
-def _sentence(text: str) -> str:
-    return text.encode(errors="replace").decode().rstrip(".") + "."
+def _validation_problem(violation: Mapping[str, Any]) -> Problem:
+    """The problem for one of pydantic's errors. The rarer ones keep its name and its English as details."""
+    match violation:
+        case {"type": "missing"}:
+            return Problem("request.missing_field")
+        case {"type": "extra_forbidden"}:
+            return Problem("request.unknown_field")
+        case {"type": "greater_than_equal", "ctx": {"ge": minimum}}:
+            return Problem("request.value_too_small", minimum=minimum)
+        case {"type": "less_than_equal", "ctx": {"le": maximum}}:
+            return Problem("request.value_too_large", maximum=maximum)
+        case {"type": "string_too_long", "ctx": {"max_length": maximum}}:
+            return Problem("request.text_too_long", maximum=maximum)
+        case {"type": "json_invalid"}:
+            return Problem("request.invalid_json")
+    return Problem("request.invalid_value", check=violation["type"], detail=_as_sentence(violation["msg"]))
+
+
+def _as_sentence(text: str) -> str:
+    return _without_surrogates(text).rstrip(".") + "."
+
+
+def _without_surrogates(text: str) -> str:
+    """The text without lone surrogates, which JSON input can hold and UTF-8 output cannot."""
+    return text.encode(errors="replace").decode()

@@ -49,10 +49,11 @@ class Server:
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
+    """Open a listening socket on this port, or without one on the first free port from the default on."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    for tried in range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TO_TRY) if port is None else [port]:
+    for candidate_port in range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TO_TRY) if port is None else [port]:
         try:
-            listener = socket.create_server((host, tried), family=family, backlog=512)
+            listener = socket.create_server((host, candidate_port), family=family, backlog=512)
         except OSError as error:
             failure = error
         else:
@@ -60,6 +61,9 @@ def _listen(host: str, port: int | None) -> socket.socket:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
     if failure.errno == errno.EADDRINUSE:
-        raise InputError(f"Port {tried} is in use.", "Choose another with --port.")
-    reason = os.strerror(failure.errno) if failure.errno and failure.errno > 0 else "the name is not known"
-    raise InputError(f"Kontier cannot listen on {host}, port {tried}: {reason}.", "Check --host and --port.")
+        raise InputError("server.port_in_use", port=candidate_port)
+    if failure.errno and failure.errno > 0:
+        raise InputError(
+            "server.cannot_listen", host=host, port=candidate_port, reason=os.strerror(failure.errno)
+        )
+    raise InputError("server.unknown_listen_host", host=host, port=candidate_port)

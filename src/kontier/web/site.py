@@ -1,36 +1,41 @@
-"""What one running server holds, and how a request gets at it."""
+"""The state of one running server, and what is known about the request at hand."""
 
 from dataclasses import dataclass
 
 from starlette.requests import Request
 
-from kontier.web.clients import Client, Clients
-from kontier.web.jobs import Jobs
-from kontier.web.security.addresses import Address
-from kontier.web.security.gates import Gate, Visitor
+from kontier.web.clients import Client, ServedClients
+from kontier.web.jobs import JobRegistry
+from kontier.web.security.addresses import ServerAddress
+from kontier.web.security.authentication import Authenticator, Visitor
 
 
 @dataclass(frozen=True, slots=True)
 class Site:
-    """A server's clients, its way in, its address and its background jobs."""
+    """What lives as long as a server: its clients, authenticator, address and background jobs."""
 
-    clients: Clients
-    gate: Gate
-    address: Address
-    jobs: Jobs
+    clients: ServedClients
+    authenticator: Authenticator
+    address: ServerAddress
+    jobs: JobRegistry
 
 
 def site_of(request: Request) -> Site:
-    """The server that took the request."""
+    """The state of the server that took the request."""
     site: Site = request.app.state.site
     return site
 
 
 def visitor_of(request: Request) -> Visitor | None:
-    """Who sent the request, unless it was turned away or is for a public page."""
+    """Who sent the request, or None if it was refused or is for a public page."""
     return request.scope.get("visitor")
 
 
 def client_of(request: Request) -> Client | None:
     """The client that the request is about, once its route has opened one."""
     return request.scope.get("kontier.client")
+
+
+def is_api_request(request: Request) -> bool:
+    """Whether the request is for an address under /api, and so expects JSON."""
+    return bool(request.scope["path"].split("/")[1:2] == ["api"])

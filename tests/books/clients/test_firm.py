@@ -12,7 +12,7 @@ from samples.ledger import add, open_invoices, totals
 from samples.purchases import load, purchases
 
 from kontier import Books, Firm, KontierError
-from kontier.books.clients import pools
+from kontier.books.clients import executors
 
 
 @pytest.fixture
@@ -39,8 +39,10 @@ def scheduler():
         host="127.0.0.1",
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     ) as cluster:
-        processes = [psutil.Process(), *(psutil.Process(each.pid) for each in cluster.workers.values())]
-        listening = {c.laddr.ip for each in processes for c in each.net_connections() if c.status == "LISTEN"}
+        processes = [psutil.Process(), *(psutil.Process(worker.pid) for worker in cluster.workers.values())]
+        listening = {
+            c.laddr.ip for process in processes for c in process.net_connections() if c.status == "LISTEN"
+        }
         assert listening == {"127.0.0.1"}
         yield cluster.scheduler_address
 
@@ -52,18 +54,20 @@ def everything(firm):
 def test_a_cluster_gives_the_same_results_as_this_machine(folder, scheduler):
     copy = shutil.copytree(folder, folder.with_name("copy"))
     local, remote = everything(Firm(folder)), everything(Firm(copy, scheduler=scheduler))
-    assert [each[:2] for each in local] == [each[:2] for each in remote]
+    assert [results[:2] for results in local] == [results[:2] for results in remote]
     suggested, reconciled, evaluated = remote
 
     assert suggested[0].result[0].suggestions[0].account == "4650"
-    offered = {each.account for advice in suggested[1].result for each in advice.suggestions}
+    offered = {suggestion.account for advice in suggested[1].result for suggestion in advice.suggestions}
     assert offered <= {"6640", "6530"}, "Berta learns nothing from Anton"
-    assert [each.account for each in reconciled[1].result.findings] == ["6640", "6530"]
+    assert [finding.account for finding in reconciled[1].result.findings] == ["6640", "6530"]
     with Books(copy / "berta.kontier") as berta, Books(copy / "anton.kontier") as anton:
         assert not berta.suggestions.open_lines()
         assert evaluated[0].result == anton.evaluation.quick()
     assert "at least 17 booked invoices" in evaluated[1].problem.cause
-    assert all(each[2].problem.cause == "This does not hold Kontier books." for each in (*local, *remote))
+    assert all(
+        results[2].problem.cause == "This does not hold Kontier books." for results in (*local, *remote)
+    )
 
 
 def test_a_cluster_works_on_books_in_postgres(postgres_clients, scheduler):  # noqa: F811
@@ -88,7 +92,7 @@ def test_a_process_that_dies_costs_only_its_own_client(folder):
         return os._exit(1) if "anton" in books.location else Path(books.location).stem
 
     results = Firm(folder, workers=2).each(work)
-    assert [each.result for each in results] == [None, "berta", "caesar"]
+    assert [outcome.result for outcome in results] == [None, "berta", "caesar"]
     assert results[0].problem.cause.startswith("The work failed")
 
 
@@ -101,7 +105,12 @@ def test_a_file_is_not_opened_from_another_machine(folder, scheduler, monkeypatc
 def test_books_count_once_and_equal_names_are_told_apart(folder):
     copy = shutil.copytree(folder, folder.with_name("copy"))
     results = Firm(folder, folder / "berta.kontier", copy / "anton.kontier").each(lambda books: 1)
-    assert [each.client for each in results] == [f"anton ({folder})", "berta", "caesar", f"anton ({copy})"]
+    assert [outcome.client for outcome in results] == [
+        f"anton ({folder})",
+        "berta",
+        "caesar",
+        f"anton ({copy})",
+    ]
 
 
 def test_an_empty_folder_is_explained(tmp_path):
@@ -116,7 +125,7 @@ def test_missing_dask_is_explained(folder, monkeypatch):
 
 
 def test_an_absent_scheduler_is_explained(folder, monkeypatch):
-    monkeypatch.setattr(pools, "_SECONDS_TO_CONNECT", 0.3)
+    monkeypatch.setattr(executors, "_SECONDS_TO_CONNECT", 0.3)
     with socket.socket() as silent, pytest.raises(KontierError, match="The scheduler cannot be reached"):
         silent.bind(("127.0.0.1", 0))
         Firm(folder, scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}").suggest()

@@ -1,1 +1,6 @@
-"""What spans a firm's clients: users, backups, and work on many books at once."""
+"""Use cases that span a firm's clients.
+
+`directory` lists and creates the clients of a folder or database, and `users` manages who may work on them.
+`firm` does the same work on many clients' books, in the processes that `executors` provides. `backups` copies
+one client's books.
+"""

@@ -1,4 +1,4 @@
-"""The same work on the books of many clients."""
+"""`Firm`, which does the same work on the books of many clients in parallel."""
 
 import socket
 from collections.abc import Callable, Sequence
@@ -7,7 +7,8 @@ from os import PathLike, fspath
 from typing import Generic, TypeVar
 
 from kontier.books.api import Books
-from kontier.books.clients import pools
+from kontier.books.clients import executors
+from kontier.books.clients.directory import ClientDirectory
 from kontier.domain import evaluation, reconciliation
 from kontier.domain.choices import one_of
 from kontier.domain.firm import ClientResult, is_url
@@ -32,14 +33,15 @@ class Firm:
     def __init__(
         self, *places: str | PathLike[str], scheduler: str | None = None, workers: int | None = None
     ) -> None:
-        self._places, self._scheduler, self._workers = [fspath(each) for each in places], scheduler, workers
+        self._places = [fspath(place) for place in places]
+        self._scheduler, self._workers = scheduler, workers
 
     def reconcile(
         self, solver: Solver | str = Solver.DEFAULT, progress: Progress = silent
     ) -> list[ClientResult[reconciliation.ReconciliationReport]]:
         """Reconcile each client's invoices with its journal, and book the certain and likely lines."""
-        chosen = one_of(Solver, solver, "solver")
-        return self.each(lambda books: books.reconciliation.run(chosen), progress)
+        chosen_solver = one_of(Solver, solver, "solver")
+        return self.each(lambda books: books.reconciliation.run(chosen_solver), progress)
 
     def evaluate(
         self, *, quick: bool = False, newest: int = evaluation.FULL_LINES, progress: Progress = silent
@@ -53,60 +55,61 @@ class Firm:
 
     def each(self, work: Callable[[Books], T], progress: Progress = silent) -> list[ClientResult[T]]:
         """Call any function on each client's books. It is called again if its process dies."""
-        jobs = [_Job(name, location, work, socket.gethostname()) for name, location in self._clients()]
+        jobs = [
+            _ClientJob(name, location, work, socket.gethostname())
+            for name, location in self._client_locations()
+        ]
         finished = (
-            pools.on_cluster(jobs, self._scheduler)
+            executors.run_on_cluster(jobs, self._scheduler)
             if self._scheduler
-            else pools.on_this_machine(jobs, self._workers)
+            else executors.run_locally(jobs, self._workers)
         )
         results: dict[int, ClientResult[T]] = {}
         progress(ProgressStep.WORKING_ON_CLIENTS, 0, len(jobs))
-        for place, result in finished:
-            results[place] = jobs[place].failed(result) if isinstance(result, BaseException) else result
+        for index, result in finished:
+            results[index] = jobs[index].failure(result) if isinstance(result, BaseException) else result
             progress(ProgressStep.WORKING_ON_CLIENTS, len(results), len(jobs))
-        return [results[place] for place in range(len(jobs))]
+        return [results[index] for index in range(len(jobs))]
 
-    def _clients(self) -> Sequence[tuple[str, str]]:
+    def _client_locations(self) -> Sequence[tuple[str, str]]:
         """Each client's name and location. A name that two places share is told apart by its place."""
-        from kontier.store.client_registry import open_registry
-
-        found = {}
-        for place in map(open_registry, self._places):
-            for name in [place.preferred] if place.preferred else place.clients():
-                found[place.location(name)] = name, place.name
-            place.users.engine.dispose()
-        if not found:
-            raise NotFoundError(
-                "There are no clients here.", "Name a folder of .kontier files, or a PostgreSQL URL."
-            )
-        names = [name for name, _ in found.values()]
+        clients_by_location = {}
+        for place in self._places:
+            with ClientDirectory(place) as directory:
+                for name in [directory.default_client] if directory.default_client else directory.names():
+                    clients_by_location[directory.location_of(name)] = name, directory.display_name
+        if not clients_by_location:
+            raise NotFoundError("firm.no_clients")
+        names = [name for name, _ in clients_by_location.values()]
         return [
-            (name if names.count(name) == 1 else f"{name} ({where})", location)
-            for location, (name, where) in found.items()
+            (name if names.count(name) == 1 else f"{name} ({directory_name})", location)
+            for location, (name, directory_name) in clients_by_location.items()
         ]
 
 
 @dataclass(frozen=True, slots=True)
-class _Job(Generic[T]):
+class _ClientJob(Generic[T]):
+    """The work for one client, in a form that can be sent to another process and called there."""
+
     client: str
     location: str = field(repr=False)  # it may hold a password, and Dask logs its tasks
     work: Callable[[Books], T]
-    host: str
+    submitting_host: str
 
     def __call__(self) -> ClientResult[T]:
         from joblib import parallel_config
 
         try:
-            if not is_url(self.location) and socket.gethostname() != self.host:
+            if not is_url(self.location) and socket.gethostname() != self.submitting_host:
                 # SQLite's locks do not hold between machines, and the same path may be other books there.
-                remedy = "Move them to PostgreSQL with `kontier backup`, or run without a scheduler."
-                raise StoreError("Books in a file cannot be worked on from another machine.", remedy)
+                raise StoreError("firm.file_on_other_machine")
             with parallel_config("sequential"), Books(self.location) as books:  # the clients share the cores
                 return ClientResult(self.client, self.work(books))
         except KontierError as error:
             return ClientResult(self.client, problem=error.problem)
 
-    def failed(self, error: BaseException) -> ClientResult[T]:
-        cause = f"The work failed: {type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
-        remedy = "Run this client alone. On a cluster, check that every worker has this version of Kontier."
-        return ClientResult(self.client, problem=Problem(f"{cause.rstrip(': .')}.", remedy))
+    def failure(self, error: BaseException) -> ClientResult[T]:
+        """The client's result when the job raised an unforeseen error or its process died."""
+        first_line = str(error).strip().partition("\n")[0]
+        summary = f"{type(error).__name__}: {first_line}".rstrip(": .")
+        return ClientResult(self.client, problem=Problem("firm.work_failed", error=summary))

@@ -1,4 +1,4 @@
-"""Bringing files and single invoices in."""
+"""Routes for importing files and single invoices, and for undoing imports."""
 
 import datetime
 from typing import Annotated
@@ -11,24 +11,34 @@ from kontier.domain.files import DateOrder, DecimalMark, FileRole, TableOptions
 from kontier.domain.imports import Import, ImportedFile, ImportReport, Undone
 from kontier.domain.invoices import Invoice, InvoiceLine, Party
 from kontier.domain.stored import Page, StoredInvoice
-from kontier.web.api.jobs import ACCEPTED, Runner
-from kontier.web.api.values import MOST_LINES, Amount, Body, Id, Number, Text, Window, Word
-from kontier.web.dependencies import CurrentBooks, UserName, as_source
+from kontier.web.api.jobs import JOB_STARTED_RESPONSE, CurrentRunner
+from kontier.web.api.values import (
+    MAX_LINES,
+    Amount,
+    LongText,
+    Paging,
+    PathId,
+    RequestBody,
+    ShortText,
+    WholeNumber,
+)
+from kontier.web.dependencies import CurrentBooks, UserName, read_upload
 
 router = APIRouter()
 
-_Assignment = Annotated[str, Field(max_length=1000, pattern=r"^[^=\x00]+=[^\x00]*$")]
+_ColumnAssignment = Annotated[str, Field(max_length=1000, pattern=r"^[^=\x00]+=[^\x00]*$")]
 
 
 async def _files(
     files: Annotated[list[UploadFile], File(description="Tables, e-invoices, PDFs or ZIP archives.")],
 ) -> list[Source]:
-    return [await as_source(file) for file in files]
+    return [await read_upload(file) for file in files]
 
 
 async def _table_options(
     mapping: Annotated[
-        list[_Assignment] | None, Form(alias="map", description="FIELD=HEADING, such as account=Sachkonto.")
+        list[_ColumnAssignment] | None,
+        Form(alias="map", description="FIELD=HEADING, such as account=Sachkonto."),
     ] = None,
     date_order: Annotated[
         DateOrder | None, Form(description="How to read a date such as 01/02/2025.")
@@ -37,57 +47,57 @@ async def _table_options(
         DecimalMark | None, Form(description="How to read an amount such as 1,234.")
     ] = None,
 ) -> TableOptions:
-    pairs = (each.split("=", 1) for each in mapping or ())
+    pairs = (assignment.split("=", 1) for assignment in mapping or ())
     return TableOptions(
         {name.strip().lower(): heading.strip() for name, heading in pairs}, date_order, decimal_mark
     )
 
 
-Files = Annotated[list[Source], Depends(_files)]
-TableForm = Annotated[TableOptions, Depends(_table_options)]
+UploadedFiles = Annotated[list[Source], Depends(_files)]
+TableOptionsForm = Annotated[TableOptions, Depends(_table_options)]
 
 
-class SupplierBody(Body):
+class SupplierBody(RequestBody):
     """Who issued an invoice. `creditor` is its personal account in the ledger."""
 
-    name: Word
-    vat_id: Word = ""
-    tax_code: Word = ""
-    iban: Word = ""
-    creditor: Word = ""
+    name: ShortText
+    vat_id: ShortText = ""
+    tax_code: ShortText = ""
+    iban: ShortText = ""
+    creditor: ShortText = ""
 
 
-class LineBody(Body):
+class LineBody(RequestBody):
     """One amount to book: net, and negative where it reduces the cost. `vat_rate` is a percentage."""
 
-    description: Text = ""
+    description: LongText = ""
     amount: Amount
-    area: Word = ""
+    area: ShortText = ""
     vat_rate: Amount | None = None
-    cost_centre: Word = ""
-    article: Word = ""
+    cost_centre: ShortText = ""
+    article: ShortText = ""
     quantity: Amount | None = None
 
 
-class InvoiceBody(Body):
+class InvoiceBody(RequestBody):
     """An invoice that comes as data and not as a file."""
 
-    number: Word
+    number: ShortText
     date: datetime.date
     supplier: SupplierBody
-    lines: Annotated[list[LineBody], Field(min_length=1, max_length=MOST_LINES)]
+    lines: Annotated[list[LineBody], Field(min_length=1, max_length=MAX_LINES)]
     currency: Annotated[str, Field(pattern="^([A-Z]{3})?$")] = ""
     gross: Amount | None = None
     due_date: datetime.date | None = None
 
 
-@router.post("/imports", response_model=ImportReport, responses=ACCEPTED)
+@router.post("/imports", response_model=ImportReport, responses=JOB_STARTED_RESPONSE)
 def import_files(
     books: CurrentBooks,
     user: UserName,
-    runner: Runner,
-    files: Files,
-    table: TableForm,
+    runner: CurrentRunner,
+    files: UploadedFiles,
+    table: TableOptionsForm,
     role: Annotated[
         FileRole | None, Form(description="What the tables are, if not by their columns.")
     ] = None,
@@ -112,22 +122,22 @@ def import_files(
 
 
 @router.get("/imports")
-def list_imports(books: CurrentBooks, window: Window) -> Page[Import]:
+def list_imports(books: CurrentBooks, paging: Paging) -> Page[Import]:
     """Past imports, newest first."""
-    return books.imports.list(window.offset, window.limit)
+    return books.imports.list(paging.offset, paging.limit)
 
 
 @router.get("/imports/{import_id}/files")
-def list_imported_files(books: CurrentBooks, import_id: Id, window: Window) -> Page[ImportedFile]:
+def list_imported_files(books: CurrentBooks, import_id: PathId, paging: Paging) -> Page[ImportedFile]:
     """The files that an import stored."""
-    return books.imports.files(import_id, window.offset, window.limit)
+    return books.imports.files(import_id, paging.offset, paging.limit)
 
 
 @router.delete("/imports/{import_id}")
 def undo_import(
     books: CurrentBooks,
-    import_id: Id,
-    file_id: Annotated[Number | None, Query(description="Remove only this file.")] = None,
+    import_id: PathId,
+    file_id: Annotated[WholeNumber | None, Query(description="Remove only this file.")] = None,
     discard_decisions: Annotated[bool, Query(description="Also remove lines that people decided.")] = False,
 ) -> Undone:
     """Remove an import. Whatever another imported file holds too stays."""
@@ -135,9 +145,9 @@ def undo_import(
 
 
 @router.post("/invoices", status_code=201)
-def add_invoice(books: CurrentBooks, user: UserName, given: InvoiceBody) -> StoredInvoice:
+def add_invoice(books: CurrentBooks, user: UserName, body: InvoiceBody) -> StoredInvoice:
     """Store one invoice as open lines. Sending it again is a conflict, so a retry never doubles it."""
-    lines = tuple(InvoiceLine(**dict(line)) for line in given.lines)
-    head = given.model_dump(exclude={"supplier", "lines"})
-    invoice = Invoice(supplier=Party(**dict(given.supplier)), lines=lines, **head)
+    lines = tuple(InvoiceLine(**dict(line)) for line in body.lines)
+    header_fields = body.model_dump(exclude={"supplier", "lines"})
+    invoice = Invoice(supplier=Party(**dict(body.supplier)), lines=lines, **header_fields)
     return books.lines.enter(invoice, user=user)

@@ -1,4 +1,4 @@
-"""All routes of the API, and what they have in common."""
+"""The API's router: the routes of all areas, the client list, the health check, and the error responses."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +8,7 @@ from fastapi.security import HTTPBearer
 
 from kontier.domain.stored import Page
 from kontier.web.api import exports, imports, jobs, ledger, reconciliation, review, suggestions
-from kontier.web.api.values import CLIENT_PATH, Body, Window, Word
+from kontier.web.api.values import CLIENT_PATH, Paging, RequestBody, ShortText
 from kontier.web.dependencies import VisibleClients
 from kontier.web.errors import Failure
 
@@ -33,7 +33,7 @@ _FAILURES: dict[int | str, dict[str, Any]] = {
 
 router = APIRouter(prefix="/api", responses=_FAILURES, generate_unique_id_function=lambda route: route.name)
 # The guard has checked the token by now. This only puts it into the description.
-_guarded = APIRouter(dependencies=[Security(HTTPBearer(scheme_name="token", auto_error=False))])
+_authenticated_router = APIRouter(dependencies=[Security(HTTPBearer(scheme_name="token", auto_error=False))])
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +43,10 @@ class Health:
     ok: bool = True
 
 
-class ClientName(Body):
+class ClientName(RequestBody):
     """A client, by the name that stands for it in addresses."""
 
-    name: Word
+    name: ShortText
 
 
 @router.get("/health", tags=["server"])
@@ -55,19 +55,21 @@ async def health() -> Health:
     return Health()
 
 
-@_guarded.get("/clients", tags=["clients"])
-def list_clients(clients: VisibleClients, window: Window) -> Page[ClientName]:
+@_authenticated_router.get("/clients", tags=["clients"])
+def list_clients(clients: VisibleClients, paging: Paging) -> Page[ClientName]:
     """The clients that the user may work on."""
     names = [ClientName(name=client.name) for client in clients.list()]
-    return window.of(names)
+    return paging.page_of(names)
 
 
-@_guarded.post("/clients", status_code=201, tags=["clients"])
+@_authenticated_router.post("/clients", status_code=201, tags=["clients"])
 def create_client(clients: VisibleClients, client: ClientName) -> ClientName:
     """Make empty books. In PostgreSQL the name is reduced to a-z, digits, - and _, so use the answer's."""
     return ClientName(name=clients.create(client.name).name)
 
 
-for _area in (imports, ledger, suggestions, review, reconciliation, exports, jobs):
-    _guarded.include_router(_area.router, prefix=CLIENT_PATH, tags=[_area.__name__.rpartition(".")[2]])
-router.include_router(_guarded)
+for _module in (imports, ledger, suggestions, review, reconciliation, exports, jobs):
+    _authenticated_router.include_router(
+        _module.router, prefix=CLIENT_PATH, tags=[_module.__name__.rpartition(".")[2]]
+    )
+router.include_router(_authenticated_router)

@@ -1,4 +1,4 @@
-"""Ranked accounts with their reasons. Nothing here stores anything."""
+"""Routes for ranked accounts with their reasons. None of them stores anything."""
 
 import datetime
 from collections.abc import Sequence
@@ -13,38 +13,39 @@ from kontier.books.suggesting.suggestions import MOST_ACCOUNTS
 from kontier.domain.problems import Problem
 from kontier.domain.suggestions import Advice, Explanation, Method
 from kontier.i18n.languages import Language
-from kontier.web.api.imports import Files, TableForm
-from kontier.web.api.values import MOST_LINES, Amount, Body, Id, Text, Window, Word
+from kontier.i18n.localizer import active_localizer
+from kontier.web.api.imports import TableOptionsForm, UploadedFiles
+from kontier.web.api.values import MAX_LINES, Amount, LongText, Paging, PathId, RequestBody, ShortText
 from kontier.web.dependencies import CurrentBooks
 from kontier.wording.reasons import Wording
 
 router = APIRouter()
 
-Postings = Annotated[
+PostingLimit = Annotated[
     int, Query(ge=0, le=1000, description="How many postings to list on each side of a rule.")
 ]
 
 
-class AskedLine(Body):
-    """A line, stored or not. Those with the same supplier and `invoice` are evidence for each other."""
+class QueryLineBody(RequestBody):
+    """A line to suggest for. Lines with the same supplier and `invoice` are evidence for each other."""
 
-    supplier: Word = ""
-    description: Text = ""
+    supplier: ShortText = ""
+    description: LongText = ""
     amount: Amount | None = None
-    area: Word = ""
+    area: ShortText = ""
     date: datetime.date | None = None
-    invoice: Word = ""
+    invoice: ShortText = ""
     vat_rate: Amount | None = None
-    article: Word = ""
+    article: ShortText = ""
     quantity: Amount | None = None
-    payment_method: Word = ""
-    account_hint: Word = ""
+    payment_method: ShortText = ""
+    account_hint: ShortText = ""
 
 
-class AskedLines(Body):
+class QueryLinesBody(RequestBody):
     """The lines to suggest for."""
 
-    lines: Annotated[list[AskedLine], Field(min_length=1, max_length=MOST_LINES)]
+    lines: Annotated[list[QueryLineBody], Field(min_length=1, max_length=MAX_LINES)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,14 +56,14 @@ class WordedAdvice(Advice):
 
 
 @dataclass(frozen=True, slots=True)
-class Suggested:
+class AdviceList:
     """Advice for each line, in the order given."""
 
     items: tuple[WordedAdvice, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class SuggestedForFiles:
+class FileAdvicePage:
     """One page of the advice for the files' `total` lines, and why any file gave none."""
 
     items: tuple[WordedAdvice, ...]
@@ -73,7 +74,9 @@ class SuggestedForFiles:
 
 
 @dataclass(frozen=True, slots=True)
-class _Wishes:
+class _AdviceOptions:
+    """The query parameters that all routes for suggestions share."""
+
     top: int
     method: Method
     language: Language
@@ -81,70 +84,84 @@ class _Wishes:
     def advise(self, books: Books, lines: Sequence[Line]) -> list[Advice]:
         return books.suggestions.for_lines(lines, self.top, method=self.method)
 
-    def worded(self, advice: Advice) -> WordedAdvice:
+    def with_reasons(self, advice: Advice) -> WordedAdvice:
         reasons = tuple(map(Wording(self.language, advice).reason, advice.suggestions))
         return WordedAdvice(
-            **{each.name: getattr(advice, each.name) for each in fields(advice)}, reasons=reasons
+            **{field.name: getattr(advice, field.name) for field in fields(advice)}, reasons=reasons
         )
 
 
-async def _wishes(
+async def _advice_options(
     top: Annotated[
         int, Query(ge=1, le=MOST_ACCOUNTS, description="How many accounts a line gets at most.")
     ] = 3,
     method: Method = Method.COMBINED,
-    language: Annotated[Language, Query(description="The language of the reasons.")] = Language.EN,
-) -> _Wishes:
-    return _Wishes(top, method, language)
+    language: Annotated[
+        Language | None, Query(description="The language of the reasons, by default that of Accept-Language.")
+    ] = None,
+) -> _AdviceOptions:
+    return _AdviceOptions(top, method, language or active_localizer().language)
 
 
-Wishes = Annotated[_Wishes, Depends(_wishes)]
+AdviceOptionsQuery = Annotated[_AdviceOptions, Depends(_advice_options)]
 
 
 @router.post("/suggestions")
-def suggest(books: CurrentBooks, asked: AskedLines, wishes: Wishes) -> Suggested:
+def suggest(books: CurrentBooks, body: QueryLinesBody, options: AdviceOptionsQuery) -> AdviceList:
     """Suggest accounts for lines."""
-    return Suggested(tuple(map(wishes.worded, wishes.advise(books, _as_lines(books, asked.lines)))))
+    return AdviceList(tuple(map(options.with_reasons, options.advise(books, _as_lines(books, body.lines)))))
 
 
 @router.post("/suggestions/files")
 def suggest_for_files(
-    books: CurrentBooks, files: Files, table: TableForm, wishes: Wishes, window: Window
-) -> SuggestedForFiles:
+    books: CurrentBooks,
+    files: UploadedFiles,
+    table: TableOptionsForm,
+    options: AdviceOptionsQuery,
+    paging: Paging,
+) -> FileAdvicePage:
     """Suggest accounts for the lines of tables, e-invoices or archives, without importing them."""
-    read = books.suggestions.read(files, table)
-    page = window.of(read.lines)
+    file_lines = books.suggestions.read(files, table)
+    page = paging.page_of(file_lines.lines)
     # Lines beyond the page are evidence for those of their invoice that are on it.
-    touched = {line.invoice_id for line in page.items}
-    rows = [row for row, line in enumerate(read.lines) if line.invoice_id in touched]
-    advice = dict(zip(rows, wishes.advise(books, [read.lines[row] for row in rows]), strict=True))
-    items = tuple(wishes.worded(advice[page.offset + row]) for row in range(len(page.items)))
-    return SuggestedForFiles(items, page.total, page.offset, read.unreadable, read.warnings)
+    invoices_on_page = {line.invoice_id for line in page.items}
+    rows = [row for row, line in enumerate(file_lines.lines) if line.invoice_id in invoices_on_page]
+    advice = dict(zip(rows, options.advise(books, [file_lines.lines[row] for row in rows]), strict=True))
+    items = tuple(options.with_reasons(advice[page.offset + row]) for row in range(len(page.items)))
+    return FileAdvicePage(items, page.total, page.offset, file_lines.unreadable, file_lines.warnings)
 
 
 @router.post("/explanations")
-def explain(books: CurrentBooks, asked: AskedLines, wishes: Wishes, postings: Postings = 20) -> Explanation:
+def explain(
+    books: CurrentBooks, body: QueryLinesBody, options: AdviceOptionsQuery, postings: PostingLimit = 20
+) -> Explanation:
     """The rules, postings and similar cases behind the advice for the first line. Others are its context."""
-    line, *siblings = _as_lines(books, asked.lines)
+    line, *siblings = _as_lines(books, body.lines)
     return books.suggestions.explain(
-        line, wishes.top, method=wishes.method, siblings=siblings, limit=postings
+        line, options.top, method=options.method, siblings=siblings, limit=postings
     )
 
 
 @router.get("/lines/{line_id}/explanation")
-def explain_line(books: CurrentBooks, line_id: Id, wishes: Wishes, postings: Postings = 20) -> Explanation:
+def explain_line(
+    books: CurrentBooks, line_id: PathId, options: AdviceOptionsQuery, postings: PostingLimit = 20
+) -> Explanation:
     """The rules, postings and similar cases behind the advice for a stored line."""
-    return books.suggestions.explain(line_id, wishes.top, method=wishes.method, limit=postings)
+    return books.suggestions.explain(line_id, options.top, method=options.method, limit=postings)
 
 
-def _as_lines(books: Books, asked: Sequence[AskedLine]) -> list[Line]:
+def _as_lines(books: Books, queries: Sequence[QueryLineBody]) -> list[Line]:
     """The lines as an import would make them: suppliers under their stored names, invoices numbered."""
-    names = books.suppliers.stored_names({each.supplier for each in asked})
-    invoices: dict[object, list[int]] = {}
+    stored_names = books.suppliers.stored_names({query.supplier for query in queries})
+    rows_by_invoice: dict[object, list[int]] = {}
     lines = []
-    for row, each in enumerate(asked):
-        rows = invoices.setdefault((names[each.supplier], each.invoice) if each.invoice else row, [])
+    for row, query in enumerate(queries):
+        rows = rows_by_invoice.setdefault(
+            (stored_names[query.supplier], query.invoice) if query.invoice else row, []
+        )
         rows.append(row)
-        given = each.model_dump(exclude={"supplier"})
-        lines.append(Line(names[each.supplier], position=len(rows), invoice_id=-1 - rows[0], **given))
+        values = query.model_dump(exclude={"supplier"})
+        lines.append(
+            Line(stored_names[query.supplier], position=len(rows), invoice_id=-1 - rows[0], **values)
+        )
     return lines

@@ -1,4 +1,4 @@
-"""Templates into responses: whole pages, parts of pages, redirects with a notice, and errors."""
+"""Making the pages' responses: whole pages, fragments for scripts, redirects with a notice, and errors."""
 
 from functools import cache, partial
 from pathlib import Path
@@ -10,21 +10,21 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from kontier.domain.problems import Problem
-from kontier.web.dependencies import client_of, visitor_of
 from kontier.web.pages.local import LANGUAGE_NAMES, Local, local_of
+from kontier.web.site import client_of, visitor_of
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
 PAGE_SIZE = 50
-_PART_HEADER = "x-part"
+_FRAGMENT_HEADER = "x-part"
 """Sent by our scripts, which put the answer into the page that is already open."""
 _NOTICE_COOKIE = "kontier_notice"
-_LONGEST_NOTICE = 300
+_MAX_NOTICE_LENGTH = 300
 
 
 def render(request: Request, template: str, /, status: int = 200, **context: Any) -> Response:
-    """A template in the reader's language. One that extends `frame` becomes a dialog when a script asks."""
-    client, is_part = client_of(request), _PART_HEADER in request.headers
-    notice = "" if is_part else unquote(request.cookies.get(_NOTICE_COOKIE, ""))
+    """Render a template in the reader's language. For a script, one that extends `frame` becomes a dialog."""
+    client, wants_fragment = client_of(request), _FRAGMENT_HEADER in request.headers
+    notice = "" if wants_fragment else unquote(request.cookies.get(_NOTICE_COOKIE, ""))
     text = (
         environment(local_of(request))
         .get_template(template)
@@ -33,9 +33,9 @@ def render(request: Request, template: str, /, status: int = 200, **context: Any
             visitor=visitor_of(request),
             client=client,
             base=client.url if client else "",
-            frame="dialog.html" if is_part else "base.html",
+            frame="dialog.html" if wants_fragment else "base.html",
             notice=notice,
-            here=partial(_here, request),
+            here=partial(_current_link, request),
             **context,
         )
     )
@@ -46,33 +46,35 @@ def render(request: Request, template: str, /, status: int = 200, **context: Any
 
 
 def redirect(request: Request, url: str, notice: str = "") -> Response:
-    """Go on to another page, which shows the notice once."""
+    """Redirect to another page, which shows the notice once."""
     # A script would follow a real redirect unseen, and use the notice up.
-    is_part = _PART_HEADER in request.headers
+    wants_fragment = _FRAGMENT_HEADER in request.headers
     response = (
-        Response(status_code=204, headers={"x-location": url}) if is_part else RedirectResponse(url, 303)
+        Response(status_code=204, headers={"x-location": url})
+        if wants_fragment
+        else RedirectResponse(url, 303)
     )
     if notice:
-        value = quote(notice[:_LONGEST_NOTICE], safe="")
+        value = quote(notice[:_MAX_NOTICE_LENGTH], safe="")
         response.set_cookie(_NOTICE_COOKIE, value, max_age=60, httponly=True, samesite="strict")
     return response
 
 
 def error_page(request: Request, problem: Problem, status: int) -> Response:
-    """A problem as a page, or as a notice for the form that a script sent."""
-    template = "problem.html" if _PART_HEADER in request.headers else "error.html"
+    """Render a problem as a page, or as a notice for the form that a script sent."""
+    template = "problem.html" if _FRAGMENT_HEADER in request.headers else "error.html"
     return render(request, template, status, problem=problem, code=status)
 
 
 def link(path: str, /, **query: object) -> str:
-    """A path with those parts of a query that are not blank."""
-    given = urlencode({name: value for name, value in query.items() if value}, doseq=True)
-    return f"{path}?{given}" if given else path
+    """An address made of a path and the query parameters that are not blank."""
+    query_string = urlencode({name: value for name, value in query.items() if value}, doseq=True)
+    return f"{path}?{query_string}" if query_string else path
 
 
 @cache
 def environment(local: Local) -> Environment:
-    """The templates with one locale's words and formats."""
+    """The Jinja environment with one locale's words and formats."""
     templates = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -89,6 +91,7 @@ def environment(local: Local) -> Environment:
     return templates
 
 
-def _here(request: Request, /, **changes: object) -> str:
+def _current_link(request: Request, /, **changes: object) -> str:
+    """The address of the current page, with some query parameters changed."""
     query = {name: request.query_params.getlist(name) for name in request.query_params}
     return link(quote(request.scope["path"]), **{**query, **changes})

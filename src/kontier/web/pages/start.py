@@ -13,37 +13,37 @@ router = APIRouter()
 
 @router.get("/")
 def home(request: Request, clients: VisibleClients) -> Response:
-    """The books that the server was started for, or else the choice of clients."""
-    return redirect(request, clients.preferred.url) if clients.preferred else choose(request, clients)
+    """Go to the client that the server was started on, or else show the choice of clients."""
+    return redirect(request, clients.default.url) if clients.default else choose_client(request, clients)
 
 
 @router.get("/clients")
-def choose(request: Request, clients: VisibleClients) -> Response:
+def choose_client(request: Request, clients: VisibleClients) -> Response:
     """All clients that the visitor may see."""
-    return render(request, "start/clients.html", clients=clients.list(), place=clients.place)
+    return render(request, "start/clients.html", clients=clients.list(), place=clients.directory_name)
 
 
 @router.get("/clients/menu")
-def menu(request: Request, clients: VisibleClients, current: str = "") -> Response:
+def client_menu(request: Request, clients: VisibleClients, current: str = "") -> Response:
     """The content of the client switcher."""
     return render(request, "start/menu.html", clients=clients.list(), current=current)
 
 
 @router.post("/clients")
-def create(request: Request, clients: VisibleClients, name: Annotated[str, Form()] = "") -> Response:
-    """Make empty books."""
+def create_client(request: Request, clients: VisibleClients, name: Annotated[str, Form()] = "") -> Response:
+    """Create a client with empty books, and go to it."""
     return redirect(request, clients.create(name).url)
 
 
 @router.post("/demo")
 def open_demo(request: Request, clients: VisibleClients, jobs: CurrentJobs) -> Response:
-    """Make the demo's books, unless they are there."""
-    return redirect(request, f"/demo/{jobs.start('demo', clients.demo).id}")
+    """Start a job that creates the demo client, unless it exists."""
+    return redirect(request, f"/demo/{jobs.start('demo', clients.open_demo).id}")
 
 
 @router.get("/demo/{job_id}")
 def await_demo(request: Request, jobs: CurrentJobs, local: CurrentLocal, job_id: str) -> Response:
-    """Progress, and then the demo."""
+    """Show the job's progress, and go to the demo client once it has finished."""
     job = jobs.get(job_id)
     if not job.finished:
         return render(request, "waiting.html", job=job, title=local.gettext("Preparing the demo"))

@@ -1,4 +1,4 @@
-"""How much one request may bring."""
+"""Limits on the size of a request's body and on the parts of a form."""
 
 from typing import TypedDict
 
@@ -6,7 +6,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import Message, Receive
 
-from kontier.formats.limits import FILE_BYTES, MEGABYTE
+from kontier.books.importing.input_limits import FILE_BYTES, MEGABYTE
+from kontier.domain.problems import Problem
 from kontier.web.errors import RefusedError
 
 UPLOAD_BYTES = FILE_BYTES + 20 * MEGABYTE  # the largest file, with room for the form around it
@@ -23,20 +24,20 @@ class _FormLimits(TypedDict, total=False):
 FORM_LIMITS = _FormLimits(max_files=50_000, max_fields=20_000, max_part_size=MEGABYTE)
 
 
-def capped(request: Request, *, known: bool) -> Receive:
-    """The request's body, refused once it passes its limit, whether or not it declared a length."""
+def size_limited_receive(request: Request, *, authenticated: bool) -> Receive:
+    """An ASGI `receive` that refuses a body once it passes its limit, whatever length it declared."""
     is_upload = request.headers.get("content-type", "").lower().startswith("multipart/form-data")
-    limit = SIGN_IN_BYTES if not known else UPLOAD_BYTES if is_upload else BODY_BYTES
-    declared = request.headers.get("content-length", "")
-    if declared.isdecimal() and int(declared) > limit:
+    limit = SIGN_IN_BYTES if not authenticated else UPLOAD_BYTES if is_upload else BODY_BYTES
+    declared_length = request.headers.get("content-length", "")
+    if declared_length.isdecimal() and int(declared_length) > limit:
         raise _too_large(limit)
-    received = 0
+    received_bytes = 0
 
     async def receive() -> Message:
-        nonlocal received
+        nonlocal received_bytes
         message = await request.receive()
-        received += len(message.get("body", b""))
-        if received > limit:
+        received_bytes += len(message.get("body", b""))
+        if received_bytes > limit:
             raise _too_large(limit)
         return message
 
@@ -44,5 +45,6 @@ def capped(request: Request, *, known: bool) -> Receive:
 
 
 def _too_large(limit: int) -> HTTPException:
-    size = f"{limit // MEGABYTE:,} MB" if limit >= MEGABYTE else f"{limit // 1024} kB"
-    return RefusedError(413, f"The request is larger than the limit of {size}.", "Send it in smaller parts.")
+    if limit >= MEGABYTE:
+        return RefusedError(413, Problem("request.too_large", megabytes=limit // MEGABYTE))
+    return RefusedError(413, Problem("request.sign_in_too_large", kilobytes=limit // 1024))

@@ -1,65 +1,27 @@
-"""Named users, in a folder and in a PostgreSQL database."""
+"""A server with named users, in a folder and in a PostgreSQL database."""
+
+# ruff: noqa: F811 - the imported fixtures are also parameters
 
 import datetime
-import secrets
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
-from argon2 import PasswordHasher
-from samples.ledger import history, small_firm
+from samples.databases import postgres_clients  # noqa: F401
+from samples.ledger import history
 from samples.server import TOKEN, csrf_in, ok, refusal, serving, upload
-from sqlalchemy import make_url
+from samples.users import PASSWORD, firm_location, quick_hashes, users  # noqa: F401
 
-from kontier import Books, KontierError
-from kontier.books.clients import users as module
-from kontier.books.clients.users import SignInError, ThrottledError, Users
+from kontier.books.clients import users as users_module
+from kontier.books.clients.users import Users
 from kontier.store.client_registry import open_registry
 from kontier.store.tables.schema import now
 
-PASSWORD = "drei grüne Äpfel"
-
-
-@pytest.fixture(autouse=True)
-def quick_hashes(monkeypatch):
-    monkeypatch.setattr(module, "_hasher", PasswordHasher(time_cost=1, memory_cost=64, parallelism=1))
-    module._decoy.cache_clear()
-
-
-@pytest.fixture(params=["folder", "postgres"])
-def where(request, tmp_path):
-    """Users belong to a whole database, so each test gets its own."""
-    if request.param == "folder":
-        yield str(tmp_path)
-        return
-    server = make_url(request.getfixturevalue("postgres_clients")()).difference_update_query(["client"])
-    import psycopg
-
-    name = f"test_{secrets.token_hex(6)}"
-    with psycopg.connect(server.render_as_string(hide_password=False), autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        yield server.set(database=name).render_as_string(hide_password=False)
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
 
 @pytest.fixture
-def users(where):
-    """Anna is an admin, and Bruno works on alpha but not on beta."""
-    place = open_registry(where)
-    with Books(place.location("alpha")) as alpha, Books(place.location("beta")) as beta:
-        small_firm(alpha)
-        beta.imports.create_books()
-    users = Users(place)
-    users.add("Anna", PASSWORD, admin=True)
-    users.add("bruno", PASSWORD, clients=["ALPHA"])
-    yield users
-    place.users.engine.dispose()
-
-
-@pytest.fixture
-def servers(where, users):
+def servers(firm_location, users):
     with ExitStack() as stack:
-        yield lambda **options: stack.enter_context(serving(where, **options))
+        yield lambda **options: stack.enter_context(serving(firm_location, **options))
 
 
 def sign_in(http, name="bruno", password=PASSWORD, **fields):
@@ -67,7 +29,7 @@ def sign_in(http, name="bruno", password=PASSWORD, **fields):
 
 
 def clients(http):
-    return [each["name"] for each in ok(http.get("/api/clients"))["items"]]
+    return [client["name"] for client in ok(http.get("/api/clients"))["items"]]
 
 
 def test_signing_in_leads_to_the_page_that_was_asked_for(servers):
@@ -104,7 +66,7 @@ def test_clients_are_kept_apart(servers, users):
         )
         assert (alpha["suggestions"][0]["account"], beta["suggestions"]) == ("4930", [])
         ok(bruno.post("/api/clients/alpha/lines/361/decision", json={}))
-        assert [each["user"] for each in ok(anna.get("/api/clients/alpha/trail"))["items"]] == ["bruno"]
+        assert [entry["user"] for entry in ok(anna.get("/api/clients/alpha/trail"))["items"]] == ["bruno"]
         started = anna.post(
             "/api/clients/alpha/imports?background=true", files=upload(history("1;2025-01-01;A;B;1;1"))
         )
@@ -119,10 +81,10 @@ def test_clients_are_kept_apart(servers, users):
         refusal(bruno.get("/api/clients/alpha/lines"), 404)
 
 
-def test_a_new_client_gets_a_name_that_its_place_can_hold(servers, users, where):
+def test_a_new_client_gets_a_name_that_its_place_can_hold(servers, users, firm_location):
     with servers().http(users.add_token("anna", "erp")) as http:
         name = ok(http.post("/api/clients", json={"name": " Müller & Söhne S.r.l. "}), 201)["name"]
-        assert name == ("mueller-soehne-s-r-l" if "://" in where else "Müller & Söhne S.r.l")
+        assert name == ("mueller-soehne-s-r-l" if "://" in firm_location else "Müller & Söhne S.r.l")
         assert ok(http.get(f"/api/clients/{name}/counts"))["open"] == 0
         assert refusal(http.post("/api/clients", json={"name": "ALPHA"}), 409).endswith("already.")
 
@@ -142,21 +104,6 @@ def test_a_session_holds_on_every_server_until_the_user_changes(servers, users, 
         assert [http.get("/api/clients").status_code for http in (here, there)] == [401, 401]
 
 
-def test_a_user_added_again_inherits_nothing(users):
-    token = users.add_token("bruno", "erp")
-    users.remove("bruno")
-    assert users.add("bruno", PASSWORD).clients == () and users.list()[1].clients == ()
-    assert users.holder(token, "token") is None
-
-
-def test_sessions_and_tokens_run_out_and_are_not_interchangeable(users, monkeypatch):
-    session, token = users.sign_in("bruno", PASSWORD, "here"), users.add_token("bruno", "erp", days=1)
-    assert [users.holder(session, "token"), users.holder(token, "session")] == [None, None]
-    for hours, alive in ((11, [True, True]), (13, [False, True]), (25, [False, False])):
-        monkeypatch.setattr("kontier.store.users.now", lambda h=hours: now() + datetime.timedelta(hours=h))
-        assert [bool(users.holder(session, "session")), bool(users.holder(token, "token"))] == alive
-
-
 def test_failed_sign_ins_are_throttled_across_servers(servers, users, monkeypatch):
     with servers().http(None) as here, servers().http(None) as there:
         with ThreadPoolExecutor(8) as pool:
@@ -168,59 +115,14 @@ def test_failed_sign_ins_are_throttled_across_servers(servers, users, monkeypatc
         assert (
             users.sign_in("bruno", PASSWORD, "another address") and sign_in(here, "anna").status_code == 303
         )
-        monkeypatch.setattr(module, "now", lambda: now() + datetime.timedelta(minutes=16))
+        monkeypatch.setattr(users_module, "now", lambda: now() + datetime.timedelta(minutes=16))
         assert sign_in(here).status_code == 303
-
-
-def test_guesses_from_many_addresses_are_throttled_until_the_password_is_set(users, monkeypatch):
-    monkeypatch.setattr(module, "FAILURES_PER_NAME", 3)
-    for address in "abcd":
-        users.sign_in("bruno", PASSWORD, address)
-    for address in "abc":
-        with pytest.raises(SignInError):
-            users.sign_in("bruno", "wrong", address)
-    with pytest.raises(ThrottledError):
-        users.sign_in("bruno", PASSWORD, "d")
-    users.set_password("bruno", PASSWORD)
-    assert users.sign_in("bruno", PASSWORD, "d")
 
 
 def test_a_stranger_can_send_only_a_small_form(servers):
     with servers().http(None) as http:
         assert sign_in(http, password="x" * 10_000).status_code == 413
         assert http.post("/login", headers={"Origin": "https://example.org"}).status_code == 403
-
-
-def test_no_secret_is_kept_in_the_clear(tmp_path):
-    users = Users(place := open_registry(str(tmp_path)))
-    users.add("anna", PASSWORD)
-    with pytest.raises(SignInError):
-        users.sign_in(PASSWORD, "", "here")
-    given = [
-        PASSWORD,
-        PASSWORD.lower(),
-        users.add_token("anna", "erp"),
-        users.sign_in("anna", PASSWORD, "here"),
-    ]
-    place.users.engine.dispose()
-    kept = b"".join(file.read_bytes() for file in tmp_path.iterdir())
-    assert b"$argon2id$" in kept and not any(secret.encode() in kept for secret in given)
-
-
-def test_mistakes_are_named(users):
-    for mistake, message in [
-        (lambda: users.add("ANNA", PASSWORD), 'There is a user "anna" already.'),
-        (lambda: users.add("carla", "short"), "A password needs 12 to 256 characters."),
-        (lambda: users.add("<carla>", PASSWORD), "This user name cannot be used."),
-        (lambda: users.grant("bruno", ["gamma"]), 'There is no client "gamma". There are: alpha, beta.'),
-        (lambda: users.revoke("bruno", ["beta"]), 'bruno has no access to a client "beta".'),
-        (lambda: users.revoke("anna", ["beta"]), "anna is an admin and works on every client."),
-        (lambda: users.remove("carla"), 'There is no user "carla".'),
-        (lambda: users.remove_token("anna", "erp"), 'anna has no token "erp".'),
-    ]:
-        with pytest.raises(KontierError) as caught:
-            mistake()
-        assert str(caught.value).startswith(message)
 
 
 def test_only_an_admin_is_told_where_damaged_books_lie(tmp_path):

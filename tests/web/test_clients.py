@@ -1,0 +1,52 @@
+"""The books that a server keeps open, and its demo."""
+
+import pytest
+from samples.server import refusal, serving
+
+from kontier import Books, KontierError
+from kontier.books.clients.directory import ClientDirectory
+from kontier.domain.problems import InputError
+from kontier.domain.progress import silent
+from kontier.web import clients
+from kontier.web.clients import ServedClients
+
+
+def test_books_that_were_closed_to_save_memory_open_again(folder, monkeypatch):
+    monkeypatch.setattr(clients, "MAX_OPEN_BOOKS", 1)
+    served = ServedClients(ClientDirectory(folder))
+    first = served.find("alpha").books
+    assert served.find("alpha").books is first and served.find("beta").books.lines.counts()["open"] == 0
+    assert served.find("alpha").books is not first and first.lines.counts()["open"] == 4
+    served.close()
+
+
+def test_a_demo_that_fails_leaves_no_client(tmp_path, monkeypatch):
+    def fail(books, progress):
+        books.imports.create_books()
+        raise InputError("client.invalid_file_name")
+
+    monkeypatch.setattr("kontier.demo.build.fill", fail)
+    served = ServedClients(ClientDirectory(tmp_path))
+    with pytest.raises(KontierError):
+        served.open_demo(silent)
+    assert served.list() == []
+
+
+@pytest.fixture
+def server(folder):
+    with serving(folder) as running:
+        yield running
+
+
+def test_a_name_in_the_address_never_reaches_other_files(tmp_path):
+    (tmp_path / "served").mkdir()
+    with Books(tmp_path / "outside.kontier") as outside:
+        outside.imports.create_books()
+    with serving(tmp_path / "served") as server, server.http() as http:
+        for name in ("..%2Foutside", "..%5Coutside", "%00"):
+            refusal(http.get(f"/api/clients/{name}/counts"), 404)
+        for name in ("../outside2", "..", "a/b", "a\\b", "CON", "nul.txt", " ", "x" * 61, "a:b"):
+            assert (
+                refusal(http.post("/api/clients", json={"name": name}), 422)
+                == "This name cannot be used for a client."
+            )
