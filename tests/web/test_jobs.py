@@ -51,7 +51,7 @@ def test_a_failed_job_has_a_problem_and_no_traceback(job_view):
 def test_jobs_are_limited_in_number_and_age(job_view, monkeypatch):
     go_on = threading.Event()
     started = [job_view.start("a", lambda _: go_on.wait(30)) for _ in range(jobs.MAX_RUNNING_PER_USER)]
-    with pytest.raises(RefusedError, match="job.too_many_running"):
+    with pytest.raises(RefusedError, match=r"job\.too_many_running"):
         job_view.start("a", print)
     go_on.set()
     assert all(job.wait(30) for job in started)

@@ -33,7 +33,7 @@ def list_lines(
     books: CurrentBooks, line_filter: LineFilterQuery, paging: Paging, state: LineState | None = None
 ) -> Page[StoredLine]:
     """Stored lines, in the order in which their invoices arrived."""
-    return books.lines.find(replace(line_filter, state=state), paging.page_offset, paging.limit)
+    return books.lines.find(replace(line_filter, state=state), paging.offset, paging.limit)
 
 
 @router.get("/lines/{line_id}")
@@ -65,4 +65,4 @@ def list_accounts(
 @router.get("/suppliers")
 def list_suppliers(books: CurrentBooks, paging: Paging, text: ShortText = "") -> Page[Supplier]:
     """Suppliers by name, or those with the words of `text` in a name or identifier."""
-    return books.suppliers.list(text, paging.page_offset, paging.limit)
+    return books.suppliers.list(text, paging.offset, paging.limit)
