@@ -7,7 +7,7 @@ from decimal import Decimal
 from kontier.domain.files import RequiredField, Source, TableOptions
 from kontier.domain.knowledge import ExpertRule, ListedRule, RuleTableFormat
 from kontier.domain.problems import InputError, Problem
-from kontier.formats.cells import inert
+from kontier.domain.spreadsheet_cells import inert
 from kontier.formats.tables.headings import Vocabulary
 from kontier.formats.tables.loading import open_table
 from kontier.formats.tables.table import Table, shortened

@@ -13,7 +13,7 @@ from kontier.domain.files import Source
 from kontier.domain.invoices import Party
 from kontier.domain.journal import LedgerSettings, ledger_number
 from kontier.domain.money import cents
-from kontier.formats.cells import inert
+from kontier.domain.spreadsheet_cells import inert
 from kontier.formats.datev.columns import BOOKING_COLUMNS, PARTNER_COLUMNS
 from kontier.formats.datev.header import DatevCategory
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from kontier.formats.cells import inert
+from kontier.domain.spreadsheet_cells import inert
 
 Cell = str | Decimal | datetime.date | None
 
