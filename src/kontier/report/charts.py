@@ -1,5 +1,6 @@
-"""A replay's four charts, for the report and for web pages."""
+"""Draws a replay's four charts, for the report and for web pages."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 from importlib.resources import files
@@ -8,18 +9,18 @@ from markupsafe import Markup
 
 from kontier.domain.evaluation import EvaluationReport, Replay
 from kontier.i18n.languages import Language
-from kontier.report.plot import HEIGHT, WIDTH, Plot, element, picture, share_ticks, tooltip
+from kontier.report.plot import HEIGHT, WIDTH, Plot, element, svg_image, share_ticks, tooltip
 from kontier.report.tables import account_label
 from kontier.report.words import Words
 
-_BARS = 8
-_NAME_LETTERS = 64
-_DATE_LABELS = 4
+_MAX_BARS = 8
+_MAX_LABEL_LENGTH = 64
+_MAX_DATE_LABELS = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    """`svg` is safe to put into a page that has the `stylesheet`. `summary` is its caption."""
+    """A chart. `svg` is safe to put into a page that has the `stylesheet`. `summary` is its caption."""
 
     title: str
     summary: str
@@ -28,16 +29,12 @@ class Chart:
 
 def charts(report: EvaluationReport, language: Language | str = Language.EN) -> list[Chart]:
     """Precision against share automated, calibration, accuracy over time, and common confusions."""
-    say, replay = Words(language), report.replay
-    drawn = {
-        "automation": _automation(replay, report.precision, say),
-        "calibration": _calibration(replay, say),
-        "time": _time(replay, say),
-        "confusions": _confusions(replay, say),
-    }
+    localizer, replay = Words(language), report.replay
     return [
-        Chart(say(key), summary, picture(f"{say(key)}: {summary}", parts))
-        for key, (summary, parts) in drawn.items()
+        _automation_chart(replay, report.precision, localizer),
+        _calibration_chart(replay, localizer),
+        _accuracy_over_time_chart(replay, localizer),
+        _confusions_chart(replay, localizer),
     ]
 
 
@@ -46,75 +43,113 @@ def stylesheet() -> str:
     return (files("kontier.report") / "templates" / "charts.css").read_text("utf-8")
 
 
-def _shares(lowest: float, say: Words) -> Plot:
-    return Plot(share_ticks(lowest), partial(say.percent, digits=0), say("right"))
+def _chart(title: str, summary: str, elements: list[Markup]) -> Chart:
+    return Chart(title, summary, svg_image(f"{title}: {summary}", elements))
 
 
-def _share_axis(plot: Plot, title: str, say: Words) -> None:
-    plot.axis(((tick, say.percent(abs(tick), 0)) for tick in share_ticks(0)), title)
+def _share_plot(lowest_share: float, localizer: Words) -> Plot:
+    """An empty plot whose y axis is the share of right suggestions."""
+    return Plot(
+        share_ticks(lowest_share), partial(localizer.percent, digits=0), localizer.gettext("Share right")
+    )
 
 
-def _automation(replay: Replay, wanted: float, say: Words) -> tuple[str, list[Markup]]:
-    points = [(each.share, each.precision) for each in replay.thresholds]
-    sure, right = replay.overall.sure, replay.overall.sure_right
-    plot = _shares(min(wanted, 1 if right is None else right, *(y for _, y in points)), say)
-    _share_axis(plot, say("automated"), say)
-    plot.line([(0, points[0][1]), *points], "main", say("kontier"))
-    plot.line([(0, wanted), (1, wanted)], "guide", say("wanted"))
-    if sure and right is not None:
-        tip = f"{say('sure')}: {say.percent(sure)}. {say('sure right')}: {say.percent(right)}"
-        plot.dot((sure, right), "mark", 5, tip, say("sure"))
-    summary = say("automation, summary", share=say.percent(replay.coverage), precision=say.percent(wanted))
-    return summary, plot.parts
+def _add_share_axis(plot: Plot, title: str, localizer: Words) -> None:
+    plot.add_x_axis(((tick, localizer.percent(abs(tick), 0)) for tick in share_ticks(0)), title)
 
 
-def _calibration(replay: Replay, say: Words) -> tuple[str, list[Markup]]:
-    plot = _shares(0, say)
-    _share_axis(plot, say("probability"), say)
-    plot.line([(band.probability, band.right) for band in replay.bands], "main", say("kontier"))
-    plot.line([(0, 0), (1, 1)], "guide", say("ideal"))
+def _automation_chart(replay: Replay, target_precision: float, localizer: Words) -> Chart:
+    _, percent = localizer.gettext, localizer.percent
+    points = [(threshold.share, threshold.precision) for threshold in replay.thresholds]
+    sure, sure_right = replay.overall.sure, replay.overall.sure_right
+    precisions = [threshold.precision for threshold in replay.thresholds]
+    plot = _share_plot(min(target_precision, 1 if sure_right is None else sure_right, *precisions), localizer)
+    _add_share_axis(plot, _("Share of lines accepted unseen"), localizer)
+    plot.add_line([(0, points[0][1]), *points], "main", "Kontier")
+    plot.add_line([(0, target_precision), (1, target_precision)], "guide", _("Asked for"))
+    if sure and sure_right is not None:
+        sure_label, right_label = _("Marked as sure"), _("Of those, right")
+        tip = f"{sure_label}: {percent(sure)}. {right_label}: {percent(sure_right)}"
+        plot.add_dot((sure, sure_right), "mark", 5, tip, sure_label)
+    summary = _(
+        "Lines are taken from the most probable down. With hindsight, {share} of them could have "
+        "been accepted unseen at a precision of {precision}.",
+        share=percent(replay.coverage),
+        precision=percent(target_precision),
+    )
+    return _chart(_("Precision against share automated"), summary, plot.elements)
+
+
+def _calibration_chart(replay: Replay, localizer: Words) -> Chart:
+    _, percent = localizer.gettext, localizer.percent
+    plot = _share_plot(0, localizer)
+    _add_share_axis(plot, _("Stated probability"), localizer)
+    plot.add_line([(band.probability, band.right) for band in replay.bands], "main", "Kontier")
+    plot.add_line([(0, 0), (1, 1)], "guide", _("Ideal"))
     for band in replay.bands:
-        tip = f"{say.percent(band.probability)} → {say.percent(band.right)} ({say.number(band.lines)})"
-        plot.dot(
-            (band.probability, band.right), "dot", 2.5 + 7 * (band.lines / replay.overall.lines) ** 0.5, tip
-        )
-    return say("calibration, summary", points=say.number(100 * replay.calibration_error, 1)), plot.parts
+        tip = f"{percent(band.probability)} → {percent(band.right)} ({localizer.number(band.lines)})"
+        radius = 2.5 + 7 * (band.lines / replay.overall.lines) ** 0.5
+        plot.add_dot((band.probability, band.right), "dot", radius, tip)
+    summary = _(
+        "The stated probability is {points} percentage points from the share that was right, on "
+        "average. Larger dots hold more lines.",
+        points=localizer.number(100 * replay.calibration_error, 1),
+    )
+    return _chart(_("Can the probabilities be believed?"), summary, plot.elements)
 
 
-def _time(replay: Replay, say: Words) -> tuple[str, list[Markup]]:
-    periods = replay.periods
-    places = [(place + 0.7) / (len(periods) + 0.4) for place in range(len(periods))]
-    ours = [each.figures.hits_at_1 or 0 for each in periods]
-    habit = [each.figures.last_account or 0 for each in periods]
-    plot = _shares(min(*ours, *habit), say)
-    labels = [say.date(each.first) if each.first else str(count) for count, each in enumerate(periods, 1)]
-    plot.axis(list(zip(places, labels, strict=True))[:: -(-len(periods) // _DATE_LABELS)], say("period"))
-    plot.line(zip(places, ours, strict=True), "main", say("kontier"))
-    plot.line(zip(places, habit, strict=True), "rival", say("last-account"))
-    for place, label, share, other in zip(places, labels, ours, habit, strict=True):
-        plot.dot((place, other), "rival-dot", 2.5, f"{label}: {say.percent(other)}")
-        plot.dot((place, share), "dot", 3.5, f"{label}: {say.percent(share)}")
-    return say("time, summary", low=say.percent(min(ours)), high=say.percent(max(ours))), plot.parts
+def _accuracy_over_time_chart(replay: Replay, localizer: Words) -> Chart:
+    _, percent, periods = localizer.gettext, localizer.percent, replay.periods
+    positions = [(index + 0.7) / (len(periods) + 0.4) for index in range(len(periods))]
+    accuracies = [period.figures.hits_at_1 or 0 for period in periods]
+    baselines = [period.figures.last_account or 0 for period in periods]
+    labels = [
+        localizer.date(period.first) if period.first else str(number)
+        for number, period in enumerate(periods, 1)
+    ]
+    plot = _share_plot(min(*accuracies, *baselines), localizer)
+    label_step = math.ceil(len(periods) / _MAX_DATE_LABELS)
+    plot.add_x_axis(list(zip(positions, labels, strict=True))[::label_step], _("Start of the period"))
+    plot.add_line(zip(positions, accuracies, strict=True), "main", "Kontier")
+    plot.add_line(zip(positions, baselines, strict=True), "rival", _("Supplier's last account"))
+    for x, label, accuracy, baseline in zip(positions, labels, accuracies, baselines, strict=True):
+        plot.add_dot((x, baseline), "rival-dot", 2.5, f"{label}: {percent(baseline)}")
+        plot.add_dot((x, accuracy), "dot", 3.5, f"{label}: {percent(accuracy)}")
+    summary = _(
+        "How often the first account was right, in periods of about equal numbers of lines: from "
+        "{low} to {high}.",
+        low=percent(min(accuracies)),
+        high=percent(max(accuracies)),
+    )
+    return _chart(_("Accuracy over time"), summary, plot.elements)
 
 
-def _confusions(replay: Replay, say: Words) -> tuple[str, list[Markup]]:
+def _confusions_chart(replay: Replay, localizer: Words) -> Chart:
+    _ = localizer.gettext
+    title = _("Common confusions")
     if not replay.confusions:
-        return say("confusions, none"), [element("text", "axis", "–", x=WIDTH / 2, y=HEIGHT / 2)]
-    parts = []
-    for row, each in enumerate(replay.confusions[:_BARS]):
-        booked, suggested = (account_label(one, replay.names) for one in (each.booked, each.suggested))
-        first = _clipped(booked, max(_NAME_LETTERS // 2, _NAME_LETTERS - len(suggested)))
-        label = f"{first} → {_clipped(suggested, _NAME_LETTERS - len(first))}"
-        top, length = row * HEIGHT / _BARS, (WIDTH - 44) * each.lines / replay.confusions[0].lines
+        dash = element("text", "axis", "–", x=WIDTH / 2, y=HEIGHT / 2)
+        return _chart(title, _("Every first suggestion was right."), [dash])
+    bars = []
+    for row, confusion in enumerate(replay.confusions[:_MAX_BARS]):
+        booked, suggested = (
+            account_label(number, replay.names) for number in (confusion.booked, confusion.suggested)
+        )
+        short_booked = _truncate(booked, max(_MAX_LABEL_LENGTH // 2, _MAX_LABEL_LENGTH - len(suggested)))
+        label = f"{short_booked} → {_truncate(suggested, _MAX_LABEL_LENGTH - len(short_booked))}"
+        top, length = row * HEIGHT / _MAX_BARS, (WIDTH - 44) * confusion.lines / replay.confusions[0].lines
+        count = localizer.number(confusion.lines)
         bar = [
-            tooltip(f"{booked} → {suggested}: {say.number(each.lines)}"),
+            tooltip(f"{booked} → {suggested}: {count}"),
             element("text", "name", label, x=0, y=top + 15),
             element("rect", "bar", x=0, y=top + 21, width=length, height=8, rx=2),
-            element("text", "legend", say.number(each.lines), x=length + 6, y=top + 29),
+            element("text", "legend", count, x=length + 6, y=top + 29),
         ]
-        parts.append(element("g", "row", Markup().join(bar)))
-    return say("confusions, summary"), parts
+        bars.append(element("g", "row", Markup().join(bar)))
+    return _chart(
+        title, _("The account in the books → the one suggested in its place, and for how many lines."), bars
+    )
 
 
-def _clipped(text: str, letters: int) -> str:
-    return text if len(text) <= letters else text[: letters - 1].rstrip() + "…"
+def _truncate(text: str, max_length: int) -> str:
+    return text if len(text) <= max_length else text[: max_length - 1].rstrip() + "…"

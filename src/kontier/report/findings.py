@@ -1,4 +1,4 @@
-"""An audit's evidence as sentences."""
+"""Words the evidence of an audit's findings as sentences."""
 
 from collections.abc import Iterator
 
@@ -6,20 +6,29 @@ from kontier.domain.audit import Audit, AuditFinding
 from kontier.domain.lines import Line
 from kontier.domain.suggestions import Advice, CaseEvidence
 from kontier.i18n.languages import Language
-from kontier.report.words import Words
-from kontier.wording.reasons import Wording
+from kontier.wording.reasons import Wording, localizer_for
 
 
 def reasons(
     finding: AuditFinding, audit: Audit, language: Language | str = Language.EN
 ) -> Iterator[tuple[str, Line | None]]:
-    """Each piece of evidence as a sentence, with the similar line that it speaks of, if any."""
-    line, say = finding.line, Words(language)
-    wording = Wording(language, Advice.on(line))
-    for each in finding.evidence:
-        if isinstance(each, CaseEvidence):
-            said = say("case", similarity=say.percent(each.similarity, 0), account=finding.account)
-            yield said, audit.cases[each.line_id]
-        elif each.conditions:
-            counts = {"correct": each.correct, "predicted": each.predicted, "account": each.account}
-            yield say("rule", conditions=wording.conditions(each.conditions), **counts), None
+    """Each piece of evidence as a sentence, with the similar line that it cites, if any."""
+    localizer, wording = localizer_for(language), Wording(language, Advice.on(finding.line))
+    for evidence in finding.evidence:
+        if isinstance(evidence, CaseEvidence):
+            sentence = localizer.gettext(
+                "A line that is {similarity:percent} alike went to {account}",
+                similarity=evidence.similarity,
+                account=finding.account,
+            )
+            yield sentence, audit.cases[evidence.line_id]
+        elif evidence.conditions:
+            sentence = localizer.ngettext(
+                "{conditions}: {correct} of {count} line of other invoices went to {account}",
+                "{conditions}: {correct} of {count} lines of other invoices went to {account}",
+                evidence.predicted,
+                conditions=wording.conditions(evidence.conditions),
+                correct=evidence.correct,
+                account=evidence.account,
+            )
+            yield sentence, None

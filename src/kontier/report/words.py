@@ -1,45 +1,32 @@
-"""The report's phrases, numbers and dates in the reader's language."""
+"""The localizer of reports."""
 
 import datetime
-import tomllib
-from functools import cache
-from importlib.resources import files
+from decimal import Decimal
 
-from babel.dates import format_date
-from babel.numbers import format_decimal
+from kontier.i18n.localizer import Localizer
 
-from kontier.i18n.languages import Language
-
-_LOCALES = {Language.EN: "en_GB", Language.DE: "de_DE", Language.IT: "it_IT"}
-_NOTHING = "–"
+_MISSING = "–"
 
 
-class Words:
-    """Call it with a phrase's key and its values."""
+class Words(Localizer):
+    """A localizer with the report's conventions: one decimal in percentages, and a dash for no value."""
 
-    def __init__(self, language: Language | str = Language.EN) -> None:
-        self.language = Language(language)
-        self._locale = _LOCALES[self.language]
+    def percent(self, share: float | Decimal | None, digits: int = 1) -> str:
+        return _MISSING if share is None else super().percent(share, digits)
 
-    def __call__(self, key: str, **values: object) -> str:
-        counts = {name: self.number(value) for name, value in values.items() if isinstance(value, int)}
-        return phrases()[key][self.language].format(**values | counts)
+    def date(self, day: datetime.date | None, pattern: str = "medium") -> str:
+        return super().date(day, pattern) or _MISSING
 
-    def number(self, value: float, digits: int = 0) -> str:
-        return format_decimal(value, "#,##0." + "0" * digits if digits else "#,##0", self._locale)
-
-    def percent(self, share: float | None, digits: int = 1) -> str:
-        return _NOTHING if share is None else self("percent", number=self.number(share * 100, digits))
-
-    def date(self, day: datetime.date | None) -> str:
-        return format_date(day, "medium", self._locale) if day else _NOTHING
-
-    def span(self, first: datetime.date | None, last: datetime.date | None) -> str:
-        """From one date to another."""
+    def date_range(self, first: datetime.date | None, last: datetime.date | None) -> str:
+        """Two dates with a dash between them, or one if they are the same."""
         return self.date(first) if first == last else f"{self.date(first)} – {self.date(last)}"
 
+    def __call__(self, key: str, **values: object) -> str:  # LEGACY
+        from kontier.report.summary import text_by_key  # LEGACY
 
-@cache
-def phrases() -> dict[str, dict[str, str]]:
-    """Each phrase by key and language."""
-    return tomllib.loads((files("kontier.report") / "phrases.toml").read_text("utf-8"))
+        return text_by_key(self, key, **values)  # LEGACY
+
+
+def phrases() -> dict[str, dict[str, str]]:  # LEGACY
+    """Nothing: the texts are in the catalogues."""  # LEGACY
+    return {}  # LEGACY

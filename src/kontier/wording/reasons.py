@@ -1,7 +1,6 @@
-"""Evidence as sentences."""
+"""Words the evidence behind a suggestion as sentences."""
 
-from collections.abc import Sequence
-from dataclasses import fields
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from kontier.domain.suggestions import (
@@ -21,95 +20,209 @@ from kontier.domain.suggestions import (
     Unfamiliar,
 )
 from kontier.i18n.languages import Language
-from kontier.wording.phrases import PHRASES
+from kontier.i18n.localizer import Localizer
 
-_NOTEWORTHY = 0.1
-_CONTINENTAL = str.maketrans(",.", ".,")
+_LOCALIZERS = {language: Localizer(language) for language in Language}
+_MIN_SHARE_TO_MENTION = 0.1
+_MAX_ACCURACY_TO_MENTION_STREAK = 0.75
+
+
+def localizer_for(language: Language | str) -> Localizer:
+    """The language's localizer. It is shared, since reasons are worded for thousands of lines."""
+    return _LOCALIZERS[Language(language)]
 
 
 class Wording:
-    """Puts evidence into one language. Given the `advice`, conditions are spelled as on its line."""
+    """Words evidence in one language. Given the `advice`, conditions are spelled as on its line."""
 
     def __init__(self, language: Language | str = Language.EN, advice: Advice | None = None) -> None:
-        self._column = list(Language).index(Language(language))
+        self._localizer = localizer_for(language)
         self._advice = advice
 
     def reason(self, suggestion: Suggestion) -> str:
-        """The one sentence for a suggestion: its strongest evidence, and whose postings it inherited."""
-        inherited = [each for each in suggestion.evidence[1:] if isinstance(each, SuccessorEvidence)]
-        return ". ".join(
-            self.sentence(each, suggestion.account) for each in (*suggestion.evidence[:1], *inherited)
-        )
+        """The reason for a suggestion: its strongest evidence, and whose postings the account inherited."""
+        strongest, others = suggestion.evidence[:1], suggestion.evidence[1:]
+        inherited = [evidence for evidence in others if isinstance(evidence, SuccessorEvidence)]
+        return ". ".join(self.sentence(evidence, suggestion.account) for evidence in (*strongest, *inherited))
 
     def sentence(self, evidence: Evidence, account: str) -> str:
-        """One piece of evidence for an account."""
+        """One piece of evidence for an account, as a sentence without a full stop."""
+        _ = self._localizer.gettext
         match evidence:
             case RuleEvidence():
-                return self._rule(evidence)
-            case CyclicEvidence(condition, correct, predicted):
-                counts = {"correct": self.number(correct), "predicted": self.number(predicted)}
-                return self._say("cyclic", conditions=self.conditions([condition]), account=account, **counts)
+                return self._rule_counts(evidence) + self._rule_streak(evidence)
+            case CyclicEvidence():
+                return self._cyclic_sentence(evidence, account)
             case CaseEvidence(similarity=similarity):
-                return self._say("case", similarity=f"{similarity:.0%}", account=account)
-            case ExpertEvidence(rule, note, overrules):
-                said = self._say("expert", rule=rule, account=account) + (f" ({note})" if note else "")
-                return said + (self._say("overrules", account=overrules) if overrules else "")
+                return _(
+                    "An earlier line that is {similarity:percent} alike went to {account}",
+                    similarity=similarity,
+                    account=account,
+                )
+            case ExpertEvidence():
+                return self._expert_sentence(evidence, account)
             case SuccessorEvidence(closed):
-                return self._say("successor", account=account, closed=", ".join(closed))
+                return _(
+                    "{account} succeeds {closed}, whose postings count for it", account=account, closed=closed
+                )
             case Influence():
-                return self._influence(evidence)
-            case HandbookEvidence() | DecisionEvidence() | Unfamiliar():
-                return self._say(evidence.kind, account=account)
+                return self._influence_sentence(evidence)
+            case HandbookEvidence():
+                return _("The text resembles the name or handbook entry of {account}", account=account)
+            case DecisionEvidence():
+                return _("The last line like this one was confirmed on {account}", account=account)
+            case Unfamiliar():
+                return _("Nothing in the history resembles this line, so this is a guess")
 
     def conditions(self, conditions: Sequence[Condition]) -> str:
         """A rule's conditions, as the start of a sentence."""
-        text = self._say("and").join(map(self._condition, conditions))
+        text = self._join_with_and(map(self._condition_phrase, conditions))
         return text if conditions and conditions[0].path is Path.SUPPLIER else text[:1].upper() + text[1:]
 
     def shares(self, influence: Influence) -> list[tuple[str, float]]:
         """Each kind of evidence by name with how far it moved the answer, the most favourable first."""
-        shares = [(field.name, getattr(influence, field.name)) for field in fields(influence)]
-        named = [(self._say(f"kind {kind}"), share) for kind, share in shares if not isinstance(share, str)]
-        return sorted(named, key=lambda pair: -pair[1])
+        pgettext = self._localizer.pgettext
+        named_shares = [
+            (pgettext("evidence", "supplier rules"), influence.supplier),
+            (pgettext("evidence", "text rules"), influence.text),
+            (pgettext("evidence", "area rules"), influence.area),
+            (pgettext("evidence", "amount"), influence.amount),
+            (pgettext("evidence", "similar lines"), influence.cases),
+            (pgettext("evidence", "account profile"), influence.profile),
+            (pgettext("evidence", "handbook"), influence.handbook),
+            (pgettext("evidence", "recent use"), influence.usage),
+        ]
+        return sorted(named_shares, key=lambda named_share: -named_share[1])
 
     def number(self, value: int | Decimal) -> str:
-        """A number with the language's separators."""
-        return f"{value:,}".translate(_CONTINENTAL) if self._column else f"{value:,}"
+        """A number as the sentences write it: with the language's separators and all its decimals."""
+        return self._localizer.number_as(value, ",")
 
-    def _say(self, key: str, **values: object) -> str:
-        return PHRASES[key][self._column].format(**values)
+    def _join_with_and(self, phrases: Iterable[str]) -> str:
+        """Join as in "a and b and c". Commas would blur with those in suppliers' names."""
+        text = ""
+        for phrase in phrases:
+            text = self._localizer.listing([text, phrase]) if text else phrase
+        return text
 
-    def _condition(self, condition: Condition) -> str:
-        path, value = condition.path, condition.value
-        if self._advice and path in (Path.TEXT, Path.PATTERN):
-            return self._say(f"same {path}")
-        if self._advice and path in (Path.SUPPLIER, Path.AREA):
-            value = getattr(self._advice, path)
-        if path is Path.BAND:
-            low, high = (self.number(int(edge)) if edge else "∞" for edge in value.split(".."))
-            return self._say(path, low=low, high=high)
-        if path in (Path.AMOUNT, Path.VAT_RATE, Path.QUANTITY):
-            value = self.number(round(Decimal(value), 2) if path is Path.AMOUNT else Decimal(value))
-        return self._say(path, value=value)
+    def _condition_phrase(self, condition: Condition) -> str:
+        _ = self._localizer.gettext
+        advice, value = self._advice, condition.value
+        match condition.path:
+            case Path.SUPPLIER:
+                return advice.supplier if advice else value
+            case Path.AREA:
+                return _("area {value}", value=advice.area if advice else value)
+            case Path.TEXT:
+                return _("this text") if advice else _("the text '{value}'", value=value)
+            case Path.PATTERN:
+                return _("this wording") if advice else _("a text like '{value}'", value=value)
+            case Path.TOPIC:
+                return _("'{value}'", value=value)
+            case Path.ISSUER_TOPIC:
+                return _("suppliers with '{value}' in their name", value=value)
+            case Path.AREA_TOPIC:
+                return _("areas with '{value}' in their name", value=value)
+        return self._detail_phrase(condition)
 
-    def _rule(self, rule: RuleEvidence) -> str:
-        key = "rule, newest" if rule.newest else "rule, one" if rule.predicted == 1 else "rule"
-        said = self._say(
-            key if rule.conditions else "rule, empty",
-            conditions=self.conditions(rule.conditions),
-            correct=self.number(rule.correct),
-            predicted=self.number(rule.predicted),
-            account=rule.account,
+    def _detail_phrase(self, condition: Condition) -> str:
+        """A condition on a line's amount, or on a detail that e-invoices give."""
+        _ = self._localizer.gettext
+        value = condition.value
+        match condition.path:
+            case Path.AMOUNT:
+                amount = self.number(round(Decimal(value), 2))
+                return self._amount_range_phrase(amount, amount)
+            case Path.BAND:
+                low, high = (self.number(int(edge)) if edge else "∞" for edge in value.split(".."))
+                return self._amount_range_phrase(low, high)
+            case Path.VAT_RATE:
+                return _("{value:,}% VAT", value=Decimal(value))
+            case Path.ARTICLE:
+                return _("article {value}", value=value)
+            case Path.QUANTITY:
+                return _("a quantity of {value:,}", value=Decimal(value))
+            case Path.PAYMENT_METHOD:
+                return _("payment by {value}", value=value)
+            case Path.ACCOUNT_HINT:
+                return _("the account hint '{value}'", value=value)
+        raise ValueError(condition.path)
+
+    def _amount_range_phrase(self, low: str, high: str) -> str:
+        """A range between two formatted amounts, where "" leaves that end open."""
+        _ = self._localizer.gettext
+        if low == high:
+            return low and _("an amount of {value}", value=low)
+        if low and high:
+            return _("an amount from {low} to {high}", low=low, high=high)
+        return (
+            _("an amount of at least {low}", low=low) if low else _("an amount of at most {high}", high=high)
         )
-        if rule.streak and rule.correct < 0.75 * rule.predicted:
-            said += self._say("streak" if rule.streak > 1 else "streak, one", streak=rule.streak)
-        return said
 
-    def _influence(self, influence: Influence) -> str:
-        shares, rival, joined = self.shares(influence), influence.runner_up, self._say("and").join
-        ahead = [name for name, share in shares[:2] if share > _NOTEWORTHY]
-        behind = [name for name, share in shares[:-3:-1] if share < -_NOTEWORTHY]
-        said = self._say("influence" if ahead else "influence, level", runner_up=rival, kinds=joined(ahead))
-        return said + (
-            self._say("influence, against", runner_up=rival, kinds=joined(behind)) if behind else ""
+    def _rule_counts(self, rule: RuleEvidence) -> str:
+        if not rule.conditions:
+            return self._localizer.ngettext(
+                "The one earlier line went to {account}",
+                "{correct} of all {count} earlier lines went to {account}",
+                rule.predicted,
+                correct=rule.correct,
+                account=rule.account,
+            )
+        arguments = {
+            "conditions": self.conditions(rule.conditions),
+            "correct": rule.correct,
+            "account": rule.account,
+        }
+        if rule.newest:
+            return self._localizer.ngettext(
+                "{conditions}: the last line went to {account}",
+                "{conditions}: {correct} of the last {count} lines went to {account}",
+                rule.predicted,
+                **arguments,
+            )
+        return self._localizer.ngettext(
+            "{conditions}: the one earlier line went to {account}",
+            "{conditions}: {correct} of {count} earlier lines went to {account}",
+            rule.predicted,
+            **arguments,
         )
+
+    def _rule_streak(self, rule: RuleEvidence) -> str:
+        """The clause that says that a rule with a mixed record was right lately."""
+        if not rule.streak or rule.correct >= _MAX_ACCURACY_TO_MENTION_STREAK * rule.predicted:
+            return ""
+        return self._localizer.ngettext(", including the last", ", including the last {count:d}", rule.streak)
+
+    def _cyclic_sentence(self, evidence: CyclicEvidence, account: str) -> str:
+        return self._localizer.ngettext(
+            "{conditions}: once booked to {account}; such a link held {correct} of {count} time",
+            "{conditions}: once booked to {account}; such a link held {correct} of {count} times",
+            evidence.predicted,
+            conditions=self.conditions([evidence.condition]),
+            account=account,
+            correct=evidence.correct,
+        )
+
+    def _expert_sentence(self, evidence: ExpertEvidence, account: str) -> str:
+        _ = self._localizer.gettext
+        text = _("Your rule {rule:d} says {account}", rule=evidence.rule_id, account=account)
+        if evidence.note:
+            text += f" ({evidence.note})"
+        if evidence.overrules:
+            text += _("; the history alone would say {account}", account=evidence.overrules)
+        return text
+
+    def _influence_sentence(self, influence: Influence) -> str:
+        _ = self._localizer.gettext
+        shares, runner_up = self.shares(influence), influence.runner_up
+        in_favour = self._join_with_and(name for name, share in shares[:2] if share > _MIN_SHARE_TO_MENTION)
+        against = self._join_with_and(
+            name for name, share in shares[:-3:-1] if share < -_MIN_SHARE_TO_MENTION
+        )
+        if in_favour:
+            text = _("Ahead of {runner_up} mainly through {kinds}", runner_up=runner_up, kinds=in_favour)
+        else:
+            text = _("Level with {runner_up}", runner_up=runner_up)
+        if against:
+            text += _("; for {runner_up}: {kinds}", runner_up=runner_up, kinds=against)
+        return text

@@ -1,0 +1,72 @@
+"""The opening of an evaluation: what was measured, and the four key figures."""
+
+from dataclasses import dataclass
+from typing import Any  # LEGACY
+
+from kontier.domain.evaluation import EvaluationReport
+from kontier.report.words import Words
+
+
+@dataclass(frozen=True, slots=True)
+class KeyFigure:
+    """A formatted figure with its label, and a note that puts it in context."""
+
+    label: str
+    value: str
+    note: str
+
+
+def introduction(localizer: Words, lines: int, steps: int) -> str:
+    """The paragraph that says how the replay measured the suggestions."""
+    return localizer.ngettext(
+        "Kontier was asked for the accounts of {lines} lines that were already booked. It went "
+        "through them in time order, in {count} step, and knew only what had been booked before "
+        "each step. A suggestion counts as right if it is the account in the books.",
+        "Kontier was asked for the accounts of {lines} lines that were already booked. It went "
+        "through them in time order, in {count} steps, and knew only what had been booked before "
+        "each step. A suggestion counts as right if it is the account in the books.",
+        steps,
+        lines=lines,
+    )
+
+
+def key_figures(report: EvaluationReport, localizer: Words) -> list[KeyFigure]:
+    """How often the first account and the first three were right, and how the sure lines fared."""
+    _, percent, overall = localizer.gettext, localizer.percent, report.replay.overall
+    return [
+        KeyFigure(
+            _("First account right"),
+            percent(overall.hits_at_1),
+            _("The supplier's last account: {share}", share=percent(overall.last_account)),
+        ),
+        KeyFigure(_("Among the first three"), percent(overall.hits_at_3), _("Found without searching")),
+        KeyFigure(_("Marked as sure"), percent(overall.sure), _("Lines that can be accepted unseen")),
+        KeyFigure(
+            _("Of those, right"),
+            percent(overall.sure_right),
+            _("Asked for: {share}", share=percent(report.precision)),
+        ),
+    ]
+
+
+def text_by_key(localizer: Words, key: str, **values: Any) -> str:  # LEGACY
+    """The texts that the quality page still asks for by key."""
+    if key == "summary":
+        return introduction(localizer, **values)
+    _ = localizer.gettext
+    return {
+        "title": _("Quality of the account suggestions"),
+        "footer": _(
+            "Made with Kontier. The figures describe the past of these books, and mistakes in the "
+            "books count against the suggestions."
+        ),
+        "first": _("First account right"),
+        "three": _("Among the first three"),
+        "sure": _("Marked as sure"),
+        "sure right": _("Of those, right"),
+        "three, note": _("Found without searching"),
+        "sure, note": _("Lines that can be accepted unseen"),
+        "first, note": _("The supplier's last account: {share}", share=values.get("share")),
+        "sure right, note": _("Asked for: {share}", share=values.get("share")),
+        "accounts, more": _("Further accounts: {count}", count=values.get("count")),
+    }[key]
