@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from kontier.cli.commands import COMMANDS, load
+from kontier.cli.commands import COMMANDS, load_commands
 
 REPORT = """
 import atexit, sys
@@ -11,10 +11,10 @@ atexit.register(lambda: print(*sys.modules, file=sys.stderr))
 from kontier.cli.main import run
 run()
 """
-SLOW = {"alembic", "fastapi", "joblib", "lxml", "pyoxigraph", "pypdf", "rich", "sklearn"}
+SLOW = {"babel", "alembic", "fastapi", "joblib", "lxml", "pyoxigraph", "pypdf", "rich", "sklearn"}
 
 
-def loaded(folder, *arguments):
+def loaded_modules(folder, *arguments):
     done = subprocess.run(
         [sys.executable, "-c", REPORT, *arguments], cwd=folder, capture_output=True, text=True, check=True
     )
@@ -23,19 +23,19 @@ def loaded(folder, *arguments):
 
 @pytest.mark.parametrize("module", COMMANDS)
 def test_the_list_names_every_command_of_its_modules(module):
-    assert load(module).keys() == COMMANDS[module].keys()
+    assert load_commands(module).keys() == COMMANDS[module].keys()
 
 
 def test_help_loads_no_command(tmp_path):
-    modules = loaded(tmp_path, "--help")
+    modules = loaded_modules(tmp_path, "--help")
     assert "kontier.cli.commands" in modules
-    assert not modules & {*SLOW, "numpy", "sqlalchemy", *(f"kontier.cli.{each}" for each in COMMANDS)}
+    assert not modules & {*SLOW, "numpy", "sqlalchemy", *(f"kontier.cli.{module}" for module in COMMANDS)}
 
 
 def test_importing_and_suggesting_for_a_table_load_only_what_they_need(tmp_path):
     (tmp_path / "lines.csv").write_text("supplier,description,amount,account\nMuster AG,Toner,10.00,4930\n")
-    assert not loaded(tmp_path, "import", "lines.csv") & {*SLOW, "numpy"}
-    assert not loaded(tmp_path, "suggest", "lines.csv", "--format", "jsonl") & SLOW
+    assert not loaded_modules(tmp_path, "import", "lines.csv") & {*SLOW, "numpy"}
+    assert not loaded_modules(tmp_path, "suggest", "lines.csv", "--format", "jsonl") & SLOW
 
 
 def test_a_mistyped_command_is_answered_with_the_closest(kontier):

@@ -43,7 +43,9 @@ def ready_books(folder):
 
 
 def visible(folder):
-    return {each.name: sorted(file.name for file in each.iterdir()) for each in folder.glob("export/[!.]*")}
+    return {
+        batch.name: sorted(file.name for file in batch.iterdir()) for batch in folder.glob("export/[!.]*")
+    }
 
 
 def test_a_month_end_on_the_command_line(kontier, tmp_path):

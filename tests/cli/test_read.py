@@ -11,7 +11,7 @@ def test_json_lines_hold_one_invoice_each_duplicates_included(kontier, tmp_path)
     first = done.records[0]
     head = [first[key] for key in ("number", "date", "supplier", "currency")]
     assert head == ["RE-1", "2025-03-14", SUPPLIER, "EUR"]
-    assert [(x["kind"], x["description"], x["amount"]) for x in first["lines"]] == [
+    assert [(line["kind"], line["description"], line["amount"]) for line in first["lines"]] == [
         ("item", "Retoure", "-5.00")
     ]
     assert done.stderr == "b.zip/receipt.xml: Not an invoice.\n"

@@ -19,7 +19,11 @@ def firm(books, tmp_path):
 def test_json_lines_follow_the_input_and_a_bad_file_stops_no_other(books, kontier, tmp_path):
     (tmp_path / "empty.csv").touch()
     done = kontier("suggest", "empty.csv", "new.csv", "--top", 2, "--format", "jsonl", status=1)
-    assert [(each["invoice"], each["line"]) for each in done.records] == [("A1", 1), ("B2", 1), ("A1", 2)]
+    assert [(record["invoice"], record["line"]) for record in done.records] == [
+        ("A1", 1),
+        ("B2", 1),
+        ("A1", 2),
+    ]
     best, _ = done.records[0]["suggestions"]
     assert (best["account"], best["evidence"][0]["kind"], done.records[0]["sure"]) == ("4920", "rule", True)
     assert done.stderr.startswith("empty.csv: ")

@@ -1,4 +1,4 @@
-"""Commands: backup and restore."""
+"""Commands for backing up and restoring the books."""
 
 from typing import Annotated
 
@@ -7,6 +7,7 @@ import typer
 from kontier import Books
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption
 from kontier.cli.output import progress, say
+from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer()
 
@@ -23,9 +24,9 @@ def backup(
 
     The copy holds everything, original files included, and can itself be opened with --books.
     """
-    with Books(location) as books, progress() as step:
-        name = books.backups.save(target, replace=replace, progress=step)
-    say(f"Copied the books to {name}.")
+    with Books(location) as books, progress() as report_progress:
+        name = books.backups.save(target, replace=replace, progress=report_progress)
+    say(_("Copied the books to {name}.", name=name))
 
 
 @app.command()
@@ -35,6 +36,6 @@ def restore(
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Make the books a copy of a backup. This also moves books between a file and PostgreSQL."""
-    with Books(location) as books, progress() as step:
-        name = books.backups.restore(source, replace=replace, progress=step)
-    say(f"Restored {name}.")
+    with Books(location) as books, progress() as report_progress:
+        name = books.backups.restore(source, replace=replace, progress=report_progress)
+    say(_("Restored {name}.", name=name))

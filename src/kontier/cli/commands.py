@@ -32,7 +32,7 @@ COMMANDS = {
         "serve": "Start the workbench and the HTTP API.",
         "users": "Named users, who sign in to `kontier serve`.",
     },
-    "ledger": {
+    "master_data": {
         "accounts": "Keep the chart of accounts.",
         "suppliers": "Look up suppliers, and merge their spellings.",
     },
@@ -55,25 +55,25 @@ COMMANDS = {
 """By module: each command, with its line in `kontier --help`."""
 
 
-def load(module: str) -> dict[str, Any]:
+def load_commands(module: str) -> dict[str, Any]:
     """The commands that a module defines, by name."""
-    holder = typer.Typer(rich_markup_mode=None)
-    holder.add_typer(import_module(f"kontier.cli.{module}").app)
-    return dict(typer.main.get_group(holder).commands)
+    parent = typer.Typer(rich_markup_mode=None)
+    parent.add_typer(import_module(f"kontier.cli.{module}").app)
+    return dict(typer.main.get_group(parent).commands)
 
 
-class Commands(TyperGroup):
-    """The `COMMANDS`, loaded on demand."""
+class LazyCommandGroup(TyperGroup):
+    """The group of all `COMMANDS`, which imports a command's module only when it is needed."""
 
     def list_commands(self, ctx: Any) -> list[str]:
-        return [name for own in COMMANDS.values() for name in own]
+        return [name for summaries in COMMANDS.values() for name in summaries]
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         # An unknown name loads them all, so that Typer can say which was meant.
-        for module in [module for module, own in COMMANDS.items() if cmd_name in own] or COMMANDS:
-            self.commands.update(load(module))
+        for module in [module for module, summaries in COMMANDS.items() if cmd_name in summaries] or COMMANDS:
+            self.commands.update(load_commands(module))
         return self.commands.get(cmd_name)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([row for own in COMMANDS.values() for row in own.items()])
+            formatter.write_dl([row for summaries in COMMANDS.values() for row in summaries.items()])

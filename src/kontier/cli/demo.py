@@ -1,4 +1,4 @@
-"""Commands: the demo."""
+"""Commands for trying Kontier on a synthetic company."""
 
 from __future__ import annotations
 
@@ -9,25 +9,21 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kontier import Books
+from kontier.cli.labels import value_label
 from kontier.cli.options import Format
 from kontier.cli.output import progress, say
 from kontier.domain.files import FileRole
 from kontier.domain.imports import ImportReport
 from kontier.domain.reconciliation import Status
+from kontier.i18n.localizer import gettext as _
 
 if TYPE_CHECKING:
     from kontier.demo.build import Demo
 
 app = typer.Typer()
 
-_SHOWN = ("Toner", "Laserzuschnitt", "Patenschaft")  # a closed account, a changed practice, a stranger
-_NEXT = {
-    "kontier serve": "review the inbox in the browser",
-    "kontier suggest new": "suggestions for four e-invoices",
-    "kontier explain new/xrechnung.xml": "everything behind one line",
-    "kontier reconcile": "what November's journal settles, and what not",
-    "kontier evaluate": "how far the suggestions can be trusted",
-}
+# Lines that show a closed account, a changed booking practice and an unknown supplier.
+_EXAMPLE_DESCRIPTIONS = ("Toner", "Laserzuschnitt", "Patenschaft")
 
 
 @app.command()
@@ -41,46 +37,86 @@ def demo(
     """
     from kontier.demo.build import BOOKS, make
 
-    with progress() as step:
-        made = make(folder, step)
-    say("Musterwerk is a synthetic company: every name and figure is invented.\n")
-    if made:
-        _tell(made, folder)
+    with progress() as report_progress:
+        new_demo = make(folder, report_progress)
+    say(_("Musterwerk is a synthetic company: every name and figure is invented.") + "\n")
+    if new_demo:
+        _show_summary(new_demo, folder)
     else:
-        say(f"Its books are already in {folder}, and stay as you left them.")
+        say(_("Its books are already in {folder}, and stay as you left them.", folder=folder))
     with Books(folder / BOOKS) as books:
         _show_suggestions(books, folder)
-    say("\nTry next (README.txt explains the files):")
+    say("\n" + _("Try next (README.txt explains the files):"))
     say(f'  cd "{folder}"' if " " in str(folder) else f"  cd {folder}")
-    for command, purpose in _NEXT.items():
+    for command, purpose in _next_commands().items():
         say(f"  {command:36}# {purpose}")
 
 
-def _tell(made: Demo, folder: Path) -> None:
+def _next_commands() -> dict[str, str]:
+    """The commands to try after the demo, each with its purpose."""
+    return {
+        "kontier serve": _("review the inbox in the browser"),
+        "kontier suggest new": _("suggestions for four e-invoices"),
+        "kontier explain new/xrechnung.xml": _("everything behind one line"),
+        "kontier reconcile": _("what November's journal settles, and what not"),
+        "kontier evaluate": _("how far the suggestions can be trusted"),
+    }
+
+
+def _show_summary(new_demo: Demo, folder: Path) -> None:
     from kontier.demo.build import EXPORT
 
-    accounts, creditors = (_added(made.master_data, role) for role in (FileRole.ACCOUNTS, FileRole.CREDITORS))
-    history = _added(made.history, FileRole.HISTORY)
-    say(f"Imported    {history:,} booked lines, {accounts} accounts and {creditors} creditors")
-    statuses = Counter(finding.status for finding in made.reconciled.findings)
-    say(f"Reconciled  November's {len(made.reconciled.outcomes)} e-invoices with a DATEV journal's totals")
-    say(f"            lines: {', '.join(f'{statuses[status]} {status}' for status in Status)}")
-    received = _added(made.inbox, FileRole.INVOICES)
-    say(f"Received    {len(made.inbox.files)} files in December, with {received} lines")
-    if batch := made.export.batch:
-        say(f"Exported    {batch.invoices} invoices of its first days, whose lines were all sure, for DATEV")
+    accounts, creditors = (
+        _count_added(new_demo.master_data, role) for role in (FileRole.ACCOUNTS, FileRole.CREDITORS)
+    )
+    history = _count_added(new_demo.history, FileRole.HISTORY)
+    say(
+        _(
+            "Imported    {lines} booked lines, {accounts} accounts and {creditors} creditors",
+            lines=history,
+            accounts=accounts,
+            creditors=creditors,
+        )
+    )
+    statuses = Counter(finding.status for finding in new_demo.reconciled.findings)
+    say(
+        _(
+            "Reconciled  November's {invoices} e-invoices with a DATEV journal's totals",
+            invoices=len(new_demo.reconciled.outcomes),
+        )
+    )
+    counts = [f"{statuses[status]} {value_label(status)}" for status in Status]
+    say("            " + _("lines: {counts}", counts=counts))
+    received = _count_added(new_demo.inbox, FileRole.INVOICES)
+    say(
+        _(
+            "Received    {files} files in December, with {lines} lines",
+            files=len(new_demo.inbox.files),
+            lines=received,
+        )
+    )
+    if batch := new_demo.export.batch:
+        say(
+            _(
+                "Exported    {invoices} invoices of its first days, whose lines were all sure, for DATEV",
+                invoices=batch.invoices,
+            )
+        )
         say(f"            {folder / EXPORT / batch.name}")
 
 
-def _added(report: ImportReport, role: FileRole) -> int:
+def _count_added(report: ImportReport, role: FileRole) -> int:
     return sum(file.added for file in report.files if file.role is role)
 
 
 def _show_suggestions(books: Books, folder: Path) -> None:
-    from kontier.cli.advice import show_advice
+    from kontier.cli.suggestion_views import show_advice
 
     lines = [*books.suggestions.read(folder / "new").lines, *books.suggestions.open_lines()]
-    firsts = (next((line for line in lines if line.description.startswith(word)), None) for word in _SHOWN)
-    if shown := [line for line in firsts if line]:
-        say("\nSuggestions for some lines that have no account yet:\n")
-        show_advice(books, books.suggestions.for_lines(shown, top=2), Format.TABLE)
+    first_matches = (
+        next((line for line in lines if line.description.startswith(word)), None)
+        for word in _EXAMPLE_DESCRIPTIONS
+    )
+    if examples := [line for line in first_matches if line]:
+        say("\n" + _("Suggestions for some lines that have no account yet:") + "\n")
+        show_advice(books, books.suggestions.for_lines(examples, top=2), Format.TABLE)

@@ -1,4 +1,4 @@
-"""Commands: evaluating and auditing."""
+"""Commands for evaluating and auditing."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from kontier import Books
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption, LanguageOption
 from kontier.cli.output import progress, warn
-from kontier.cli.suggest import LanguageOption
 from kontier.domain.audit import AUDITED_LINES, SUSPICION
 from kontier.domain.evaluation import FULL_LINES
-from kontier.i18n.languages import Language
+from kontier.i18n.localizer import active_localizer
+from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer()
 
@@ -38,37 +38,35 @@ def evaluate(
     ] = False,
     newest: NewestOption = FULL_LINES,
     workers: WorkersOption = None,
-    language: Annotated[
-        Language, typer.Option(case_sensitive=False, envvar="KONTIER_LANGUAGE", help="The report's language.")
-    ] = Language.EN,
+    language: LanguageOption = None,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Measure how good the suggestions are on these books, in time order.
 
     Replays the newer half of the history day by day, and compares every method and enrichment level
     in eight runs.
     """
-    from kontier.cli.quality import show_report
+    from kontier.cli.evaluation_views import show_report
 
     if quick and save_weights:
-        raise typer.BadParameter("--quick searches no case weights. Leave it out to save them.")
+        raise typer.BadParameter(_("--quick searches no case weights. Leave it out to save them."))
     if html and not (html.suffix.lower() in (".html", ".htm") and html.parent.is_dir()):
         raise typer.BadParameter(
-            "Name a file that ends in .html, in a folder that exists.", param_hint="--html"
+            _("Name a file that ends in .html, in a folder that exists."), param_hint="--html"
         )
     with Books(location) as books:
-        with progress() as step:
+        with progress() as report_progress:
             report = books.evaluation.run(
-                quick=quick, ablation=ablation, newest=newest, workers=workers, progress=step
+                quick=quick, ablation=ablation, newest=newest, workers=workers, progress=report_progress
             )
-        show_report(report, form, language)
+        show_report(report, output_format)
         if save_weights and report.comparison:
             books.evaluation.save_case_weights(report.comparison.case_weights)
-            warn("The case weights are saved.")
+            warn(_("The case weights are saved."))
         if html:
-            books.evaluation.export(report, html, language, replace=True)
-            warn(f"The report is in {html}.")
+            books.evaluation.export(report, html, active_localizer().language, replace=True)
+            warn(_("The report is in {file}.", file=html))
 
 
 @app.command()
@@ -90,20 +88,20 @@ def audit(
     ] = None,
     newest: NewestOption = AUDITED_LINES,
     workers: WorkersOption = None,
-    language: LanguageOption = Language.EN,
+    language: LanguageOption = None,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """List booked lines that disagree strongly with the rest of the history, with the evidence."""
-    from kontier.cli.quality import show_audit
+    from kontier.cli.evaluation_views import show_audit
 
     with Books(location) as books:
         if confirm:
             books.evaluation.confirm(confirm)
-            warn(f"Lines confirmed: {len(set(confirm))}.")
+            warn(_("Lines confirmed: {count}.", count=len(set(confirm))))
             return
-        with progress() as step:
+        with progress() as report_progress:
             result = books.evaluation.audit(
-                newest=newest, suspicion=suspicion, workers=workers, progress=step
+                newest=newest, suspicion=suspicion, workers=workers, progress=report_progress
             )
-    show_audit(result, form, language, limit)
+    show_audit(result, output_format, limit)

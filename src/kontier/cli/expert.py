@@ -1,4 +1,4 @@
-"""Commands: expert rules."""
+"""Commands for expert rules."""
 
 import datetime
 from dataclasses import replace
@@ -9,71 +9,78 @@ from typing import Annotated
 import typer
 
 from kontier import Books
-from kontier.cli.expert_views import rule_columns, sentence, show_preview, show_weak, tally
+from kontier.cli.expert_views import (
+    preview_sentence,
+    rule_columns,
+    rule_sentence,
+    show_preview,
+    show_weak_accounts,
+)
 from kontier.cli.listing import LimitOption, ListingGroup, ReplaceOption
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption, LanguageOption
 from kontier.cli.output import progress, say, show, warn
-from kontier.cli.suggest import LanguageOption
 from kontier.cli.table_options import DateOrderOption, DecimalMarkOption, MapOption, table_options
-from kontier.cli.typed import LineArgument, UserOption, amount, date_option
+from kontier.cli.typed import LineArgument, UserOption, date_option, parse_amount
 from kontier.domain.knowledge import ExpertRule
-from kontier.i18n.languages import Language
+from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer()
 expert = typer.Typer(cls=ListingGroup, help="Keep your own rules, which win over what was learned.")
 
-Account = Annotated[str, typer.Argument(help="The account that the rule's lines belong on.")]
-Topics = Annotated[
+AccountArgument = Annotated[str, typer.Argument(help="The account that the rule's lines belong on.")]
+TopicsOption = Annotated[
     list[str] | None,
     typer.Option(
         "--topic",
         help="A word or phrase in the description or the supplier's name. Repeat it to ask for several.",
     ),
 ]
-Supplier = Annotated[str, typer.Option(help="The supplier's full name.")]
-Area = Annotated[str, typer.Option(help="The booking area.")]
-MinAmount = Annotated[
-    Decimal | None, typer.Option(parser=amount, metavar="AMOUNT", help="The least net amount.")
+SupplierOption = Annotated[str, typer.Option(help="The supplier's full name.")]
+AreaOption = Annotated[str, typer.Option(help="The booking area.")]
+MinAmountOption = Annotated[
+    Decimal | None, typer.Option(parser=parse_amount, metavar="AMOUNT", help="The least net amount.")
 ]
-MaxAmount = Annotated[
-    Decimal | None, typer.Option(parser=amount, metavar="AMOUNT", help="The highest net amount.")
+MaxAmountOption = Annotated[
+    Decimal | None, typer.Option(parser=parse_amount, metavar="AMOUNT", help="The highest net amount.")
 ]
-ValidFrom = Annotated[datetime.date | None, date_option("The first invoice date.")]
-ValidTo = Annotated[datetime.date | None, date_option("The last invoice date.")]
-Note = Annotated[str, typer.Option(help="Why; it is shown with each suggestion that the rule makes.")]
-RuleId = Annotated[int, typer.Argument(metavar="RULE", help="The rule's number, as the list shows it.")]
-Key = Annotated[str, typer.Argument(help="The proposal's key, as `kontier expert weak` shows it.")]
+ValidFromOption = Annotated[datetime.date | None, date_option("The first invoice date.")]
+ValidToOption = Annotated[datetime.date | None, date_option("The last invoice date.")]
+NoteOption = Annotated[str, typer.Option(help="Why; it is shown with each suggestion that the rule makes.")]
+RuleArgument = Annotated[int, typer.Argument(metavar="RULE", help="The rule's number, as the list shows it.")]
+ProposalArgument = Annotated[
+    str, typer.Argument(help="The proposal's key, as `kontier expert weak` shows it.")
+]
 
 
 @expert.command("list")
 def list_rules(
-    language: LanguageOption = Language.EN,
+    language: LanguageOption = None,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """List the rules. One whose account is closed is inactive."""
     with Books(location) as books:
-        show(books.expert.list(), form, rule_columns(language), empty="There are no expert rules.")
+        show(books.expert.list(), output_format, rule_columns(), empty=_("There are no expert rules."))
 
 
 @expert.command()
 def add(
-    account: Account,
-    topics: Topics = None,
-    supplier: Supplier = "",
-    area: Area = "",
-    min_amount: MinAmount = None,
-    max_amount: MaxAmount = None,
-    valid_from: ValidFrom = None,
-    valid_to: ValidTo = None,
-    note: Note = "",
+    account: AccountArgument,
+    topics: TopicsOption = None,
+    supplier: SupplierOption = "",
+    area: AreaOption = "",
+    min_amount: MinAmountOption = None,
+    max_amount: MaxAmountOption = None,
+    valid_from: ValidFromOption = None,
+    valid_to: ValidToOption = None,
+    note: NoteOption = "",
     preview: Annotated[
         bool,
         typer.Option("--preview", help="Save nothing; show the lines that it would get right and wrong."),
     ] = False,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Add a rule. It fires on a line that meets all its conditions, and puts its account first."""
     rule = ExpertRule(
@@ -81,22 +88,22 @@ def add(
     )
     with Books(location) as books:
         if preview:
-            show_preview(rule, books.expert.preview(rule), form)
+            show_preview(rule, books.expert.preview(rule), output_format)
         else:
-            _announce(books, books.expert.add(rule, user=user), form)
+            _show_added_rule(books, books.expert.add(rule, user=user), output_format)
 
 
 @expert.command("preview")
 def preview_rule(
-    rule_id: RuleId,
+    rule_id: RuleArgument,
     limit: LimitOption = 20,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Show the past lines that a rule gets right and wrong, and the open lines that it fires on."""
     with Books(location) as books:
         rule = books.expert.get(rule_id).rule
-        show_preview(rule, books.expert.preview(rule, limit or None), form)
+        show_preview(rule, books.expert.preview(rule, limit or None), output_format)
 
 
 @expert.command()
@@ -105,27 +112,27 @@ def draft(
     account: Annotated[
         str, typer.Option(help="The account; else the line's own, or the first suggestion.")
     ] = "",
-    note: Note = "",
+    note: NoteOption = "",
     save: Annotated[bool, typer.Option("--save", help="Add the rule.")] = False,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Make a rule from a line, and preview it."""
     with Books(location) as books:
         rule = replace(books.expert.draft(line, account), note=note)
         if save:
-            _announce(books, books.expert.add(rule, user=user), form)
+            _show_added_rule(books, books.expert.add(rule, user=user), output_format)
         else:
-            show_preview(rule, books.expert.preview(rule), form)
-            warn("Nothing was saved. --save adds this rule.")
+            show_preview(rule, books.expert.preview(rule), output_format)
+            warn(_("Nothing was saved. --save adds this rule."))
 
 
 @expert.command()
-def remove(rule_id: RuleId, location: BooksOption = DEFAULT_BOOKS) -> None:
+def remove(rule_id: RuleArgument, location: BooksOption = DEFAULT_BOOKS) -> None:
     """Remove a rule. It will not be proposed again."""
     with Books(location) as books:
-        say(f"Removed rule {rule_id}. {sentence(books.expert.remove(rule_id))}")
+        say(_("Removed rule {id:d}. {rule}", id=rule_id, rule=rule_sentence(books.expert.remove(rule_id))))
 
 
 @expert.command()
@@ -133,35 +140,35 @@ def weak(
     count: Annotated[int, typer.Option(min=1, help="How many accounts to show.")] = 5,
     missed: Annotated[int, typer.Option(min=0, help="How many missed lines to show for each.")] = 5,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Show the accounts that were missed most often lately, with their handbook text and proposed rules."""
-    with Books(location) as books, progress() as report:
-        accounts = books.expert.weak_accounts(count, missed, report)
-    show_weak(accounts, form)
+    with Books(location) as books, progress() as report_progress:
+        accounts = books.expert.weak_accounts(count, missed, report_progress)
+    show_weak_accounts(accounts, output_format)
 
 
 @expert.command()
-def accept(key: Key, user: UserOption = "", location: BooksOption = DEFAULT_BOOKS) -> None:
+def accept(key: ProposalArgument, user: UserOption = "", location: BooksOption = DEFAULT_BOOKS) -> None:
     """Put a proposed rule in force."""
     with Books(location) as books:
-        with progress() as report:
-            rule = books.expert.accept(key, user=user, progress=report)
-        _announce(books, rule, Format.TABLE)
+        with progress() as report_progress:
+            rule = books.expert.accept(key, user=user, progress=report_progress)
+        _show_added_rule(books, rule, Format.TABLE)
 
 
 @expert.command()
-def dismiss(key: Key, user: UserOption = "", location: BooksOption = DEFAULT_BOOKS) -> None:
+def dismiss(key: ProposalArgument, user: UserOption = "", location: BooksOption = DEFAULT_BOOKS) -> None:
     """Turn a proposed rule down. It does not come back."""
-    with Books(location) as books, progress() as report:
-        rule = books.expert.dismiss(key, user=user, progress=report)
-    say(f"Dismissed. {sentence(rule)}")
+    with Books(location) as books, progress() as report_progress:
+        rule = books.expert.dismiss(key, user=user, progress=report_progress)
+    say(_("Dismissed. {rule}", rule=rule_sentence(rule)))
 
 
 @expert.command("import")
 def import_table(
     file: Annotated[Path, typer.Argument(help="A table as `kontier expert export` writes it.")],
-    sole: Annotated[
+    remove_others: Annotated[
         bool, typer.Option("--replace", help="Remove the rules that the table does not hold.")
     ] = False,
     mapping: MapOption = None,
@@ -172,13 +179,20 @@ def import_table(
 ) -> None:
     """Add a table's rules, all or none. A row with a known rule's conditions sets its account and note."""
     with Books(location) as books:
-        done = books.expert.import_table(
-            file, table_options(mapping, date_order, decimal_mark), replace=sole, user=user
+        result = books.expert.import_table(
+            file, table_options(mapping, date_order, decimal_mark), replace=remove_others, user=user
         )
-    for warning in done.warnings:
+    for warning in result.warnings:
         warn(warning)
-    counts = f"{len(done.added)} added, {done.changed} changed, {done.unchanged} unchanged"
-    say(f"Rules: {counts}, {done.removed} removed.")
+    say(
+        _(
+            "Rules: {added} added, {changed} changed, {unchanged} unchanged, {removed} removed.",
+            added=len(result.added),
+            changed=result.changed,
+            unchanged=result.unchanged,
+            removed=result.removed,
+        )
+    )
 
 
 @expert.command()
@@ -190,15 +204,15 @@ def export(
     """Write all rules as a table, to edit in a spreadsheet or to import into other books."""
     with Books(location) as books:
         books.expert.export(file, replace=overwrite)
-    say(f"Wrote {file}.")
+    say(_("Wrote {file}.", file=file))
 
 
-def _announce(books: Books, rule: ExpertRule, form: Format) -> None:
-    if form is Format.TABLE:
-        say(f"Added rule {rule.id}. {sentence(rule)}")
-        say(tally(rule, books.expert.preview(rule, 0)))
+def _show_added_rule(books: Books, rule: ExpertRule, output_format: Format) -> None:
+    if output_format is Format.TABLE:
+        say(_("Added rule {id:d}. {rule}", id=rule.id, rule=rule_sentence(rule)))
+        say(preview_sentence(rule, books.expert.preview(rule, 0)))
     else:
-        show([books.expert.get(rule.id)], form, rule_columns(Language.EN))
+        show([books.expert.get(rule.id)], output_format, rule_columns())
 
 
 app.add_typer(expert, name="expert")

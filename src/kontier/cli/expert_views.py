@@ -1,4 +1,4 @@
-"""Printing expert rules, their previews and the weak accounts."""
+"""Prints expert rules, their previews and the weak accounts."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,94 +6,128 @@ from kontier.cli.listing import LINE_COLUMNS
 from kontier.cli.options import Format
 from kontier.cli.output import say, show, show_json, warn
 from kontier.domain.knowledge import ExpertRule, ListedRule, Preview, Proposal, WeakAccount
-from kontier.i18n.languages import Language
+from kontier.i18n.localizer import active_localizer, ngettext
+from kontier.i18n.localizer import gettext as _
 from kontier.wording.knowledge import RuleWording
 
-_PROPOSAL: dict[str, Callable[[Proposal], object]] = {
-    "proposal": lambda each: each.key,
-    "when": lambda each: RuleWording().expert(each.rule),
-    "account": lambda each: each.rule.account,
-    "fixes": lambda each: each.fixes,
-    "breaks": lambda each: each.breaks,
-}
 
-
-def rule_columns(language: Language) -> dict[str, Callable[[ListedRule], object]]:
+def rule_columns() -> dict[str, Callable[[ListedRule], object]]:
     """The columns of a list of rules."""
+    wording = RuleWording(active_localizer().language)
     return {
-        "rule": lambda each: each.rule.id,
-        "when": lambda each: RuleWording(language).expert(each.rule),
-        "account": lambda each: each.rule.account,
-        "name": lambda each: each.account_name,
-        "state": _state,
-        "note": lambda each: each.rule.note,
-        "author": lambda each: each.rule.author,
-        "created": lambda each: each.rule.created,
+        "rule": lambda listed: listed.rule.id,
+        "when": lambda listed: wording.expert(listed.rule),
+        "account": lambda listed: listed.rule.account,
+        "name": lambda listed: listed.account_name,
+        "state": _state_label,
+        "note": lambda listed: listed.rule.note,
+        "author": lambda listed: listed.rule.author,
+        "created": lambda listed: listed.rule.created,
     }
 
 
-def sentence(rule: ExpertRule) -> str:
-    """A rule in one sentence."""
-    return f"{RuleWording().expert(rule)}: account {rule.account}."
+def rule_sentence(rule: ExpertRule) -> str:
+    """A rule's conditions and account, in one sentence."""
+    return _(
+        "{conditions}: account {account}.",
+        conditions=RuleWording(active_localizer().language).expert(rule),
+        account=rule.account,
+    )
 
 
-def tally(rule: ExpertRule, preview: Preview) -> str:
-    """A preview in one sentence."""
+def preview_sentence(rule: ExpertRule, preview: Preview) -> str:
+    """How many lines a rule gets right and wrong, in one sentence."""
     if preview.right or preview.wrong or preview.open:
-        return (
-            f"Booked lines: {preview.right:,} right, {preview.wrong:,} wrong. Open lines: {preview.open:,}."
+        return _(
+            "Booked lines: {right} right, {wrong} wrong. Open lines: {open}.",
+            right=preview.right,
+            wrong=preview.wrong,
+            open=preview.open,
         )
-    hint = " --supplier takes the full name, and --topic a part of it." if rule.supplier else ""
-    return f"It fires on no line in the books so far.{hint}"
+    hint = " " + _("--supplier takes the full name, and --topic a part of it.") if rule.supplier else ""
+    return _("It fires on no line in the books so far.") + hint
 
 
-def show_preview(rule: ExpertRule, preview: Preview, form: Format) -> None:
+def show_preview(rule: ExpertRule, preview: Preview, output_format: Format) -> None:
     """Print the lines that a rule fires on, the wrong ones first."""
-    if form is Format.JSONL:
+    if output_format is Format.JSONL:
         show_json([{"rule": rule, "preview": preview}])
         return
-    if form is Format.TABLE:
-        say(f"{sentence(rule)}\n{tally(rule, preview)}\n")
+    if output_format is Format.TABLE:
+        say(f"{rule_sentence(rule)}\n{preview_sentence(rule, preview)}\n")
     groups = {"wrong": preview.wrong_lines, "right": preview.right_lines, "open": preview.open_lines}
     results = {line.id: result for result, lines in groups.items() for line in lines}
-    lines = [line for each in groups.values() for line in each]
-    show(lines, form, {"result": lambda line: results[line.id], **LINE_COLUMNS})
+    lines = [line for group in groups.values() for line in group]
+    show(lines, output_format, {"result": lambda line: _result_label(results[line.id]), **LINE_COLUMNS})
 
 
-def show_weak(accounts: Sequence[WeakAccount], form: Format) -> None:
+def show_weak_accounts(accounts: Sequence[WeakAccount], output_format: Format) -> None:
     """Print each account with its missed lines and proposals; as CSV, the proposals alone."""
-    proposals = [proposal for each in accounts for proposal in each.proposals]
-    if form is Format.JSONL:
+    proposals = [proposal for account in accounts for proposal in account.proposals]
+    if output_format is Format.JSONL:
         show_json(accounts)
-    elif form is Format.CSV:
-        show(proposals, form, _PROPOSAL)
+    elif output_format is Format.CSV:
+        show(proposals, output_format, _proposal_columns())
     else:
-        for each in accounts:
-            _show_account(each)
+        for account in accounts:
+            _show_account(account)
     if not accounts:
-        warn("The replay missed no line, or there are too few to replay.")
+        warn(_("The replay missed no line, or there are too few to replay."))
     elif proposals:
-        warn("A proposal does nothing until you answer: `kontier expert accept KEY`, or `dismiss KEY`.")
+        warn(_("A proposal does nothing until you answer: `kontier expert accept KEY`, or `dismiss KEY`."))
 
 
-def _show_account(weak: WeakAccount) -> None:
-    account = weak.account
+def _result_label(result: str) -> str:
+    return {
+        "wrong": active_localizer().pgettext("state", "wrong"),
+        "right": active_localizer().pgettext("state", "right"),
+        "open": active_localizer().pgettext("state", "open"),
+    }[result]
+
+
+def _show_account(weak_account: WeakAccount) -> None:
+    account = weak_account.account
     title = " ".join(filter(None, dict.fromkeys((account.number, account.name))))
-    say(f"{title}: {weak.misses:,} of {weak.lines:,} lines missed")
-    say(f"Handbook: {account.description}" if account.description else "It has no handbook text.")
-    suggested = {each.line.id: each.suggested for each in weak.missed}
+    say(
+        ngettext(
+            "{account}: {misses} of {count} line missed",
+            "{account}: {misses} of {count} lines missed",
+            weak_account.lines,
+            account=title,
+            misses=weak_account.misses,
+        )
+    )
+    say(
+        _("Handbook: {text}", text=account.description)
+        if account.description
+        else _("It has no handbook text.")
+    )
+    suggested = {miss.line.id: miss.suggested for miss in weak_account.missed}
     columns = {name: cell for name, cell in LINE_COLUMNS.items() if name != "account"}
     show(
-        [each.line for each in weak.missed],
+        [miss.line for miss in weak_account.missed],
         Format.TABLE,
         columns | {"suggested": lambda line: suggested[line.id]},
     )
-    say("" if weak.proposals else "No rule would reliably help.")
-    show(weak.proposals, Format.TABLE, _PROPOSAL)
+    say("" if weak_account.proposals else _("No rule would reliably help."))
+    show(weak_account.proposals, Format.TABLE, _proposal_columns())
     say()
 
 
-def _state(listed: ListedRule) -> str:
+def _proposal_columns() -> dict[str, Callable[[Proposal], object]]:
+    wording = RuleWording(active_localizer().language)
+    return {
+        "proposal": lambda proposal: proposal.key,
+        "when": lambda proposal: wording.expert(proposal.rule),
+        "account": lambda proposal: proposal.rule.account,
+        "fixes": lambda proposal: proposal.fixes,
+        "breaks": lambda proposal: proposal.breaks,
+    }
+
+
+def _state_label(listed: ListedRule) -> str:
     if listed.active:
-        return "active"
-    return "inactive: account closed" + (f", succeeded by {listed.successor}" if listed.successor else "")
+        return active_localizer().pgettext("state", "active")
+    if listed.successor:
+        return _("inactive: account closed, succeeded by {successor}", successor=listed.successor)
+    return _("inactive: account closed")

@@ -1,4 +1,4 @@
-"""Commands: exporting."""
+"""Commands for exporting batches, and for listing and withdrawing them."""
 
 import datetime
 from collections.abc import Iterator, Mapping
@@ -15,15 +15,17 @@ from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
 from kontier.cli.output import progress, say, show, show_json, warn
 from kontier.cli.typed import UserOption
 from kontier.domain.exports import Batch, Export, ExportCheck, ExportFormat, ExportOptions
+from kontier.i18n.localizer import active_localizer
+from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer()
-past = typer.Typer(no_args_is_help=True, help="List past exports, write them again or withdraw them.")
+exports = typer.Typer(no_args_is_help=True, help="List past exports, write them again or withdraw them.")
 
 BatchArgument = Annotated[int, typer.Argument(metavar="BATCH", help="Its number in `kontier exports list`.")]
 FolderOption = Annotated[Path, typer.Option("--to", help="Where to make the batch's folder.")]
 
-_FOLDER = Path("export")
-_HELD_LISTED = 20
+_DEFAULT_FOLDER = Path("export")
+_MAX_HELD_LISTED = 20
 
 
 @app.command()
@@ -35,7 +37,7 @@ def export(
             help="Default: as last time; at first DATEV if a DATEV file was imported, else Excel.",
         ),
     ] = None,
-    folder: FolderOption = _FOLDER,
+    folder: FolderOption = _DEFAULT_FOLDER,
     until: Annotated[
         datetime.date | None,
         typed.date_option("Leave invoices dated after this day for later."),
@@ -47,7 +49,9 @@ def export(
     vat_rate: Annotated[
         Decimal | None,
         typer.Option(
-            parser=typed.amount, metavar="PERCENT", help="The VAT on lines with neither a rate nor a tax key."
+            parser=typed.parse_amount,
+            metavar="PERCENT",
+            help="The VAT on lines with neither a rate nor a tax key.",
         ),
     ] = None,
     exchange_rates: Annotated[
@@ -72,7 +76,7 @@ def export(
     ] = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Write the confirmed invoices that have not gone out yet, as one batch for the ledger.
 
@@ -84,7 +88,7 @@ def export(
         until,
         originals,
         vat_rate,
-        dict(map(_exchange_rate, exchange_rates or ())),
+        dict(map(_parse_exchange_rate, exchange_rates or ())),
         first_creditor,
         adviser,
         client,
@@ -92,56 +96,56 @@ def export(
         account_length,
         chart,
     )
-    with Books(location) as books, progress() as step:
+    with Books(location) as books, progress() as report_progress:
         if dry_run:
-            result = Export(books.exports.check(options, step), None)
+            result = Export(books.exports.check(options, report_progress), None)
         else:
-            result = books.exports.write(folder, options, user=user, progress=step)
-    if form is Format.JSONL:
+            result = books.exports.write(folder, options, user=user, progress=report_progress)
+    if output_format is Format.JSONL:
         show_json([result])
     else:
-        for line in _account_of(result, folder):
+        for line in _summary_lines(result, folder):
             say(line)
-    for remark in _remarks(result.check):
+    for remark in _warnings(result.check):
         warn(remark)
     if result.check.held:
         raise typer.Exit(1)
 
 
-@past.command("list")
-def list_batches(location: BooksOption = DEFAULT_BOOKS, form: FormatOption = Format.TABLE) -> None:
+@exports.command("list")
+def list_batches(location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = Format.TABLE) -> None:
     """List the batches, newest first."""
     with Books(location) as books:
-        found = books.exports.list().items
+        batches = books.exports.list().items
     show(
-        found,
-        form,
+        batches,
+        output_format,
         {
-            "batch": lambda each: each.id,
-            "when": lambda each: local_time(each.at),
-            "user": lambda each: each.user,
-            "format": lambda each: each.format,
-            "state": lambda each: each.state,
-            "invoices": lambda each: each.invoices,
-            "lines": lambda each: each.lines,
-            "net": lambda each: _totals(each.totals),
+            "batch": lambda batch: batch.id,
+            "when": lambda batch: local_time(batch.at),
+            "user": lambda batch: batch.user,
+            "format": lambda batch: batch.format,
+            "state": lambda batch: batch.state,
+            "invoices": lambda batch: batch.invoices,
+            "lines": lambda batch: batch.lines,
+            "net": lambda batch: _format_totals(batch.totals),
         },
-        empty="Nothing has been exported.",
+        empty=_("Nothing has been exported."),
     )
 
 
-@past.command()
+@exports.command()
 def again(
-    batch: BatchArgument, folder: FolderOption = _FOLDER, location: BooksOption = DEFAULT_BOOKS
+    batch: BatchArgument, folder: FolderOption = _DEFAULT_FOLDER, location: BooksOption = DEFAULT_BOOKS
 ) -> None:
     """Write a batch's files again, byte for byte as they first went out."""
     with Books(location) as books:
         written = books.exports.write_again(batch, folder)
-    for line in _files(written, folder):
+    for line in _file_lines(written, folder):
         say(line)
 
 
-@past.command()
+@exports.command()
 def withdraw(batch: BatchArgument, location: BooksOption = DEFAULT_BOOKS) -> None:
     """Take a batch back, so that its lines can be changed and go out with the next export.
 
@@ -149,50 +153,68 @@ def withdraw(batch: BatchArgument, location: BooksOption = DEFAULT_BOOKS) -> Non
     """
     with Books(location) as books:
         withdrawn = books.exports.withdraw(batch)
-    say(f"Withdrew batch {withdrawn.id}. Lines to export anew: {withdrawn.lines:,}.")
-    say(f"Delete the folder {withdrawn.name}, and the batch in the ledger if it was imported there.")
+    say(_("Withdrew batch {id:d}. Lines to export anew: {lines}.", id=withdrawn.id, lines=withdrawn.lines))
+    say(
+        _(
+            "Delete the folder {folder}, and the batch in the ledger if it was imported there.",
+            folder=withdrawn.name,
+        )
+    )
 
 
-app.add_typer(past, name="exports")
+app.add_typer(exports, name="exports")
 
 
-def _exchange_rate(text: str) -> tuple[str, Decimal]:
-    currency, _, rate = text.partition("=")
+def _parse_exchange_rate(text: str) -> tuple[str, Decimal]:
+    currency, _equals, rate = text.partition("=")
     try:
         return currency.strip().upper(), Decimal(rate.replace(",", "."))
     except ArithmeticError:
-        raise typer.BadParameter("Write it as in USD=1.08.", param_hint="--exchange-rate") from None
+        raise typer.BadParameter(_("Write it as in USD=1.08."), param_hint="--exchange-rate") from None
 
 
-def _account_of(result: Export, folder: Path) -> Iterator[str]:
+def _summary_lines(result: Export, folder: Path) -> Iterator[str]:
     check = result.check
     for batch in result.resumed:
-        yield f"Batch {batch.id} had been cut off, and is now written:"
-        yield from _files(batch, folder)
-    counts = f"invoices: {check.invoices:,}, lines: {check.lines:,}, net: {_totals(check.totals)}"
+        yield _("Batch {id:d} had been cut off, and is now written:", id=batch.id)
+        yield from _file_lines(batch, folder)
+    counts = _(
+        "invoices: {invoices}, lines: {lines}, net: {net}",
+        invoices=check.invoices,
+        lines=check.lines,
+        net=_format_totals(check.totals),
+    )
     if result.batch:
-        yield f"Batch {result.batch.id} ({check.format}); {counts}."
-        yield from _files(result.batch, folder)
+        yield _("Batch {id:d} ({format}); {counts}.", id=result.batch.id, format=check.format, counts=counts)
+        yield from _file_lines(result.batch, folder)
     else:
-        yield f"Dry run ({check.format}); {counts}." if check.invoices else "Nothing is ready to export."
+        yield (
+            _("Dry run ({format}); {counts}.", format=check.format, counts=counts)
+            if check.invoices
+            else _("Nothing is ready to export.")
+        )
     for party in check.new_creditors:
-        yield f"New creditor {party.creditor}: {party.name}"
+        yield _("New creditor {number}: {name}", number=party.creditor, name=party.name)
     if check.unreviewed:
-        yield f"Invoices that wait for review: {check.unreviewed:,}."
+        yield _("Invoices that wait for review: {count}.", count=check.unreviewed)
 
 
-def _remarks(check: ExportCheck) -> Iterator[object]:
+def _warnings(check: ExportCheck) -> Iterator[object]:
     yield from check.warnings
-    for held in check.held[:_HELD_LISTED]:
-        which = " of ".join(filter(None, (held.number or "without a number", held.supplier)))
-        yield f"Held back, invoice {which}: {held.problem}"
-    if (more := len(check.held) - _HELD_LISTED) > 0:
-        yield f"Held back: {more:,} more (--format jsonl lists all)."
+    for held in check.held[:_MAX_HELD_LISTED]:
+        invoice = held.number or _("without a number")
+        if held.supplier:
+            invoice = _("{invoice} of {supplier}", invoice=invoice, supplier=held.supplier)
+        yield _("Held back, invoice {invoice}: {problem}", invoice=invoice, problem=held.problem)
+    if (more := len(check.held) - _MAX_HELD_LISTED) > 0:
+        yield _("Held back: {count} more (--format jsonl lists all).", count=more)
 
 
-def _files(batch: Batch, folder: Path) -> list[str]:
+def _file_lines(batch: Batch, folder: Path) -> list[str]:
     return [f"  {folder / batch.name / name}" for name in batch.files]
 
 
-def _totals(totals: Mapping[str, Decimal]) -> str:
-    return " + ".join(f"{total:,.2f} {currency}".strip() for currency, total in totals.items())
+def _format_totals(totals: Mapping[str, Decimal]) -> str:
+    return " + ".join(
+        f"{active_localizer().number(total, 2)} {currency}".strip() for currency, total in totals.items()
+    )

@@ -1,5 +1,6 @@
-"""Commands: the books as RDF."""
+"""Commands for exporting and querying the books as RDF."""
 
+import codecs
 import sys
 from collections.abc import Callable
 from operator import itemgetter
@@ -13,21 +14,23 @@ from kontier.cli.listing import ReplaceOption
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
 from kontier.cli.output import progress, say, show, warn
 from kontier.domain.graph import DEFAULT_ROWS, DEFAULT_SECONDS, ExampleQuery, GraphFormat
+from kontier.i18n.localizer import gettext as _
+from kontier.i18n.localizer import ngettext
 
 app = typer.Typer()
 graph = typer.Typer(no_args_is_help=True, help="Export the books as RDF, and query them with SPARQL.")
 
-_EXAMPLE: dict[str, Callable[[ExampleQuery], object]] = {
-    "example": lambda each: each.name,
-    "question": lambda each: each.question,
-    "parameters": lambda each: " ".join(f"{name}={value}" for name, value in each.parameters.items()),
+_EXAMPLE_COLUMNS: dict[str, Callable[[ExampleQuery], object]] = {
+    "example": lambda example: example.name,
+    "question": lambda example: example.question,
+    "parameters": lambda example: " ".join(f"{name}={value}" for name, value in example.parameters.items()),
 }
 
 
 @graph.command()
 def export(
     file: Annotated[Path | None, typer.Argument(help="The file to write; standard output if none.")] = None,
-    form: Annotated[
+    output_format: Annotated[
         GraphFormat | None,
         typer.Option(
             "--format", case_sensitive=False, help="Without it: N-Triples for a .nt file, else Turtle."
@@ -39,11 +42,11 @@ def export(
     """Write the ontology, the chart and all lines as RDF."""
     with Books(location) as books:
         if file is None:
-            sys.stdout.buffer.writelines(books.graph.stream(form or GraphFormat.TURTLE))
+            sys.stdout.buffer.writelines(books.graph.stream(output_format or GraphFormat.TURTLE))
             return
-        with progress() as report:
-            books.graph.export(file, form, replace=replace, progress=report)
-    say(f"Wrote {file}.")
+        with progress() as report_progress:
+            books.graph.export(file, output_format, replace=replace, progress=report_progress)
+    say(_("Wrote {file}.", file=file))
 
 
 @graph.command()
@@ -59,38 +62,48 @@ def query(
     seconds: Annotated[float, typer.Option(help="When to stop the query.")] = DEFAULT_SECONDS,
     limit: Annotated[int, typer.Option(help="How many rows to give at most.")] = DEFAULT_ROWS,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Answer a SPARQL query. It can only read, and calls no other machine. Prefixes are declared already."""
     if sum(map(bool, (sparql, file, example))) != 1 or (values and not example):
-        raise typer.BadParameter("Give one of: a query, --file, or --example with any --set.")
+        raise typer.BadParameter(_("Give one of: a query, --file, or --example with any --set."))
     if file:
-        from kontier.formats.tables.grid import decode
-
-        sparql = decode(file.read())
-    with Books(location) as books, progress() as report:
+        sparql = _decode_query(file.read())
+    with Books(location) as books, progress() as report_progress:
         if example:
             sparql = books.graph.example(
-                example, dict(each.partition("=")[::2] for each in values or ())
+                example, dict(assignment.partition("=")[::2] for assignment in values or ())
             ).sparql
-        answer = books.graph.query(sparql, seconds, limit, report)
+        answer = books.graph.query(sparql, seconds, limit, report_progress)
     rows = [dict(zip(answer.columns, row, strict=True)) for row in answer.rows]
-    show(rows, form, {name: itemgetter(name) for name in answer.columns}, empty="Nothing was found.")
+    show(
+        rows,
+        output_format,
+        {name: itemgetter(name) for name in answer.columns},
+        empty=_("Nothing was found."),
+        translate_headings=False,
+    )
     if answer.truncated:
-        warn(f"There are more than these {len(rows):,} rows. --limit gives more.")
+        warn(
+            ngettext(
+                "There is more than this row. --limit gives more.",
+                "There are more than these {count} rows. --limit gives more.",
+                len(rows),
+            )
+        )
 
 
 @graph.command()
 def examples(
     name: Annotated[str, typer.Argument(help="The example whose SPARQL to print.", show_default=False)] = "",
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """List the example queries, or print one to start from."""
     with Books(DEFAULT_BOOKS) as books:
         if name:
             say(books.graph.example(name).sparql.rstrip())
         else:
-            show(books.graph.examples(), form, _EXAMPLE)
+            show(books.graph.examples(), output_format, _EXAMPLE_COLUMNS)
 
 
 @graph.command()
@@ -101,3 +114,13 @@ def ontology() -> None:
 
 
 app.add_typer(graph, name="graph")
+
+
+def _decode_query(content: bytes) -> str:
+    """Decode a query file as editors and shells save it: in UTF-16, UTF-8 or Windows-1252."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", errors="replace")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return content.decode("cp1252", errors="replace")

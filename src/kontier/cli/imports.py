@@ -1,4 +1,4 @@
-"""Commands: bringing files in."""
+"""Commands for importing files, and for listing and undoing imports."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from kontier import Books
+from kontier.cli.labels import value_label
 from kontier.cli.listing import local_time
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
 from kontier.cli.output import progress, say, show, warn
@@ -14,33 +15,28 @@ from kontier.cli.table_options import DateOrderOption, DecimalMarkOption, MapOpt
 from kontier.cli.typed import UserOption
 from kontier.domain.files import FileRole, TableReport
 from kontier.domain.imports import FileOutcome, FileReport, ImportReport
+from kontier.i18n.localizer import active_localizer, ngettext
+from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer()
-past = typer.Typer(no_args_is_help=True, help="List past imports and undo them.")
+imports = typer.Typer(no_args_is_help=True, help="List past imports and undo them.")
 
 ImportArgument = Annotated[
     int, typer.Argument(metavar="IMPORT", help="Its number in `kontier imports list`.")
 ]
 
-_FILES_LISTED = 50
-_ROWS_LISTED = 10
-_UNITS = {
-    FileRole.HISTORY: "booked lines",
-    FileRole.INVOICES: "open lines",
-    FileRole.JOURNAL: "journal entries",
-    FileRole.ACCOUNTS: "accounts",
-    FileRole.CREDITORS: "creditors",
-}
+_MAX_FILES_LISTED = 50
+_MAX_ROWS_LISTED = 10
 _COLUMNS: dict[str, Callable[[FileReport], object]] = {
-    "file": lambda each: each.file,
-    "outcome": lambda each: each.outcome,
-    "role": lambda each: each.role,
-    "added": lambda each: each.added,
-    "known": lambda each: each.known,
-    "replaced": lambda each: each.replaced,
-    "total": lambda each: each.total,
-    "first": lambda each: each.first and each.first.name,
-    "problem": lambda each: each.problem and str(each.problem),
+    "file": lambda file: file.file,
+    "outcome": lambda file: file.outcome,
+    "role": lambda file: file.role,
+    "added": lambda file: file.added,
+    "known": lambda file: file.known,
+    "replaced": lambda file: file.replaced,
+    "total": lambda file: file.total,
+    "first": lambda file: file.first and file.first.name,
+    "problem": lambda file: file.problem and str(file.problem),
 }
 
 
@@ -64,7 +60,7 @@ def import_files(
     ] = False,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Bring history, invoices, a journal, accounts or creditors into the books, creating them if need be.
 
@@ -73,7 +69,7 @@ def import_files(
     twice. Ends with status 1 if any file could not be read, after importing the others.
     """
     table = table_options(mapping, date_order, decimal_mark)
-    with Books(location) as books, progress() as step:
+    with Books(location) as books, progress() as report_progress:
         report = books.imports.add(
             files,
             role,
@@ -83,63 +79,65 @@ def import_files(
             keep_scans=keep_scans,
             dry_run=dry_run,
             user=user,
-            progress=step,
+            progress=report_progress,
         )
-    if form is Format.TABLE:
-        for line in _account_of(report):
+    if output_format is Format.TABLE:
+        for line in _summary_lines(report):
             say(line)
     else:
-        show(report.files, form, _COLUMNS)
-    for each in report.files:
-        for remark in filter(None, (*each.warnings, each.problem)):
+        show(report.files, output_format, _COLUMNS)
+    for file in report.files:
+        for remark in filter(None, (*file.warnings, file.problem)):
             warn(remark)
     if report.unreadable:
         raise typer.Exit(1)
 
 
-@past.command("list")
-def list_imports(location: BooksOption = DEFAULT_BOOKS, form: FormatOption = Format.TABLE) -> None:
+@imports.command("list")
+def list_imports(location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = Format.TABLE) -> None:
     """List past imports, newest first."""
     with Books(location) as books:
-        found = books.imports.list().items
+        records = books.imports.list().items
     show(
-        found,
-        form,
+        records,
+        output_format,
         {
-            "import": lambda each: each.id,
-            "when": lambda each: local_time(each.at),
-            "user": lambda each: each.user,
-            "files": lambda each: each.files,
-            "first file": lambda each: each.first_file,
-            "added": lambda each: each.added,
+            "import": lambda record: record.id,
+            "when": lambda record: local_time(record.at),
+            "user": lambda record: record.user,
+            "files": lambda record: record.files,
+            "first file": lambda record: record.first_file,
+            "added": lambda record: record.added,
         },
-        empty="Nothing has been imported.",
+        empty=_("Nothing has been imported."),
     )
 
 
-@past.command("files")
+@imports.command("files")
 def list_files(
-    import_id: ImportArgument, location: BooksOption = DEFAULT_BOOKS, form: FormatOption = Format.TABLE
+    import_id: ImportArgument,
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """List the files of one import."""
     with Books(location) as books:
-        found = books.imports.files(import_id).items
+        files = books.imports.files(import_id).items
     show(
-        found,
-        form,
+        files,
+        output_format,
         {
-            "file": lambda each: each.id,
-            "name": lambda each: each.name,
-            "format": lambda each: each.format,
-            "role": lambda each: each.role or "waiting",
-            "added": lambda each: each.added,
-            "known": lambda each: each.known,
-            "replaced": lambda each: each.replaced,
+            "file": lambda file: file.id,
+            "name": lambda file: file.name,
+            "format": lambda file: file.format,
+            "role": lambda file: file.role or active_localizer().pgettext("state", "waiting"),
+            "added": lambda file: file.added,
+            "known": lambda file: file.known,
+            "replaced": lambda file: file.replaced,
         },
     )
 
 
-@past.command()
+@imports.command()
 def undo(
     import_id: ImportArgument,
     file_id: Annotated[int | None, typer.Option("--file", help="Only this one of its files.")] = None,
@@ -154,50 +152,90 @@ def undo(
     """
     with Books(location) as books:
         undone = books.imports.undo(import_id, file_id, discard_decisions=discard_decisions)
-    say(f"Removed files: {undone.files:,}, lines: {undone.lines:,}, journal entries: {undone.entries:,}.")
+    say(
+        _(
+            "Removed files: {files}, lines: {lines}, journal entries: {entries}.",
+            files=undone.files,
+            lines=undone.lines,
+            entries=undone.entries,
+        )
+    )
 
 
-app.add_typer(past, name="imports")
+app.add_typer(imports, name="imports")
 
 
-def _account_of(report: ImportReport) -> Iterator[str]:
-    """Among many files, e-invoices that simply went in are only counted."""
-    for each in report.files:
-        routine = each.outcome is FileOutcome.IMPORTED and not each.table and not each.known
-        if each.outcome is not FileOutcome.UNREADABLE and not (routine and len(report.files) > _FILES_LISTED):
-            yield f"{each.file}: {_outcome(each)}"
-            yield from (
-                _reading(each, each.table) if each.table and each.outcome is FileOutcome.IMPORTED else ()
-            )
-    outcomes = Counter(each.outcome for each in report.files)
-    counts = ", ".join(f"{outcomes[each]:,} {each}" for each in FileOutcome if outcomes[each]) or "none found"
+def _summary_lines(report: ImportReport) -> Iterator[str]:
+    """The report as lines of text. Among many files, e-invoices that simply went in are only counted."""
+    for file in report.files:
+        routine = file.outcome is FileOutcome.IMPORTED and not file.table and not file.known
+        if file.outcome is not FileOutcome.UNREADABLE and not (
+            routine and len(report.files) > _MAX_FILES_LISTED
+        ):
+            yield f"{file.file}: {_describe_outcome(file)}"
+            if file.table and file.outcome is FileOutcome.IMPORTED:
+                yield from _describe_table(file, file.table)
+    outcomes = Counter(file.outcome for file in report.files)
+    counts = ", ".join(
+        f"{active_localizer().number(outcomes[outcome])} {value_label(outcome)}"
+        for outcome in FileOutcome
+        if outcomes[outcome]
+    ) or _("none found")
     if report.dry_run:
-        yield f"Dry run, nothing was stored. Files: {counts}."
+        yield _("Dry run, nothing was stored. Files: {counts}.", counts=counts)
+    elif report.id:
+        yield _("Import {id:d}. Files: {counts}.", id=report.id, counts=counts)
     else:
-        yield f"{f'Import {report.id}' if report.id else 'Nothing was stored'}. Files: {counts}."
+        yield _("Nothing was stored. Files: {counts}.", counts=counts)
 
 
-def _outcome(file: FileReport) -> str:
+def _role_unit(role: FileRole) -> str:
+    """What the records of a file with this role are called."""
+    return {
+        FileRole.HISTORY: active_localizer().pgettext("records", "booked lines"),
+        FileRole.INVOICES: active_localizer().pgettext("records", "open lines"),
+        FileRole.JOURNAL: active_localizer().pgettext("records", "journal entries"),
+        FileRole.ACCOUNTS: active_localizer().pgettext("records", "accounts"),
+        FileRole.CREDITORS: active_localizer().pgettext("records", "creditors"),
+    }[role]
+
+
+def _describe_outcome(file: FileReport) -> str:
     if file.first:
-        return f"duplicate of {file.first.name} (import {file.first.import_id})"
+        return _("duplicate of {file} (import {id:d})", file=file.first.name, id=file.first.import_id)
     if file.outcome is FileOutcome.WAITING:
-        return f"kept as file {file.file_id}, to be typed in with `kontier lines enter`"
+        return _("kept as file {id:d}, to be typed in with `kontier lines enter`", id=file.file_id)
     if not file.role:
-        return file.outcome
-    parts = [f"{_UNITS[file.role]}: {file.added:,} new"]
-    parts += [f"{file.replaced:,} changed"] if file.replaced else []
-    parts += [f"{file.known:,} already in the books"] if file.known else []
-    total = "" if file.total is None else f"; total {file.total:,.2f}"
-    return f"imported as {file.role}; {', '.join(parts)}{total}"
+        return value_label(file.outcome)
+    parts = [_("{records}: {count} new", records=_role_unit(file.role), count=file.added)]
+    parts += [_("{count} changed", count=file.replaced)] if file.replaced else []
+    parts += [_("{count} already in the books", count=file.known)] if file.known else []
+    total = "" if file.total is None else _("; total {total:,.2f}", total=file.total)
+    return _("imported as {role}; {counts}{total}", role=file.role, counts=parts, total=total)
 
 
-def _reading(file: FileReport, table: TableReport) -> Iterator[str]:
+def _describe_table(file: FileReport, table: TableReport) -> Iterator[str]:
     if table.columns and not file.format.startswith("DATEV"):  # its columns are fixed
-        yield "  Columns: " + ", ".join(f'{field} = "{heading}"' for field, heading in table.columns.items())
+        yield (
+            "  "
+            + _("Columns:")
+            + " "
+            + ", ".join(f'{field} = "{heading}"' for field, heading in table.columns.items())
+        )
     by_reason = defaultdict(list)
     for skipped in table.skipped:
-        by_reason[skipped.reason].append(str(skipped.row))
+        by_reason[skipped.reason].append(skipped.row)
     for reason, rows in by_reason.items():
-        more = len(rows) - _ROWS_LISTED
-        rest = f" and {more:,} more (--format jsonl lists all)" if more > 0 else ""
-        yield f"  Skipped, {reason}: row{'s' * (len(rows) > 1)} {', '.join(rows[:_ROWS_LISTED])}{rest}"
+        more = len(rows) - _MAX_ROWS_LISTED
+        rest = " " + _("and {count} more (--format jsonl lists all)", count=more) if more > 0 else ""
+        yield (
+            "  "
+            + ngettext(
+                "Skipped, {reason}: row {rows:d}",
+                "Skipped, {reason}: rows {rows:d}",
+                len(rows),
+                reason=reason,
+                rows=rows[:_MAX_ROWS_LISTED],
+            )
+            + rest
+        )

@@ -1,4 +1,4 @@
-"""Commands: topics and learned rules."""
+"""Commands for topics and learned rules."""
 
 import sys
 from collections.abc import Callable
@@ -8,19 +8,21 @@ from typing import Annotated
 import typer
 
 from kontier import Books
+from kontier.cli.labels import value_label
 from kontier.cli.listing import (
     LINE_COLUMNS,
     LimitOption,
     ListingGroup,
     OffsetOption,
     ReplaceOption,
+    lines_phrase,
     show_page,
 )
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption, LanguageOption
 from kontier.cli.output import progress, say
-from kontier.cli.suggest import LanguageOption
 from kontier.domain.knowledge import LearnedRule, RuleFilter, RuleKind, Topic, TopicKind
-from kontier.i18n.languages import Language
+from kontier.i18n.localizer import active_localizer, ngettext
+from kontier.i18n.localizer import gettext as _
 from kontier.wording.knowledge import RuleWording
 
 app = typer.Typer()
@@ -42,11 +44,17 @@ RuleKindOption = Annotated[
 ConfidenceOption = Annotated[float, typer.Option(min=0, max=1, help="The least confidence, from 0 to 1.")]
 SupportOption = Annotated[int, typer.Option(min=0, help="The least number of lines that a rule got right.")]
 
-_TOPIC: dict[str, Callable[[Topic], object]] = {
-    "topic": lambda each: each.text,
-    "kind": lambda each: each.kind,
-    "lines": lambda each: each.lines,
-    "chosen": lambda each: "added" if each.added else "blocked" if each.blocked else "",
+_TOPIC_COLUMNS: dict[str, Callable[[Topic], object]] = {
+    "topic": lambda topic: topic.text,
+    "kind": lambda topic: topic.kind,
+    "lines": lambda topic: topic.lines,
+    "chosen": lambda topic: (
+        active_localizer().pgettext("state", "added")
+        if topic.added
+        else active_localizer().pgettext("state", "blocked")
+        if topic.blocked
+        else ""
+    ),
 }
 
 
@@ -61,12 +69,18 @@ def list_topics(
     limit: LimitOption = 50,
     offset: OffsetOption = 0,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """List the topics of the booked lines, the most frequent first."""
     with Books(location) as books:
         page = books.topics.list(search, kind, min_lines, chosen=chosen, offset=offset, limit=limit or None)
-    show_page(page, form, _TOPIC, "topics")
+    show_page(
+        page,
+        output_format,
+        _TOPIC_COLUMNS,
+        _("No topics were found."),
+        ngettext("{count} topic", "{count} topics", page.total),
+    )
 
 
 @topics.command()
@@ -75,7 +89,13 @@ def block(
 ) -> None:
     """Stop using a topic as evidence. A blocked word also drops out of every phrase."""
     with Books(location) as books:
-        say(f'Blocked the {kind} topic "{books.topics.block(topic, kind).text}".')
+        say(
+            _(
+                'Blocked the {kind} topic "{topic}".',
+                kind=value_label(kind),
+                topic=books.topics.block(topic, kind).text,
+            )
+        )
 
 
 @topics.command()
@@ -84,7 +104,13 @@ def add(
 ) -> None:
     """Add a topic that would be passed over, such as a firm's own abbreviation or a long phrase."""
     with Books(location) as books:
-        say(f'Added the {kind} topic "{books.topics.add(topic, kind).text}".')
+        say(
+            _(
+                'Added the {kind} topic "{topic}".',
+                kind=value_label(kind),
+                topic=books.topics.add(topic, kind).text,
+            )
+        )
 
 
 @topics.command()
@@ -94,7 +120,10 @@ def undo(
     """Take back the adding or blocking of a topic."""
     with Books(location) as books:
         choice = books.topics.undo(topic, kind)
-    say(f'The {kind} topic "{choice.text}" is no longer {"blocked" if choice.blocked else "added"}.')
+    if choice.blocked:
+        say(_('The {kind} topic "{topic}" is no longer blocked.', kind=value_label(kind), topic=choice.text))
+    else:
+        say(_('The {kind} topic "{topic}" is no longer added.', kind=value_label(kind), topic=choice.text))
 
 
 @rules.command("list")
@@ -107,23 +136,29 @@ def list_rules(
     min_support: SupportOption = 0,
     limit: LimitOption = 50,
     offset: OffsetOption = 0,
-    language: LanguageOption = Language.EN,
+    language: LanguageOption = None,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """List the learned rules, the most confident first. Confidence is right / (lines + 5)."""
-    wanted = RuleFilter(account.strip(), supplier, word, kind, min_confidence, min_support)
-    with Books(location) as books, progress() as report:
-        page = books.rules.list(wanted, offset, limit or None, report)
+    rule_filter = RuleFilter(account.strip(), supplier, word, kind, min_confidence, min_support)
+    with Books(location) as books, progress() as report_progress:
+        page = books.rules.list(rule_filter, offset, limit or None, report_progress)
     columns: dict[str, Callable[[LearnedRule], object]] = {
-        "rule": lambda each: each.key,
-        "says": RuleWording(language).learned,
-        "account": lambda each: each.account,
-        "name": lambda each: each.account_name,
-        "kind": lambda each: each.kind,
-        "confidence": lambda each: each.confidence,
+        "rule": lambda rule: rule.key,
+        "says": RuleWording(active_localizer().language).learned,
+        "account": lambda rule: rule.account,
+        "name": lambda rule: rule.account_name,
+        "kind": lambda rule: rule.kind,
+        "confidence": lambda rule: rule.confidence,
     }
-    show_page(page, form, columns, "rules")
+    show_page(
+        page,
+        output_format,
+        columns,
+        _("No rules were found."),
+        ngettext("{count} rule", "{count} rules", page.total),
+    )
 
 
 @rules.command()
@@ -134,19 +169,23 @@ def postings(
     ] = False,
     limit: LimitOption = 50,
     offset: OffsetOption = 0,
-    language: LanguageOption = Language.EN,
+    language: LanguageOption = None,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """List the booked lines that a rule counts, newest first."""
-    with Books(location) as books, progress() as report:
-        found = books.rules.get(rule, report)
+    with Books(location) as books, progress() as report_progress:
+        learned_rule = books.rules.get(rule, report_progress)
         page = books.rules.postings(
-            found.conditions, found.account, opposing=opposing, offset=offset, limit=limit or None
+            learned_rule.conditions,
+            learned_rule.account,
+            opposing=opposing,
+            offset=offset,
+            limit=limit or None,
         )
-    if form is Format.TABLE:
-        say(RuleWording(language).learned(found))
-    show_page(page, form, LINE_COLUMNS, "lines")
+    if output_format is Format.TABLE:
+        say(RuleWording(active_localizer().language).learned(learned_rule))
+    show_page(page, output_format, LINE_COLUMNS, _("No lines were found."), lines_phrase(page.total))
 
 
 @rules.command()
@@ -162,13 +201,13 @@ def export(
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Write the rules in AnyBURL's text format, with the names of `kontier graph export`."""
-    wanted = RuleFilter(account.strip(), supplier, word, kind, min_confidence, min_support)
-    with Books(location) as books, progress() as report:
+    rule_filter = RuleFilter(account.strip(), supplier, word, kind, min_confidence, min_support)
+    with Books(location) as books, progress() as report_progress:
         if file is None:
-            output = books.rules.anyburl(wanted, report)
+            output = books.rules.anyburl(rule_filter, report_progress)
         else:
-            books.rules.export(file, wanted, replace=replace, progress=report)
-            output = iter([f"Wrote {file}.\n"])
+            books.rules.export(file, rule_filter, replace=replace, progress=report_progress)
+            output = iter([_("Wrote {file}.", file=file) + "\n"])
     sys.stdout.writelines(output)  # only now, since a progress bar takes standard output for itself
 
 

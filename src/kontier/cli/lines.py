@@ -1,4 +1,4 @@
-"""Commands: finding lines, and typing invoices in."""
+"""Commands for finding lines, and typing invoices in."""
 
 import datetime
 from collections.abc import Callable
@@ -9,27 +9,30 @@ import typer
 
 from kontier import Books
 from kontier.cli import typed
-from kontier.cli.listing import LimitOption, OffsetOption, show_page
+from kontier.cli.labels import value_label
+from kontier.cli.listing import LimitOption, OffsetOption, lines_phrase, show_page
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
 from kontier.cli.output import say, show, show_json
 from kontier.cli.typed import LineArgument, UserOption, date_option
 from kontier.domain.invoices import Invoice, InvoiceLine, Party
 from kontier.domain.problems import InputError
 from kontier.domain.stored import LineFilter, LineState, StoredLine
+from kontier.i18n.localizer import active_localizer
+from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer(no_args_is_help=True, help="Find stored lines and their invoices, and type invoices in.")
 
-COLUMNS: dict[str, Callable[[StoredLine], object]] = {
-    "line": lambda each: each.line.id,
-    "date": lambda each: each.line.date,
-    "supplier": lambda each: each.line.supplier,
-    "invoice": lambda each: each.line.invoice,
-    "description": lambda each: each.line.description,
-    "amount": lambda each: each.line.amount,
-    "account": lambda each: each.line.account,
-    "tax_key": lambda each: each.line.tax_key,
-    "cost_centre": lambda each: each.line.cost_centre,
-    "state": lambda each: _state(each),
+STORED_LINE_COLUMNS: dict[str, Callable[[StoredLine], object]] = {
+    "line": lambda stored: stored.line.id,
+    "date": lambda stored: stored.line.date,
+    "supplier": lambda stored: stored.line.supplier,
+    "invoice": lambda stored: stored.line.invoice,
+    "description": lambda stored: stored.line.description,
+    "amount": lambda stored: stored.line.amount,
+    "account": lambda stored: stored.line.account,
+    "tax_key": lambda stored: stored.line.tax_key,
+    "cost_centre": lambda stored: stored.line.cost_centre,
+    "state": lambda stored: _state_label(stored),
 }
 
 
@@ -48,38 +51,38 @@ def list_lines(
     limit: LimitOption = 50,
     offset: OffsetOption = 0,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """List lines, newest invoice first."""
     with Books(location) as books:
         name = supplier and books.suppliers.get(supplier).party.name
-        wanted = LineFilter(state, search, name, account, since=since, until=until)
-        page = books.lines.find(wanted, offset, limit or None, newest_first=True)
-    show_page(page, form, COLUMNS, "lines")
+        line_filter = LineFilter(state, search, name, account, since=since, until=until)
+        page = books.lines.find(line_filter, offset, limit or None, newest_first=True)
+    show_page(page, output_format, STORED_LINE_COLUMNS, _("No lines were found."), lines_phrase(page.total))
 
 
 @app.command("show")
 def show_invoice(
-    line_id: LineArgument, location: BooksOption = DEFAULT_BOOKS, form: FormatOption = Format.TABLE
+    line_id: LineArgument, location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = Format.TABLE
 ) -> None:
     """Show the whole invoice that a line belongs to."""
     with Books(location) as books:
         stored = books.lines.invoice(books.lines.get(line_id).line.invoice_id)
-    if form is Format.JSONL:
+    if output_format is Format.JSONL:
         show_json([stored])
         return
-    if form is Format.TABLE:
-        invoice = stored.invoice
+    if output_format is Format.TABLE:
+        invoice, localizer = stored.invoice, active_localizer()
         facts = {
-            "Credit note" if invoice.credit_note else "Invoice": invoice.number,
-            "Creditor": invoice.supplier.creditor,
-            "Due": invoice.due_date,
-            "Net": f"{stored.net:,.2f} {invoice.currency}",
-            "Gross": invoice.gross and f"{invoice.gross:,.2f} {invoice.currency}",
-            "File": stored.file,
+            _("Credit note") if invoice.credit_note else _("Invoice"): invoice.number,
+            _("Creditor"): invoice.supplier.creditor,
+            _("Due"): localizer.date(invoice.due_date),
+            _("Net"): f"{localizer.number(stored.net, 2)} {invoice.currency}",
+            _("Gross"): invoice.gross and f"{localizer.number(invoice.gross, 2)} {invoice.currency}",
+            _("File"): stored.file,
         }
         say("\n".join(f"{name}: {value}" for name, value in facts.items() if value) + "\n")
-    show(stored.lines, form, COLUMNS)
+    show(stored.lines, output_format, STORED_LINE_COLUMNS)
 
 
 @app.command()
@@ -95,23 +98,21 @@ def original(
         target.touch(0o600, exist_ok=False)
         target.write_bytes(source.content)
     except OSError as error:
-        raise InputError(
-            f"It cannot be written: {error.strerror}.", "Name a new file.", str(target)
-        ) from None
-    say(f"Saved {source.name} as {target}.")
+        raise InputError("cli.cannot_write_file", file=str(target), reason=error.strerror) from None
+    say(_("Saved {name} as {target}.", name=source.name, target=target))
 
 
 @app.command()
-def waiting(location: BooksOption = DEFAULT_BOOKS, form: FormatOption = Format.TABLE) -> None:
+def waiting(location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = Format.TABLE) -> None:
     """List the PDFs and scans, kept by `import --keep-scans`, that nobody has typed in yet."""
     with Books(location) as books:
         files = books.lines.waiting(limit=None).items
     columns = {
-        "file": lambda each: each.id,
-        "name": lambda each: each.name,
-        "import": lambda each: each.import_id,
+        "file": lambda file: file.id,
+        "name": lambda file: file.name,
+        "import": lambda file: file.import_id,
     }
-    show(files, form, columns, empty="Nothing is waiting.")
+    show(files, output_format, columns, empty=_("Nothing is waiting."))
 
 
 @app.command()
@@ -130,25 +131,30 @@ def enter(
     file_id: Annotated[int | None, typer.Option("--waiting", help="Or a file from `lines waiting`.")] = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Type in an invoice that came on paper or as a plain PDF. Give a credit note negative amounts."""
     if scan and file_id:
-        raise typer.BadParameter("Give either --scan or --waiting.")
-    rate = typed.amount(vat_rate.rstrip("% ")) if vat_rate else None
+        raise typer.BadParameter(_("Give either --scan or --waiting."))
+    rate = typed.parse_amount(vat_rate.rstrip("% ")) if vat_rate else None
     lines = tuple(
-        InvoiceLine(text.strip(), typed.amount(amount), area.strip(), vat_rate=rate)
-        for text, _, amount in (item.rpartition("=") for item in items)
+        InvoiceLine(text.strip(), typed.parse_amount(amount), area.strip(), vat_rate=rate)
+        for text, _equals, amount in (item.rpartition("=") for item in items)
     )
     credit_note = sum(line.amount or 0 for line in lines) < 0
     invoice = Invoice(number.strip(), date, Party(supplier.strip()), lines, currency.upper(), credit_note)
     with Books(location) as books:
-        show(books.lines.enter(invoice, scan or file_id, user=user).lines, form, COLUMNS)
+        show(books.lines.enter(invoice, scan or file_id, user=user).lines, output_format, STORED_LINE_COLUMNS)
 
 
-def _state(stored: StoredLine) -> str:
+def _state_label(stored: StoredLine) -> str:
     if stored.batch:
-        return f"exported in batch {stored.batch}"
+        return _("exported in batch {id:d}", id=stored.batch)
     if not stored.line.account:
-        return "postponed" if stored.postponed else "open"
-    return f"{stored.line.origin}{', this once' * stored.once}"
+        return (
+            active_localizer().pgettext("state", "postponed")
+            if stored.postponed
+            else active_localizer().pgettext("state", "open")
+        )
+    origin = value_label(stored.line.origin) if stored.line.origin else ""
+    return _("{origin}, this once", origin=origin) if stored.once else origin

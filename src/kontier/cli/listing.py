@@ -1,4 +1,4 @@
-"""What the commands that list and export share."""
+"""Options, columns and paging that the listing and exporting commands share."""
 
 import datetime
 from collections.abc import Callable, Mapping
@@ -11,6 +11,8 @@ from kontier.cli.options import Format
 from kontier.cli.output import show, warn
 from kontier.domain.lines import Line
 from kontier.domain.stored import Page
+from kontier.i18n.localizer import active_localizer, ngettext
+from kontier.i18n.localizer import gettext as _
 
 T = TypeVar("T")
 
@@ -30,25 +32,37 @@ LINE_COLUMNS: dict[str, Callable[[Line], object]] = {
 
 
 class ListingGroup(TyperGroup):
-    """Commands among which `list` is meant when none is named."""
+    """A group of commands that runs `list` when none is named."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         unnamed = not args or (args[0].startswith("-") and args[0] != "--help")
         return super().parse_args(ctx, ["list", *args] if unnamed else args)
 
 
-def show_page(page: Page[T], form: Format, columns: Mapping[str, Callable[[T], object]], things: str) -> None:
-    """Print a page, and say if there is more."""
-    show(page.items, form, columns, empty="" if page.total else f"No {things} were found.")
-    tell_rest(page, things)
+def show_page(
+    page: Page[T],
+    output_format: Format,
+    columns: Mapping[str, Callable[[T], object]],
+    empty: str,
+    total_phrase: str,
+) -> None:
+    """Print a page, or `empty` if the whole list is empty, and warn if there is more."""
+    show(page.items, output_format, columns, empty="" if page.total else empty)
+    warn_if_truncated(page, total_phrase)
 
 
-def tell_rest(page: Page[Any], things: str) -> None:
-    """Say so if a page is not the whole list."""
+def warn_if_truncated(page: Page[Any], total_phrase: str) -> None:
+    """Warn if a page is not the whole list. `total_phrase` counts the whole list, as in "120 lines"."""
     if len(page.items) < page.total:
-        warn(f"{len(page.items):,} of {page.total:,} {things}. --limit 0 shows all.")
+        warn(_("{shown} of {total}. --limit 0 shows all.", shown=len(page.items), total=total_phrase))
+
+
+def lines_phrase(count: int) -> str:
+    """A number of lines, as the `total_phrase` of a page."""
+    return ngettext("{count} line", "{count} lines", count)
 
 
 def local_time(moment: datetime.datetime) -> str:
     """A moment to the minute, in this machine's time zone."""
-    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
+    local = moment.astimezone()
+    return f"{active_localizer().date(local.date())} {local:%H:%M}"

@@ -9,14 +9,15 @@ from typing import Annotated
 
 import typer
 
-from kontier.cli.commands import Commands
+from kontier.cli.commands import LazyCommandGroup
+from kontier.cli.options import activate_language
 from kontier.cli.output import warn
 from kontier.domain.problems import KontierError, Problem
-from kontier.i18n.languages import Interface
+from kontier.i18n.languages import Interface, Language
 from kontier.i18n.localizer import Localizer, activate
 
 app = typer.Typer(
-    cls=Commands,
+    cls=LazyCommandGroup,
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -24,8 +25,8 @@ app = typer.Typer(
 )
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
+def _show_version(requested: bool) -> None:
+    if requested:
         from importlib.metadata import version
 
         typer.echo(f"kontier {version('kontier')}")
@@ -37,6 +38,15 @@ def _kontier(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
+    language: Annotated[
+        Language | None,
+        typer.Option(
+            case_sensitive=False,
+            envvar="KONTIER_LANGUAGE",
+            callback=activate_language,
+            help="The language of the output. Default: KONTIER_LANGUAGE, else en.",
+        ),
+    ] = None,
 ) -> None:
     """Suggest the ledger account for each received invoice line, and show why.
 
@@ -46,7 +56,7 @@ def _kontier(
 
 def run() -> None:
     """Run the command line; a problem that the user can put right ends as a message and status 1."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin, on the core that ours work on
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would busy-wait on our cores
     gc.set_threshold(2_000_000)  # searching a large table's rows for cycles would take a third of the time
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would pipe in the local code page
@@ -59,8 +69,8 @@ def run() -> None:
         sys.exit(1)
     except OSError as error:  # such as a full disk behind standard output, or a closed pipe on Windows
         if not isinstance(error, BrokenPipeError):  # a reader such as `head` has seen enough
-            cause = f"The command could not finish: {error.strerror or error}."
-            warn(Problem(cause, file=str(error.filename or "")))
+            reason = error.strerror or str(error)
+            warn(Problem("cli.os_error", file=str(error.filename or ""), reason=reason))
         with suppress(OSError):
             sys.stdout.close()  # or the interpreter would try to write the rest
         sys.exit(1)

@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+from kontier.i18n.languages import Interface, Language
+from kontier.i18n.localizer import Localizer, activate
+
 DEFAULT_BOOKS = "books.kontier"
 
 
@@ -15,6 +18,21 @@ class Format(StrEnum):
     CSV = "csv"
     JSONL = "jsonl"
 
+
+def activate_language(language: Language | None) -> Language | None:
+    """Switch the output to the language that an option names. If it names none, nothing changes."""
+    if language:
+        activate(Localizer(language, interface=Interface.CLI))
+    return language
+
+
+LanguageOption = Annotated[
+    Language | None,
+    typer.Option(
+        case_sensitive=False, callback=activate_language, is_eager=True, help="The language of the output."
+    ),
+]
+"""A command's own `--language`. Parsing it activates the language, so the command need not read it."""
 
 BooksOption = Annotated[
     str,

@@ -1,4 +1,4 @@
-"""Commands: showing what is in invoice files."""
+"""Commands for showing what is in invoice files."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import fields
@@ -11,11 +11,14 @@ from kontier.cli.options import Format, FormatOption
 from kontier.cli.output import progress, show, show_json, warn
 from kontier.domain.files import Contents
 from kontier.domain.invoices import Invoice, InvoiceLine
+from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer()
 
 
 class _Row(NamedTuple):
+    """An invoice line with the invoice and the file that it is in."""
+
     file: str
     invoice: Invoice
     line: InvoiceLine
@@ -37,30 +40,35 @@ _COLUMNS: dict[str, Callable[[_Row], object]] = {
 @app.command()
 def read(
     files: Annotated[list[str], typer.Argument(help="E-invoices, tables, folders or ZIP archives.")],
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Show the invoices in files, as an import would see them. Needs no books and stores nothing.
 
     Amounts are net, and negative where they reduce the cost. Ends with status 1 if any file could not be
     read, after showing the others.
     """
-    with progress() as report:
-        found = list(read_files(*files, progress=report))
-    if form is Format.JSONL:
-        show_json(_record(contents, invoice) for contents in found for invoice in contents.invoices)
+    with progress() as report_progress:
+        file_contents = list(read_files(*files, progress=report_progress))
+    if output_format is Format.JSONL:
+        show_json(
+            _json_record(contents, invoice) for contents in file_contents for invoice in contents.invoices
+        )
     else:
         rows = (
-            _Row(c.file, invoice, line) for c in found for invoice in c.invoices for line in invoice.lines
+            _Row(contents.file, invoice, line)
+            for contents in file_contents
+            for invoice in contents.invoices
+            for line in invoice.lines
         )
-        show(rows, form, _COLUMNS, empty="No invoices were found.")
-    for contents in found:
-        for remark in _remarks(contents):
+        show(rows, output_format, _COLUMNS, empty=_("No invoices were found."))
+    for contents in file_contents:
+        for remark in _warnings(contents):
             warn(remark)
-    if any(contents.problem for contents in found):
+    if any(contents.problem for contents in file_contents):
         raise typer.Exit(1)
 
 
-def _record(contents: Contents, invoice: Invoice) -> dict[str, object]:
+def _json_record(contents: Contents, invoice: Invoice) -> dict[str, object]:
     return {
         "file": contents.file,
         "format": contents.format,
@@ -70,9 +78,11 @@ def _record(contents: Contents, invoice: Invoice) -> dict[str, object]:
     }
 
 
-def _remarks(contents: Contents) -> Iterator[object]:
+def _warnings(contents: Contents) -> Iterator[object]:
     yield from contents.warnings
     if contents.problem:
         yield contents.problem
+    elif not contents.invoices and contents.role:
+        yield _("{file}: Not an invoice file, but {role}.", file=contents.file, role=contents.role)
     elif not contents.invoices:
-        yield f"{contents.file}: Not an invoice{f' file, but {contents.role}' if contents.role else ''}."
+        yield _("{file}: Not an invoice.", file=contents.file)

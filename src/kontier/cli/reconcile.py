@@ -1,4 +1,4 @@
-"""Commands: recovering line accounts from the journal's totals."""
+"""Commands for recovering line accounts from the journal's totals."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -10,7 +10,8 @@ from typing import Annotated, Any
 import typer
 
 from kontier import Books
-from kontier.cli.listing import LimitOption, tell_rest
+from kontier.cli.labels import value_label
+from kontier.cli.listing import LimitOption, lines_phrase, warn_if_truncated
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
 from kontier.cli.output import progress, say, show, show_json, warn
 from kontier.cli.typed import LineArgument, RevisionOption, UserOption
@@ -26,6 +27,8 @@ from kontier.domain.reconciliation import (
     Solver,
     Status,
 )
+from kontier.i18n.localizer import active_localizer, ngettext
+from kontier.i18n.localizer import gettext as _
 from kontier.wording.reconciliation import verdict
 
 app = typer.Typer()
@@ -33,8 +36,8 @@ reconcile = typer.Typer()
 app.add_typer(reconcile, name="reconcile")
 
 
-_FIELDS = ("invoice", "line", "id", "account", "probability", "status", "pinned")
-_DOCUMENT = ("id", "number", "date", "supplier", "amount")
+_LINE_RESULT_FIELDS = ("invoice", "line", "id", "account", "probability", "status", "pinned")
+_DOCUMENT_FIELDS = ("id", "number", "date", "supplier", "amount")
 
 
 @reconcile.callback(invoke_without_command=True)
@@ -44,7 +47,7 @@ def run(
         Solver, typer.Option(case_sensitive=False, help="`astar` is the paper's method, for comparison.")
     ] = Solver.DEFAULT,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Work out each invoice line's account from the journal's totals, and learn from it.
 
@@ -56,21 +59,28 @@ def run(
             (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE"
             for name in context.params
         ):
-            raise typer.BadParameter(f"Put the options after `{context.invoked_subcommand}`.")
+            raise typer.BadParameter(
+                _("Put the options after `{command}`.", command=context.invoked_subcommand)
+            )
         return
-    with Books(location) as books, progress() as report:
-        found = books.reconciliation.run(solver, report)
-    if form is not Format.TABLE:
+    with Books(location) as books, progress() as report_progress:
+        report = books.reconciliation.run(solver, report_progress)
+    if output_format is not Format.TABLE:
+        language = active_localizer().language
         rows: list[dict[str, Any]] = [
-            {name: getattr(finding, name) for name in _FIELDS}
+            {name: getattr(finding, name) for name in _LINE_RESULT_FIELDS}
             | {"reading": outcome.reading, "cause": outcome.cause, "difference": outcome.difference}
-            for outcome in found.outcomes
+            for outcome in report.outcomes
             for finding in outcome.findings
         ]
-        columns = {name: itemgetter(name) for name in (*_FIELDS, "difference")}
-        show(rows, form, columns | {"remark": lambda row: verdict(row["reading"], row["cause"])})
-    for line in _summary(found):
-        (say if form is Format.TABLE else warn)(line)
+        columns = {name: itemgetter(name) for name in (*_LINE_RESULT_FIELDS, "difference")}
+        show(
+            rows,
+            output_format,
+            columns | {"remark": lambda row: verdict(row["reading"], row["cause"], language)},
+        )
+    for line in _summary_lines(report):
+        (say if output_format is Format.TABLE else warn)(line)
 
 
 @reconcile.command()
@@ -80,36 +90,42 @@ def invoices(
     ] = None,
     limit: LimitOption = 50,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """List the reconciled invoices with their reading or cause, the least settled first."""
     with Books(location) as books:
         page = books.reconciliation.invoices(status, limit=limit or None)
+    language = active_localizer().language
     columns: dict[str, Callable[[InvoiceSummary], object]] = {
-        **{name: attrgetter(f"invoice.{name}") for name in _DOCUMENT},
+        **{name: attrgetter(f"invoice.{name}") for name in _DOCUMENT_FIELDS},
         "status": attrgetter("status"),
         "open lines": attrgetter("open_lines"),
         "difference": attrgetter("difference"),
-        "remark": lambda each: verdict(each.reading, each.cause),
+        "remark": lambda summary: verdict(summary.reading, summary.cause, language),
     }
-    show(page.items, form, columns, "No reconciled invoice is of that kind. `kontier reconcile` makes a run.")
-    tell_rest(page, "invoices")
+    show(
+        page.items,
+        output_format,
+        columns,
+        _("No reconciled invoice is of that kind. `kontier reconcile` makes a run."),
+    )
+    warn_if_truncated(page, _invoices_phrase(page.total))
 
 
 @reconcile.command("show")
 def show_invoice(
     invoice_id: Annotated[int, typer.Argument(metavar="INVOICE", help="The invoice's id, as lists show it.")],
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Show an invoice's lines beside its journal totals."""
     with Books(location) as books:
-        _show_state(books.reconciliation.invoice(invoice_id), form)
+        _show_invoice_state(books.reconciliation.invoice(invoice_id), output_format)
 
 
 @reconcile.command()
 def questions(
-    limit: LimitOption = 20, location: BooksOption = DEFAULT_BOOKS, form: FormatOption = Format.TABLE
+    limit: LimitOption = 20, location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = Format.TABLE
 ) -> None:
     """List the ambiguous lines, in order of how many lines one answer would settle."""
     with Books(location) as books:
@@ -119,11 +135,11 @@ def questions(
             name: attrgetter(f"line.{name}")
             for name in ("id", "invoice", "supplier", "description", "amount")
         },
-        "accounts": lambda each: _chances(each.chances),
-        "settles": lambda each: Decimal(f"{each.settles:.1f}"),
+        "accounts": lambda question: _format_probabilities(question.chances),
+        "settles": lambda question: Decimal(f"{question.settles:.1f}"),
     }
-    show(page.items, form, columns, "No line is waiting for an answer.")
-    tell_rest(page, "lines")
+    show(page.items, output_format, columns, _("No line is waiting for an answer."))
+    warn_if_truncated(page, lines_phrase(page.total))
 
 
 @reconcile.command()
@@ -133,16 +149,18 @@ def answer(
     revision: RevisionOption = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Pin a line to an account, and solve the rest of its invoice again."""
     with Books(location) as books:
-        _show_state(books.reconciliation.answer(line_id, account, revision=revision, user=user).state, form)
+        _show_invoice_state(
+            books.reconciliation.answer(line_id, account, revision=revision, user=user).state, output_format
+        )
 
 
 @reconcile.command()
 def unlinked(
-    limit: LimitOption = 50, location: BooksOption = DEFAULT_BOOKS, form: FormatOption = Format.TABLE
+    limit: LimitOption = 50, location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = Format.TABLE
 ) -> None:
     """List the invoices without a journal entry, and the entries without an invoice."""
     with Books(location) as books:
@@ -150,64 +168,92 @@ def unlinked(
             "invoice": books.reconciliation.invoices_without_entry(limit=limit or None),
             "entry": books.reconciliation.entries_without_invoice(limit=limit or None),
         }
-    rows = [{"kind": kind, **asdict(each)} for kind, page in pages.items() for each in page.items]
-    columns = {name: itemgetter(name) for name in ("kind", *_DOCUMENT)}
-    show(rows, form, columns, "Every invoice has its entry, and every entry its invoice.")
-    tell_rest(pages["invoice"], "invoices")
-    tell_rest(pages["entry"], "entries")
+    rows = [{"kind": kind, **asdict(document)} for kind, page in pages.items() for document in page.items]
+    columns: dict[str, Callable[[Any], object]] = {
+        name: itemgetter(name) for name in ("kind", *_DOCUMENT_FIELDS)
+    }
+    columns["kind"] = _document_kind_label
+    show(rows, output_format, columns, _("Every invoice has its entry, and every entry its invoice."))
+    warn_if_truncated(pages["invoice"], _invoices_phrase(pages["invoice"].total))
+    warn_if_truncated(pages["entry"], ngettext("{count} entry", "{count} entries", pages["entry"].total))
 
 
-def _summary(report: ReconciliationReport) -> Iterator[str]:
-    linked = [each for each in report.outcomes if each.cause is not Cause.NO_ENTRY]
-    counts = Counter(finding.status for each in linked for finding in each.findings)
+def _invoices_phrase(count: int) -> str:
+    return ngettext("{count} invoice", "{count} invoices", count)
+
+
+def _document_kind_label(row: Mapping[str, object]) -> str:
+    if row["kind"] == "invoice":
+        return active_localizer().pgettext("value", "invoice")
+    return active_localizer().pgettext("value", "entry")
+
+
+def _summary_lines(report: ReconciliationReport) -> Iterator[str]:
+    number = active_localizer().number
+    linked = [outcome for outcome in report.outcomes if outcome.cause is not Cause.NO_ENTRY]
+    counts = Counter(finding.status for outcome in linked for finding in outcome.findings)
     if linked:
-        statuses = ", ".join(f"{counts[status]:,} {status}" for status in Status)
-        yield f"Invoices with a journal entry: {len(linked):,}. Their lines: {statuses}."
+        statuses = ", ".join(f"{number(counts[status])} {value_label(status)}" for status in Status)
+        yield _(
+            "Invoices with a journal entry: {invoices}. Their lines: {statuses}.",
+            invoices=len(linked),
+            statuses=statuses,
+        )
     else:
-        yield "No invoice has a journal entry. Import both; a table of totals takes `--as journal`."
+        yield _("No invoice has a journal entry. Import both; a table of totals takes `--as journal`.")
     remarks = Counter(
-        verdict(each.reading, each.cause, brief=True)
-        for each in linked
-        if each.reading != AmountInterpretation()
+        verdict(outcome.reading, outcome.cause, active_localizer().language, brief=True)
+        for outcome in linked
+        if outcome.reading != AmountInterpretation()
     )
-    yield from (f"  {count:,} × {remark}" for remark, count in remarks.most_common())
+    yield from (f"  {number(count)} × {remark}" for remark, count in remarks.most_common())
     if counts[Status.AMBIGUOUS]:
-        yield "`kontier reconcile questions` lists the ambiguous lines, the most useful answer first."
+        yield _("`kontier reconcile questions` lists the ambiguous lines, the most useful answer first.")
     if counts[Status.UNMATCHED]:
-        yield "`kontier reconcile invoices` lists the unmatched invoices with their differences."
+        yield _("`kontier reconcile invoices` lists the unmatched invoices with their differences.")
     if (unbooked := len(report.outcomes) - len(linked)) or report.entries_without_invoice:
         yield (
-            f"Open invoices without an entry: {unbooked:,}. Entries without an invoice: "
-            f"{report.entries_without_invoice:,}. `kontier reconcile unlinked` lists them."
+            _(
+                "Open invoices without an entry: {invoices}. Entries without an invoice: {entries}. "
+                "`kontier reconcile unlinked` lists them.",
+                invoices=unbooked,
+                entries=report.entries_without_invoice,
+            )
         )
 
 
-def _show_state(state: InvoiceState, form: Format) -> None:
-    if form is Format.JSONL:
+def _show_invoice_state(state: InvoiceState, output_format: Format) -> None:
+    if output_format is Format.JSONL:
         show_json([state])
         return
-    head, outcome = state.invoice, state.outcome
+    invoice, outcome = state.invoice, state.outcome
     rows = zip(state.lines, state.amounts, outcome.findings, strict=True)
     columns: dict[str, Callable[[tuple[Line, Decimal, LineResult]], object]] = {
         "id": lambda row: row[0].id,
         "description": lambda row: row[0].description,
         "amount": itemgetter(1),
-        "status": lambda row: "decided" if row[2].pinned else row[2].status,
-        "account": lambda row: _chances(row[2].chances) or row[2].account or row[0].account,
+        "status": lambda row: (
+            active_localizer().pgettext("state", "decided") if row[2].pinned else row[2].status
+        ),
+        "account": lambda row: _format_probabilities(row[2].chances) or row[2].account or row[0].account,
     }
-    if form is Format.TABLE:
-        say(f"{head.number}, {head.supplier}: {verdict(outcome.reading, outcome.cause)}\n")
-    show(rows, form, columns)
-    if form is Format.TABLE:
+    if output_format is Format.TABLE:
+        say(
+            f"{invoice.number}, {invoice.supplier}: {verdict(outcome.reading, outcome.cause, active_localizer().language)}\n"
+        )
+    show(rows, output_format, columns)
+    if output_format is Format.TABLE:
         say()
         show(
             state.totals,
-            form,
+            output_format,
             {name: attrgetter(name) for name in ("account", "name", "total", "assigned", "difference")},
         )
 
 
-def _chances(chances: Mapping[str, float]) -> str:
+def _format_probabilities(probabilities: Mapping[str, float]) -> str:
     return ", ".join(
-        f"{account} ({chance:.0%})" for account, chance in list(chances.items())[:3] if chance >= 0.01
+        f"{account} ({active_localizer().percent(probability)})"
+        for account, probability in list(probabilities.items())[:3]
+        if probability >= 0.01
     )

@@ -1,4 +1,4 @@
-"""Commands: deciding lines."""
+"""Commands for deciding lines."""
 
 from typing import Annotated
 
@@ -6,13 +6,15 @@ import typer
 
 from kontier import Books
 from kontier.cli import lines, typed
-from kontier.cli.listing import LimitOption, local_time, tell_rest
+from kontier.cli.listing import LimitOption, local_time, warn_if_truncated
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
 from kontier.cli.output import say, show, show_json
 from kontier.cli.typed import LineArgument, RevisionOption, UserOption
 from kontier.domain.review import Part, Period, Step
 from kontier.domain.stored import LineFilter
 from kontier.domain.suggestions import Advice
+from kontier.i18n.localizer import active_localizer, ngettext
+from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer()
 review = typer.Typer(no_args_is_help=True, help="Work through the open lines, undo, and read the trail.")
@@ -22,7 +24,7 @@ SearchArgument = Annotated[
     str, typer.Argument(help="Only lines with these words in supplier, text or number.", show_default=False)
 ]
 
-_LINES_SHOWN = 20
+_MAX_LINES_SHOWN = 20
 
 
 @app.command()
@@ -41,7 +43,7 @@ def decide(
     revision: RevisionOption = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Accept or correct a line's account. The very next suggestion knows of it."""
     with Books(location) as books:
@@ -56,7 +58,7 @@ def decide(
             revision=revision,
             user=user,
         )
-    _show(step, form)
+    _show_step(step, output_format)
 
 
 @review.command()
@@ -64,25 +66,31 @@ def queue(
     search: SearchArgument = "",
     limit: LimitOption = 50,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """List the open lines: doubtful ones first, then the sure, then the postponed."""
     with Books(location) as books:
         page = books.review.queue(LineFilter(text=search), limit=limit or None)
     show(
         page.items,
-        form,
+        output_format,
         {
-            "line": lambda each: each.advice.line_id,
-            "supplier": lambda each: each.advice.supplier,
-            "description": lambda each: each.advice.description,
-            "amount": lambda each: each.advice.amount,
-            "suggestions": lambda each: _suggested(each.advice, 3),
-            "state": lambda each: "postponed" if each.line.postponed else "sure" * each.advice.sure,
+            "line": lambda item: item.advice.line_id,
+            "supplier": lambda item: item.advice.supplier,
+            "description": lambda item: item.advice.description,
+            "amount": lambda item: item.advice.amount,
+            "suggestions": lambda item: _format_suggestions(item.advice, 3),
+            "state": lambda item: (
+                active_localizer().pgettext("state", "postponed")
+                if item.line.postponed
+                else active_localizer().pgettext("state", "sure")
+                if item.advice.sure
+                else ""
+            ),
         },
-        empty="No lines are open.",
+        empty=_("No lines are open."),
     )
-    tell_rest(page, "open lines")
+    warn_if_truncated(page, ngettext("{count} open line", "{count} open lines", page.total))
 
 
 @review.command()
@@ -90,11 +98,11 @@ def accept_sure(
     search: SearchArgument = "",
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Accept every sure open line that is not postponed, in one step."""
     with Books(location) as books:
-        _show(books.review.accept_sure(LineFilter(text=search), user=user), form)
+        _show_step(books.review.accept_sure(LineFilter(text=search), user=user), output_format)
 
 
 @review.command()
@@ -108,12 +116,14 @@ def split(
     revision: RevisionOption = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Book one line to several accounts, in parts that add up to the cent."""
-    wanted = list(map(_part, parts))
+    parsed_parts = list(map(_parse_part, parts))
     with Books(location) as books:
-        _show(books.review.split(line_id, wanted, once=once, revision=revision, user=user), form)
+        _show_step(
+            books.review.split(line_id, parsed_parts, once=once, revision=revision, user=user), output_format
+        )
 
 
 @review.command()
@@ -121,11 +131,11 @@ def postpone(
     line_id: LineArgument,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Send an open line to the end of the queue."""
     with Books(location) as books:
-        _show(books.review.postpone(line_id, user=user), form)
+        _show_step(books.review.postpone(line_id, user=user), output_format)
 
 
 @review.command()
@@ -134,11 +144,11 @@ def reopen(
     revision: RevisionOption = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Put a booked or postponed line back in the queue."""
     with Books(location) as books:
-        _show(books.review.reopen(line_id, revision=revision, user=user), form)
+        _show_step(books.review.reopen(line_id, revision=revision, user=user), output_format)
 
 
 @review.command()
@@ -146,11 +156,11 @@ def undo(
     step: Annotated[int | None, typer.Argument(help="A step on the trail. Without one, your last.")] = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Take a step back."""
     with Books(location) as books:
-        _show(books.review.undo(step, user=user), form)
+        _show_step(books.review.undo(step, user=user), output_format)
 
 
 @review.command()
@@ -159,28 +169,28 @@ def trail(
     by: Annotated[str, typer.Option(help="Only this person's steps.")] = "",
     limit: LimitOption = 50,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Show who decided what and when, newest first. JSON lines include the evidence that was shown."""
     with Books(location) as books:
         page = books.review.trail(line_id=line_id, user=by, limit=limit or None)
     show(
         page.items,
-        form,
+        output_format,
         {
-            "step": lambda each: each.step,
-            "when": lambda each: local_time(each.at),
-            "user": lambda each: each.user,
-            "action": lambda each: f"undo {each.undoes}" if each.undoes else each.action,
-            "line": lambda each: each.line_id,
-            "supplier": lambda each: each.supplier,
-            "amount": lambda each: each.amount,
-            "account": lambda each: each.account,
-            "suggested": lambda each: each.advice and _suggested(each.advice, 1),
+            "step": lambda entry: entry.step,
+            "when": lambda entry: local_time(entry.at),
+            "user": lambda entry: entry.user,
+            "action": lambda entry: _("undo {step:d}", step=entry.undoes) if entry.undoes else entry.action,
+            "line": lambda entry: entry.line_id,
+            "supplier": lambda entry: entry.supplier,
+            "amount": lambda entry: entry.amount,
+            "account": lambda entry: entry.account,
+            "suggested": lambda entry: entry.advice and _format_suggestions(entry.advice, 1),
         },
-        empty="Nothing has been decided.",
+        empty=_("Nothing has been decided."),
     )
-    tell_rest(page, "entries")
+    warn_if_truncated(page, ngettext("{count} entry", "{count} entries", page.total))
 
 
 @review.command()
@@ -189,24 +199,24 @@ def acceptance(
         Period, typer.Option("--by", case_sensitive=False, help="What to count by.")
     ] = Period.MONTH,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Show how often people accepted the first suggestion. Lines accepted unseen are counted apart."""
     with Books(location) as books:
         periods = books.review.acceptance(period)
     show(
         periods,
-        form,
+        output_format,
         {
-            "from": lambda each: each.start,
-            "reviewed": lambda each: each.reviewed,
-            "accepted": lambda each: each.accepted,
-            "share": lambda each: each.accepted / each.reviewed if each.reviewed else None,
-            "sure": lambda each: each.sure,
-            "sure_accepted": lambda each: each.sure_accepted,
-            "unseen": lambda each: each.unseen,
+            "from": lambda counts: counts.start,
+            "reviewed": lambda counts: counts.reviewed,
+            "accepted": lambda counts: counts.accepted,
+            "share": lambda counts: counts.accepted / counts.reviewed if counts.reviewed else None,
+            "sure": lambda counts: counts.sure,
+            "sure_accepted": lambda counts: counts.sure_accepted,
+            "unseen": lambda counts: counts.unseen,
         },
-        empty="Nothing has been decided.",
+        empty=_("Nothing has been decided."),
     )
 
 
@@ -214,25 +224,37 @@ app.add_typer(review, name="review")
 app.add_typer(lines.app, name="lines")
 
 
-def _part(text: str) -> Part:
+def _parse_part(text: str) -> Part:
     if "=" not in text:
         return Part(text)
-    account, _, size = text.strip().rpartition("=")
+    account, _equals, size = text.strip().rpartition("=")
     if size.endswith("%"):
-        return Part(account, percent=typed.amount(size[:-1]))
-    return Part(account, typed.amount(size))
+        return Part(account, percent=typed.parse_amount(size[:-1]))
+    return Part(account, typed.parse_amount(size))
 
 
-def _suggested(advice: Advice, many: int) -> str:
-    return ", ".join(f"{each.account} ({each.probability:.0%})" for each in advice.suggestions[:many])
+def _format_suggestions(advice: Advice, count: int) -> str:
+    return ", ".join(
+        f"{suggestion.account} ({active_localizer().percent(suggestion.probability)})"
+        for suggestion in advice.suggestions[:count]
+    )
 
 
-def _show(step: Step, form: Format) -> None:
-    if form is Format.JSONL:
+def _show_step(step: Step, output_format: Format) -> None:
+    if output_format is Format.JSONL:
         show_json([step])
-    elif form is Format.CSV:
-        show(step.lines, form, lines.COLUMNS)
+    elif output_format is Format.CSV:
+        show(step.lines, output_format, lines.STORED_LINE_COLUMNS)
     else:
-        show(step.lines[:_LINES_SHOWN], form, lines.COLUMNS)
-        many = len(step.lines)
-        say(f"Step {step.id} changed {many:,} line{'s' * (many > 1)}." if many else "No open line is sure.")
+        show(step.lines[:_MAX_LINES_SHOWN], output_format, lines.STORED_LINE_COLUMNS)
+        if step.lines:
+            say(
+                ngettext(
+                    "Step {id:d} changed {count} line.",
+                    "Step {id:d} changed {count} lines.",
+                    len(step.lines),
+                    id=step.id,
+                )
+            )
+        else:
+            say(_("No open line is sure."))

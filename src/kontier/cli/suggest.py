@@ -1,16 +1,17 @@
-"""Commands: suggesting and explaining."""
+"""Commands for suggesting and explaining."""
 
 from typing import Annotated
 
 import typer
 
 from kontier import Books, Line
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption, LanguageOption
 from kontier.cli.output import progress, say, warn
 from kontier.cli.table_options import DateOrderOption, DecimalMarkOption, MapOption, table_options
 from kontier.domain.problems import NotFoundError
 from kontier.domain.suggestions import Enrichment, Method
-from kontier.i18n.languages import Language
+from kontier.i18n.localizer import active_localizer
+from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer()
 
@@ -25,10 +26,6 @@ EnrichOption = Annotated[
     ),
 ]
 TopOption = Annotated[int, typer.Option(min=1, max=100, help="How many accounts per line.")]
-LanguageOption = Annotated[
-    Language,
-    typer.Option(case_sensitive=False, envvar="KONTIER_LANGUAGE", help="The language of the reasons."),
-]
 
 
 @app.command()
@@ -40,37 +37,39 @@ def suggest(
     method: MethodOption = Method.COMBINED,
     top: TopOption = 3,
     enrich: EnrichOption = Enrichment.FULL,
-    language: LanguageOption = Language.EN,
+    language: LanguageOption = None,
     mapping: MapOption = None,
     date_order: DateOrderOption = None,
     decimal_mark: DecimalMarkOption = None,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Rank accounts for each invoice line, with reasons. Stores nothing.
 
     Ends with status 1 if any file could not be read, after suggesting for the others.
     """
-    from kontier.cli.advice import show_advice
+    from kontier.cli.suggestion_views import show_advice
 
     table = table_options(mapping, date_order, decimal_mark)
     with Books(location) as books:
-        with progress() as step:
-            found = books.suggestions.read(files, table, step) if files else None
-            lines = found.lines if found else books.suggestions.open_lines()
-            advice = books.suggestions.for_lines(lines, top, method=method, enrich=enrich, progress=step)
-        show_advice(books, advice, form, language)
-    for remark in (*found.warnings, *found.unreadable) if found else ():
+        with progress() as report_progress:
+            file_lines = books.suggestions.read(files, table, report_progress) if files else None
+            lines = file_lines.lines if file_lines else books.suggestions.open_lines()
+            advice = books.suggestions.for_lines(
+                lines, top, method=method, enrich=enrich, progress=report_progress
+            )
+        show_advice(books, advice, output_format)
+    for remark in (*file_lines.warnings, *file_lines.unreadable) if file_lines else ():
         warn(remark)
     if not files and not advice:
-        warn("No line is open. Give a file, or import some invoices.")
-    if found and found.unreadable:
+        warn(_("No line is open. Give a file, or import some invoices."))
+    if file_lines and file_lines.unreadable:
         raise typer.Exit(1)
 
 
 @app.command()
 def explain(
-    what: Annotated[
+    line_or_file: Annotated[
         str, typer.Argument(metavar="LINE|FILE", help="A stored line's id, or a file of invoices.")
     ],
     invoice: Annotated[
@@ -83,19 +82,23 @@ def explain(
     postings: Annotated[
         int, typer.Option(min=0, help="Postings listed on each side of a rule; 0 for all.")
     ] = 5,
-    language: LanguageOption = Language.EN,
+    language: LanguageOption = None,
     location: BooksOption = DEFAULT_BOOKS,
-    form: FormatOption = Format.TABLE,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Show everything behind one line's suggestions, down to the postings that each count comes from."""
-    from kontier.cli.advice import show_explanation
+    from kontier.cli.suggestion_views import show_explanation
 
     with Books(location) as books:
-        asked, siblings = (int(what), []) if what.isdecimal() else _pick(books, what, invoice, line)
-        explanation = books.suggestions.explain(
-            asked, top, method=method, enrich=enrich, siblings=siblings, limit=postings or None
+        explained_line, siblings = (
+            (int(line_or_file), [])
+            if line_or_file.isdecimal()
+            else _find_line_in_file(books, line_or_file, invoice, line)
         )
-    show_explanation(explanation, form, language)
+        explanation = books.suggestions.explain(
+            explained_line, top, method=method, enrich=enrich, siblings=siblings, limit=postings or None
+        )
+    show_explanation(explanation, output_format)
 
 
 @app.command()
@@ -107,14 +110,27 @@ def precision(
     with Books(location) as books:
         if percent is not None:
             books.suggestions.set_precision(round(percent / 100, 5))
-        say(f"Sure lines must be {books.suggestions.precision():.1%} right.")
+        say(
+            _(
+                "Sure lines must be {precision} right.",
+                precision=active_localizer().percent(books.suggestions.precision(), 1),
+            )
+        )
 
 
-def _pick(books: Books, file: str, invoice: str | None, position: int) -> tuple[Line, list[Line]]:
+def _find_line_in_file(
+    books: Books, file: str, invoice: str | None, position: int
+) -> tuple[Line, list[Line]]:
+    """The line at a position of an invoice in a file, and the invoice's other lines."""
     lines = books.suggestions.read(file).complete()
-    first = next((each for each in lines if invoice in (None, each.invoice)), None)
-    own = [each for each in lines if first and each.invoice_id == first.invoice_id]
-    if position > len(own):
-        what = f"line {position} in invoice {first.invoice}" if first else f"invoice {invoice or ''}".strip()
-        raise NotFoundError(f"There is no {what}.", "`kontier suggest` lists the file's lines.", file)
-    return own.pop(position - 1), own
+    first = next((line for line in lines if invoice in (None, line.invoice)), None)
+    invoice_lines = [line for line in lines if first and line.invoice_id == first.invoice_id]
+    if position > len(invoice_lines):
+        if first:
+            raise NotFoundError(
+                "cli.no_such_line_in_file", file=file, position=position, invoice=first.invoice
+            )
+        if invoice:
+            raise NotFoundError("cli.no_such_invoice_in_file", file=file, invoice=invoice)
+        raise NotFoundError("cli.no_invoice_in_file", file=file)
+    return invoice_lines.pop(position - 1), invoice_lines

@@ -1,10 +1,11 @@
-"""The options that settle how a table is read."""
+"""The options that say how a table is read."""
 
 from typing import Annotated
 
 import typer
 
 from kontier.domain.files import DateOrder, DecimalMark, TableOptions
+from kontier.i18n.localizer import gettext as _
 
 MapOption = Annotated[
     list[str] | None,
@@ -25,12 +26,14 @@ DecimalMarkOption = Annotated[
 def table_options(
     mapping: list[str] | None, date_order: DateOrder | None, decimal_mark: DecimalMark | None
 ) -> TableOptions:
-    """The three options as one value."""
-    return TableOptions(dict(map(_assignment, mapping or ())), date_order, decimal_mark)
+    """Combine the three options into one value."""
+    return TableOptions(dict(map(_parse_mapping, mapping or ())), date_order, decimal_mark)
 
 
-def _assignment(text: str) -> tuple[str, str]:
+def _parse_mapping(text: str) -> tuple[str, str]:
     field, equals, heading = text.partition("=")
     if not equals:
-        raise typer.BadParameter("Write it as FIELD=HEADING, such as account=Sachkonto.", param_hint="--map")
+        raise typer.BadParameter(
+            _("Write it as FIELD=HEADING, such as account=Sachkonto."), param_hint="--map"
+        )
     return field.strip().lower(), heading.strip()

@@ -1,4 +1,4 @@
-"""What people type when they act on the books: their name, amounts and dates as they write them."""
+"""Options for values that people type: their name, a line's id, amounts and dates."""
 
 import datetime
 from decimal import Decimal
@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kontier.domain.files import DateOrder
+from kontier.i18n.localizer import gettext as _
 
 UserOption = Annotated[
     str, typer.Option("--user", envvar=["KONTIER_USER", "USER", "USERNAME"], help="Who acts, for the record.")
@@ -17,27 +17,28 @@ RevisionOption = Annotated[
 ]
 
 
-def amount(text: str) -> Decimal:
-    """An amount with a decimal comma or point."""
-    from kontier.formats.tables.amounts import readings
+def parse_amount(text: str) -> Decimal:
+    """Parse an amount with a decimal comma or point, and refuse an ambiguous one."""
+    from kontier.books.importing.typed_values import parse_unambiguous_amount
 
-    values = set(readings(text.strip()).values())
-    if len(values) != 1:
-        raise typer.BadParameter(f'"{text}" is not plainly an amount. Write it like 1234.50 or 1234,50.')
-    return values.pop()
+    if (value := parse_unambiguous_amount(text)) is None:
+        raise typer.BadParameter(
+            _('"{text}" is not plainly an amount. Write it like 1234.50 or 1234,50.', text=text)
+        )
+    return value
 
 
-def date(text: str) -> datetime.date:
-    """A date that can be read in one way only."""
-    from kontier.formats.tables.dates import is_dotted, readings
+def parse_date(text: str) -> datetime.date:
+    """Parse a date, and refuse an ambiguous one."""
+    from kontier.books.importing.typed_values import parse_unambiguous_date
 
-    found = readings(text)
-    values = {found[DateOrder.DMY]} if is_dotted(text) and DateOrder.DMY in found else set(found.values())
-    if len(values) != 1:
-        raise typer.BadParameter(f'"{text}" is not plainly a date. Write it like 2025-03-01 or 1.3.2025.')
-    return values.pop()
+    if (value := parse_unambiguous_date(text)) is None:
+        raise typer.BadParameter(
+            _('"{text}" is not plainly a date. Write it like 2025-03-01 or 1.3.2025.', text=text)
+        )
+    return value
 
 
 def date_option(help_text: str) -> object:
-    """An option that takes a `date`."""
-    return typer.Option(parser=date, metavar="DATE", help=help_text)
+    """An option that takes a date."""
+    return typer.Option(parser=parse_date, metavar="DATE", help=help_text)

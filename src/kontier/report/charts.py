@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from kontier.domain.evaluation import EvaluationReport, Replay
 from kontier.i18n.languages import Language
-from kontier.report.plot import HEIGHT, WIDTH, Plot, element, svg_image, share_ticks, tooltip
+from kontier.report.plot import HEIGHT, WIDTH, Plot, element, share_ticks, svg_image, tooltip
 from kontier.report.tables import account_label
 from kontier.report.words import Words
 

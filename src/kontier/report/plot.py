@@ -1,4 +1,4 @@
-"""SVG drawing primitives. CSS classes do all the styling, so they work under a strict content security policy."""
+"""SVG drawing primitives. Only CSS classes style them, as a strict content security policy demands."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence

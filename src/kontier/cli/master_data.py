@@ -1,4 +1,4 @@
-"""Commands: accounts and suppliers."""
+"""Commands for accounts and suppliers."""
 
 from collections.abc import Callable
 from typing import Annotated
@@ -10,125 +10,157 @@ from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
 from kontier.cli.output import say, show
 from kontier.domain.accounts import Account
 from kontier.domain.suppliers import Supplier
+from kontier.i18n.localizer import active_localizer
+from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer()
 accounts = typer.Typer(no_args_is_help=True, help="Keep the chart of accounts.")
 suppliers = typer.Typer(no_args_is_help=True, help="Look up suppliers, and merge their spellings.")
 
-Number = Annotated[str, typer.Argument(help="The account's number.")]
-Name = Annotated[str, typer.Argument(metavar="SUPPLIER", help="The supplier's name, in any known spelling.")]
-Search = Annotated[str, typer.Argument(help="Words to search for.", show_default=False)]
+AccountArgument = Annotated[str, typer.Argument(help="The account's number.")]
+SupplierArgument = Annotated[
+    str, typer.Argument(metavar="SUPPLIER", help="The supplier's name, in any known spelling.")
+]
+SearchArgument = Annotated[str, typer.Argument(help="Words to search for.", show_default=False)]
 
-_ACCOUNT: dict[str, Callable[[Account], object]] = {
-    "account": lambda each: each.number,
-    "name": lambda each: each.name,
-    "closed": lambda each: "yes" if each.closed else "",
-    "successor": lambda each: each.successor,
-    "description": lambda each: each.description,
+_ACCOUNT_COLUMNS: dict[str, Callable[[Account], object]] = {
+    "account": lambda account: account.number,
+    "name": lambda account: account.name,
+    "closed": lambda account: active_localizer().pgettext("state", "yes") if account.closed else "",
+    "successor": lambda account: account.successor,
+    "description": lambda account: account.description,
 }
-_SUPPLIER: dict[str, Callable[[Supplier], object]] = {
-    "supplier": lambda each: each.party.name,
-    "creditor": lambda each: each.party.creditor,
-    "vat_id": lambda each: each.party.vat_id,
-    "invoices": lambda each: each.invoices,
-    "last": lambda each: each.last_date,
-    "spellings": lambda each: "; ".join(each.spellings),
+_SUPPLIER_COLUMNS: dict[str, Callable[[Supplier], object]] = {
+    "supplier": lambda supplier: supplier.party.name,
+    "creditor": lambda supplier: supplier.party.creditor,
+    "vat_id": lambda supplier: supplier.party.vat_id,
+    "invoices": lambda supplier: supplier.invoices,
+    "last": lambda supplier: supplier.last_date,
+    "spellings": lambda supplier: "; ".join(supplier.spellings),
 }
 
 
 @accounts.command("list")
 def list_accounts(
-    search: Search = "", location: BooksOption = DEFAULT_BOOKS, form: FormatOption = Format.TABLE
+    search: SearchArgument = "",
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """List the accounts, or search them by number, name and handbook text."""
     with Books(location) as books:
-        found = books.accounts.search(search, None, include_closed=True)
-    show(found, form, _ACCOUNT, empty="No accounts were found.")
+        matches = books.accounts.search(search, None, include_closed=True)
+    show(matches, output_format, _ACCOUNT_COLUMNS, empty=_("No accounts were found."))
 
 
 @accounts.command()
 def add(
-    number: Number,
+    number: AccountArgument,
     name: Annotated[str, typer.Argument(help="Its name.")],
     description: Annotated[str, typer.Option(help="The handbook's text on what belongs there.")] = "",
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Add an account. With a handbook text, it can be suggested before its first posting."""
     with Books(location) as books:
-        say(f"Added account {books.accounts.add(number, name, description).number}.")
+        say(_("Added account {account}.", account=books.accounts.add(number, name, description).number))
 
 
 @accounts.command()
 def close(
-    number: Number,
+    number: AccountArgument,
     successor: Annotated[str, typer.Option(help="The account that inherits what was learned.")] = "",
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Close an account, so that it is never suggested or booked to."""
     with Books(location) as books:
         account = books.accounts.close(number, successor)
-    say(f"Closed account {account.number}{f'; {account.successor} succeeds it' * bool(account.successor)}.")
+    if account.successor:
+        say(
+            _(
+                "Closed account {account}; {successor} succeeds it.",
+                account=account.number,
+                successor=account.successor,
+            )
+        )
+    else:
+        say(_("Closed account {account}.", account=account.number))
 
 
 @accounts.command()
-def reopen(number: Number, location: BooksOption = DEFAULT_BOOKS) -> None:
+def reopen(number: AccountArgument, location: BooksOption = DEFAULT_BOOKS) -> None:
     """Open a closed account again."""
     with Books(location) as books:
-        say(f"Account {books.accounts.reopen(number).number} is open.")
+        say(_("Account {account} is open.", account=books.accounts.reopen(number).number))
 
 
 @accounts.command("rename")
 def rename_account(
-    number: Number,
+    number: AccountArgument,
     name: Annotated[str, typer.Argument(help="Its new name.")],
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Give an account another name."""
     with Books(location) as books:
         account = books.accounts.rename(number, name)
-    say(f'Account {account.number} is now called "{account.name}".')
+    say(_('Account {account} is now called "{name}".', account=account.number, name=account.name))
 
 
 @accounts.command()
 def renumber(
-    number: Number,
+    number: AccountArgument,
     new_number: Annotated[str, typer.Argument(help="A number that is not in the chart.")],
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Move an account with its lines and rules to a new number. The old number closes and points to it."""
     with Books(location) as books:
-        say(f"Account {number} is now {books.accounts.renumber(number, new_number).number}.")
+        say(
+            _(
+                "Account {account} is now {new_number}.",
+                account=number,
+                new_number=books.accounts.renumber(number, new_number).number,
+            )
+        )
 
 
 @accounts.command()
 def describe(
-    number: Number,
+    number: AccountArgument,
     text: Annotated[str, typer.Argument(help="What belongs on the account.")],
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Set an account's handbook text, which counts as evidence."""
     with Books(location) as books:
-        say(f"Saved the handbook text of account {books.accounts.describe(number, text).number}.")
+        say(
+            _(
+                "Saved the handbook text of account {account}.",
+                account=books.accounts.describe(number, text).number,
+            )
+        )
 
 
 @suppliers.command("list")
 def list_suppliers(
-    search: Search = "", location: BooksOption = DEFAULT_BOOKS, form: FormatOption = Format.TABLE
+    search: SearchArgument = "",
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = Format.TABLE,
 ) -> None:
     """List the suppliers, or search them by name, creditor number, tax identifier or IBAN."""
     with Books(location) as books:
-        found = books.suppliers.list(search, limit=None).items
-    show(found, form, _SUPPLIER, empty="No suppliers were found.")
+        matches = books.suppliers.list(search, limit=None).items
+    show(matches, output_format, _SUPPLIER_COLUMNS, empty=_("No suppliers were found."))
 
 
 @suppliers.command()
-def history(supplier: Name, location: BooksOption = DEFAULT_BOOKS, form: FormatOption = Format.TABLE) -> None:
+def history(
+    supplier: SupplierArgument,
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = Format.TABLE,
+) -> None:
     """Show which accounts a supplier's lines went to."""
     with Books(location) as books:
         uses = books.suppliers.history(supplier)
     show(
         uses,
-        form,
+        output_format,
         {
             "account": lambda use: use.account,
             "name": lambda use: use.name,
@@ -137,51 +169,62 @@ def history(supplier: Name, location: BooksOption = DEFAULT_BOOKS, form: FormatO
             "first": lambda use: use.first_date,
             "last": lambda use: use.last_date,
         },
-        empty="None of this supplier's lines is booked.",
+        empty=_("None of this supplier's lines is booked."),
     )
 
 
 @suppliers.command()
-def lookalikes(location: BooksOption = DEFAULT_BOOKS, form: FormatOption = Format.TABLE) -> None:
+def lookalikes(location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = Format.TABLE) -> None:
     """List suppliers whose names differ only in legal form or filler words."""
     with Books(location) as books:
         groups = books.suppliers.lookalikes()
-    show([each for group in groups for each in group], form, _SUPPLIER, empty="No names look alike.")
+    show(
+        [supplier for group in groups for supplier in group],
+        output_format,
+        _SUPPLIER_COLUMNS,
+        empty=_("No names look alike."),
+    )
 
 
 @suppliers.command()
 def merge(
-    supplier: Name,
+    supplier: SupplierArgument,
     others: Annotated[list[str], typer.Argument(help="The suppliers that become its spellings.")],
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Merge other spellings into a supplier, for past and future invoices. This cannot be undone."""
     with Books(location) as books:
         merged = books.suppliers.merge(supplier, others)
-    say(f"{merged.party.name} is also known as: {'; '.join(merged.spellings)}")
+    say(
+        _(
+            "{supplier} is also known as: {spellings}",
+            supplier=merged.party.name,
+            spellings="; ".join(merged.spellings),
+        )
+    )
 
 
 @suppliers.command("rename")
 def rename_supplier(
-    supplier: Name,
+    supplier: SupplierArgument,
     name: Annotated[str, typer.Argument(help="Its new name.")],
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Give a supplier another name. The old one stays as a spelling."""
     with Books(location) as books:
-        say(f'The supplier is now called "{books.suppliers.rename(supplier, name).party.name}".')
+        say(_('The supplier is now called "{name}".', name=books.suppliers.rename(supplier, name).party.name))
 
 
 @suppliers.command()
 def creditor(
-    supplier: Name,
+    supplier: SupplierArgument,
     number: Annotated[str, typer.Argument(help="Its personal account in the ledger.")],
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Set a supplier's creditor number."""
     with Books(location) as books:
         party = books.suppliers.set_creditor(supplier, number).party
-    say(f"{party.name} is creditor {party.creditor}.")
+    say(_("{supplier} is creditor {number}.", supplier=party.name, number=party.creditor))
 
 
 app.add_typer(accounts, name="accounts")

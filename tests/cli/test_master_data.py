@@ -1,0 +1,20 @@
+def test_accounts_suppliers_and_backups(run, line_ids):
+    run("accounts", "add", "4980", "Sonstiges")
+    run("accounts", "rename", "4980", "Betriebsbedarf")
+    run("accounts", "describe", "4980", "=Kleinteile")
+    run("accounts", "renumber", "4980", "6850")
+    assert (
+        run("accounts", "close", "4650", "--successor", "6850") == "Closed account 4650; 6850 succeeds it.\n"
+    )
+    run("accounts", "reopen", "4650")
+    run("suppliers", "merge", "Gasthof Fiktiv", "Zoohandlung Erfunden")
+    run("suppliers", "rename", "Gasthof Fiktiv", "Zum Zoo")
+    run("suppliers", "creditor", "zum zoo", "70007")
+    run("backup", "copy")
+    run("restore", "copy", "--books", "other")
+    assert "6850,Betriebsbedarf,,,'=Kleinteile" in run(
+        "accounts", "list", "klein", "--format", "csv", "--books", "other"
+    )
+    assert run("suppliers", "list", "70007", "--format", "jsonl")[0]["invoices"] == 121
+    assert "4650" in run("suppliers", "history", "Zum Zoo")
+    assert "No names look alike" in run("suppliers", "lookalikes")
