@@ -238,9 +238,8 @@ def _show_invoice_state(state: InvoiceState, output_format: Format) -> None:
         "account": lambda row: _format_probabilities(row[2].chances) or row[2].account or row[0].account,
     }
     if output_format is Format.TABLE:
-        say(
-            f"{invoice.number}, {invoice.supplier}: {verdict(outcome.reading, outcome.cause, active_localizer().language)}\n"
-        )
+        remark = verdict(outcome.reading, outcome.cause, active_localizer().language)
+        say(f"{invoice.number}, {invoice.supplier}: {remark}\n")
     show(rows, output_format, columns)
     if output_format is Format.TABLE:
         say()
