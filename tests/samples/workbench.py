@@ -1,17 +1,19 @@
-"""What people do in the workbench, for the tests in a browser."""
+"""Actions and expectations that the browser tests share."""
 
 from playwright.sync_api import expect
 
 from kontier import Source
 
 CLIENT = "/c/books"
+KNOWLEDGE = f"{CLIENT}/knowledge"
+SLOW = 60_000
 
 
 def choose_files(page, *sources: Source):
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Choose files").click()
     chooser.value.set_files(
-        [{"name": s.name, "mimeType": "text/plain", "buffer": s.content} for s in sources]
+        [{"name": source.name, "mimeType": "text/plain", "buffer": source.content} for source in sources]
     )
 
 
@@ -19,13 +21,13 @@ def heading(page, text):
     expect(page.get_by_role("heading", level=1)).to_have_text(text)
 
 
-def on_desk(page, text):
+def expect_detail(page, text):
     expect(page.locator(".subject h2")).to_have_text(text)
 
 
 def step(page, *keys):
-    """Press keys of which the last brings a new desk."""
-    before = page.locator("#desk").element_handle()
+    """Press the keys, and wait until the last has replaced the line in detail."""
+    before = page.locator("#detail").element_handle()
     for key in keys:
         page.keyboard.press(key)
     before.wait_for_element_state("hidden")
@@ -40,5 +42,26 @@ def open_dialog(page, key):
 
 def review(page, line_id=0):
     page.goto(f"{CLIENT}/review?line={line_id}")
-    page.wait_for_selector("#desk")  # on a slow machine, the progress of learning comes first
+    page.wait_for_selector("#detail")  # on a slow machine, the progress of learning comes first
+    page.wait_for_load_state()
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).first.click()
+
+
+def dialog_from(page, link):
+    page.get_by_role("main").get_by_role("link", name=link).first.click()
+    dialog = page.locator("dialog[open]")
+    expect(dialog).to_be_visible()
+    return dialog
+
+
+def expect_notice(page, text):
+    expect(page.locator("#toasts")).to_contain_text(text, timeout=SLOW)
+
+
+def open_tab(page, tab):
+    assert page.goto(KNOWLEDGE + tab).ok
+    expect(page.locator("[data-poll]")).to_have_count(0, timeout=SLOW)
     page.wait_for_load_state()

@@ -1,17 +1,17 @@
-"""Making the demo's books by the same calls that a user makes, and the folder around them."""
+"""Builds the demo's folder, and fills its books by the same calls that a user makes."""
 
 import datetime
 import shutil
 import tempfile
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from importlib.resources import files as package_files
 from os import PathLike
 from pathlib import Path
 
 from kontier.books.api import Books
 from kontier.demo.files import DemoFiles, demo_files
-from kontier.demo.story import YEAR
+from kontier.demo.scenario import YEAR
 from kontier.domain.exports import Export, ExportFormat, ExportOptions
 from kontier.domain.files import Source
 from kontier.domain.imports import ImportReport
@@ -25,13 +25,12 @@ EXPORT = "export"
 USER = "demo"
 
 _README = "README.txt"
-_MONTH_BEGUN = datetime.date(YEAR, 12, 2)
-_ELSEWHERE = "Give another folder: `kontier demo FOLDER`."
+_LAST_EXPORTED_DAY = datetime.date(YEAR, 12, 2)
 
 
 @dataclass(frozen=True, slots=True)
 class Demo:
-    """What each step of filling the books gave."""
+    """The reports of the steps that filled the demo's books."""
 
     master_data: ImportReport
     history: ImportReport
@@ -45,7 +44,7 @@ def fill(books: Books, progress: Progress = silent) -> Demo:
     """Fill new or empty books with the synthetic company. Nothing else is written."""
     books.imports.create_books()
     if books.imports.list(limit=1).total or any(books.lines.counts().values()):
-        raise ConflictError("These books are not empty.", "The demo needs books of its own.")
+        raise ConflictError("demo.books_not_empty")
     progress(ProgressStep.INVENTING_COMPANY, 0, 0)
     return _fill(books, demo_files(), None, progress)
 
@@ -58,29 +57,29 @@ def make(folder: str | PathLike[str], progress: Progress = silent) -> Demo | Non
     target = Path(folder)
     readme = Source(_README, (package_files("kontier.demo") / "data" / _README).read_bytes())
     try:
-        ours = (target / _README).is_file() and _title((target / _README).read_bytes()) == _title(
-            readme.content
-        )
-        if ours and (target / BOOKS).exists():
+        is_demo_folder = (target / _README).is_file() and _first_line(
+            (target / _README).read_bytes()
+        ) == _first_line(readme.content)
+        if is_demo_folder and (target / BOOKS).exists():
             return None
         progress(ProgressStep.INVENTING_COMPANY, 0, 0)
         files = demo_files()
-        if not ours:
-            _refuse_clashes(target, [BOOKS, EXPORT, _README, *(file.name.split("/")[0] for file in files)])
+        if not is_demo_folder:
+            _refuse_existing(target, [BOOKS, EXPORT, _README, *(file.name.split("/")[0] for file in files)])
         _write_missing(target, [readme, *files])
         return _make_books(target, files, progress)
     except OSError as error:
-        raise StoreError(f"The demo cannot be written: {error.strerror}.", _ELSEWHERE, str(target)) from None
+        raise StoreError("demo.not_writable", file=str(target), reason=error.strerror) from None
 
 
-def _title(readme: bytes) -> list[bytes]:
+def _first_line(readme: bytes) -> list[bytes]:
     return readme.splitlines()[:1]
 
 
-def _refuse_clashes(folder: Path, names: Iterable[str]) -> None:
+def _refuse_existing(folder: Path, names: Iterable[str]) -> None:
     for name in dict.fromkeys(names):
         if (folder / name).exists():
-            raise ConflictError(f"It already holds {name}, which is not the demo's.", _ELSEWHERE, str(folder))
+            raise ConflictError("demo.folder_in_use", file=str(folder), name=name)
 
 
 def _write_missing(folder: Path, files: Iterable[Source]) -> None:
@@ -91,29 +90,29 @@ def _write_missing(folder: Path, files: Iterable[Source]) -> None:
 
 
 def _make_books(folder: Path, files: DemoFiles, progress: Progress) -> Demo:
-    """They appear last and whole, so that a run that was cut off can simply be repeated."""
+    """Build the books in a scratch folder and move them in last, so that an aborted run can be repeated."""
     with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=folder) as scratch:
         with Books(Path(scratch, BOOKS)) as books:
             demo = _fill(books, files, Path(scratch, EXPORT), progress)
-        for made in sorted(Path(scratch).iterdir(), key=lambda path: path.name == BOOKS):
-            if not (folder / made.name).exists():
-                shutil.move(made, folder / made.name)
+        for created in sorted(Path(scratch).iterdir(), key=lambda path: path.name == BOOKS):
+            if not (folder / created.name).exists():
+                shutil.move(created, folder / created.name)
     return demo
 
 
 def _fill(books: Books, files: DemoFiles, export_to: Path | None, progress: Progress) -> Demo:
-    def imported(sources: list[Source]) -> ImportReport:
+    def import_files(sources: list[Source]) -> ImportReport:
         report = books.imports.add(sources, keep_scans=True, user=USER, progress=progress)
         for file in report.unreadable:
             if file.problem:
-                raise InputError(*astuple(file.problem))
+                raise InputError(file.problem)
         return report
 
-    past = [imported(sources) for sources in (files.master_data, files.history, files.november)]
+    reports = [import_files(sources) for sources in (files.master_data, files.history, files.november)]
     reconciled = books.reconciliation.run(progress=progress)
-    inbox = imported(files.inbox)
+    inbox = import_files(files.inbox)
     progress(ProgressStep.ACCEPTING_SURE, 0, 0)
-    begun = LineFilter(since=_MONTH_BEGUN.replace(day=1), until=_MONTH_BEGUN)
-    books.review.accept_sure(begun, user=USER)
+    first_days = LineFilter(since=_LAST_EXPORTED_DAY.replace(day=1), until=_LAST_EXPORTED_DAY)
+    books.review.accept_sure(first_days, user=USER)
     export = books.exports.write(export_to, ExportOptions(ExportFormat.DATEV), user=USER, progress=progress)
-    return Demo(past[0], past[1], past[2], reconciled, inbox, export)
+    return Demo(reports[0], reports[1], reports[2], reconciled, inbox, export)

@@ -21,7 +21,7 @@ BANK_ACCOUNT = "1200"
 _FIRST_CREDITOR = 70001
 
 
-class Terms(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class ItemTerms(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """What is special about an item. `data/trades.toml` explains the fields."""
 
     vat: int = 19
@@ -31,7 +31,7 @@ class Terms(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     only: str = ""
 
 
-class Item(msgspec.Struct, frozen=True, array_like=True):
+class PurchasedItem(msgspec.Struct, frozen=True, array_like=True):
     """Something that the company buys."""
 
     text: str
@@ -39,15 +39,15 @@ class Item(msgspec.Struct, frozen=True, array_like=True):
     highest: int
     account: str
     weight: float
-    terms: Terms = Terms()
+    terms: ItemTerms = ItemTerms()
 
 
 class Trade(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Suppliers of one kind."""
+    """A line of business: its suppliers, what they sell, and how many invoices they send a month."""
 
     suppliers: list[str]
     areas: list[str]
-    items: list[Item]
+    items: list[PurchasedItem]
     monthly: int = 0
     lines: int = 1
     freight: bool = False
@@ -60,20 +60,20 @@ class DemoSupplier:
 
     party: Party
     trade: Trade
-    items: list[Item]
+    items: list[PurchasedItem]
     share: float
 
 
 @dataclass(frozen=True, slots=True)
 class Company:
-    """All that stays the same from month to month."""
+    """The company's master data: its chart of accounts, when accounts closed, and its suppliers."""
 
     chart: Mapping[str, Account]
     closed_on: Mapping[str, datetime.date]
     suppliers: list[DemoSupplier]
 
-    def account(self, item: Item, area: str, day: datetime.date) -> str:
-        """Where the bookkeepers put the item on that day; "" once its account has closed for good."""
+    def account(self, item: PurchasedItem, area: str, day: datetime.date) -> str:
+        """The account for the item on that day, or "" once that has closed without a successor."""
         since = item.terms.since
         number = since[1] if since and day >= since[0] else item.terms.areas.get(area, item.account)
         return (
@@ -81,8 +81,8 @@ class Company:
         )
 
 
-def company() -> Company:
-    """The company, as the package's data files describe it."""
+def load_company() -> Company:
+    """Load the company from the package's data files."""
     data = files("kontier.demo") / "data"
     rows = list(csv.DictReader((data / "accounts.csv").read_text("utf-8").splitlines(), delimiter=";"))
     trades = msgspec.toml.decode((data / "trades.toml").read_bytes(), type=dict[str, list[Trade]])["trade"]
@@ -102,23 +102,25 @@ def recipient(area: str) -> Party:
     return Party(f"Musterwerk {area}")
 
 
-def invented(name: str, serial: int, creditor: str = "") -> Party:
+def invent_party(name: str, serial: int, creditor: str = "") -> Party:
     """A party whose numbers have the right form, but begin with zeros, as no real ones do."""
     account = f"{serial:018}"
-    check = 98 - int(f"{account}131400") % 97  # ISO 13616; 1314 spells DE
-    return Party(name, f"DE{serial:09}", iban=f"DE{check:02}{account}", creditor=creditor)
+    check_digits = 98 - int(f"{account}131400") % 97  # ISO 13616; 1314 spells DE
+    return Party(name, f"DE{serial:09}", iban=f"DE{check_digits:02}{account}", creditor=creditor)
 
 
 def _suppliers(trades: list[Trade]) -> Iterator[DemoSupplier]:
     creditor = _FIRST_CREDITOR
     for trade in trades:
-        common = [item for item in trade.items if not item.terms.only]
-        own = [[i for i in trade.items if i.terms.only == name.split()[0]] for name in trade.suppliers]
-        weights = [
-            sum(item.weight for item in items or common) / (1 if items else rank)
-            for rank, items in enumerate(own, 1)
+        common_items = [item for item in trade.items if not item.terms.only]
+        exclusive_items = [
+            [item for item in trade.items if item.terms.only == name.split()[0]] for name in trade.suppliers
         ]
-        for name, items, weight in zip(trade.suppliers, own, weights, strict=True):
-            party = invented(name, creditor, str(creditor))
-            yield DemoSupplier(party, trade, items or common, weight / sum(weights))
+        weights = [
+            sum(item.weight for item in items or common_items) / (1 if items else rank)
+            for rank, items in enumerate(exclusive_items, 1)
+        ]
+        for name, items, weight in zip(trade.suppliers, exclusive_items, weights, strict=True):
+            party = invent_party(name, creditor, str(creditor))
+            yield DemoSupplier(party, trade, items or common_items, weight / sum(weights))
             creditor += 1

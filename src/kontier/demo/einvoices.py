@@ -1,4 +1,4 @@
-"""Writing the demo's invoices as suppliers would send them. They are samples, not validated documents."""
+"""Writes the demo's invoices as e-invoices. They are samples, not validated documents."""
 
 from functools import cache
 

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from kontier.demo import einvoices
-from kontier.demo.company import BANK_ACCOUNT, LEDGER, Company, company
-from kontier.demo.pages import german, invoice_page, pdf
-from kontier.demo.story import YEAR, examples, story
+from kontier.demo.company import BANK_ACCOUNT, LEDGER, Company, load_company
+from kontier.demo.pages import german_amount, invoice_page, pdf
+from kontier.demo.scenario import YEAR, build_scenario, example_invoices
 from kontier.domain.exports import LedgerRow
 from kontier.domain.files import Source
 from kontier.domain.invoices import Invoice, InvoiceLine
@@ -38,48 +38,56 @@ class DemoFiles:
 
 
 def demo_files() -> DemoFiles:
-    """The same files every time."""
-    firm = company()
-    told, unseen = story(firm), examples(firm)
-    creditors = write_creditors([supplier.party for supplier in firm.suppliers], LEDGER, _EXPORTED_AT)
-    rows = [*(row for invoice in told.journal for row in _posted(invoice)), *_payments(told.journal)]
+    """Generate the company's files, which are the same every time."""
+    company = load_company()
+    scenario, unseen = build_scenario(company), example_invoices(company)
+    creditors = write_creditors([supplier.party for supplier in company.suppliers], LEDGER, _EXPORTED_AT)
+    rows = [
+        *(row for invoice in scenario.journal for row in _journal_rows(invoice)),
+        *_payment_rows(scenario.journal),
+    ]
     (journal,) = write_bookings(rows, LEDGER, "November", _EXPORTED_AT)
-    on_paper, *electronic = sorted(told.inbox, key=lambda invoice: "Gasthaus" not in invoice.supplier.name)
+    on_paper, *electronic = sorted(
+        scenario.inbox, key=lambda invoice: "Gasthaus" not in invoice.supplier.name
+    )
     return DemoFiles(
-        [Source("accounts.csv", _chart(firm)), Source("datev/EXTF_Kreditoren.csv", creditors.content)],
-        [Source("history.csv", _table(told.history, booked=True))],
+        [Source("accounts.csv", _chart_csv(company)), Source("datev/EXTF_Kreditoren.csv", creditors.content)],
+        [Source("history.csv", _lines_csv(scenario.history, booked=True))],
         [
-            *(_sent(invoice, f"invoices-{YEAR}-11") for invoice in told.november),
+            *(_einvoice_file(invoice, f"invoices-{YEAR}-11") for invoice in scenario.november),
             Source(f"datev/EXTF_Buchungsstapel_{YEAR}-11.csv", journal.content),
         ],
-        [*(_sent(invoice, "inbox") for invoice in electronic), _printed(on_paper, "inbox/Scan_0001.pdf")],
         [
-            Source("new-invoices.csv", _table(told.latest, booked=False)),
+            *(_einvoice_file(invoice, "inbox") for invoice in electronic),
+            _paper_file(on_paper, "inbox/Scan_0001.pdf"),
+        ],
+        [
+            Source("new-invoices.csv", _lines_csv(scenario.latest, booked=False)),
             Source("new/xrechnung.xml", einvoices.xml(unseen["ubl"], "ubl")),
             Source("new/cii.xml", einvoices.xml(unseen["cii"], "cii")),
             Source("new/zugferd.pdf", einvoices.zugferd(unseen["zugferd"])),
             Source("new/fattura.xml", einvoices.xml(unseen["fatturapa"], "fatturapa")),
-            _printed(unseen["paper"], "scan.pdf"),
+            _paper_file(unseen["paper"], "scan.pdf"),
         ],
     )
 
 
-def _sent(invoice: Invoice, folder: str) -> Source:
-    """Each supplier keeps to one format."""
+def _einvoice_file(invoice: Invoice, folder: str) -> Source:
+    """The invoice as ZUGFeRD, UBL or CII. Each supplier keeps to one format."""
     number = ledger_number(invoice.number).replace("/", "-")
     stem = f"{folder}/{invoice.date}_{invoice.supplier.name.split()[0]}_{number}"
-    habit = int(invoice.supplier.vat_id[2:]) % 3
-    if habit == 0:
+    format_index = int(invoice.supplier.vat_id[2:]) % 3
+    if format_index == 0:
         return Source(f"{stem}.pdf", einvoices.zugferd(invoice))
-    return Source(f"{stem}.xml", einvoices.xml(invoice, "ubl" if habit == 1 else "cii"))
+    return Source(f"{stem}.xml", einvoices.xml(invoice, "ubl" if format_index == 1 else "cii"))
 
 
-def _printed(invoice: Invoice, name: str) -> Source:
+def _paper_file(invoice: Invoice, name: str) -> Source:
     return Source(name, pdf(invoice_page(invoice), {}))
 
 
-def _posted(invoice: Invoice) -> Iterator[LedgerRow]:
-    """One gross row per account and tax key. Its text says nothing of the lines."""
+def _journal_rows(invoice: Invoice) -> Iterator[LedgerRow]:
+    """The invoice in the journal: one gross row per account and tax key, without the lines' texts."""
     groups: dict[tuple[str, str], list[InvoiceLine]] = defaultdict(list)
     for line in invoice.lines:
         groups[line.account, line.tax_key].append(line)
@@ -92,37 +100,54 @@ def _posted(invoice: Invoice) -> Iterator[LedgerRow]:
         )
 
 
-def _payments(invoices: Sequence[Invoice]) -> Iterator[LedgerRow]:
-    for each in invoices:
-        if each.due_date and each.due_date.month == 11 and each.gross:
+def _payment_rows(invoices: Sequence[Invoice]) -> Iterator[LedgerRow]:
+    for invoice in invoices:
+        if invoice.due_date and invoice.due_date.month == 11 and invoice.gross:
             yield LedgerRow(
-                each.due_date, each.number, each.supplier.creditor, BANK_ACCOUNT, -each.gross, text="Zahlung"
+                invoice.due_date,
+                invoice.number,
+                invoice.supplier.creditor,
+                BANK_ACCOUNT,
+                -invoice.gross,
+                text="Zahlung",
             )
 
 
-def _chart(firm: Company) -> bytes:
+def _chart_csv(company: Company) -> bytes:
     rows = (
-        (each.number, each.name, each.description, "yes" if each.closed else "no", each.successor)
-        for each in firm.chart.values()
+        (
+            account.number,
+            account.name,
+            account.description,
+            "yes" if account.closed else "no",
+            account.successor,
+        )
+        for account in company.chart.values()
     )
     return _csv(("account", "account_name", "description", "closed", "successor"), rows)
 
 
-def _table(invoices: Sequence[Invoice], booked: bool) -> bytes:
+def _lines_csv(invoices: Sequence[Invoice], booked: bool) -> bytes:
     headings = _INVOICE_COLUMNS + _BOOKING_COLUMNS if booked else _INVOICE_COLUMNS
     rows = (
         (
-            *(each.number, f"{each.date:%d.%m.%Y}", line.area, each.supplier.name, line.description),
-            *(german(line.amount or ZERO), line.vat_rate, line.account, line.tax_key, line.cost_centre),
+            *(invoice.number, f"{invoice.date:%d.%m.%Y}", line.area, invoice.supplier.name, line.description),
+            *(
+                german_amount(line.amount or ZERO),
+                line.vat_rate,
+                line.account,
+                line.tax_key,
+                line.cost_centre,
+            ),
         )[: len(headings)]
-        for each in invoices
-        for line in each.lines
+        for invoice in invoices
+        for line in invoice.lines
     )
     return _csv(headings, rows)
 
 
 def _csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """As a German Excel opens it."""
+    """The rows as CSV in the form that a German Excel opens."""
     text = io.StringIO()
     csv.writer(text, delimiter=";").writerows([headings, *rows])
     return text.getvalue().encode("utf-8-sig")

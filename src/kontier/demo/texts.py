@@ -24,30 +24,30 @@ _ABBREVIATIONS = {
     "Instandsetzung": "Inst.",
     "Wendeschneidplatten": "WSP",
 }
-_ABBREVIATED = 0.25
-_MISTYPED = 0.03
+_ABBREVIATION_SHARE = 0.25
+_TYPO_SHARE = 0.03
 
 
-def written(template: str, day: datetime.date, chance: random.Random) -> str:
-    """One way of writing the item on that day."""
+def vary_text(template: str, day: datetime.date, rng: random.Random) -> str:
+    """Fill in an item's text template for that day, sometimes with abbreviations or a typo."""
     text = template
     if "{" in template:
         text = template.format(
-            n=chance.randrange(200, 999),
-            d=chance.choice(_SIZES),
+            n=rng.randrange(200, 999),
+            d=rng.choice(_SIZES),
             month=f"{_MONTHS.split()[day.month - 1]} {day.year}",
             week=day.isocalendar().week,
-            city=chance.choice(_CITIES),
-            plate=chance.choice(_PLATES),
+            city=rng.choice(_CITIES),
+            plate=rng.choice(_PLATES),
         )
-    if chance.random() < _ABBREVIATED:
+    if rng.random() < _ABBREVIATION_SHARE:
         for word, short in _ABBREVIATIONS.items():
             text = text.replace(word, short)
-    return _mistyped(text, chance) if chance.random() < _MISTYPED else text
+    return _add_typo(text, rng) if rng.random() < _TYPO_SHARE else text
 
 
-def _mistyped(text: str, chance: random.Random) -> str:
-    at = chance.randrange(1, len(text) - 1)
-    if not text[at : at + 2].isalpha():
+def _add_typo(text: str, rng: random.Random) -> str:
+    position = rng.randrange(1, len(text) - 1)
+    if not text[position : position + 2].isalpha():
         return text
-    return text[:at] + text[at + 1] + chance.choice((text[at], "")) + text[at + 2 :]
+    return text[:position] + text[position + 1] + rng.choice((text[position], "")) + text[position + 2 :]

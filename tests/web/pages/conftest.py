@@ -89,8 +89,8 @@ def accessible():
         found = (
             Axe().run(page, options={"resultTypes": ["violations"], "iframes": False}).response["violations"]
         )
-        serious = [each for each in found if each["impact"] in ("serious", "critical")]
-        assert not [(page.url, each["id"], each["nodes"][0]["html"][:200]) for each in serious]
+        serious = [violation for violation in found if violation["impact"] in ("serious", "critical")]
+        assert not [(page.url, violation["id"], violation["nodes"][0]["html"][:200]) for violation in serious]
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
     return check

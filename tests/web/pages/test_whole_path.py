@@ -6,7 +6,7 @@ import io
 from playwright.sync_api import expect
 from samples.einvoices import archive, ubl
 from samples.ledger import history, totals
-from samples.workbench import choose_files, heading, on_desk, open_dialog, step
+from samples.workbench import choose_files, expect_detail, heading, open_dialog, step
 
 from kontier import Books, Source
 
@@ -52,7 +52,7 @@ def test_the_whole_path(page, tmp_path, accessible):
     accessible(page)
 
     page.get_by_role("link", name="Start reviewing").click()
-    on_desk(page, "Aquarium")
+    expect_detail(page, "Aquarium")
     page.wait_for_load_state()
     page.keyboard.type("4650")
     expect(page.get_by_role("option", name="4650")).to_be_visible()

@@ -1,4 +1,4 @@
-"""Accounts and suppliers for what has been typed so far."""
+"""Autocompletion for account and supplier fields."""
 
 from fastapi import APIRouter, Request, Response
 
@@ -9,12 +9,12 @@ router = APIRouter(prefix=CLIENT_PATH + "/complete")
 
 
 @router.get("/accounts")
-def accounts(request: Request, books: CurrentBooks, text: str = "") -> Response:
-    """Open accounts by number, name or handbook text."""
+def complete_accounts(request: Request, books: CurrentBooks, text: str = "") -> Response:
+    """List the open accounts that match by number, name or handbook text."""
     return render(request, "completions/accounts.html", accounts=books.accounts.search(text), text=text)
 
 
 @router.get("/suppliers")
-def suppliers(request: Request, books: CurrentBooks, text: str = "") -> Response:
-    """Known suppliers. None is marked, since the typed name may be a new one."""
+def complete_suppliers(request: Request, books: CurrentBooks, text: str = "") -> Response:
+    """List the matching suppliers. None is preselected, since the typed name may be a new one."""
     return render(request, "completions/suppliers.html", suppliers=books.suppliers.complete(text))

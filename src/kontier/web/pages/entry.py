@@ -1,4 +1,4 @@
-"""Typing an invoice in beside its PDF or scan, with suggestions on the way."""
+"""The page for typing in an invoice beside its PDF or scan, with accounts suggested while typing."""
 
 import datetime
 from collections.abc import Sequence
@@ -14,16 +14,16 @@ from kontier.domain.lines import Line
 from kontier.domain.problems import InputError
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, Fields, UserName
 from kontier.web.downloads import media_type
-from kontier.web.pages.filters import Number
+from kontier.web.pages.form_values import read_rows
 from kontier.web.pages.local import CurrentLocal, Local
+from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, redirect, render
-from kontier.web.pages.typed import rows_of
 from kontier.wording.reasons import Wording
 
 router = APIRouter(prefix=CLIENT_PATH + "/enter")
 
 
-class _Row(NamedTuple):
+class _TypedLine(NamedTuple):
     description: str
     amount: str
     vat_rate: str
@@ -31,8 +31,8 @@ class _Row(NamedTuple):
 
 
 @router.get("")
-def form(request: Request, books: CurrentBooks, file: Number = 0, blank: bool = False) -> Response:
-    """The form beside this scan, or beside the first that waits, or `blank` on its own."""
+def show_form(request: Request, books: CurrentBooks, file: QueryNumber = 0, blank: bool = False) -> Response:
+    """Show the form beside this scan, or else beside the first waiting one. `blank` shows no scan."""
     waiting = books.lines.waiting(limit=PAGE_SIZE)
     file = file or (waiting.items[0].id if waiting.items and not blank else 0)
     scan = books.lines.original(file) if file else None
@@ -41,42 +41,42 @@ def form(request: Request, books: CurrentBooks, file: Number = 0, blank: bool = 
         request,
         "entry/page.html",
         waiting=waiting.total,
-        scans={each.id: each.name for each in waiting.items} | {file: name},
+        scans={scan.id: scan.name for scan in waiting.items} | {file: name},
         file=file,
-        kept=next((each for each in waiting.items if each.id == file), None),
+        kept=next((scan for scan in waiting.items if scan.id == file), None),
         name=name,
         media=scan and media_type(scan),
     )
 
 
 @router.post("/hints")
-def hints(request: Request, books: CurrentBooks, local: CurrentLocal, fields: Fields) -> Response:
-    """Accounts for each row and the invoice's sums, from whatever can be read so far."""
-    typed, rows = fields.get("supplier", "").strip(), _rows(fields)
-    supplier = books.suppliers.stored_names([typed]).get(typed, typed)
+def show_hints(request: Request, books: CurrentBooks, local: CurrentLocal, fields: Fields) -> Response:
+    """Suggest accounts for each row and add up the invoice, from whatever can be read so far."""
+    typed_supplier, rows = fields.get("supplier", "").strip(), _typed_lines(fields)
+    supplier = books.suppliers.stored_names([typed_supplier]).get(typed_supplier, typed_supplier)
     day: datetime.date | None = None
     with suppress(InputError):
         day = local.read_date(fields.get("date", ""))
     lines = {
-        place: Line(
+        index: Line(
             supplier,
             row.description,
-            _so_far(local, row.amount),
+            _amount_or_none(local, row.amount),
             fields.get("area", "").strip(),
             day,
-            vat_rate=_so_far(local, row.vat_rate),
+            vat_rate=_amount_or_none(local, row.vat_rate),
             invoice_id=-1,
         )
-        for place, row in enumerate(rows)
-        if row.description or (supplier and (row.amount or not place))
+        for index, row in enumerate(rows)
+        if row.description or (supplier and (row.amount or not index))
     }
     advice = dict(zip(lines, books.suggestions.for_lines(list(lines.values())), strict=True))
-    net, tax = _sums(list(lines.values()))
-    gross = _so_far(local, fields.get("gross", ""))
+    net, tax = _net_and_tax(list(lines.values()))
+    gross = _amount_or_none(local, fields.get("gross", ""))
     return render(
         request,
         "entry/hints.html",
-        rows=len(rows),
+        row_count=len(rows),
         advice=advice,
         net=net,
         tax=tax,
@@ -86,30 +86,30 @@ def hints(request: Request, books: CurrentBooks, local: CurrentLocal, fields: Fi
 
 
 @router.post("")
-def save(
+def save_invoice(
     request: Request,
     client: CurrentClient,
     local: CurrentLocal,
     fields: Fields,
     user: UserName,
-    file: Number = 0,
+    file: QueryNumber = 0,
 ) -> Response:
     """Store the invoice, book the rows that have an account, and go on to the next scan."""
     books = client.books
-    rows = [row for row in _rows(fields) if row.description or row.amount]
+    rows = [row for row in _typed_lines(fields) if row.description or row.amount]
     for number in filter(None, (row.account for row in rows)):
         if books.accounts.get(number).closed:
-            raise InputError(f"Account {number} is closed.")
-    stored = books.lines.enter(_invoice(fields, rows, local), file or None, user=user)
-    for row, each in zip(rows, stored.lines, strict=True):
+            raise InputError("form.account_closed", account=number)
+    stored = books.lines.enter(_read_invoice(fields, rows, local), file or None, user=user)
+    for row, stored_line in zip(rows, stored.lines, strict=True):
         if row.account:
-            books.review.decide(each.line.id, row.account, user=user)
-    following = "enter" if books.lines.waiting(limit=1).total else "review"
-    return redirect(request, f"{client.url}/{following}", local.gettext("The invoice was saved."))
+            books.review.decide(stored_line.line.id, row.account, user=user)
+    next_page = "enter" if books.lines.waiting(limit=1).total else "review"
+    return redirect(request, f"{client.url}/{next_page}", local.gettext("The invoice was saved."))
 
 
-def _invoice(fields: Fields, rows: Sequence[_Row], local: Local) -> Invoice:
-    """A credit note reduces the cost, whether its amounts were typed with a minus or without."""
+def _read_invoice(fields: Fields, rows: Sequence[_TypedLine], local: Local) -> Invoice:
+    """The invoice in the form. A credit note is negative, whether it was typed with a minus or without."""
     amounts = [local.read_amount(row.amount) for row in rows]
     credit_note = "credit_note" in fields
     sign = -1 if credit_note and sum(filter(None, amounts)) > 0 else 1
@@ -131,18 +131,18 @@ def _invoice(fields: Fields, rows: Sequence[_Row], local: Local) -> Invoice:
     )
 
 
-def _rows(fields: Fields) -> list[_Row]:
-    return [_Row(*row) for row in rows_of(fields, *_Row._fields)]
+def _typed_lines(fields: Fields) -> list[_TypedLine]:
+    return [_TypedLine(*row) for row in read_rows(fields, *_TypedLine._fields)]
 
 
-def _so_far(local: Local, text: str) -> Decimal | None:
-    """Half-typed amounts are no error yet."""
+def _amount_or_none(local: Local, text: str) -> Decimal | None:
+    """The typed amount, or None while it cannot be read yet."""
     with suppress(InputError):
         return local.read_amount(text)
     return None
 
 
-def _sums(lines: Sequence[Line]) -> tuple[Decimal, Decimal]:
+def _net_and_tax(lines: Sequence[Line]) -> tuple[Decimal, Decimal]:
     amounts = [(line.amount, line.vat_rate or 0) for line in lines if line.amount]
     tax = sum((amount * rate / 100 for amount, rate in amounts if 0 < rate < 100), Decimal(0))
     return sum((amount for amount, _ in amounts), Decimal(0)), cents(tax)

@@ -1,4 +1,4 @@
-"""Dropping files in, checking how tables are read, each file's outcome, and past imports."""
+"""The import pages: uploading files, previewing how tables are read, the outcome, and past imports."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,7 +6,13 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from kontier import read
+from kontier.books.importing.staging import (
+    LayoutChoices,
+    StagedFiles,
+    StagedImport,
+    contains_tables,
+    stage_import,
+)
 from kontier.domain.files import DateOrder, DecimalMark, FileRole
 from kontier.domain.imports import FileOutcome, FileReport
 from kontier.domain.problems import InputError, NotFoundError
@@ -22,17 +28,16 @@ from kontier.web.dependencies import (
     UserName,
 )
 from kontier.web.jobs import Job
-from kontier.web.pages.filters import Id, Number
-from kontier.web.pages.local import CurrentLocal, Local
+from kontier.web.pages.form_values import read_option, read_rows
+from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, error_page, redirect, render
-from kontier.web.pages.staging import MAPPED_FORMATS, Choices, Group, Staged, stage
-from kontier.web.pages.typed import choice, rows_of
 
 router = APIRouter(prefix=CLIENT_PATH + "/import")
 _JOB = "import page"
-_NO_PROGRESS_FOR = 0.5
+_WAIT_SECONDS = 0.5
 """Work that ends within this many seconds shows its result at once."""
-_ATTENTION = (
+_OUTCOMES_BY_URGENCY = (
     FileOutcome.UNREADABLE,
     FileOutcome.NOT_AN_INVOICE,
     FileOutcome.WAITING,
@@ -42,170 +47,180 @@ _ATTENTION = (
 
 
 @router.get("")
-def start(request: Request, books: CurrentBooks, jobs: CurrentJobs, offset: Number = 0) -> Response:
-    """The place to drop files, and past imports."""
+def show_page(request: Request, books: CurrentBooks, jobs: CurrentJobs, offset: QueryNumber = 0) -> Response:
+    """Show the drop zone for files, and past imports."""
     running = [job for job in jobs.running() if job.kind == _JOB]
     return render(request, "imports/start.html", page=books.imports.list(offset, PAGE_SIZE), running=running)
 
 
 @router.post("")
-def upload(
+def upload_files(
     request: Request,
     client: CurrentClient,
     jobs: CurrentJobs,
     uploads: Uploads,
     user: UserName,
-    local: CurrentLocal,
 ) -> Response:
-    """Tables get a preview. Everything else has nothing to choose, and goes straight in."""
+    """Start importing the files. If any is a table, all are staged for a preview first."""
     if not uploads:
-        raise InputError(local.gettext("There were no files in what you chose."))
+        raise InputError("form.no_files")
     books = client.books
 
-    def work(progress: Progress) -> Staged | Sequence[FileReport]:
-        if any(each.report and each.format in MAPPED_FORMATS for each in read(*uploads)):
-            return stage(books, uploads, progress)
+    def run_import(progress: Progress) -> StagedImport | Sequence[FileReport]:
+        if contains_tables(uploads):
+            return stage_import(books.imports, uploads, progress)
         return books.imports.add(uploads, keep_scans=True, user=user, progress=progress).files
 
-    return _follow(request, client, jobs.start(_JOB, work))
+    return _redirect_to_job(request, client, jobs.start(_JOB, run_import))
 
 
 @router.get("/run/{job_id}")
-def run(
+def show_job(
     request: Request,
     books: CurrentBooks,
     jobs: CurrentJobs,
     local: CurrentLocal,
     job_id: str,
-    offset: Number = 0,
+    offset: QueryNumber = 0,
 ) -> Response:
-    """Progress, and then the preview or the outcome."""
-    job = _own(jobs, local, job_id)
+    """Show an import's progress, and then its preview or its outcome."""
+    job = _import_job(jobs, job_id)
     if not job.finished:
         return render(
             request, "waiting.html", job=job, title=local.gettext("Reading your files"), section="import"
         )
     if job.problem:
         return error_page(request, job.problem, 409)
-    if isinstance(job.result, Staged):
-        others = [*job.result.unopened, *job.result.rest.reports]
-        return render(request, "imports/preview.html", job=job, staged=job.result, **_listed(others, offset))
+    if isinstance(job.result, StagedImport):
+        other_reports = [*job.result.unopened, *job.result.other_files.reports]
+        return render(
+            request,
+            "imports/preview.html",
+            job=job,
+            staged=job.result,
+            **_reports_context(other_reports, offset),
+        )
     return render(
         request,
         "imports/outcome.html",
         open_lines=books.lines.counts()[LineState.OPEN],
         unreconciled=books.reconciliation.overview().waiting,
-        **_listed(job.result, offset),
+        **_reports_context(job.result, offset),
     )
 
 
 @router.post("/run/{job_id}/preview")
-def preview(
-    request: Request, books: CurrentBooks, jobs: CurrentJobs, local: CurrentLocal, fields: Fields, job_id: str
+def update_preview(
+    request: Request, books: CurrentBooks, jobs: CurrentJobs, fields: Fields, job_id: str
 ) -> Response:
-    """The layouts as the user's choices would read them."""
-    staged = _staged(_own(jobs, local, job_id), local)
+    """Show how the tables would be read with the user's choices."""
+    staged = _staged_import(_import_job(jobs, job_id))
     with staged.lock:
-        _choose(books, staged, fields)
+        _apply_choices(books, staged, fields)
     return render(request, "imports/layouts.html", staged=staged)
 
 
 @router.post("/run/{job_id}")
-def confirm(
+def confirm_import(
     request: Request,
     client: CurrentClient,
     jobs: CurrentJobs,
-    local: CurrentLocal,
     fields: Fields,
     user: UserName,
     job_id: str,
 ) -> Response:
     """Import the previewed files."""
-    books, previewed = client.books, _own(jobs, local, job_id)
-    staged = _staged(previewed, local)
+    books, preview_job = client.books, _import_job(jobs, job_id)
+    staged = _staged_import(preview_job)
 
-    def work(progress: Progress) -> Sequence[FileReport]:
+    def run_import(progress: Progress) -> Sequence[FileReport]:
         with staged.lock:
-            _choose(books, staged, fields)
-            previewed.result = list(staged.take_in(books, user, progress))  # lets go of the uploads
-        return list(previewed.result)
+            _apply_choices(books, staged, fields)
+            preview_job.result = list(staged.commit(books.imports, user, progress))  # lets go of the uploads
+        return list(preview_job.result)
 
-    return _follow(request, client, jobs.start(_JOB, work))
+    return _redirect_to_job(request, client, jobs.start(_JOB, run_import))
 
 
 @router.get("/{import_id}")
-def files(request: Request, books: CurrentBooks, import_id: Id, offset: Number = 0) -> Response:
-    """The files that a past import stored."""
+def list_files(request: Request, books: CurrentBooks, import_id: PathId, offset: QueryNumber = 0) -> Response:
+    """List the files that a past import stored."""
     page = books.imports.files(import_id, offset, PAGE_SIZE)
     return render(request, "imports/files.html", import_id=import_id, page=page)
 
 
 @router.get("/{import_id}/undo")
-def ask_undo(request: Request, books: CurrentBooks, import_id: Id, file: Number = 0) -> Response:
-    """The question before an import, or one of its files, is taken out."""
+def confirm_undo(request: Request, books: CurrentBooks, import_id: PathId, file: QueryNumber = 0) -> Response:
+    """Ask for confirmation before an import, or one of its files, is removed."""
     books.imports.files(import_id, limit=1)
     return render(request, "imports/undo.html", import_id=import_id, file=file)
 
 
 @router.post("/{import_id}/undo")
-def undo(
+def undo_import(
     request: Request,
     client: CurrentClient,
     local: CurrentLocal,
     fields: Fields,
-    import_id: Id,
-    file: Number = 0,
+    import_id: PathId,
+    file: QueryNumber = 0,
 ) -> Response:
     """Take an import, or one of its files, out of the books."""
     undone = client.books.imports.undo(import_id, file or None, discard_decisions="discard" in fields)
     notice = local.gettext(
         "Removed. Files: {files}, lines: {lines}, journal entries: {entries}.",
-        files=local.number(undone.files),
-        lines=local.number(undone.lines),
-        entries=local.number(undone.entries),
+        files=undone.files,
+        lines=undone.lines,
+        entries=undone.entries,
     )
     return redirect(request, f"{client.url}/import", notice)
 
 
-def _follow(request: Request, client: CurrentClient, job: Job) -> Response:
-    job.wait(_NO_PROGRESS_FOR)
+def _redirect_to_job(request: Request, client: CurrentClient, job: Job) -> Response:
+    job.wait(_WAIT_SECONDS)
     return redirect(request, f"{client.url}/import/run/{job.id}")
 
 
-def _own(jobs: CurrentJobs, local: Local, job_id: str) -> Job:
+def _import_job(jobs: CurrentJobs, job_id: str) -> Job:
     job = jobs.get(job_id)
     if job.kind != _JOB:
-        raise NotFoundError(local.gettext("Not found"))
+        raise NotFoundError("page.import_not_found")
     return job
 
 
-def _staged(job: Job, local: Local) -> Staged:
-    if not isinstance(job.result, Staged):
-        raise NotFoundError(local.gettext("These files have been imported already."))
+def _staged_import(job: Job) -> StagedImport:
+    if not isinstance(job.result, StagedImport):
+        raise NotFoundError("page.already_imported")
     return job.result
 
 
-def _listed(reports: Sequence[FileReport], offset: int) -> dict[str, Any]:
-    """Files that need attention come first."""
-    ordered = sorted(reports, key=lambda each: (_ATTENTION.index(each.outcome), not each.warnings))
+def _reports_context(reports: Sequence[FileReport], offset: int) -> dict[str, Any]:
+    """The template's values for a page of file reports. Files that need attention come first."""
+    ordered = sorted(
+        reports, key=lambda report: (_OUTCOMES_BY_URGENCY.index(report.outcome), not report.warnings)
+    )
     page = Page(tuple(ordered[offset : offset + PAGE_SIZE]), len(ordered), offset)
-    return {"page": page, "outcomes": Counter(each.outcome for each in reports)}
+    return {"page": page, "outcomes": Counter(report.outcome for report in reports)}
 
 
-def _choose(books: CurrentBooks, staged: Staged, fields: Fields) -> None:
+def _apply_choices(books: CurrentBooks, staged: StagedImport, fields: Fields) -> None:
     for number, group in enumerate(staged.layouts):
-        choices = Choices(
-            choice(fields.get(f"role-{number}"), FileRole) or "",
-            choice(fields.get(f"date_order-{number}"), DateOrder) or "",
-            choice(fields.get(f"decimal_mark-{number}"), DecimalMark) or "",
-            _columns(group, rows_of(fields, *(f"{name}-{number}" for name in ("heading", "was", "field")))),
+        choices = LayoutChoices(
+            read_option(fields.get(f"role-{number}"), FileRole) or "",
+            read_option(fields.get(f"date_order-{number}"), DateOrder) or "",
+            read_option(fields.get(f"decimal_mark-{number}"), DecimalMark) or "",
+            _chosen_columns(
+                group, read_rows(fields, *(f"{name}-{number}" for name in ("heading", "was", "field")))
+            ),
         )
-        group.choose(books, choices)
+        group.apply_choices(books.imports, choices)
 
 
-def _columns(group: Group, rows: Sequence[tuple[str, ...]]) -> dict[str, str]:
-    """The earlier choices and what the user has changed since. A field that lost its column is left out."""
-    changed = [(heading, was, now) for heading, was, now in rows if was != now]
-    chosen = {**group.choices.columns, **{was: "" for _, was, _ in changed}}
-    chosen |= {now: heading for heading, _, now in changed}
+def _chosen_columns(group: StagedFiles, rows: Sequence[tuple[str, ...]]) -> dict[str, str]:
+    """The heading for each field: earlier choices, then changes. It is blank if the field lost its column."""
+    changed = [
+        (heading, old_field, new_field) for heading, old_field, new_field in rows if old_field != new_field
+    ]
+    chosen = {**group.choices.columns, **{old_field: "" for _, old_field, _ in changed}}
+    chosen |= {new_field: heading for heading, _, new_field in changed}
     return {name: heading for name, heading in chosen.items() if name in group.fields}

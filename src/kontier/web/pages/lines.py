@@ -1,4 +1,4 @@
-"""Looking lines up: all postings, those behind a rule, one line, its original, and the trail."""
+"""Pages for looking things up: all lines, a rule's postings, one line, its original file, and the trail."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -10,8 +10,8 @@ from kontier.domain.stored import Page
 from kontier.domain.suggestions import Condition, Path
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, Fields, UserName
 from kontier.web.downloads import shown
-from kontier.web.pages.filters import Id, Number, Wanted
 from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.parameters import CurrentLineFilter, PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, redirect, render
 from kontier.wording.reasons import Wording
 
@@ -19,15 +19,17 @@ router = APIRouter(prefix=CLIENT_PATH)
 
 
 @router.get("/lines")
-def find(request: Request, books: CurrentBooks, wanted: Wanted, offset: Number = 0) -> Response:
-    """All lines that pass a filter, newest first."""
-    page = books.lines.find(wanted, offset, PAGE_SIZE, newest_first=True)
-    return render(request, "lines/list.html", page=page, wanted=wanted)
+def list_lines(
+    request: Request, books: CurrentBooks, line_filter: CurrentLineFilter, offset: QueryNumber = 0
+) -> Response:
+    """List the lines that pass a filter, newest first."""
+    page = books.lines.find(line_filter, offset, PAGE_SIZE, newest_first=True)
+    return render(request, "lines/list.html", page=page, line_filter=line_filter)
 
 
 @router.get("/lines/{line_id}")
-def line(request: Request, books: CurrentBooks, line_id: Id) -> Response:
-    """One line with its invoice and its trail."""
+def show_line(request: Request, books: CurrentBooks, line_id: PathId) -> Response:
+    """Show one line with its invoice and its trail."""
     stored = books.lines.get(line_id)
     invoice = books.lines.invoice(stored.line.invoice_id)
     trail = books.review.trail(line_id=line_id, limit=PAGE_SIZE)
@@ -35,7 +37,7 @@ def line(request: Request, books: CurrentBooks, line_id: Id) -> Response:
 
 
 @router.get("/postings")
-def postings(
+def list_rule_postings(
     request: Request,
     books: CurrentBooks,
     local: CurrentLocal,
@@ -43,18 +45,18 @@ def postings(
     path: Annotated[tuple[Path, ...], Query()] = (),
     value: Annotated[tuple[str, ...], Query()] = (),
     side: str = "",
-    offset: Number = 0,
+    offset: QueryNumber = 0,
 ) -> Response:
-    """The lines that a rule counts: those on its account, the `opposing` ones, or `all` in that order."""
+    """List the lines that a rule counts. `side` is blank for its account, or "opposing" or "all"."""
     conditions = list(map(Condition, path, value))
 
-    def part(opposing: bool, start: int) -> Page[Line]:
+    def find_postings(opposing: bool, start: int) -> Page[Line]:
         return books.suggestions.postings(
             conditions, account, opposing=opposing, offset=start, limit=PAGE_SIZE
         )
 
-    agreeing = part(False, offset)
-    opposing = part(True, max(offset - agreeing.total, 0) if side == "all" else offset)
+    agreeing = find_postings(False, offset)
+    opposing = find_postings(True, max(offset - agreeing.total, 0) if side == "all" else offset)
     both = Page((*agreeing.items, *opposing.items)[:PAGE_SIZE], agreeing.total + opposing.total, offset)
     page = {"all": both, "opposing": opposing}.get(side, agreeing)
     return render(
@@ -64,36 +66,38 @@ def postings(
         side=side,
         account=account,
         totals=(agreeing.total, opposing.total),
-        conditions=Wording(local.language).conditions(_spelled(conditions, both.items[0]))
+        conditions=Wording(local.language).conditions(_in_original_spelling(conditions, both.items[0]))
         if both.items
         else "",
     )
 
 
 @router.get("/files/{file_id}")
-def original(books: CurrentBooks, file_id: Id) -> Response:
-    """An e-invoice, PDF or scan as it came."""
+def show_original(books: CurrentBooks, file_id: PathId) -> Response:
+    """Show an e-invoice, PDF or scan as it was imported."""
     return shown(books.lines.original(file_id))
 
 
 @router.get("/trail")
-def trail(request: Request, books: CurrentBooks, user: str = "", offset: Number = 0) -> Response:
-    """Who decided what and when."""
+def show_trail(request: Request, books: CurrentBooks, user: str = "", offset: QueryNumber = 0) -> Response:
+    """Show who decided what and when."""
     page = books.review.trail(user=user.strip(), offset=offset, limit=PAGE_SIZE)
     return render(request, "lines/trail.html", page=page, user=user, wording=Wording)
 
 
 @router.post("/trail/{step}/undo")
-def undo(request: Request, client: CurrentClient, local: CurrentLocal, user: UserName, step: Id) -> Response:
-    """Take a step back, which is a step on the trail too."""
+def undo_step(
+    request: Request, client: CurrentClient, local: CurrentLocal, user: UserName, step: PathId
+) -> Response:
+    """Undo a step. The undo is recorded on the trail too."""
     count = len(client.books.review.undo(step, user=user).lines)
     notice = local.ngettext("Undone for {count} line.", "Undone for {count} lines.", count)
     return redirect(request, f"{client.url}/trail", notice)
 
 
 @router.get("/accounts/new")
-def ask_account(request: Request, _: CurrentClient) -> Response:
-    """A dialog, so that a missing account does not interrupt the review."""
+def show_account_dialog(request: Request, _: CurrentClient) -> Response:
+    """Show the dialog for a new account, so that a missing one does not interrupt the review."""
     return render(request, "lines/new_account.html")
 
 
@@ -106,7 +110,9 @@ def add_account(request: Request, books: CurrentBooks, local: CurrentLocal, fiel
     )
 
 
-def _spelled(conditions: Sequence[Condition], line: Line) -> list[Condition]:
-    """Rules compare in lower case; people want names as they were written."""
-    written = {Path.SUPPLIER: line.supplier, Path.AREA: line.area, Path.TEXT: line.description}
-    return [Condition(each.path, written.get(each.path, each.value)) for each in conditions]
+def _in_original_spelling(conditions: Sequence[Condition], line: Line) -> list[Condition]:
+    """The conditions with their values as this line spells them, since rules hold them in lower case."""
+    spellings = {Path.SUPPLIER: line.supplier, Path.AREA: line.area, Path.TEXT: line.description}
+    return [
+        Condition(condition.path, spellings.get(condition.path, condition.value)) for condition in conditions
+    ]

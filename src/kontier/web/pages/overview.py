@@ -1,4 +1,4 @@
-"""Where a client's work stands, and what to do next."""
+"""The overview page: where a client's work stands, and what to do next."""
 
 from fastapi import APIRouter, Request, Response
 
@@ -6,12 +6,12 @@ from kontier.web.dependencies import CLIENT_PATH, CurrentBooks
 from kontier.web.pages.rendering import render
 
 router = APIRouter()
-_RECENT = 6
+_RECENT_COUNT = 6
 
 
 @router.get(CLIENT_PATH)
-def overview(request: Request, books: CurrentBooks) -> Response:
-    """Only counts, so that it opens at once even while the history is being learned."""
+def show_overview(request: Request, books: CurrentBooks) -> Response:
+    """Show the overview. It needs only counts, so it opens at once while the history is being learned."""
     return render(
         request,
         "start/overview.html",
@@ -19,6 +19,6 @@ def overview(request: Request, books: CurrentBooks) -> Response:
         accounts=len(books.accounts.list()),
         scans=books.lines.waiting(limit=1).total,
         reconciliation=books.reconciliation.overview(),
-        imports=books.imports.list(limit=_RECENT),
-        batches=books.exports.list(limit=_RECENT),
+        imports=books.imports.list(limit=_RECENT_COUNT),
+        batches=books.exports.list(limit=_RECENT_COUNT),
     )

@@ -1,4 +1,4 @@
-"""How far the suggestions can be trusted on this client's books, and how often people accepted them."""
+"""The quality pages: how accurate suggestions are on these books, and how often people accepted them."""
 
 from fastapi import APIRouter, Request, Response
 
@@ -13,34 +13,41 @@ from kontier.web.pages.local import CurrentLocal
 from kontier.web.pages.rendering import render
 
 router = APIRouter()
-_PERIODS = 60
+_MAX_PERIODS = 60
 
 
 @router.get(CLIENT_PATH + "/quality")
-def replay(request: Request, books: CurrentBooks, jobs: CurrentJobs, local: CurrentLocal) -> Response:
-    """The newest booked lines, suggested for as if they were still open."""
+def show_backtest(request: Request, books: CurrentBooks, jobs: CurrentJobs, local: CurrentLocal) -> Response:
+    """Show how well the newest booked lines would have been suggested, had they been open."""
     job = jobs.awaited("quality", books.evaluation.quick)
-    drawn = charts.charts(job.result, local.language) if job.result else []
+    report_charts = charts.charts(job.result, local.language) if job.result else []
     return render(
-        request, "quality/replay.html", job=job, charts=drawn, tables=tables, words=Words(local.language)
+        request,
+        "quality/replay.html",
+        job=job,
+        charts=report_charts,
+        tables=tables,
+        words=Words(local.language),
     )
 
 
 @router.get(CLIENT_PATH + "/quality/report")
-def report(client: CurrentClient, local: CurrentLocal) -> Response:
-    """The same as one file, to hand on or print."""
+def download_report(client: CurrentClient, local: CurrentLocal) -> Response:
+    """Download that evaluation as one HTML file."""
     text = html(client.books.evaluation.quick(), client.name, local.language)
     return download(Source(f"{client.name}-quality.html", text.encode()))
 
 
 @router.get(CLIENT_PATH + "/quality/acceptance")
-def acceptance(request: Request, books: CurrentBooks, period: Period = Period.WEEK) -> Response:
-    """What people made of the suggestions, the newest period first."""
+def show_acceptance(request: Request, books: CurrentBooks, period: Period = Period.WEEK) -> Response:
+    """Show how often suggestions were accepted, the newest period first."""
     periods = books.review.acceptance(period)[::-1]
-    return render(request, "quality/acceptance.html", periods=periods, shown=_PERIODS, period=period)
+    return render(
+        request, "quality/acceptance.html", periods=periods, max_periods=_MAX_PERIODS, period=period
+    )
 
 
 @router.get("/charts.css")
-def stylesheet() -> Response:
-    """The charts share their styles with the report."""
+def chart_stylesheet() -> Response:
+    """The charts' styles, which they share with the report."""
     return Response(charts.stylesheet(), media_type="text/css")

@@ -1,4 +1,4 @@
-"""All pages under one router."""
+"""Collects the routes of all pages in one router."""
 
 from fastapi import APIRouter
 

@@ -1,1 +1,1 @@
-"""What Kontier knows about a client, and what people tell it: one module per tab."""
+"""The Knowledge pages: what was learned about a client, and what people add to it. One module per tab."""

@@ -1,4 +1,4 @@
-"""The rules that people wrote."""
+"""The tab for expert rules, which people write themselves."""
 
 from fastapi import APIRouter, Request, Response
 
@@ -7,53 +7,54 @@ from kontier.domain.problems import InputError
 from kontier.domain.stored import Page
 from kontier.web.dependencies import CurrentBooks, CurrentClient, Fields, Uploads, UserName
 from kontier.web.downloads import download
-from kontier.web.pages.filters import Id, Number
-from kontier.web.pages.knowledge.tabs import back
+from kontier.web.pages.knowledge.tabs import redirect_to_tab
 from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, render
-from kontier.web.pages.rule_form import rule_of
+from kontier.web.pages.rule_form import EXAMPLE_COUNT, read_rule
 from kontier.wording.knowledge import RuleWording
 
 router = APIRouter()
-_EXAMPLES = 5
 
 
 @router.get("")
-def rules(
-    request: Request, books: CurrentBooks, local: CurrentLocal, text: str = "", offset: Number = 0
+def list_rules(
+    request: Request, books: CurrentBooks, local: CurrentLocal, text: str = "", offset: QueryNumber = 0
 ) -> Response:
-    """The rules with the text's words: inactive ones first, since they need attention, then the newest."""
-    wording, everything = RuleWording(local.language), books.expert.list()
-    found = [
-        each
-        for each in sorted(everything, key=lambda each: (each.active, -each.rule.id))
-        for said in [f"{wording.expert(each.rule)} {each.rule.account} {each.account_name} {each.rule.note}"]
-        if all(word in said.casefold() for word in text.casefold().split())
+    """List the rules that match the search: inactive ones first, as they need attention, then the newest."""
+    wording, all_rules = RuleWording(local.language), books.expert.list()
+    matching = [
+        listed
+        for listed in sorted(all_rules, key=lambda listed: (listed.active, -listed.rule.id))
+        for searchable_text in [
+            f"{wording.expert(listed.rule)} {listed.rule.account} {listed.account_name} {listed.rule.note}"
+        ]
+        if all(word in searchable_text.casefold() for word in text.casefold().split())
     ]
-    page = Page(tuple(found[offset : offset + PAGE_SIZE]), len(found), offset)
+    page = Page(tuple(matching[offset : offset + PAGE_SIZE]), len(matching), offset)
     return render(
-        request, "knowledge/expert.html", page=page, any_rules=bool(everything), text=text, wording=wording
+        request, "knowledge/expert.html", page=page, any_rules=bool(all_rules), text=text, wording=wording
     )
 
 
 @router.get("/expert/new")
-def new(request: Request, _: CurrentBooks, account: str = "") -> Response:
-    """An empty form."""
+def show_new_rule(request: Request, _: CurrentBooks, account: str = "") -> Response:
+    """Show the form for a new rule."""
     return render(request, "knowledge/expert_rule.html", rule=ExpertRule(account), listed=None, preview=None)
 
 
 @router.post("/expert/new")
-def add(
+def add_rule(
     request: Request, client: CurrentClient, fields: Fields, local: CurrentLocal, user: UserName
 ) -> Response:
-    """Put a new rule in force."""
-    rule = client.books.expert.add(rule_of(fields, local), user=user)
-    return back(request, client, "", local.gettext("Rule {id} was saved.", id=rule.id))
+    """Save a new rule."""
+    rule = client.books.expert.add(read_rule(fields, local), user=user)
+    return redirect_to_tab(request, client, "", local.gettext("Rule {id:d} was saved.", id=rule.id))
 
 
 @router.get("/expert/import")
-def choose_table(request: Request, _: CurrentBooks) -> Response:
-    """The form for a table of rules."""
+def show_import_form(request: Request, _: CurrentBooks) -> Response:
+    """Show the form for importing a table of rules."""
     return render(request, "knowledge/expert_import.html")
 
 
@@ -66,47 +67,54 @@ def import_table(
     local: CurrentLocal,
     user: UserName,
 ) -> Response:
-    """Take all of a table's rules, or none."""
+    """Import all of a table's rules, or none if a row is unusable."""
     if len(files) != 1:
-        raise InputError(local.gettext("Choose one table of rules."))
-    done = client.books.expert.import_table(files[0], replace="replace" in fields, user=user)
+        raise InputError("form.one_rule_table_needed")
+    outcome = client.books.expert.import_table(files[0], replace="replace" in fields, user=user)
     counts = {
-        "added": len(done.added),
-        "changed": done.changed,
-        "same": done.unchanged,
-        "removed": done.removed,
+        "added": len(outcome.added),
+        "changed": outcome.changed,
+        "same": outcome.unchanged,
+        "removed": outcome.removed,
     }
-    said = local.gettext(
+    notice = local.gettext(
         "Rules added: {added}. Changed: {changed}. Unchanged: {same}. Removed: {removed}.", **counts
     )
-    return back(request, client, "", " ".join([said, *(each.cause for each in done.warnings)]))
+    return redirect_to_tab(
+        request, client, "", " ".join([notice, *(warning.cause for warning in outcome.warnings)])
+    )
 
 
 @router.get("/expert/export")
 def export_table(books: CurrentBooks, form: RuleTableFormat = RuleTableFormat.XLSX) -> Response:
-    """All rules as a table that can be edited and imported again."""
+    """Download all rules as a table that can be edited and imported again."""
     return download(books.expert.export_table(form))
 
 
 @router.get("/expert/{rule_id}")
-def edit(request: Request, books: CurrentBooks, rule_id: Id) -> Response:
-    """One rule's form, with what it does today."""
+def show_rule(request: Request, books: CurrentBooks, rule_id: PathId) -> Response:
+    """Show a rule's form, with the lines that it matches today."""
     listed = books.expert.get(rule_id)
-    preview = books.expert.preview(listed.rule, limit=_EXAMPLES)
+    preview = books.expert.preview(listed.rule, limit=EXAMPLE_COUNT)
     return render(request, "knowledge/expert_rule.html", rule=listed.rule, listed=listed, preview=preview)
 
 
 @router.post("/expert/{rule_id}")
-def change(
-    request: Request, client: CurrentClient, rule_id: Id, fields: Fields, local: CurrentLocal, user: UserName
+def change_rule(
+    request: Request,
+    client: CurrentClient,
+    rule_id: PathId,
+    fields: Fields,
+    local: CurrentLocal,
+    user: UserName,
 ) -> Response:
     """Save a rule's changes."""
-    rule = client.books.expert.change(rule_id, rule_of(fields, local), user=user)
-    return back(request, client, "", local.gettext("Rule {id} was saved.", id=rule.id))
+    rule = client.books.expert.change(rule_id, read_rule(fields, local), user=user)
+    return redirect_to_tab(request, client, "", local.gettext("Rule {id:d} was saved.", id=rule.id))
 
 
 @router.post("/expert/{rule_id}/remove")
-def remove(request: Request, client: CurrentClient, rule_id: Id, local: CurrentLocal) -> Response:
-    """Take a rule out of force."""
+def remove_rule(request: Request, client: CurrentClient, rule_id: PathId, local: CurrentLocal) -> Response:
+    """Remove a rule."""
     client.books.expert.remove(rule_id)
-    return back(request, client, "", local.gettext("Rule {id} was removed.", id=rule_id))
+    return redirect_to_tab(request, client, "", local.gettext("Rule {id:d} was removed.", id=rule_id))

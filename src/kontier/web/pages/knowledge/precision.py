@@ -1,11 +1,11 @@
-"""How many of the sure lines must be right."""
+"""The tab for the target precision: the share of sure lines that must be right."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
 from kontier.web.dependencies import CurrentBooks, CurrentClient
-from kontier.web.pages.knowledge.tabs import back
+from kontier.web.pages.knowledge.tabs import redirect_to_tab
 from kontier.web.pages.local import CurrentLocal
 from kontier.web.pages.rendering import render
 
@@ -13,19 +13,19 @@ router = APIRouter(prefix="/precision")
 
 
 @router.get("")
-def show(request: Request, books: CurrentBooks) -> Response:
-    """The form."""
+def show_form(request: Request, books: CurrentBooks) -> Response:
+    """Show the form with the current target."""
     return render(request, "knowledge/precision.html", precision=books.suggestions.precision())
 
 
 @router.post("")
-def save(
+def save_precision(
     request: Request, client: CurrentClient, local: CurrentLocal, percent: Annotated[str, Form()] = ""
 ) -> Response:
-    """Set the precision."""
+    """Set the target precision."""
     precision = float((local.read_amount(percent.replace("%", "")) or 0) / 100)
     client.books.suggestions.set_precision(precision)
-    said = local.gettext(
+    notice = local.gettext(
         "Sure lines must now be right in {share} of cases.", share=local.percent(precision, 1)
     )
-    return back(request, client, "/precision", said)
+    return redirect_to_tab(request, client, "/precision", notice)

@@ -1,4 +1,4 @@
-"""All tabs under one router."""
+"""Collects the routes of all Knowledge tabs in one router."""
 
 from fastapi import APIRouter
 

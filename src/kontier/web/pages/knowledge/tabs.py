@@ -1,4 +1,4 @@
-"""What the tabs have in common."""
+"""The URL prefix of the Knowledge tabs, and the redirect back to a tab after a change."""
 
 from urllib.parse import urlsplit
 
@@ -11,8 +11,8 @@ from kontier.web.pages.rendering import redirect
 PREFIX = CLIENT_PATH + "/knowledge"
 
 
-def back(request: Request, client: Client, tab: str, notice: str) -> Response:
+def redirect_to_tab(request: Request, client: Client, tab: str, notice: str) -> Response:
     """Return to a tab after a change, with the search and the page that it showed."""
-    path, came_from = f"{client.url}/knowledge{tab}", urlsplit(request.headers.get("referer", ""))
-    same = came_from.path == path and came_from.query
-    return redirect(request, f"{path}?{came_from.query}" if same else path, notice)
+    path, referrer = f"{client.url}/knowledge{tab}", urlsplit(request.headers.get("referer", ""))
+    keeps_query = referrer.path == path and referrer.query
+    return redirect(request, f"{path}?{referrer.query}" if keeps_query else path, notice)

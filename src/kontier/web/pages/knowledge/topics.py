@@ -1,4 +1,4 @@
-"""The words and phrases that connect lines."""
+"""The tab for topics: the words and phrases that connect lines."""
 
 from typing import Annotated
 
@@ -6,27 +6,27 @@ from fastapi import APIRouter, Form, Request, Response
 
 from kontier.domain.knowledge import TopicKind
 from kontier.web.dependencies import CurrentBooks, CurrentClient, CurrentJobs
-from kontier.web.pages.filters import Number
-from kontier.web.pages.knowledge.tabs import back
+from kontier.web.pages.form_values import FormText
+from kontier.web.pages.knowledge.tabs import redirect_to_tab
 from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, render
 
 router = APIRouter(prefix="/topics")
-Text = Annotated[str, Form()]
-Kind = Annotated[TopicKind, Form()]
+FormTopicKind = Annotated[TopicKind, Form()]
 
 
 @router.get("")
-def topics(
+def list_topics(
     request: Request,
     books: CurrentBooks,
     jobs: CurrentJobs,
     text: str = "",
     kind: str = "",
     chosen: bool = False,
-    offset: Number = 0,
+    offset: QueryNumber = 0,
 ) -> Response:
-    """The most frequent first."""
+    """List the topics, the most frequent first. `chosen` keeps only added or blocked ones."""
     job = jobs.awaited(
         f"topics {request.url.query}",
         lambda _: books.topics.list(text, kind or None, chosen=chosen, offset=offset, limit=PAGE_SIZE),
@@ -35,21 +35,23 @@ def topics(
 
 
 @router.post("/add")
-def add(
-    request: Request, client: CurrentClient, local: CurrentLocal, kind: Kind, text: Text = ""
+def add_topic(
+    request: Request, client: CurrentClient, local: CurrentLocal, kind: FormTopicKind, text: FormText = ""
 ) -> Response:
     """Make a topic of a word or phrase."""
     choice = client.books.topics.add(text, kind)
-    return back(request, client, "/topics", local.gettext("“{topic}” is now a topic.", topic=choice.text))
+    return redirect_to_tab(
+        request, client, "/topics", local.gettext("“{topic}” is now a topic.", topic=choice.text)
+    )
 
 
 @router.post("/block")
-def block(
-    request: Request, client: CurrentClient, local: CurrentLocal, kind: Kind, text: Text = ""
+def block_topic(
+    request: Request, client: CurrentClient, local: CurrentLocal, kind: FormTopicKind, text: FormText = ""
 ) -> Response:
     """Stop using a topic as evidence."""
     choice = client.books.topics.block(text, kind)
-    return back(
+    return redirect_to_tab(
         request,
         client,
         "/topics",
@@ -58,12 +60,12 @@ def block(
 
 
 @router.post("/undo")
-def undo(
-    request: Request, client: CurrentClient, local: CurrentLocal, kind: Kind, text: Text = ""
+def reset_topic(
+    request: Request, client: CurrentClient, local: CurrentLocal, kind: FormTopicKind, text: FormText = ""
 ) -> Response:
-    """Take back the adding or blocking."""
+    """Undo the adding or blocking of a topic."""
     choice = client.books.topics.undo(text, kind)
-    return back(
+    return redirect_to_tab(
         request,
         client,
         "/topics",

@@ -1,4 +1,4 @@
-"""The review page, and the steps that answer with its changed parts."""
+"""The review page's routes. A step answers with the parts of the page that it changed."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -13,24 +13,24 @@ from kontier.domain.problems import ConflictError, InputError
 from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.review import Step
 from kontier.web.dependencies import CLIENT_PATH, CurrentJobs, Fields, UserName
-from kontier.web.pages.filters import Number
+from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import render
-from kontier.web.pages.review import shown
-from kontier.web.pages.review.desk import lay_out
-from kontier.web.pages.review.view import CurrentView, View
+from kontier.web.pages.review import shown_advice
+from kontier.web.pages.review.detail import load_line_detail
+from kontier.web.pages.review.view import CurrentView, ReviewView
 
 router = APIRouter(prefix=CLIENT_PATH + "/review")
-_PARTS = "review/parts.html"
-_LEARNING = "learning"
-_PATIENCE = 2.0
+_PARTS_TEMPLATE = "review/parts.html"
+_LEARNING_JOB = "learning"
+_WAIT_SECONDS = 2.0
 
 
 @router.get("")
-def page(view: CurrentView, jobs: CurrentJobs, line: Number = 0) -> Response:
-    """The whole page, or while a long history is being learned, the progress of that."""
-    job = next((each for each in jobs.running() if each.kind == _LEARNING), None)
-    job = job or jobs.start(_LEARNING, partial(_learn, view.books))
-    if not job.wait(_PATIENCE):
+def show_page(view: CurrentView, jobs: CurrentJobs, line: QueryNumber = 0) -> Response:
+    """Show the whole page, or the progress while a long history is still being learned."""
+    job = next((job for job in jobs.running() if job.kind == _LEARNING_JOB), None)
+    job = job or jobs.start(_LEARNING_JOB, partial(_learn, view.books))
+    if not job.wait(_WAIT_SECONDS):
         return render(
             view.request, "waiting.html", job=job, title=view.local.gettext("Review"), section="review"
         )
@@ -38,41 +38,44 @@ def page(view: CurrentView, jobs: CurrentJobs, line: Number = 0) -> Response:
 
 
 @router.get("/queue")
-def queue(view: CurrentView, line: Number = 0) -> Response:
-    """Queue and desk, for another filter or another page of the queue."""
-    return view.show(_PARTS, line, done="")
+def show_queue(view: CurrentView, line: QueryNumber = 0) -> Response:
+    """Show the queue and the detail for another filter or another page of the queue."""
+    return view.show(_PARTS_TEMPLATE, line, done="")
 
 
-@router.get("/desk")
-def desk(view: CurrentView, line: Number) -> Response:
-    """Another line on the desk, while the queue stays as it is."""
-    laid = lay_out(view.client, line, view.local)
-    return render(view.request, "review/desk.html", view=view, desk=laid, problem=None)
+@router.get("/detail")
+def show_detail(view: CurrentView, line: QueryNumber) -> Response:
+    """Show another line in the detail, while the queue stays as it is."""
+    detail = load_line_detail(view.client, line, view.local)
+    return render(view.request, "review/detail.html", view=view, detail=detail, problem=None)
 
 
 @router.post("/decide")
-def decide(view: CurrentView, fields: Fields, user: UserName, line: Number, revision: Number) -> Response:
+def decide(
+    view: CurrentView, fields: Fields, user: UserName, line: QueryNumber, revision: QueryNumber
+) -> Response:
     """Book the line, or all open lines of its invoice."""
     books, local = view.books, view.local
     account = fields.get("other", "").strip() or fields.get("account", "")
     if not account:
-        raise InputError(local.gettext("Choose an account first."))
-    stored, advice = books.lines.get(line), shown.recall(view.client.name, line, fields.get("ticket", ""))
+        raise InputError("form.no_account_chosen")
+    stored = books.lines.get(line)
+    advice = shown_advice.recall(view.client.name, line, fields.get("ticket", ""))
     offered = booking(stored.line, account, advice, None, None, once=False)
 
-    def edited(name: str, was: str | None) -> str | None:
-        """What was left alone is for each line of the invoice to take from its own suggestion."""
-        return None if (typed := fields.get(name)) is None or typed.strip() == was else typed
+    def value_if_edited(name: str, shown_value: str | None) -> str | None:
+        """The field's value if the user changed it. With None, each line takes its own suggestion's value."""
+        return None if (typed := fields.get(name)) is None or typed.strip() == shown_value else typed
 
-    return take(
+    return take_step(
         view,
         line,
         lambda: books.review.decide(
             line,
             account,
-            tax_key=edited("tax_key", offered.tax_key),
-            cost_centre=edited("cost_centre", offered.cost_centre),
-            creditor=edited("creditor", fields.get("creditor_shown")),
+            tax_key=value_if_edited("tax_key", offered.tax_key),
+            cost_centre=value_if_edited("cost_centre", offered.cost_centre),
+            creditor=value_if_edited("creditor", fields.get("creditor_shown")),
             once="once" in fields,
             whole_invoice="whole_invoice" in fields,
             revision=revision,
@@ -89,9 +92,9 @@ def decide(view: CurrentView, fields: Fields, user: UserName, line: Number, revi
 
 
 @router.post("/postpone")
-def postpone(view: CurrentView, user: UserName, line: Number, revision: Number) -> Response:
+def postpone(view: CurrentView, user: UserName, line: QueryNumber, revision: QueryNumber) -> Response:
     """Send the line to the end of the queue."""
-    return take(
+    return take_step(
         view,
         line,
         lambda: view.books.review.postpone(line, revision=revision, user=user),
@@ -100,9 +103,9 @@ def postpone(view: CurrentView, user: UserName, line: Number, revision: Number) 
 
 
 @router.post("/reopen")
-def reopen(view: CurrentView, user: UserName, line: Number, revision: Number) -> Response:
+def reopen(view: CurrentView, user: UserName, line: QueryNumber, revision: QueryNumber) -> Response:
     """Take the line's account away, or end its postponement."""
-    return take(
+    return take_step(
         view,
         line,
         lambda: view.books.review.reopen(line, revision=revision, user=user),
@@ -116,21 +119,20 @@ def undo(view: CurrentView, user: UserName) -> Response:
     """Take this person's last step back, and show its line."""
     step = view.books.review.undo(user=user)
     done = view.local.ngettext("Undone for {count} line.", "Undone for {count} lines.", len(step.lines))
-    return view.show(_PARTS, step.lines[0].line.id, done=done)
+    return view.show(_PARTS_TEMPLATE, step.lines[0].line.id, done=done)
 
 
 @router.get("/sure")
-def sure_lines(view: CurrentView) -> Response:
-    """What accepting all sure lines would book, by account."""
-    queued = view.books.review.queue(view.wanted).items
+def preview_sure_lines(view: CurrentView) -> Response:
+    """Show what accepting all sure lines would book, by account."""
     lines: Counter[tuple[str, str, str]] = Counter()
     amounts: dict[tuple[str, str, str], Decimal] = {}
-    for each in queued:
-        if each.advice.sure and not each.line.postponed:
-            first = each.advice.suggestions[0]
-            key = first.account, first.name, each.line.currency
+    for queued in view.books.review.queue(view.line_filter).items:
+        if queued.advice.sure and not queued.line.postponed:
+            best = queued.advice.suggestions[0]
+            key = best.account, best.name, queued.line.currency
             lines[key] += 1
-            amounts[key] = amounts.get(key, Decimal(0)) + (each.advice.amount or 0)
+            amounts[key] = amounts.get(key, Decimal(0)) + (queued.advice.amount or 0)
     precision = view.books.suggestions.precision()
     return render(
         view.request, "review/sure.html", view=view, lines=lines, amounts=amounts, precision=precision
@@ -140,23 +142,27 @@ def sure_lines(view: CurrentView) -> Response:
 @router.post("/sure")
 def accept_sure(view: CurrentView, user: UserName) -> Response:
     """Accept all sure lines that pass the filter, as one step."""
-    count = len(view.books.review.accept_sure(view.wanted, user=user).lines)
+    count = len(view.books.review.accept_sure(view.line_filter, user=user).lines)
     return view.show(
-        _PARTS, done=view.local.ngettext("{count} sure line accepted.", "{count} sure lines accepted.", count)
+        _PARTS_TEMPLATE,
+        done=view.local.ngettext("{count} sure line accepted.", "{count} sure lines accepted.", count),
     )
 
 
-def take(
-    view: View, line: int, act: Callable[[], Step], told: Callable[[Step], str], *, stay: bool = False
+def take_step(
+    view: ReviewView,
+    line: int,
+    perform: Callable[[], Step],
+    describe: Callable[[Step], str],
+    *,
+    stay: bool = False,
 ) -> Response:
-    """Take a step and move on. If someone else was quicker, show the line as it now is, and say so."""
+    """Take a step and show the next line. With `stay`, or after a conflict, show this line again."""
     try:
-        step = act()
+        step = perform()
     except ConflictError as conflict:
-        return view.show(_PARTS, line, conflict.problem, done="")
-    for invoice_id in view.books.reconciliation.in_journal([step.lines[0].line.invoice_id]):
-        view.books.reconciliation.refresh(invoice_id)
-    return view.show(_PARTS, line if stay else 0, done=told(step))
+        return view.show(_PARTS_TEMPLATE, line, conflict.problem, done="")
+    return view.show(_PARTS_TEMPLATE, line if stay else 0, done=describe(step))
 
 
 def _learn(books: Books, progress: Progress) -> None:

@@ -1,4 +1,4 @@
-"""Cutting a line into parts."""
+"""The dialog for splitting a line into parts with their own accounts."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -8,29 +8,31 @@ from fastapi import APIRouter, Response
 from kontier.domain.problems import InputError
 from kontier.domain.review import Part, divide
 from kontier.web.dependencies import CLIENT_PATH, Fields, UserName
-from kontier.web.pages.filters import Number
+from kontier.web.pages.form_values import read_rows
 from kontier.web.pages.local import Local
+from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import render
-from kontier.web.pages.review import shown
-from kontier.web.pages.review.desk import lay_out
-from kontier.web.pages.review.routes import take
+from kontier.web.pages.review import shown_advice
+from kontier.web.pages.review.detail import load_line_detail
+from kontier.web.pages.review.routes import take_step
 from kontier.web.pages.review.view import CurrentView
-from kontier.web.pages.typed import rows_of
 
 router = APIRouter(prefix=CLIENT_PATH + "/review/split")
 
 
 @router.get("")
-def form(view: CurrentView, line: Number) -> Response:
-    """The dialog, with the two best accounts filled in."""
-    return render(view.request, "review/split.html", view=view, desk=lay_out(view.client, line, view.local))
+def show_dialog(view: CurrentView, line: QueryNumber) -> Response:
+    """Show the dialog, with the two best accounts filled in."""
+    return render(
+        view.request, "review/split.html", view=view, detail=load_line_detail(view.client, line, view.local)
+    )
 
 
 @router.post("/preview")
-def preview(view: CurrentView, fields: Fields, line: Number) -> Response:
-    """The parts' amounts, or why they do not add up yet."""
+def preview_split(view: CurrentView, fields: Fields, line: QueryNumber) -> Response:
+    """Show the parts' amounts, or why they do not add up yet."""
     try:
-        parts = list(_parts(fields, view.local))
+        parts = list(_read_parts(fields, view.local))
         amounts = divide(view.books.lines.get(line).line.amount or Decimal(0), parts)
     except InputError as error:
         return render(view.request, "review/split_sum.html", parts=(), problem=error.problem)
@@ -38,20 +40,26 @@ def preview(view: CurrentView, fields: Fields, line: Number) -> Response:
 
 
 @router.post("")
-def split(view: CurrentView, fields: Fields, user: UserName, line: Number, revision: Number) -> Response:
-    """Cut the line and book the parts that have an account."""
-    parts = list(_parts(fields, view.local))
-    advice = shown.recall(view.client.name, line, fields.get("ticket", ""))
-    return take(
+def split_line(
+    view: CurrentView, fields: Fields, user: UserName, line: QueryNumber, revision: QueryNumber
+) -> Response:
+    """Split the line and book the parts that have an account."""
+    parts = list(_read_parts(fields, view.local))
+    advice = shown_advice.recall(view.client.name, line, fields.get("ticket", ""))
+    return take_step(
         view,
         line,
         lambda: view.books.review.split(line, parts, revision=revision, advice=advice, user=user),
-        lambda step: view.local.gettext("The line was split into {count} parts.", count=len(step.lines)),
+        lambda step: view.local.ngettext(
+            "The line was split into {count} part.", "The line was split into {count} parts.", len(step.lines)
+        ),
     )
 
 
-def _parts(fields: Fields, local: Local) -> Iterator[Part]:
-    for account, share, tax_key, cost_centre in rows_of(fields, "account", "share", "tax_key", "cost_centre"):
+def _read_parts(fields: Fields, local: Local) -> Iterator[Part]:
+    for account, share, tax_key, cost_centre in read_rows(
+        fields, "account", "share", "tax_key", "cost_centre"
+    ):
         if account or share:
             value = local.read_amount(share)
             amount, percent = (None, value) if "%" in share else (value, None)

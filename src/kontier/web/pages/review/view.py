@@ -1,4 +1,4 @@
-"""What the review page shows: a page of the queue, and one line on the desk."""
+"""The state of the review page: a page of the queue, and the line that is shown in detail."""
 
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, ClassVar
@@ -11,23 +11,23 @@ from kontier.domain.review import QueuedLine
 from kontier.domain.stored import LineFilter, Page
 from kontier.web.clients import Client
 from kontier.web.dependencies import CurrentClient
-from kontier.web.pages.filters import FILTERS, Number, Wanted
 from kontier.web.pages.local import CurrentLocal, Local
+from kontier.web.pages.parameters import FILTER_PARAMETERS, CurrentLineFilter, QueryNumber
 from kontier.web.pages.rendering import link, render
-from kontier.web.pages.review.desk import lay_out
+from kontier.web.pages.review.detail import load_line_detail
 
 
 @dataclass(frozen=True)
-class View:
-    """One person's place in the queue, as the address holds it.
+class ReviewView:
+    """One person's position in the queue, as the URL holds it.
 
-    `at` is a row of the page. It stays put after a decision, so that the next line moves up into it.
+    `at` is the selected row of the page. It stays after a decision, so that the next line moves up into it.
     """
 
     request: Request
     client: Client
     local: Local
-    wanted: LineFilter
+    line_filter: LineFilter
     offset: int
     at: int
     size: ClassVar[int] = 15
@@ -38,42 +38,53 @@ class View:
 
     @property
     def filters(self) -> dict[str, str]:
-        return {name: value for name in FILTERS if (value := self.request.query_params.get(name))}
+        """The filter's parameters as they stand in the URL."""
+        return {name: value for name in FILTER_PARAMETERS if (value := self.request.query_params.get(name))}
 
     def url(self, path: str = "", **changes: object) -> str:
-        """An address below the review page that keeps this place."""
-        place = {**self.filters, "offset": self.offset, "at": self.at}
-        return link(f"{self.client.url}/review{path}", **(place | changes))
+        """A URL below the review page that keeps this position."""
+        position = {**self.filters, "offset": self.offset, "at": self.at}
+        return link(f"{self.client.url}/review{path}", **(position | changes))
 
     def show(
         self, template: str, line_id: int = 0, problem: Problem | None = None, **context: Any
     ) -> Response:
-        """The queue as it now stands, with this line on the desk or else the one at this place."""
+        """Render the current queue, with this line in the detail or else the one in the selected row."""
         page = self._page()
-        ids = [each.line.line.id for each in page.items]
-        at = ids.index(line_id) if line_id in ids else max(min(self.at, len(ids) - 1), 0)
+        line_ids = [queued.line.line.id for queued in page.items]
+        at = line_ids.index(line_id) if line_id in line_ids else max(min(self.at, len(line_ids) - 1), 0)
         view = replace(self, offset=page.offset, at=at)
-        shown = line_id or (ids[at] if ids else 0)
-        desk = lay_out(self.client, shown, self.local) if shown else None
-        counts = {} if desk else self.books.lines.counts()
+        detail_line_id = line_id or (line_ids[at] if line_ids else 0)
+        detail = load_line_detail(self.client, detail_line_id, self.local) if detail_line_id else None
+        counts = {} if detail else self.books.lines.counts()
         return render(
-            self.request, template, view=view, page=page, desk=desk, counts=counts, problem=problem, **context
+            self.request,
+            template,
+            view=view,
+            page=page,
+            detail=detail,
+            counts=counts,
+            problem=problem,
+            **context,
         )
 
     def _page(self) -> Page[QueuedLine]:
-        page = self.books.review.queue(self.wanted, self.offset, self.size)
-        return page if page.items or not self.offset else self.books.review.queue(self.wanted, 0, self.size)
+        """The queue's page at the offset, or its first page once that has become empty."""
+        page = self.books.review.queue(self.line_filter, self.offset, self.size)
+        return (
+            page if page.items or not self.offset else self.books.review.queue(self.line_filter, 0, self.size)
+        )
 
 
-async def _view(
+async def _read_view(
     request: Request,
     client: CurrentClient,
     local: CurrentLocal,
-    wanted: Wanted,
-    offset: Number = 0,
-    at: Number = 0,
-) -> View:
-    return View(request, client, local, wanted, offset, at)
+    line_filter: CurrentLineFilter,
+    offset: QueryNumber = 0,
+    at: QueryNumber = 0,
+) -> ReviewView:
+    return ReviewView(request, client, local, line_filter, offset, at)
 
 
-CurrentView = Annotated[View, Depends(_view)]
+CurrentView = Annotated[ReviewView, Depends(_read_view)]

@@ -2,32 +2,32 @@
 
 import { newestOnly, on } from "./parts.js";
 
-const askNewest = newestOnly();
+const fetchNewest = newestOnly();
 const list = Object.assign(document.createElement("div"), { id: "completions", className: "completions" });
 list.popover = "manual";
 list.role = "listbox";
 list.tabIndex = -1;
-let owner = null;
+let activeInput = null;
 let loading = null;
 
 const options = () => [...list.querySelectorAll('[role="option"]')];
-const marked = () => list.querySelector('[aria-selected="true"]');
+const selectedOption = () => list.querySelector('[aria-selected="true"]');
 
-function mark(option) {
-  for (const each of options()) each.ariaSelected = String(each === option);
-  if (!option) return owner.removeAttribute("aria-activedescendant");
-  owner.setAttribute("aria-activedescendant", option.id);
+function selectOption(option) {
+  for (const other of options()) other.ariaSelected = String(other === option);
+  if (!option) return activeInput.removeAttribute("aria-activedescendant");
+  activeInput.setAttribute("aria-activedescendant", option.id);
   option.scrollIntoView({ block: "nearest" });
 }
 
 function hide() {
   list.remove();
-  owner?.removeAttribute("aria-activedescendant");
-  if (owner) owner.ariaExpanded = "false";
-  owner = null;
+  activeInput?.removeAttribute("aria-activedescendant");
+  if (activeInput) activeInput.ariaExpanded = "false";
+  activeInput = null;
 }
 
-function place(input) {
+function positionList(input) {
   const box = input.getBoundingClientRect();
   const below = innerHeight - box.bottom;
   const upwards = below < 200 && box.top > below;
@@ -42,28 +42,28 @@ function place(input) {
 }
 
 async function show(input) {
-  const answer = await askNewest(`${input.dataset.complete}?${new URLSearchParams({ text: input.value })}`);
+  const answer = await fetchNewest(`${input.dataset.complete}?${new URLSearchParams({ text: input.value })}`);
   if (!answer?.ok || document.activeElement !== input) return;
   hide();
   if (!answer.content.children.length) return;
-  owner = input;
+  activeInput = input;
   list.replaceChildren(answer.content);
   list.ariaLabel = input.ariaLabel ?? input.labels[0].firstElementChild.textContent;
   (input.closest("dialog") ?? document.querySelector("main")).append(list);
-  place(input);
+  positionList(input);
   list.showPopover();
   input.ariaExpanded = "true";
-  mark(marked());
+  selectOption(selectedOption());
 }
 
 function load(input) {
-  const mine = show(input).finally(() => {
-    if (loading === mine) loading = null;
+  const request = show(input).finally(() => {
+    if (loading === request) loading = null;
   });
-  loading = mine;
+  loading = request;
 }
 
-/** Without an option, what was typed stands. */
+/** Fills the input with the option's value. Without an option, the typed text stays. */
 function choose(input, option, key) {
   const value = option ? option.dataset.value : input.value.trim();
   const detail = { exact: key?.key === "Enter" && input.value.trim() === value, shift: key?.shiftKey };
@@ -73,7 +73,7 @@ function choose(input, option, key) {
   if (key?.key !== "Tab") input.dispatchEvent(new CustomEvent("completed", { bubbles: true, detail }));
 }
 
-function prepare() {
+function prepareInputs() {
   for (const input of document.querySelectorAll("[data-complete]:not([role])")) {
     Object.assign(input, { role: "combobox", ariaExpanded: "false", ariaAutoComplete: "list", autocomplete: "off" });
     input.setAttribute("aria-controls", list.id);
@@ -88,16 +88,16 @@ on("keydown", "[data-complete]", async (input, event) => {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step) {
     event.preventDefault();
-    if (!owner) return load(input);
+    if (!activeInput) return load(input);
     const all = options();
-    mark(all.at(Math.max(all.indexOf(marked()) + step, -1) % all.length));
-  } else if (event.key === "Enter" && (owner || loading)) {
+    selectOption(all.at(Math.max(all.indexOf(selectedOption()) + step, -1) % all.length));
+  } else if (event.key === "Enter" && (activeInput || loading)) {
     event.preventDefault();
     await loading; // quick typists press Enter before the list for their last key is there
-    choose(input, owner && marked(), event);
-  } else if (event.key === "Tab" && owner && marked() && !loading) {
-    choose(input, marked(), event);
-  } else if (event.key === "Escape" && owner) {
+    choose(input, activeInput && selectedOption(), event);
+  } else if (event.key === "Tab" && activeInput && selectedOption() && !loading) {
+    choose(input, selectedOption(), event);
+  } else if (event.key === "Escape" && activeInput) {
     event.preventDefault();
     hide();
   }
@@ -107,7 +107,7 @@ on("focusout", "[data-complete]", hide);
 list.addEventListener("mousedown", (event) => {
   event.preventDefault();
   const option = event.target.closest('[role="option"]');
-  if (option) choose(owner, option);
+  if (option) choose(activeInput, option);
 });
-document.addEventListener("swapped", prepare);
-prepare();
+document.addEventListener("swapped", prepareInputs);
+prepareInputs();

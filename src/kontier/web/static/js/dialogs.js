@@ -1,9 +1,9 @@
 // Pages that open above the current one, and the question before a step that is hard to take back.
 
-import { ask, on, swap } from "./parts.js";
+import { fetchPart, on, swap } from "./parts.js";
 
 export async function openDialog(url) {
-  const { ok, content } = await ask(url);
+  const { ok, content } = await fetchPart(url);
   if (!ok) return swap(content);
   const dialog = content.querySelector("dialog");
   dialog.dataset.passing = "";

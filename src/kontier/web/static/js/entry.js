@@ -8,7 +8,7 @@ function numberRows() {
   form.querySelectorAll(".offered").forEach((offered, place) => (offered.id = `offered-${place}`));
 }
 
-function moveOn(field) {
+function focusNextField(field) {
   const stops = [...form.querySelectorAll('input:not([type="hidden"], [type="checkbox"]), .primary')];
   stops[stops.indexOf(field) + 1].focus();
 }
@@ -18,14 +18,14 @@ on("click", ".offered [data-account]", (button) => {
   account.value = button.dataset.account;
   account.focus();
 });
-on("completed", "#entry input", moveOn);
+on("completed", "#entry input", focusNextField);
 
-// On the window, so that the list of completions has had its say.
+// On the window, so that the list of completions handles the key first.
 addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !form.contains(event.target)) return;
   if (event.ctrlKey || event.metaKey) form.requestSubmit();
   else if (!event.target.matches("input")) return;
-  else if (!event.defaultPrevented) moveOn(event.target);
+  else if (!event.defaultPrevented) focusNextField(event.target);
   event.preventDefault();
 });
 

@@ -1,15 +1,15 @@
 // Forms that are sent without leaving the page, so that an error costs nothing that was typed.
 
 import { confirmed } from "./dialogs.js";
-import { ask, newestOnly, on, swap, toast } from "./parts.js";
+import { fetchPart, newestOnly, on, swap, toast } from "./parts.js";
 
-const PAUSE = 120;
-const askLive = newestOnly();
-let waiting;
+const TYPING_PAUSE_MS = 120;
+const fetchLive = newestOnly();
+let refreshTimer;
 
 export const fieldsOf = (form, submitter) => new URLSearchParams(new FormData(form, submitter));
 
-export function complain(form, content) {
+export function showFormError(form, content) {
   const notice = content.querySelector(".notice");
   if (form.matches(".inline") && !form.closest("dialog")) return toast(notice);
   form.insertBefore(notice, form.querySelector(":scope > .conclusion"));
@@ -21,16 +21,16 @@ export async function send(form, body, url = form.getAttribute("action")) {
   if (form.ariaBusy === "true") return;
   form.ariaBusy = "true";
   form.querySelector(":scope > .notice.bad")?.remove();
-  const { ok, content } = await ask(url, body);
+  const { ok, content } = await fetchPart(url, body);
   form.ariaBusy = "false";
-  if (!ok) return complain(form, content);
+  if (!ok) return showFormError(form, content);
   form.closest("dialog")?.close();
   swap(content);
   document.dispatchEvent(new Event("sent"));
 }
 
 export async function refresh(form) {
-  const answer = await askLive(form.dataset.live, fieldsOf(form));
+  const answer = await fetchLive(form.dataset.live, fieldsOf(form));
   if (answer?.ok) swap(answer.content);
 }
 
@@ -43,8 +43,8 @@ on("submit", "form[data-send]", async (form, event) => {
 });
 
 on("input", "form[data-live]", (form) => {
-  clearTimeout(waiting);
-  waiting = setTimeout(() => refresh(form), PAUSE);
+  clearTimeout(refreshTimer);
+  refreshTimer = setTimeout(() => refresh(form), TYPING_PAUSE_MS);
 });
 
 on("change", "[data-submit]", (control) => control.form.requestSubmit());

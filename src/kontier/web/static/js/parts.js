@@ -8,8 +8,8 @@ function parse(html) {
   return template.content;
 }
 
-/** Resolves to { ok, status, content }. Where it is not ok, `content` holds a notice. */
-export async function ask(url, body) {
+/** Requests a part, by POST if there is a body. Resolves to { ok, status, content }. If not ok, `content` is a notice. */
+export async function fetchPart(url, body) {
   const method = body ? "POST" : "GET";
   try {
     const response = await fetch(url, { method, body, headers: { "X-Part": "1", "X-CSRF-Token": csrf } });
@@ -44,26 +44,26 @@ export function swap(content) {
 function replace(old, part) {
   const scrolled = [...old.querySelectorAll(".scroll")].map(({ scrollLeft, scrollTop }) => ({ scrollLeft, scrollTop }));
   old.replaceWith(part);
-  part.querySelectorAll(".scroll").forEach((each, index) => Object.assign(each, scrolled[index]));
+  part.querySelectorAll(".scroll").forEach((element, index) => Object.assign(element, scrolled[index]));
 }
 
 export function toast(notice) {
   document.getElementById("toasts").replaceChildren(notice);
-  fade(notice);
+  dismissLater(notice);
 }
 
-/** Good news goes by itself; a problem stays until it is clicked or replaced. */
-export function fade(notice) {
+/** Removes a notice on a click, and after some seconds unless it reports a problem. */
+export function dismissLater(notice) {
   notice.addEventListener("click", () => notice.remove());
   if (!notice.matches(".bad")) setTimeout(() => notice.remove(), 6000);
 }
 
-/** A function like `ask` that resolves to null where a later call has overtaken this one. */
+/** A function like `fetchPart` that resolves to null where a later call has overtaken this one. */
 export function newestOnly() {
   let newest = 0;
   return async (url, body) => {
     const turn = ++newest;
-    const answer = await ask(url, body);
+    const answer = await fetchPart(url, body);
     return turn === newest ? answer : null;
   };
 }

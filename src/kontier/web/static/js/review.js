@@ -1,25 +1,25 @@
 // The review page: moving through the queue, choosing an account, and the keys for all of it.
 
-import { ask, newestOnly, on, swap } from "./parts.js";
+import { fetchPart, newestOnly, on, swap } from "./parts.js";
 
-const PAUSE = 200;
-const SAME_NUMBER = 700; // a digit this soon after another is part of an account number
-const askNewest = newestOnly();
+const TYPING_PAUSE_MS = 200;
+const DIGIT_GAP_MS = 700; // a digit this soon after another is part of an account number
+const fetchNewest = newestOnly();
 const byId = (id) => document.getElementById(id);
 const form = () => byId("decision");
-let moving = 0;
-let searching;
+let pendingRequests = 0;
+let searchTimer;
 let lastDigit = { key: "", at: -Infinity };
-let shownDesk;
+let shownDetail;
 
 // --- Moving
 
 async function load(address, part) {
   const url = new URL(address, location);
   url.pathname += part;
-  moving++;
-  const answer = await askNewest(url);
-  moving--;
+  pendingRequests++;
+  const answer = await fetchNewest(url);
+  pendingRequests--;
   if (answer) swap(answer.content);
 }
 
@@ -35,31 +35,31 @@ function open(link) {
   const line = link.dataset.line;
   if (line) markQueued(line);
   const queued = document.querySelector(".queued[aria-current]");
-  load((line && queued ? queued : link).href, line ? "/desk" : "/queue");
+  load((line && queued ? queued : link).href, line ? "/detail" : "/queue");
 }
 
-function move(selector, step) {
+function adjacentRow(selector, step) {
   const rows = [...document.querySelectorAll(selector)];
   return rows[rows.findIndex((row) => row.ariaCurrent) + step];
 }
 
 function moveInQueue(step) {
-  open(move(".queued", step) ?? document.querySelector(`#queue [rel="${step > 0 ? "next" : "prev"}"]`));
+  open(adjacentRow(".queued", step) ?? document.querySelector(`#queue [rel="${step > 0 ? "next" : "prev"}"]`));
 }
 
 function filter() {
-  clearTimeout(searching);
+  clearTimeout(searchTimer);
   return load(`${byId("filter").action}?${new URLSearchParams(new FormData(byId("filter")))}`, "/queue");
 }
 
-function settle() {
-  if (shownDesk === byId("desk")) return;
-  shownDesk = byId("desk");
-  markQueued(shownDesk.dataset.line);
+function setUpDetail() {
+  if (shownDetail === byId("detail")) return;
+  shownDetail = byId("detail");
+  markQueued(shownDetail.dataset.line);
   document.querySelector(".item[aria-current]")?.scrollIntoView({ block: "nearest" });
-  history.replaceState(null, "", shownDesk.dataset.address);
+  history.replaceState(null, "", shownDetail.dataset.address);
   if (byId("reasons")) byId("reasons").open = localStorage.getItem("reasons") !== "hidden";
-  if (document.activeElement === document.body || shownDesk.contains(document.activeElement)) leaveField();
+  if (document.activeElement === document.body || shownDetail.contains(document.activeElement)) leaveField();
 }
 
 function leaveField() {
@@ -69,8 +69,8 @@ function leaveField() {
 
 // --- Choosing an account
 
-/** The tax key and cost centre follow the account, unless the user has typed their own. */
-function follow(source, account) {
+/** Sets the tax key and cost centre that go with the account, unless the user has typed their own. */
+function updateDependentFields(source, account) {
   const { tax_key: taxKey, cost_centre: costCentre } = form().elements;
   if (!taxKey.dataset.edited) taxKey.value = source.dataset.taxKey;
   if (!costCentre.dataset.edited) costCentre.value = source.dataset.costCentre;
@@ -86,7 +86,7 @@ function chooseOffer(radio) {
   if (!radio) return;
   radio.checked = true;
   byId("other").value = "";
-  follow(radio, radio.value);
+  updateDependentFields(radio, radio.value);
   for (const why of document.querySelectorAll(".why")) why.hidden = why.dataset.account !== radio.value;
 }
 
@@ -94,11 +94,11 @@ function typeAccount(input) {
   const account = input.value.trim();
   if (!account) return chooseOffer(offers()[0]);
   for (const radio of offers()) radio.checked = false;
-  follow(offers().find((radio) => radio.value === account) ?? form(), account);
+  updateDependentFields(offers().find((radio) => radio.value === account) ?? form(), account);
 }
 
-function digit(event) {
-  const earlier = event.timeStamp - lastDigit.at < SAME_NUMBER ? lastDigit.key : "";
+function handleDigit(event) {
+  const earlier = event.timeStamp - lastDigit.at < DIGIT_GAP_MS ? lastDigit.key : "";
   lastDigit = { key: event.key, at: event.timeStamp };
   if (!earlier && "123".includes(event.key)) return chooseOffer(offers()[event.key - 1]);
   byId("other").value = earlier;
@@ -108,9 +108,9 @@ function digit(event) {
 // --- Keys
 
 async function undo() {
-  moving++;
-  const { content } = await ask(byId("desk").dataset.undo, new URLSearchParams());
-  moving--;
+  pendingRequests++;
+  const { content } = await fetchPart(byId("detail").dataset.undo, new URLSearchParams());
+  pendingRequests--;
   swap(content);
 }
 
@@ -126,7 +126,7 @@ function showFilters() {
   byId("filters").querySelector("input").focus();
 }
 
-const ANYTIME = {
+const PAGE_KEYS = {
   ArrowDown: () => moveInQueue(1),
   ArrowUp: () => moveInQueue(-1),
   "/": () => byId("search").focus(),
@@ -134,12 +134,12 @@ const ANYTIME = {
   "?": () => byId("keys").showModal(),
 };
 
-// These wait for the line on its way, so that nobody books what they have not seen.
-const ON_THE_LINE = {
+// These keys are ignored while a line is loading, so that nobody books what they have not seen.
+const LINE_KEYS = {
   Enter: press("book"),
   "Shift+Enter": () => (byId("book-invoice") ?? byId("book"))?.click(),
-  ArrowRight: () => open(move(".item", 1)),
-  ArrowLeft: () => open(move(".item", -1)),
+  ArrowRight: () => open(adjacentRow(".item", 1)),
+  ArrowLeft: () => open(adjacentRow(".item", -1)),
   a: edit("other"),
   t: edit("tax_key"),
   c: edit("cost_centre"),
@@ -154,32 +154,32 @@ const ON_THE_LINE = {
   "Shift+a": press("accept-sure"),
 };
 
-function nameOf(event) {
+function keyName(event) {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   return event.shiftKey && /^([a-z]|Enter)$/.test(key) ? `Shift+${key}` : key;
 }
 
-function inField(event, key) {
+function handleKeyInField(event, key) {
   if (key === "Escape" && !event.defaultPrevented) leaveField();
   if (key !== "Shift+Enter" || event.defaultPrevented || !form()?.contains(event.target)) return;
   event.preventDefault();
-  ON_THE_LINE[key]();
+  LINE_KEYS[key]();
 }
 
-// On the window, so that the list of completions has had its say.
+// On the window, so that the list of completions handles the key first.
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || !event.key || document.querySelector("dialog[open]")) return;
-  const key = nameOf(event);
-  if (event.target.matches('select, input:not([type="radio"], [type="checkbox"])')) return inField(event, key);
+  const key = keyName(event);
+  if (event.target.matches('select, input:not([type="radio"], [type="checkbox"])')) return handleKeyInField(event, key);
   if (key === "Enter" && event.target.matches("a, button, summary")) return;
   if (key.startsWith("Arrow") && event.target.matches('[type="radio"]:focus-visible, .invoice')) return;
-  const ready = !moving && !event.repeat && form()?.ariaBusy !== "true";
-  if (/^\d$/.test(key)) return void (ready && form() && digit(event));
-  if (!(key in ANYTIME || key in ON_THE_LINE)) return;
+  const ready = !pendingRequests && !event.repeat && form()?.ariaBusy !== "true";
+  if (/^\d$/.test(key)) return void (ready && form() && handleDigit(event));
+  if (!(key in PAGE_KEYS || key in LINE_KEYS)) return;
   event.preventDefault();
   lastDigit.at = -Infinity;
-  if (key in ANYTIME) ANYTIME[key]();
-  else if (ready) ON_THE_LINE[key]();
+  if (key in PAGE_KEYS) PAGE_KEYS[key]();
+  else if (ready) LINE_KEYS[key]();
 });
 
 on("click", "a[data-line], #queue .pager a", (link, event) => {
@@ -190,7 +190,7 @@ on("click", "a[data-line], #queue .pager a", (link, event) => {
 });
 on("click", "#undo", () => (leaveField(), undo()));
 on("click", "#more-filters", showFilters);
-on("click", "#show-keys", ANYTIME["?"]);
+on("click", "#show-keys", PAGE_KEYS["?"]);
 on("click", "#reasons > summary", () => localStorage.setItem("reasons", byId("reasons").open ? "hidden" : "shown"));
 on("change", '#decision [name="account"]', chooseOffer);
 on("input", "#other", typeAccount);
@@ -198,12 +198,12 @@ on("input", "#decision .field input", (input) => (input.dataset.edited = "yes"))
 on("completed", "#other", (input, event) => {
   leaveField();
   // A whole account number and Enter books at once; a name found by searching is shown first.
-  if (event.detail.exact) ON_THE_LINE[event.detail.shift ? "Shift+Enter" : "Enter"]();
+  if (event.detail.exact) LINE_KEYS[event.detail.shift ? "Shift+Enter" : "Enter"]();
 });
 on("completed", "#filter", filter);
 on("input", "#search", () => {
-  clearTimeout(searching);
-  searching = setTimeout(filter, PAUSE);
+  clearTimeout(searchTimer);
+  searchTimer = setTimeout(filter, TYPING_PAUSE_MS);
 });
 on("submit", "#filter", (_, event) => {
   event.preventDefault();
@@ -211,6 +211,6 @@ on("submit", "#filter", (_, event) => {
   filter();
 });
 // A closed dialog gives the focus back to its link, where Enter would open it again instead of booking.
-on("close", "dialog", () => document.activeElement.matches("#desk a, #queue a, #show-keys") && leaveField());
-document.addEventListener("swapped", settle);
-settle();
+on("close", "dialog", () => document.activeElement.matches("#detail a, #queue a, #show-keys") && leaveField());
+document.addEventListener("swapped", setUpDetail);
+setUpDetail();

@@ -1,11 +1,11 @@
 // Sending chosen or dropped files and folders, each under its path.
 
-import { complain, send } from "./forms.js";
+import { showFormError, send } from "./forms.js";
 import { on } from "./parts.js";
 
 const form = document.getElementById("drop");
 
-/** A directory is read in portions, until one comes back empty. */
+/** Yields [file, path] for all files below an entry. A directory is read in portions, until one is empty. */
 async function* filesIn(entry) {
   if (entry.isFile) {
     yield [await new Promise((done, fail) => entry.file(done, fail)), entry.fullPath.slice(1)];
@@ -14,7 +14,7 @@ async function* filesIn(entry) {
   const reader = entry.createReader();
   let entries;
   while ((entries = await new Promise((done, fail) => reader.readEntries(done, fail))).length) {
-    for (const each of entries) yield* filesIn(each);
+    for (const child of entries) yield* filesIn(child);
   }
 }
 
@@ -24,20 +24,20 @@ function upload(files) {
   return send(form, body);
 }
 
-async function dropped(transfer) {
+async function uploadDropped(transfer) {
   // The items are gone once this event's handler has waited for anything.
   const items = [...transfer.items].filter((item) => item.kind === "file");
-  const given = items.map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
+  const entriesAndFiles = items.map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
   const files = [];
   try {
-    for (const [entry, file] of given) {
+    for (const [entry, file] of entriesAndFiles) {
       if (!entry) files.push([file, file.name]);
-      else for await (const found of filesIn(entry)) files.push(found);
+      else for await (const fileAndPath of filesIn(entry)) files.push(fileAndPath);
     }
   } catch {
-    return complain(form, document.getElementById("unopened").content.cloneNode(true));
+    return showFormError(form, document.getElementById("unopened").content.cloneNode(true));
   }
-  if (given.length) upload(files);
+  if (entriesAndFiles.length) upload(files);
 }
 
 on("click", "[data-pick]", (button) => document.getElementById(button.dataset.pick).click());
@@ -55,5 +55,5 @@ addEventListener("dragleave", () => form.classList.remove("over"));
 addEventListener("drop", (event) => {
   event.preventDefault();
   form.classList.remove("over");
-  dropped(event.dataTransfer);
+  uploadDropped(event.dataTransfer);
 });

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 from samples.ledger import add, open_invoices, small_firm, totals
 from samples.server import serving
-from samples.workbench import CLIENT, on_desk, open_dialog, review, step
+from samples.workbench import expect_detail, open_dialog, review, step
 
 
 @pytest.fixture
@@ -12,14 +12,14 @@ def ids(books):
 
 
 def accounts(books, ids):
-    return [each.line.account for each in books.lines.by_ids(ids)]
+    return [stored.line.account for stored in books.lines.by_ids(ids)]
 
 
 def test_doubtful_lines_come_first_and_enter_accepts(books, ids, page):
     review(page)
-    on_desk(page, "Aquarium")
+    expect_detail(page, "Aquarium")
     step(page, "ArrowDown")
-    on_desk(page, "Kopierpapier")
+    expect_detail(page, "Kopierpapier")
     step(page, "Enter")
     expect(page.locator("#done")).to_contain_text("1 line booked to 4930.")
     (entry,) = books.review.trail().items
@@ -30,7 +30,7 @@ def test_doubtful_lines_come_first_and_enter_accepts(books, ids, page):
 
 def test_an_alternative_brings_its_own_tax_key_unless_one_was_typed(books, ids, page):
     review(page, ids[0])
-    place = page.locator('[name="account"]').evaluate_all("all => all.map(each => each.value)").index("4650")
+    place = page.locator('[name="account"]').evaluate_all("radios => radios.map(r => r.value)").index("4650")
     page.keyboard.press("c")
     page.keyboard.type("K9")
     page.keyboard.press("Escape")
@@ -92,20 +92,6 @@ def test_the_whole_invoice_in_one_step(books, ids, page):
     assert accounts(books, ids) == ["4930", "4930", "4930", ""]
 
 
-def test_splitting_with_local_numbers(books, ids, visit, accessible):
-    page = visit(locale="de-DE")
-    review(page, ids[2])
-    dialog = open_dialog(page, "s")
-    page.keyboard.type("170,5")
-    expect(dialog.locator("#split-sum")).to_contain_text("zwischen null und dem Positionsbetrag 100,01")
-    dialog.get_by_label("Betrag oder %").first.fill("70 %")
-    expect(dialog.locator("#split-sum")).to_contain_text("70,01 (4930) + 30,00")
-    accessible(page)
-    step(page, "Enter")
-    parts = books.lines.invoice(books.lines.get(ids[2]).line.invoice_id).lines[2:]
-    assert [str(each.line.amount) for each in parts] == ["70.01", "30.00"]
-
-
 def test_postponed_lines_stay_out_of_accepting_the_sure(books, ids, page, accessible):
     review(page, ids[0])
     step(page, "p")
@@ -114,20 +100,6 @@ def test_postponed_lines_stay_out_of_accepting_the_sure(books, ids, page, access
     accessible(page)
     step(page, "Enter")
     assert accounts(books, ids) == ["", "4930", "4930", ""]
-
-
-def test_every_count_leads_to_its_postings(ids, page, accessible):
-    review(page, ids[0])
-    expect(page.locator(".why:visible .case mark").first).to_have_text("Kopierpapier")
-    expect(page.locator(".why:visible .paths .goal")).to_contain_text("4930")
-    count = page.locator(".reason a").first
-    claimed = count.inner_text()
-    count.click()
-    dialog = page.locator("dialog[open]")
-    expect(dialog.locator(".pager")).to_contain_text(f"1–50 of {claimed}")
-    dialog.get_by_role("link", name="Next").click()
-    expect(dialog.locator(".pager")).to_contain_text(f"51–100 of {claimed}")
-    accessible(page)
 
 
 def test_searching_and_paging_the_queue_by_key(books, ids, page):
@@ -163,22 +135,6 @@ def test_two_people_on_one_line_get_a_conflict_message(books, ids, visit, tmp_pa
         "Bea changed this line since you saw it; it is now booked to 4920."
     )
     assert accounts(books, ids)[0] == "4920"
-
-
-def test_the_trail_keeps_what_was_shown_not_what_came_later(books, ids, page, accessible):
-    review(page, ids[0])
-    books.review.decide(ids[1], "4920", user="Bea")
-    step(page, "Enter")
-    entry = books.review.trail(line_id=ids[0]).items[0]
-    assert (entry.action, entry.advice.suggestions[0].account) == ("accept", "4930")
-    page.goto(f"{CLIENT}/trail")
-    page.locator("tbody summary").first.click()
-    expect(page.locator("tbody tr").first).to_contain_text("earlier lines went to 4930")
-    page.get_by_role("button", name="Undo").first.click()
-    accessible(page)
-    page.get_by_role("button", name="Confirm").click()
-    expect(page.locator("tbody tr")).to_have_count(3)
-    assert accounts(books, ids)[:2] == ["", "4920"]
 
 
 def test_without_a_history_an_account_is_added_on_the_spot(books, page, accessible):

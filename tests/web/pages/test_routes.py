@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 from samples.ledger import HISTORY, INVOICES, JOURNAL, add, table
-from samples.workbench import CLIENT, choose_files, heading, on_desk, open_dialog, review
+from samples.workbench import CLIENT, choose_files, expect_detail, heading, open_dialog, review
 
 from kontier import Source
 from kontier.domain.knowledge import ExpertRule
@@ -76,7 +76,7 @@ def test_hostile_text_stays_text(books, page):
         page.goto(CLIENT + path)
         still_text()
     review(page, 9)
-    on_desk(page, HOSTILE)
+    expect_detail(page, HOSTILE)
     for key in "sr":
         open_dialog(page, key)
         still_text()

@@ -6,8 +6,8 @@ from samples.einvoices import ubl
 from kontier import Books, KontierError
 from kontier.books.importing.reading import read
 from kontier.demo.build import fill, make
-from kontier.demo.company import company
-from kontier.demo.story import story
+from kontier.demo.company import load_company
+from kontier.demo.scenario import build_scenario
 from kontier.domain.files import Source
 from kontier.domain.reconciliation import Status
 from kontier.domain.stored import LineState
@@ -24,24 +24,29 @@ def test_reconciling_recovers_novembers_accounts(made):
     folder, demo = made
     planted = {
         (invoice.supplier.name, invoice.number, position): line.account
-        for invoice in story(company()).november
+        for invoice in build_scenario(load_company()).november
         for position, line in enumerate(invoice.lines, 1)
     }
     findings = demo.reconciled.findings
     with Books(folder / "books.kontier") as books:
-        certain = books.lines.by_ids(each.id for each in findings if each.status is Status.CERTAIN)
+        certain = books.lines.by_ids(finding.id for finding in findings if finding.status is Status.CERTAIN)
     assert len(certain) > 0.9 * len(planted)
     assert all(
-        x.account == planted[x.supplier, x.invoice, x.position] for x in (each.line for each in certain)
+        line.account == planted[line.supplier, line.invoice, line.position]
+        for line in (stored.line for stored in certain)
     )
-    assert {Status.AMBIGUOUS, Status.UNMATCHED} <= {each.status for each in findings}
+    assert {Status.AMBIGUOUS, Status.UNMATCHED} <= {finding.status for finding in findings}
 
 
 def test_work_is_left_in_the_inbox(made):
     with Books(made[0] / "books.kontier") as books:
         assert 150 < books.lines.counts()[LineState.OPEN] < 400
         assert [file.name for file in books.lines.waiting().items] == ["inbox/Scan_0001.pdf"]
-        assert 0.5 < sum(sure := [x.sure for x in books.suggestions.for_open_lines()]) / len(sure) < 0.97
+        assert (
+            0.5
+            < sum(sure := [advice.sure for advice in books.suggestions.for_open_lines()]) / len(sure)
+            < 0.97
+        )
 
 
 def test_the_export_is_a_datev_batch(made):
@@ -56,8 +61,8 @@ def test_the_examples_are_new_to_the_books_and_the_rest_is_known(made):
     with Books(folder / "books.kontier") as books:
         new = books.imports.add([folder / "new", folder / "new-invoices.csv"], dry_run=True)
         old = books.imports.add([folder / "history.csv", folder / "invoices-2025-11"], dry_run=True)
-    assert [each.outcome for each in new.files] == ["imported"] * 5
-    assert {each.outcome for each in old.files} == {"duplicate"}
+    assert [file.outcome for file in new.files] == ["imported"] * 5
+    assert {file.outcome for file in old.files} == {"duplicate"}
 
 
 def test_a_second_run_keeps_the_books_and_the_users_files(made, kontier):

@@ -1,4 +1,4 @@
-"""The advice that people have before them, kept so that the trail records just that and not a newer one."""
+"""Remembers the advice on people's screens, so that the trail records it and not newer advice."""
 
 import secrets
 import threading
@@ -6,21 +6,21 @@ from collections import OrderedDict
 
 from kontier.domain.suggestions import Advice
 
-_KEPT = 2000
+_MAX_REMEMBERED = 2000
 _advice: OrderedDict[tuple[str, int, str], Advice] = OrderedDict()
 _lock = threading.Lock()
 
 
 def remember(client: str, advice: Advice) -> str:
-    """A ticket for the form that decides the line."""
+    """Keep the advice, and return a random ticket that the line's form sends back."""
     ticket = secrets.token_hex(8)
     with _lock:
         _advice[client, advice.line_id, ticket] = advice
-        if len(_advice) > _KEPT:
+        if len(_advice) > _MAX_REMEMBERED:
             _advice.popitem(last=False)
     return ticket
 
 
 def recall(client: str, line_id: int, ticket: str) -> Advice | None:
-    """What was shown, unless the page is older than the server's memory."""
+    """The advice for a ticket, or None if it has been evicted or the server has restarted."""
     return _advice.get((client, line_id, ticket))

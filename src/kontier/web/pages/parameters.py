@@ -1,22 +1,22 @@
-"""The filter on lines that a page's address holds."""
+"""Parameters that pages take from their URL: ids, offsets and the filter on lines."""
 
 from typing import Annotated
 
 from fastapi import Depends, Path, Query
 
 from kontier.domain.stored import LineFilter, LineState
+from kontier.web.pages.form_values import read_option
 from kontier.web.pages.local import CurrentLocal
-from kontier.web.pages.typed import choice
 
-_LARGEST = 2**31 - 1
-Number = Annotated[int, Query(ge=0, le=_LARGEST)]
+_MAX_INTEGER = 2**31 - 1
+QueryNumber = Annotated[int, Query(ge=0, le=_MAX_INTEGER)]
 """An id or an offset in a query."""
-Id = Annotated[int, Path(ge=0, le=_LARGEST)]
+PathId = Annotated[int, Path(ge=0, le=_MAX_INTEGER)]
 
-FILTERS = ("state", "text", "supplier", "account", "area", "since", "until", "import_id")
+FILTER_PARAMETERS = ("state", "text", "supplier", "account", "area", "since", "until", "import_id")
 
 
-async def _wanted(
+async def _read_line_filter(
     local: CurrentLocal,
     state: str = "",
     text: str = "",
@@ -25,10 +25,10 @@ async def _wanted(
     area: str = "",
     since: str = "",
     until: str = "",
-    import_id: Number = 0,
+    import_id: QueryNumber = 0,
 ) -> LineFilter:
     return LineFilter(
-        choice(state, LineState),
+        read_option(state, LineState),
         text,
         supplier.strip(),
         account.strip(),
@@ -39,4 +39,4 @@ async def _wanted(
     )
 
 
-Wanted = Annotated[LineFilter, Depends(_wanted)]
+CurrentLineFilter = Annotated[LineFilter, Depends(_read_line_filter)]

@@ -1,0 +1,88 @@
+"""Loads the review page's detail: one line with its invoice, its suggested accounts and their reasons."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from kontier.books.reviewing.decisions import booking
+from kontier.domain.lines import Booking, Line
+from kontier.domain.stored import StoredInvoice, StoredLine
+from kontier.domain.suggestions import Advice, Suggestion
+from kontier.domain.suppliers import AccountUse
+from kontier.web.clients import Client
+from kontier.web.pages.local import Local
+from kontier.web.pages.review import shown_advice
+from kontier.web.pages.review.reasons import SuggestionReasons
+
+_NEARBY_LINES = 30
+_MAX_SUPPLIER_ACCOUNTS = 5
+
+
+@dataclass(frozen=True)
+class OfferedAccount:
+    """A suggested account, the tax key and cost centre that would go with it, and why."""
+
+    suggestion: Suggestion
+    booking: Booking
+    reasons: SuggestionReasons
+
+
+@dataclass(frozen=True)
+class LineDetail:
+    """Everything that the review page shows of one line.
+
+    `nearby` are the invoice's lines around this one, `advice` covers it and the invoice's open lines, and
+    `history` lists the supplier's usual accounts. `ticket` recalls the advice from `shown_advice`.
+    """
+
+    stored: StoredLine
+    invoice: StoredInvoice
+    nearby: Sequence[StoredLine]
+    advice: Mapping[int, Advice]
+    offers: Sequence[OfferedAccount]
+    ticket: str
+    history: Sequence[AccountUse]
+    in_journal: bool
+
+    @property
+    def line(self) -> Line:
+        return self.stored.line
+
+    @property
+    def other_open_lines(self) -> int:
+        return len(self.advice) - 1
+
+
+def load_line_detail(client: Client, line_id: int, local: Local) -> LineDetail:
+    """Load everything that the review page shows of a line."""
+    books = client.books
+    stored = books.lines.get(line_id)
+    invoice = books.lines.invoice(stored.line.invoice_id)
+    advice = books.review.advice(
+        [line_id, *(sibling.line.id for sibling in invoice.lines if not sibling.line.account)]
+    )
+    line_advice = advice[line_id]
+    cited_lines = books.suggestions.cited([line_advice])
+    offers = [
+        OfferedAccount(
+            suggestion,
+            booking(stored.line, suggestion.account, line_advice, None, None, once=False),
+            SuggestionReasons(client, local, line_advice, suggestion, cited_lines),
+        )
+        for suggestion in line_advice.suggestions
+    ]
+    position = [sibling.line.id for sibling in invoice.lines].index(line_id)
+    nearby = invoice.lines[max(position - _NEARBY_LINES, 0) : position + _NEARBY_LINES]
+    history = (
+        books.suppliers.history(stored.supplier_id)[:_MAX_SUPPLIER_ACCOUNTS] if stored.line.supplier else ()
+    )
+    in_journal = bool(books.reconciliation.in_journal([invoice.id]))
+    return LineDetail(
+        stored,
+        invoice,
+        nearby,
+        advice,
+        offers,
+        shown_advice.remember(client.name, line_advice),
+        history,
+        in_journal,
+    )
