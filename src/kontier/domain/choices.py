@@ -8,7 +8,7 @@ from kontier.domain.problems import InputError
 E = TypeVar("E", bound=StrEnum)
 
 
-def one_of(options: type[E], value: str, what: str = "") -> E:
+def one_of(options: type[E], value: str) -> E:
     """The enumeration's member with this value. Any other value is refused with a list of the valid ones."""
     try:
         return options(value)

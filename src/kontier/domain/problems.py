@@ -17,7 +17,7 @@ class Problem:
     """
 
     code: str
-    arguments: Mapping[str, Any] = field(hash=False)
+    arguments: Mapping[str, Any]
     cause: str = field(compare=False, repr=False)
     remedy: str = field(compare=False, repr=False)
     file: str
@@ -25,13 +25,8 @@ class Problem:
     location: Message | None
 
     def __init__(
-        self, code: str, /, *legacy: str, file: str = "", location: Message | None = None, **arguments: object
+        self, code: str, /, *, file: str = "", location: Message | None = None, **arguments: object
     ) -> None:
-        if " " in code:  # LEGACY
-            given = dict(zip(("remedy", "file", "place"), legacy, strict=False)) | arguments  # LEGACY
-            file, place = str(given.get("file", file)), given.get("place")  # LEGACY
-            location = Message("legacy.text", cause=place) if place else None  # LEGACY
-            code, arguments = "legacy.text", {"cause": code, "remedy": given.get("remedy", "")}  # LEGACY
         self.__setstate__((code, arguments, file, location))
 
     @property
@@ -56,6 +51,9 @@ class Problem:
                 return str(self.location or "")
         raise AttributeError(name)
 
+    def __hash__(self) -> int:
+        return hash((self.message, self.file, self.location))
+
     def __getstate__(self) -> tuple[object, ...]:
         return self.code, self.arguments, self.file, self.location
 
@@ -76,13 +74,13 @@ class KontierError(Exception):
         self,
         problem: Problem | str,
         /,
-        *legacy: str,
+        *,
         file: str = "",
         location: Message | None = None,
         **arguments: object,
     ) -> None:
         if isinstance(problem, str):
-            problem = Problem(problem, *legacy, file=file, location=location, **arguments)
+            problem = Problem(problem, file=file, location=location, **arguments)
         self.problem = problem.at(file, location)
         super().__init__(self.problem)
 

@@ -19,6 +19,7 @@ class ProgressStep(Term):
     SUGGESTING = "Suggesting"
     MATCHING_AMOUNTS = "Matching amounts"
     CHECKING_TOTALS = "Checking against totals"
+    SEARCHING_ASTAR = "Searching with A*"
     LEARNING_SETTLED = "Learning from the settled lines"
     BOOKING_SETTLED = "Booking the settled lines"
     CHECKING_INVOICES = "Checking invoices"

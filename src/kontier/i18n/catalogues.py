@@ -28,7 +28,9 @@ def _compile(files: Iterable[Path], language: Language) -> GNUTranslations:
 
     merged = Catalog(language.value, fuzzy=False)
     for file in files:
-        for entry in pofile.read_po(BytesIO(file.read_bytes()), language.value):
+        catalogue = pofile.read_po(BytesIO(file.read_bytes()), language.value)
+        merged.mime_headers = catalogue.mime_headers  # the file's plural forms: Babel's Italian has three
+        for entry in catalogue:
             if entry.id:
                 merged[entry.id] = entry
     compiled = BytesIO()

@@ -52,8 +52,8 @@ class Localizer(LocaleFormats):
         """A message's sentence."""
         catalogue, code = message_catalogue(self.language, message.code.partition(".")[0]), message.code
         count = message.arguments.get("count")
-        text = catalogue.ngettext(code, code, count) if isinstance(count, int) else catalogue.gettext(code)
-        return self._fill(text, message.arguments)
+        plural = catalogue.ngettext(code, code, count) if isinstance(count, int) else code
+        return self._fill(catalogue.gettext(code) if plural == code else plural, message.arguments)
 
     def remedy(self, message: Message) -> str:
         """What this interface's reader can do about a problem, or "" where its sentence says it all."""
@@ -137,6 +137,11 @@ def activated(localizer: Localizer) -> Iterator[None]:
 def gettext(text: str, /, **arguments: object) -> str:
     """`Localizer.gettext` in the active language. Import it as `_`."""
     return _active.get().gettext(text, **arguments)
+
+
+def pgettext(context: str, text: str, /, **arguments: object) -> str:
+    """`Localizer.pgettext` in the active language."""
+    return _active.get().pgettext(context, text, **arguments)
 
 
 def ngettext(singular: str, plural: str, count: int, /, **arguments: object) -> str:

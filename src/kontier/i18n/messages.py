@@ -1,7 +1,7 @@
 """Things to say, as data: messages with a code, and terms."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
@@ -19,11 +19,15 @@ class Message:
     """
 
     code: str
-    arguments: Mapping[str, Any] = field(hash=False)
+    arguments: Mapping[str, Any]
 
     def __init__(self, code: str, /, **arguments: object) -> None:
         object.__setattr__(self, "code", code)
         object.__setattr__(self, "arguments", arguments)
+
+    def __hash__(self) -> int:
+        values = (tuple(value) if isinstance(value, list) else value for value in self.arguments.values())
+        return hash((self.code, frozenset(values)))
 
     def __str__(self) -> str:
         from kontier.i18n.localizer import active_localizer

@@ -94,7 +94,7 @@ def validate_by_astar(
     """The paper's validation: an invoice's labels are all accepted, or all discarded as ambiguous."""
     calls = [(match, match_odds, limit) for match, match_odds in zip(matches, odds, strict=True)]
     slow = [match_odds.size > 40 and not match.unique for match, match_odds, _ in calls]
-    return _call_all(_validate_one_by_astar, calls, slow, ProgressStep.CHECKING_TOTALS, progress)
+    return _call_all(_validate_one_by_astar, calls, slow, ProgressStep.SEARCHING_ASTAR, progress)
 
 
 def labelled(match: Match, accounts: Sequence[str]) -> list[Line]:

@@ -1,7 +1,6 @@
 """The opening of an evaluation: what was measured, and the four key figures."""
 
 from dataclasses import dataclass
-from typing import Any  # LEGACY
 
 from kontier.domain.evaluation import EvaluationReport
 from kontier.report.words import Words
@@ -47,26 +46,3 @@ def key_figures(report: EvaluationReport, localizer: Words) -> list[KeyFigure]:
             _("Asked for: {share}", share=percent(report.precision)),
         ),
     ]
-
-
-def text_by_key(localizer: Words, key: str, **values: Any) -> str:  # LEGACY
-    """The texts that the quality page still asks for by key."""
-    if key == "summary":
-        return introduction(localizer, **values)
-    _ = localizer.gettext
-    return {
-        "title": _("Quality of the account suggestions"),
-        "footer": _(
-            "Made with Kontier. The figures describe the past of these books, and mistakes in the "
-            "books count against the suggestions."
-        ),
-        "first": _("First account right"),
-        "three": _("Among the first three"),
-        "sure": _("Marked as sure"),
-        "sure right": _("Of those, right"),
-        "three, note": _("Found without searching"),
-        "sure, note": _("Lines that can be accepted unseen"),
-        "first, note": _("The supplier's last account: {share}", share=values.get("share")),
-        "sure right, note": _("Asked for: {share}", share=values.get("share")),
-        "accounts, more": _("Further accounts: {count}", count=values.get("count")),
-    }[key]

@@ -20,13 +20,3 @@ class Words(Localizer):
     def date_range(self, first: datetime.date | None, last: datetime.date | None) -> str:
         """Two dates with a dash between them, or one if they are the same."""
         return self.date(first) if first == last else f"{self.date(first)} – {self.date(last)}"
-
-    def __call__(self, key: str, **values: object) -> str:  # LEGACY
-        from kontier.report.summary import text_by_key  # LEGACY
-
-        return text_by_key(self, key, **values)  # LEGACY
-
-
-def phrases() -> dict[str, dict[str, str]]:  # LEGACY
-    """Nothing: the texts are in the catalogues."""  # LEGACY
-    return {}  # LEGACY

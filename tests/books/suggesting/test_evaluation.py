@@ -2,7 +2,6 @@ import csv
 import io
 import re
 from dataclasses import replace
-from string import Formatter
 
 import pytest
 from lxml import etree
@@ -15,7 +14,7 @@ from kontier.domain.suggestions import Enrichment
 from kontier.i18n.languages import Language
 from kontier.report.charts import charts, stylesheet
 from kontier.report.page import html
-from kontier.report.words import Words, phrases
+from kontier.report.words import Words
 from kontier.store.knowledge import knowledge
 
 HOSTILE = "<script>alert(1)</script>"
@@ -141,14 +140,6 @@ def test_charts_are_labelled_and_styled_only_by_classes(report, language):
 def test_numbers_follow_the_language():
     spelled = [(Words(language).number(12345.6, 1), Words(language).percent(0.975)) for language in Language]
     assert spelled == [("12,345.6", "97.5%"), ("12.345,6", "97,5\xa0%"), ("12.345,6", "97,5%")]
-
-
-def test_every_phrase_takes_the_same_values_in_every_language():
-    for key, phrase in phrases().items():
-        values = [
-            {name for _, name, _, _ in Formatter().parse(phrase[language]) if name} for language in Language
-        ]
-        assert values[0] == values[1] == values[2], key
 
 
 def test_the_command_prints_saves_and_writes(books, kontier, tmp_path):

@@ -40,7 +40,7 @@ class Firm:
         self, solver: Solver | str = Solver.DEFAULT, progress: Progress = silent
     ) -> list[ClientResult[reconciliation.ReconciliationReport]]:
         """Reconcile each client's invoices with its journal, and book the certain and likely lines."""
-        chosen_solver = one_of(Solver, solver, "solver")
+        chosen_solver = one_of(Solver, solver)
         return self.each(lambda books: books.reconciliation.run(chosen_solver), progress)
 
     def evaluate(

@@ -56,7 +56,7 @@ class Reconciliation:
         """
         from kontier.reconcile import self_training
 
-        solver = one_of(Solver, solver, "solver")
+        solver = one_of(Solver, solver)
         progress(ProgressStep.READING_JOURNAL, 0, 0)
         with self._store.reading() as connection:
             version_read, linked = version(connection), load_linked_invoices(connection)
@@ -100,7 +100,7 @@ class Reconciliation:
         self, status: Status | str | None = None, offset: int = 0, limit: int | None = 100
     ) -> Page[InvoiceSummary]:
         """The reconciled invoices, unmatched ones first and then the ambiguous."""
-        status_filter = one_of(Status, status, "status") if status else None
+        status_filter = one_of(Status, status) if status else None
         with self._store.reading() as connection:
             page = reconciliation.outcome_summaries(connection, status_filter, offset, limit)
             stored = invoices.by_ids(connection, [row.invoice_id for row in page.items])

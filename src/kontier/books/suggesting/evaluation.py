@@ -112,7 +112,7 @@ class Evaluation:
         from kontier.report.page import html
 
         client = "" if self._store.client == _UNNAMED_CLIENT else self._store.client
-        save(target, [html(report, client, one_of(Language, language, "language")).encode()], replace)
+        save(target, [html(report, client, one_of(Language, language)).encode()], replace)
 
     def save_case_weights(self, weights: CaseWeights) -> None:
         """Have the `cases` method use these weights, such as a report's `comparison.case_weights`."""

@@ -31,8 +31,7 @@ def read_table(source: Source, options: ReadOptions) -> Contents:
         contents = _read_file(source, options)
     except InputError as error:
         contents = Contents("", problem=error.problem)
-    # Problems of one code share their hash, and a file may have a warning for every row.
-    distinct_warnings = {repr(warning): warning for warning in contents.warnings}.values()
+    distinct_warnings = dict.fromkeys(contents.warnings)
     return replace(
         contents,
         file=source.name,

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from kontier import Source
 from kontier.domain.review import Period
-from kontier.report import charts, tables
+from kontier.report import charts, summary, tables
 from kontier.report.page import html
 from kontier.report.words import Words
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, CurrentJobs
@@ -26,6 +26,7 @@ def show_backtest(request: Request, books: CurrentBooks, jobs: CurrentJobs, loca
         "quality/replay.html",
         job=job,
         charts=report_charts,
+        summary=summary,
         tables=tables,
         words=Words(local.language),
     )
