@@ -23,7 +23,7 @@ from statistics import fmean
 import numpy as np
 from folders import Row, as_csv, markdown, rows
 
-from kontier.evaluate.figures import coverage, thresholds
+from kontier.evaluate.metrics import coverage_at_precision, coverage_curve
 
 # Each peer's adapter, the module that it needs, and the package that provides it.
 PEERS = {
@@ -94,7 +94,9 @@ def measure(program: Program, history: list[Row], later: list[Row], timeout: flo
         seconds = time.perf_counter() - start
     pairs = list(zip(later, answers, strict=True))
     first, three = (np.array([row["account"] in found[:k] for row, (found, _) in pairs]) for k in (1, 3))
-    cover = coverage(thresholds(np.array([confidence for _, confidence in answers]), first), 0.98)
+    cover = coverage_at_precision(
+        coverage_curve(np.array([confidence for _, confidence in answers]), first), 0.98
+    )
     return dict(zip(FIGURES, (float(first.mean()), float(three.mean()), cover, seconds), strict=True))
 
 

@@ -18,7 +18,7 @@ from kontier.domain.suggestions import Method
 from kontier.predict.backtest import backtest
 from kontier.predict.history import invoice_boundary
 from kontier.predict.predictor import Predictor
-from kontier.predict.proposals import propose
+from kontier.predict.proposals import propose_rules
 
 
 def booked(file: Path) -> list[Line]:
@@ -47,9 +47,9 @@ def main() -> None:
         history, later = booked(folder / "history.csv"), booked(folder / "later.csv")
         cut = invoice_boundary(history, len(history) * 16 // 17)
         paper = Predictor.learn(history[:cut], method=Method.RULES)
-        simulated = propose(history[:cut], history[cut:], paper.rank(history[cut:], 1))
+        simulated = propose_rules(history[:cut], history[cut:], paper.rank(history[cut:], 1))
         print(f"{folder.name:16} rules     {effect(paper, simulated, later)}")
-        proposed = propose(*backtest(history, Knowledge()))
+        proposed = propose_rules(*backtest(history, Knowledge()))
         print(f"{folder.name:16} combined  {effect(Predictor.learn(history), proposed, later)}", flush=True)
 
 

@@ -18,7 +18,7 @@ from folders import books_of, markdown, rows
 from kontier import Line
 from kontier.domain.accounts import Account
 from kontier.domain.knowledge import Knowledge
-from kontier.evaluate.figures import bands, coverage, thresholds
+from kontier.evaluate.metrics import calibration_bins, coverage_at_precision, coverage_curve
 from kontier.predict.combined import CombinedRanker
 from kontier.predict.combiner import Combiner
 from kontier.predict.training import train
@@ -63,10 +63,10 @@ def score(folder: Path, combiner: Combiner) -> list[float]:
     )
     probabilities, right = np.array([ranking.probabilities[0] for ranking in ranked]), hits[:, 0]
     error = sum(
-        band.lines * abs(band.right - band.probability) for band in bands(probabilities, right)
+        band.lines * abs(band.right - band.probability) for band in calibration_bins(probabilities, right)
     ) / len(right)
     sure = right[[ranking.sure for ranking in ranked]]
-    covered = coverage(thresholds(probabilities, right), 0.98)
+    covered = coverage_at_precision(coverage_curve(probabilities, right), 0.98)
     return [*hits.mean(axis=0), covered, error, len(sure) / len(right), sure.mean() if len(sure) else np.nan]
 
 

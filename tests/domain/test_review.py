@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kontier.domain.problems import InputError
-from kontier.domain.review import Part, divide
+from kontier.domain.review import Part, split_amounts
 
 
 @given(
@@ -14,7 +14,7 @@ from kontier.domain.review import Part, divide
 )
 def test_percentages_add_up_to_the_cent(whole, shares):
     shares.append(100 - sum(shares))
-    amounts = divide(whole, [Part(percent=Decimal(share)) for share in shares])
+    amounts = split_amounts(whole, [Part(percent=Decimal(share)) for share in shares])
     assert sum(amounts) == whole
     assert all(
         abs(amount - whole * share / 100) <= Decimal("0.03")
@@ -39,4 +39,4 @@ def test_percentages_add_up_to_the_cent(whole, shares):
 )
 def test_parts_that_do_not_add_up_are_refused(parts, cause):
     with pytest.raises(InputError, match=cause):
-        divide(Decimal(100), parts)
+        split_amounts(Decimal(100), parts)

@@ -9,7 +9,7 @@ from samples.purchases import load, purchases
 from kontier import KontierError
 from kontier.domain.evaluation import AblationSplit, Classifier, Framework
 from kontier.report import tables
-from kontier.report.words import Words
+from kontier.report.localizer import ReportLocalizer
 
 # In every other invoice all amounts are equal, so that amounts alone cannot tell its lines apart.
 LINES = [replace(line, amount=Decimal(20)) if line.invoice_id % 2 else line for line in purchases(30)]
@@ -40,7 +40,7 @@ def test_validation_recovers_what_matching_discards(books):
         assert supervised.labels_right == 1
         assert validated.labels_right > 0.8
     assert scores[AblationSplit.GROUPED, Classifier.KONTIER, Framework.VALIDATED].accuracy > 0.8
-    assert len(tables.ablation(result, Words("it")).rows) == len(scores)
+    assert len(tables.ablation(result, ReportLocalizer("it")).rows) == len(scores)
 
 
 def test_with_a_real_journal_only_proven_lines_are_tested(books):

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from kontier.domain.problems import InputError, NotFoundError
-from kontier.graph.examples import examples
+from kontier.graph.examples import list_examples
 from kontier.i18n.localizer import Localizer, activated
 
 
@@ -46,6 +46,6 @@ def test_a_parameter_stays_text(sweep):
 
 
 def test_a_question_is_its_files_first_line_in_the_active_language():
-    assert all(query.sparql.startswith(f"# {query.question}\n") for query in examples())
+    assert all(query.sparql.startswith(f"# {query.question}\n") for query in list_examples())
     with activated(Localizer("de")):
-        assert examples()[0].question == "Wie viel wurde je Konto und Jahr gebucht?"
+        assert list_examples()[0].question == "Wie viel wurde je Konto und Jahr gebucht?"

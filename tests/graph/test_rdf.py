@@ -17,9 +17,9 @@ from kontier.domain.problems import ConflictError, InputError
 from kontier.domain.progress import silent
 from kontier.domain.suggestions import Path, RuleEvidence
 from kontier.graph import rdf
-from kontier.graph.anyburl import rule_line
+from kontier.graph.anyburl import format_rule
 from kontier.graph.names import PREFIXES, STEPS, node, predicates, term
-from kontier.predict.rule_search import RuleList
+from kontier.predict.rule_search import LearnedRuleTable
 from kontier.predict.rules import RuleRanker
 
 IS_A = "a/rdfs:subClassOf*"
@@ -49,9 +49,7 @@ def loaded(turtle):
 
 def view(lines):
     numbered = [replace(line, id=n, invoice_id=n) for n, line in enumerate(lines, 1)]
-    contents = rdf.GraphContents(
-        numbered, {}, {}, {line.account: Account(line.account) for line in lines}, ()
-    )
+    contents = rdf.RdfInput(numbered, {}, {}, {line.account: Account(line.account) for line in lines}, ())
     return loaded(rdf.HEADER + "".join(rdf.turtle(contents, silent)))
 
 
@@ -155,8 +153,8 @@ def test_sparql_recounts_the_reasons_of_the_default_method(firm, exported):
 @settings(max_examples=10)
 @given(histories)
 def test_sparql_recounts_any_history(history):
-    store, listing = view(history), RuleList(RuleRanker(history, Knowledge()).counts, {})
-    for line in map(rule_line, listing.rules(listing.find(RuleFilter()))):
+    store, listing = view(history), LearnedRuleTable(RuleRanker(history, Knowledge()).counts, {})
+    for line in map(format_rule, listing.rules(listing.find(RuleFilter()))):
         assert recount(store, line) == stated(line), line
 
 

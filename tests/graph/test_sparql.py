@@ -6,7 +6,7 @@ import pytest
 from pyoxigraph import Store
 
 from kontier.domain.problems import InputError
-from kontier.graph.sparql import answer
+from kontier.graph.sparql import execute_query
 
 # URL stands for the test's own listener.
 REMOTE = [
@@ -66,7 +66,7 @@ def test_the_listener_hears_an_unguarded_query(listener):
 def test_a_remote_call_is_refused_before_anything_is_sent(listener, query):
     url, calls = listener
     with pytest.raises(InputError):
-        answer(Store(), query.replace("URL", url))
+        execute_query(Store(), query.replace("URL", url))
     assert not calls
 
 
@@ -88,7 +88,7 @@ def test_the_books_refuse_it_too_and_fetch_no_named_graph(sweep, listener):
     ],
 )
 def test_the_word_is_fine_where_it_is_no_keyword(query):
-    assert len(list(answer(Store(), query)[1])) == 1
+    assert len(list(execute_query(Store(), query)[1])) == 1
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_the_word_is_fine_where_it_is_no_keyword(query):
 )
 def test_updates_and_mistakes_are_told_apart(query, message):
     with pytest.raises(InputError, match=message):
-        answer(Store(), query)
+        execute_query(Store(), query)
 
 
 def test_all_forms_of_query_and_the_row_limit(sweep):

@@ -5,14 +5,14 @@ from samples.ledger import add, history
 
 from kontier.domain.knowledge import TopicChoice, TopicKind
 from kontier.domain.lines import Line
-from kontier.graph.topics import normal, phrase, recognise
+from kontier.graph.topics import normalise, phrase, recognise_topics
 
 DESCRIPTION, ISSUER = TopicKind
 
 
 def topics(text, kind=DESCRIPTION, added=(), blocked=()):
     choices = [TopicChoice(kind, phrase(choice), choice in blocked) for choice in (*added, *blocked)]
-    occurrences = recognise([normal(text)], kind, choices)
+    occurrences = recognise_topics([normalise(text)], kind, choices)
     return {occurrences.name(entry) for entry in range(len(occurrences.codes))}
 
 
@@ -84,5 +84,5 @@ def test_an_added_topic_needs_no_quality(added):
 
 @given(st.text())
 def test_a_spelled_text_stays_as_it_is(text):
-    assert normal(normal(text)) == normal(text)
+    assert normalise(normalise(text)) == normalise(text)
     assert phrase(phrase(text)) == phrase(text)

@@ -8,19 +8,21 @@ from kontier.domain.accounts import Account
 from kontier.domain.knowledge import ExpertRule, Knowledge
 from kontier.domain.lines import Line
 from kontier.domain.problems import NotFoundError
-from kontier.predict.proposals import propose, weak_accounts
-from kontier.predict.ranking import Ranked
+from kontier.predict.proposals import propose_rules, weak_accounts
+from kontier.predict.ranking import RankedAccounts
 
 USUAL = [Line("Mart", f"paper {n}", Decimal(n), account="4930") for n in range(20)]
 LADDERS = [Line("Mart", f"ladder type{n}", Decimal(n), account="4985") for n in range(5)]
 
 
 def rankings_of(*accounts):
-    return [Ranked([account], [1.0], [[]]) for account in accounts]
+    return [RankedAccounts([account], [1.0], [[]]) for account in accounts]
 
 
 def proposed(validation, rankings=None, training=USUAL, knowledge=None):
-    return propose(training, validation, rankings or rankings_of(*["4930"] * len(validation)), knowledge)
+    return propose_rules(
+        training, validation, rankings or rankings_of(*["4930"] * len(validation)), knowledge
+    )
 
 
 def test_the_simplest_reliable_rule_is_proposed():
@@ -41,7 +43,7 @@ def test_nothing_is_proposed_without_good_reason():
     assert proposed(mixed) == (), "as often wrong as right"
     assert proposed(LADDERS, rankings_of(*["4930"] * 4, "4985")) == (), "learning has caught up"
     assert proposed(LADDERS, knowledge=Knowledge({"4985": Account("4985", closed=True)})) == (), "closed"
-    assert propose([], [], []) == ()
+    assert propose_rules([], [], []) == ()
 
 
 def test_accounts_are_ordered_by_misses_and_rules_in_force_count():

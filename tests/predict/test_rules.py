@@ -10,30 +10,30 @@ from samples.knowledge import histories
 from kontier.domain.accounts import Account
 from kontier.domain.knowledge import Knowledge, RuleFilter, TopicKind
 from kontier.domain.lines import Line
-from kontier.graph.topics import normal, recognise
-from kontier.predict.rule_search import RuleList
+from kontier.graph.topics import normalise, recognise_topics
+from kontier.predict.rule_search import LearnedRuleTable
 from kontier.predict.rules import DEPTH, RuleRanker
 
 CYCLIC = ("supplier", "text", "topic", "area")
 
 
 def topics(text, kind):
-    occurrences = recognise([normal(text)], kind)
+    occurrences = recognise_topics([normalise(text)], kind)
     return {occurrences.name(entry) for entry in range(len(occurrences.codes))}
 
 
 def bodies(line):
     supplier, area, words = (
-        normal(line.supplier),
-        normal(line.area),
+        normalise(line.supplier),
+        normalise(line.area),
         topics(line.description, TopicKind.DESCRIPTION),
     )
     band = "" if line.amount is None else {0: "0..1", 1: "10..20", 2: "20..50"}[abs(line.amount) // 10]
     candidates = {
         ("supplier", supplier),
-        ("text", normal(line.description)),
+        ("text", normalise(line.description)),
         ("area", area),
-        ("article", normal(line.article)),
+        ("article", normalise(line.article)),
         ("account_hint", line.account_hint),
         ("supplier+band", supplier, band),
         *(("topic", word) for word in words),
@@ -81,14 +81,15 @@ def strengths(line, account, rules, held):
 
 def body_of(rule):
     values = (
-        condition.path if rule.kind == "cyclic" else normal(condition.value) for condition in rule.conditions
+        condition.path if rule.kind == "cyclic" else normalise(condition.value)
+        for condition in rule.conditions
     )
     return rule.kind, *values
 
 
 @given(histories)
 def test_every_rule_is_counted_exactly(history):
-    listing = RuleList(RuleRanker(history, Knowledge()).counts, {})
+    listing = LearnedRuleTable(RuleRanker(history, Knowledge()).counts, {})
     rules = list(listing.rules(listing.find(RuleFilter())))
     assert {(body_of(rule), rule.account): (rule.correct, rule.predicted) for rule in rules} == learn(
         history

@@ -7,8 +7,9 @@ from decimal import Decimal
 
 import pytest
 
-from kontier.domain.journal import Posting, PostingRole, cents
+from kontier.domain.journal import Posting, PostingRole
 from kontier.domain.lines import Line
+from kontier.domain.money import cents
 from kontier.domain.reconciliation import Adjustment, AmountInterpretation, Basis, Cause, Pairing, Status
 from kontier.i18n.languages import Language
 from kontier.reconcile.matching import match

@@ -13,7 +13,7 @@ from kontier import Books
 from kontier.domain.problems import StoreError
 from kontier.store.database import FORMAT, Store
 from kontier.store.migrations.upgrade import configured, upgrade
-from kontier.store.state import allot, get_setting, put_setting, version
+from kontier.store.state import allocate_ids, get_setting, put_setting, version
 from kontier.store.tables import all_tables
 from kontier.store.tables.invoices import lines
 
@@ -131,5 +131,10 @@ def test_ids_are_allotted_without_what_older_sqlite_lacks(store):
     said = []
     with store.writing(create=True) as connection:
         event.listen(connection, "before_cursor_execute", lambda *call: said.append(call[2]))
-        assert [list(allot(connection, lines, many)) for many in (1, 0, 2, 1)] == [[1], [], [2, 3], [4]]
+        assert [list(allocate_ids(connection, lines, many)) for many in (1, 0, 2, 1)] == [
+            [1],
+            [],
+            [2, 3],
+            [4],
+        ]
     assert said and "RETURNING" not in " ".join(said)

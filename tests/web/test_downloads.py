@@ -19,7 +19,7 @@ from kontier.web import downloads
     ids=["pdf", "png", "xml", "html", "svg"],
 )
 def test_only_pdfs_and_pictures_are_shown_whatever_their_name(content, kind):
-    headers = downloads.shown(Source('in.zip/Büro "1"\r\n.pdf', content)).headers
+    headers = downloads.show_or_download(Source('in.zip/Büro "1"\r\n.pdf', content)).headers
     assert headers["content-type"] == (kind or "application/octet-stream")
     name = "filename=\"B_ro _1___.pdf\"; filename*=UTF-8''B%C3%BCro%20%221%22%0D%0A.pdf"
     assert headers["content-disposition"] == f"{'inline' if kind else 'attachment'}; {name}"

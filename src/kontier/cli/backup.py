@@ -6,7 +6,7 @@ import typer
 
 from kontier import Books
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption
-from kontier.cli.output import progress, say
+from kontier.cli.output import print_line, show_progress
 from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer()
@@ -24,9 +24,9 @@ def backup(
 
     The copy holds everything, original files included, and can itself be opened with --books.
     """
-    with Books(location) as books, progress() as report_progress:
+    with Books(location) as books, show_progress() as report_progress:
         name = books.backups.save(target, replace=replace, progress=report_progress)
-    say(_("Copied the books to {name}.", name=name))
+    print_line(_("Copied the books to {name}.", name=name))
 
 
 @app.command()
@@ -36,6 +36,6 @@ def restore(
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Make the books a copy of a backup. This also moves books between a file and PostgreSQL."""
-    with Books(location) as books, progress() as report_progress:
+    with Books(location) as books, show_progress() as report_progress:
         name = books.backups.restore(source, replace=replace, progress=report_progress)
-    say(_("Restored {name}.", name=name))
+    print_line(_("Restored {name}.", name=name))

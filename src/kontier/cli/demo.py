@@ -10,8 +10,8 @@ import typer
 
 from kontier import Books
 from kontier.cli.labels import value_label
-from kontier.cli.options import Format
-from kontier.cli.output import progress, say
+from kontier.cli.options import OutputFormat
+from kontier.cli.output import print_line, show_progress
 from kontier.domain.files import FileRole
 from kontier.domain.imports import ImportReport
 from kontier.domain.reconciliation import Status
@@ -37,19 +37,19 @@ def demo(
     """
     from kontier.demo.build import BOOKS, make
 
-    with progress() as report_progress:
+    with show_progress() as report_progress:
         new_demo = make(folder, report_progress)
-    say(_("Musterwerk is a synthetic company: every name and figure is invented.") + "\n")
+    print_line(_("Musterwerk is a synthetic company: every name and figure is invented.") + "\n")
     if new_demo:
         _show_summary(new_demo, folder)
     else:
-        say(_("Its books are already in {folder}, and stay as you left them.", folder=folder))
+        print_line(_("Its books are already in {folder}, and stay as you left them.", folder=folder))
     with Books(folder / BOOKS) as books:
         _show_suggestions(books, folder)
-    say("\n" + _("Try next (README.txt explains the files):"))
-    say(f'  cd "{folder}"' if " " in str(folder) else f"  cd {folder}")
+    print_line("\n" + _("Try next (README.txt explains the files):"))
+    print_line(f'  cd "{folder}"' if " " in str(folder) else f"  cd {folder}")
     for command, purpose in _next_commands().items():
-        say(f"  {command:36}# {purpose}")
+        print_line(f"  {command:36}# {purpose}")
 
 
 def _next_commands() -> dict[str, str]:
@@ -70,7 +70,7 @@ def _show_summary(new_demo: Demo, folder: Path) -> None:
         _count_added(new_demo.master_data, role) for role in (FileRole.ACCOUNTS, FileRole.CREDITORS)
     )
     history = _count_added(new_demo.history, FileRole.HISTORY)
-    say(
+    print_line(
         _(
             "Imported    {lines} booked lines, {accounts} accounts and {creditors} creditors",
             lines=history,
@@ -79,16 +79,16 @@ def _show_summary(new_demo: Demo, folder: Path) -> None:
         )
     )
     statuses = Counter(finding.status for finding in new_demo.reconciled.findings)
-    say(
+    print_line(
         _(
             "Reconciled  November's {invoices} e-invoices with a DATEV journal's totals",
             invoices=len(new_demo.reconciled.outcomes),
         )
     )
     counts = [f"{statuses[status]} {value_label(status)}" for status in Status]
-    say("            " + _("lines: {counts}", counts=counts))
+    print_line("            " + _("lines: {counts}", counts=counts))
     received = _count_added(new_demo.inbox, FileRole.INVOICES)
-    say(
+    print_line(
         _(
             "Received    {files} files in December, with {lines} lines",
             files=len(new_demo.inbox.files),
@@ -96,13 +96,13 @@ def _show_summary(new_demo: Demo, folder: Path) -> None:
         )
     )
     if batch := new_demo.export.batch:
-        say(
+        print_line(
             _(
                 "Exported    {invoices} invoices of its first days, whose lines were all sure, for DATEV",
                 invoices=batch.invoices,
             )
         )
-        say(f"            {folder / EXPORT / batch.name}")
+        print_line(f"            {folder / EXPORT / batch.name}")
 
 
 def _count_added(report: ImportReport, role: FileRole) -> int:
@@ -118,5 +118,5 @@ def _show_suggestions(books: Books, folder: Path) -> None:
         for word in _EXAMPLE_DESCRIPTIONS
     )
     if examples := [line for line in first_matches if line]:
-        say("\n" + _("Suggestions for some lines that have no account yet:") + "\n")
-        show_advice(books, books.suggestions.for_lines(examples, top=2), Format.TABLE)
+        print_line("\n" + _("Suggestions for some lines that have no account yet:") + "\n")
+        show_advice(books, books.suggestions.for_lines(examples, top=2), OutputFormat.TABLE)

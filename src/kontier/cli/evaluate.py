@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from kontier import Books
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption, LanguageOption
-from kontier.cli.output import progress, warn
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, LanguageOption, OutputFormat
+from kontier.cli.output import show_progress, warn
 from kontier.domain.audit import AUDITED_LINES, SUSPICION
 from kontier.domain.evaluation import FULL_LINES
 from kontier.i18n.localizer import active_localizer
@@ -40,7 +40,7 @@ def evaluate(
     workers: WorkersOption = None,
     language: LanguageOption = None,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Measure how good the suggestions are on these books, in time order.
 
@@ -56,7 +56,7 @@ def evaluate(
             _("Name a file that ends in .html, in a folder that exists."), param_hint="--html"
         )
     with Books(location) as books:
-        with progress() as report_progress:
+        with show_progress() as report_progress:
             report = books.evaluation.run(
                 quick=quick, ablation=ablation, newest=newest, workers=workers, progress=report_progress
             )
@@ -90,7 +90,7 @@ def audit(
     workers: WorkersOption = None,
     language: LanguageOption = None,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List booked lines that disagree strongly with the rest of the history, with the evidence."""
     from kontier.cli.evaluation_views import show_audit
@@ -100,7 +100,7 @@ def audit(
             books.evaluation.confirm(confirm)
             warn(_("Lines confirmed: {count}.", count=len(set(confirm))))
             return
-        with progress() as report_progress:
+        with show_progress() as report_progress:
             result = books.evaluation.audit(
                 newest=newest, suspicion=suspicion, workers=workers, progress=report_progress
             )

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from operator import attrgetter, itemgetter
 
-from kontier.cli.options import Format
-from kontier.cli.output import say, show, show_json, warn
+from kontier.cli.options import OutputFormat
+from kontier.cli.output import print_json_lines, print_line, print_rows, warn
 from kontier.cli.suggestion_views import format_posting
 from kontier.domain.audit import Audit, AuditFinding
 from kontier.domain.evaluation import RANKS, EvaluationReport
@@ -17,28 +17,28 @@ from kontier.i18n.localizer import active_localizer, ngettext
 from kontier.i18n.localizer import gettext as _
 from kontier.report import tables
 from kontier.report.findings import reasons
+from kontier.report.localizer import ReportLocalizer
 from kontier.report.summary import introduction
 from kontier.report.tables import ReportTable, account_label
-from kontier.report.words import Words
 
 _MAX_ACCOUNTS_SHOWN = 10
 _DEFAULT_FINDINGS_SHOWN = 20
 _WIDE_TERMINAL_COLUMNS = 110
 
 
-def show_report(report: EvaluationReport, output_format: Format) -> None:
+def show_report(report: EvaluationReport, output_format: OutputFormat) -> None:
     """Print the tables, all of the report as one line of JSON, or one CSV row per figure."""
-    localizer = Words(active_localizer().language)
-    if output_format is Format.TABLE:
-        say(f"{tables.scope(report, localizer)}.")
+    localizer = ReportLocalizer(active_localizer().language)
+    if output_format is OutputFormat.TABLE:
+        print_line(f"{tables.scope(report, localizer)}.")
         _show_paragraph(introduction(localizer, report.replay.overall.lines, report.replay.steps))
         for table in _report_tables(report, localizer):
             _show_table(table)
-    elif output_format is Format.JSONL:
-        show_json([report])
+    elif output_format is OutputFormat.JSONL:
+        print_json_lines([report])
     else:
         headings = "table", "row", "figure", "value"
-        show(
+        print_rows(
             _figure_rows(report),
             output_format,
             {name: itemgetter(index) for index, name in enumerate(headings)},
@@ -53,15 +53,16 @@ def show_report(report: EvaluationReport, output_format: Format) -> None:
         )
 
 
-def show_audit(audit: Audit, output_format: Format, limit: int | None) -> None:
+def show_audit(audit: Audit, output_format: OutputFormat, limit: int | None) -> None:
     """Print the findings with their evidence, and how many there are."""
     language = active_localizer().language
     shown = audit.findings[
-        : (_DEFAULT_FINDINGS_SHOWN if limit is None and output_format is Format.TABLE else limit) or None
+        : (_DEFAULT_FINDINGS_SHOWN if limit is None and output_format is OutputFormat.TABLE else limit)
+        or None
     ]
-    if output_format is Format.TABLE:
+    if output_format is OutputFormat.TABLE:
         for finding in shown:
-            say("\n".join(_finding_lines(finding, audit, language)))
+            print_line("\n".join(_finding_lines(finding, audit, language)))
     else:
         fields = "id", "date", "invoice", "position", "supplier", "description", "amount", "account"
         columns: dict[str, Callable[[AuditFinding], object]] = {
@@ -72,8 +73,8 @@ def show_audit(audit: Audit, output_format: Format, limit: int | None) -> None:
                 sentence for sentence, _case in reasons(finding, audit, language)
             ),
         }
-        show(shown, output_format, columns)
-    print_summary = say if output_format is Format.TABLE else warn
+        print_rows(shown, output_format, columns)
+    print_summary = print_line if output_format is OutputFormat.TABLE else warn
     rest = (
         " " + _("(the newest of {available}; --newest 0 checks all)", available=audit.available)
         if audit.checked < audit.available
@@ -95,11 +96,11 @@ def show_audit(audit: Audit, output_format: Format, limit: int | None) -> None:
                 len(shown),
             )
         )
-    if shown and output_format is Format.TABLE:
-        say(_("`kontier audit --confirm LINE` keeps a line that is right out of later audits."))
+    if shown and output_format is OutputFormat.TABLE:
+        print_line(_("`kontier audit --confirm LINE` keeps a line that is right out of later audits."))
 
 
-def _report_tables(report: EvaluationReport, localizer: Words) -> Iterator[ReportTable]:
+def _report_tables(report: EvaluationReport, localizer: ReportLocalizer) -> Iterator[ReportTable]:
     yield tables.suppliers(report.replay, localizer)
     accounts = tables.accounts(report.replay, localizer)
     yield replace(accounts, rows=accounts.rows[:_MAX_ACCOUNTS_SHOWN])
@@ -113,7 +114,7 @@ def _report_tables(report: EvaluationReport, localizer: Words) -> Iterator[Repor
 
 
 def _show_table(table: ReportTable) -> None:
-    say(f"\n{table.title}")
+    print_line(f"\n{table.title}")
     _show_paragraph(table.note)
     if sys.stdout.isatty() and shutil.get_terminal_size().columns < _WIDE_TERMINAL_COLUMNS:
         stacked = (
@@ -133,17 +134,17 @@ def _show_table(table: ReportTable) -> None:
             [cell if column < table.labels else cell.rjust(widths[column]) for column, cell in cells]
         )
     for group, rows in groups:
-        say(f"\n{group}:" if group else "")
-        show(
+        print_line(f"\n{group}:" if group else "")
+        print_rows(
             rows,
-            Format.TABLE,
+            OutputFormat.TABLE,
             {heading: itemgetter(column) for column, heading in enumerate(table.headings)},
             translate_headings=False,
         )
 
 
 def _show_paragraph(text: str) -> None:
-    say(textwrap.fill(text, min(shutil.get_terminal_size().columns, _WIDE_TERMINAL_COLUMNS)))
+    print_line(textwrap.fill(text, min(shutil.get_terminal_size().columns, _WIDE_TERMINAL_COLUMNS)))
 
 
 def _figure_rows(report: EvaluationReport) -> Iterator[tuple[str, str, str, object]]:

@@ -17,10 +17,10 @@ from kontier.cli.expert_views import (
     show_weak_accounts,
 )
 from kontier.cli.listing import LimitOption, ListingGroup, ReplaceOption
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption, LanguageOption
-from kontier.cli.output import progress, say, show, warn
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, LanguageOption, OutputFormat
+from kontier.cli.output import print_line, print_rows, show_progress, warn
 from kontier.cli.table_options import DateOrderOption, DecimalMarkOption, MapOption, table_options
-from kontier.cli.typed import LineArgument, UserOption, date_option, parse_amount
+from kontier.cli.typed_options import LineArgument, UserOption, date_option, parse_amount
 from kontier.domain.knowledge import ExpertRule
 from kontier.i18n.localizer import gettext as _
 
@@ -56,11 +56,11 @@ ProposalArgument = Annotated[
 def list_rules(
     language: LanguageOption = None,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List the rules. One whose account is closed is inactive."""
     with Books(location) as books:
-        show(books.expert.list(), output_format, rule_columns(), empty=_("There are no expert rules."))
+        print_rows(books.expert.list(), output_format, rule_columns(), empty=_("There are no expert rules."))
 
 
 @expert.command()
@@ -80,7 +80,7 @@ def add(
     ] = False,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Add a rule. It fires on a line that meets all its conditions, and puts its account first."""
     rule = ExpertRule(
@@ -98,7 +98,7 @@ def preview_rule(
     rule_id: RuleArgument,
     limit: LimitOption = 20,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Show the past lines that a rule gets right and wrong, and the open lines that it fires on."""
     with Books(location) as books:
@@ -116,7 +116,7 @@ def draft(
     save: Annotated[bool, typer.Option("--save", help="Add the rule.")] = False,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Make a rule from a line, and preview it."""
     with Books(location) as books:
@@ -132,7 +132,9 @@ def draft(
 def remove(rule_id: RuleArgument, location: BooksOption = DEFAULT_BOOKS) -> None:
     """Remove a rule. It will not be proposed again."""
     with Books(location) as books:
-        say(_("Removed rule {id:d}. {rule}", id=rule_id, rule=rule_sentence(books.expert.remove(rule_id))))
+        print_line(
+            _("Removed rule {id:d}. {rule}", id=rule_id, rule=rule_sentence(books.expert.remove(rule_id)))
+        )
 
 
 @expert.command()
@@ -140,10 +142,10 @@ def weak(
     count: Annotated[int, typer.Option(min=1, help="How many accounts to show.")] = 5,
     missed: Annotated[int, typer.Option(min=0, help="How many missed lines to show for each.")] = 5,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Show the accounts that were missed most often lately, with their handbook text and proposed rules."""
-    with Books(location) as books, progress() as report_progress:
+    with Books(location) as books, show_progress() as report_progress:
         accounts = books.expert.weak_accounts(count, missed, report_progress)
     show_weak_accounts(accounts, output_format)
 
@@ -152,17 +154,17 @@ def weak(
 def accept(key: ProposalArgument, user: UserOption = "", location: BooksOption = DEFAULT_BOOKS) -> None:
     """Put a proposed rule in force."""
     with Books(location) as books:
-        with progress() as report_progress:
+        with show_progress() as report_progress:
             rule = books.expert.accept(key, user=user, progress=report_progress)
-        _show_added_rule(books, rule, Format.TABLE)
+        _show_added_rule(books, rule, OutputFormat.TABLE)
 
 
 @expert.command()
 def dismiss(key: ProposalArgument, user: UserOption = "", location: BooksOption = DEFAULT_BOOKS) -> None:
     """Turn a proposed rule down. It does not come back."""
-    with Books(location) as books, progress() as report_progress:
+    with Books(location) as books, show_progress() as report_progress:
         rule = books.expert.dismiss(key, user=user, progress=report_progress)
-    say(_("Dismissed. {rule}", rule=rule_sentence(rule)))
+    print_line(_("Dismissed. {rule}", rule=rule_sentence(rule)))
 
 
 @expert.command("import")
@@ -184,7 +186,7 @@ def import_table(
         )
     for warning in result.warnings:
         warn(warning)
-    say(
+    print_line(
         _(
             "Rules: {added} added, {changed} changed, {unchanged} unchanged, {removed} removed.",
             added=len(result.added),
@@ -204,15 +206,15 @@ def export(
     """Write all rules as a table, to edit in a spreadsheet or to import into other books."""
     with Books(location) as books:
         books.expert.export(file, replace=overwrite)
-    say(_("Wrote {file}.", file=file))
+    print_line(_("Wrote {file}.", file=file))
 
 
-def _show_added_rule(books: Books, rule: ExpertRule, output_format: Format) -> None:
-    if output_format is Format.TABLE:
-        say(_("Added rule {id:d}. {rule}", id=rule.id, rule=rule_sentence(rule)))
-        say(preview_sentence(rule, books.expert.preview(rule, 0)))
+def _show_added_rule(books: Books, rule: ExpertRule, output_format: OutputFormat) -> None:
+    if output_format is OutputFormat.TABLE:
+        print_line(_("Added rule {id:d}. {rule}", id=rule.id, rule=rule_sentence(rule)))
+        print_line(preview_sentence(rule, books.expert.preview(rule, 0)))
     else:
-        show([books.expert.get(rule.id)], output_format, rule_columns())
+        print_rows([books.expert.get(rule.id)], output_format, rule_columns())
 
 
 app.add_typer(expert, name="expert")

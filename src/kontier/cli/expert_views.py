@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from kontier.cli.listing import LINE_COLUMNS
-from kontier.cli.options import Format
-from kontier.cli.output import say, show, show_json, warn
+from kontier.cli.options import OutputFormat
+from kontier.cli.output import print_json_lines, print_line, print_rows, warn
 from kontier.domain.knowledge import ExpertRule, ListedRule, Preview, Proposal, WeakAccount
-from kontier.i18n.localizer import active_localizer, ngettext
+from kontier.i18n.localizer import active_localizer, ngettext, pgettext
 from kontier.i18n.localizer import gettext as _
 from kontier.wording.knowledge import RuleWording
 
@@ -48,26 +48,26 @@ def preview_sentence(rule: ExpertRule, preview: Preview) -> str:
     return _("It fires on no line in the books so far.") + hint
 
 
-def show_preview(rule: ExpertRule, preview: Preview, output_format: Format) -> None:
+def show_preview(rule: ExpertRule, preview: Preview, output_format: OutputFormat) -> None:
     """Print the lines that a rule fires on, the wrong ones first."""
-    if output_format is Format.JSONL:
-        show_json([{"rule": rule, "preview": preview}])
+    if output_format is OutputFormat.JSONL:
+        print_json_lines([{"rule": rule, "preview": preview}])
         return
-    if output_format is Format.TABLE:
-        say(f"{rule_sentence(rule)}\n{preview_sentence(rule, preview)}\n")
+    if output_format is OutputFormat.TABLE:
+        print_line(f"{rule_sentence(rule)}\n{preview_sentence(rule, preview)}\n")
     groups = {"wrong": preview.wrong_lines, "right": preview.right_lines, "open": preview.open_lines}
     results = {line.id: result for result, lines in groups.items() for line in lines}
     lines = [line for group in groups.values() for line in group]
-    show(lines, output_format, {"result": lambda line: _result_label(results[line.id]), **LINE_COLUMNS})
+    print_rows(lines, output_format, {"result": lambda line: _result_label(results[line.id]), **LINE_COLUMNS})
 
 
-def show_weak_accounts(accounts: Sequence[WeakAccount], output_format: Format) -> None:
+def show_weak_accounts(accounts: Sequence[WeakAccount], output_format: OutputFormat) -> None:
     """Print each account with its missed lines and proposals; as CSV, the proposals alone."""
     proposals = [proposal for account in accounts for proposal in account.proposals]
-    if output_format is Format.JSONL:
-        show_json(accounts)
-    elif output_format is Format.CSV:
-        show(proposals, output_format, _proposal_columns())
+    if output_format is OutputFormat.JSONL:
+        print_json_lines(accounts)
+    elif output_format is OutputFormat.CSV:
+        print_rows(proposals, output_format, _proposal_columns())
     else:
         for account in accounts:
             _show_account(account)
@@ -79,16 +79,16 @@ def show_weak_accounts(accounts: Sequence[WeakAccount], output_format: Format) -
 
 def _result_label(result: str) -> str:
     return {
-        "wrong": active_localizer().pgettext("state", "wrong"),
-        "right": active_localizer().pgettext("state", "right"),
-        "open": active_localizer().pgettext("state", "open"),
+        "wrong": pgettext("state", "wrong"),
+        "right": pgettext("state", "right"),
+        "open": pgettext("state", "open"),
     }[result]
 
 
 def _show_account(weak_account: WeakAccount) -> None:
     account = weak_account.account
     title = " ".join(filter(None, dict.fromkeys((account.number, account.name))))
-    say(
+    print_line(
         ngettext(
             "{account}: {misses} of {count} line missed",
             "{account}: {misses} of {count} lines missed",
@@ -97,21 +97,21 @@ def _show_account(weak_account: WeakAccount) -> None:
             misses=weak_account.misses,
         )
     )
-    say(
+    print_line(
         _("Handbook: {text}", text=account.description)
         if account.description
         else _("It has no handbook text.")
     )
     suggested = {miss.line.id: miss.suggested for miss in weak_account.missed}
     columns = {name: cell for name, cell in LINE_COLUMNS.items() if name != "account"}
-    show(
+    print_rows(
         [miss.line for miss in weak_account.missed],
-        Format.TABLE,
+        OutputFormat.TABLE,
         columns | {"suggested": lambda line: suggested[line.id]},
     )
-    say("" if weak_account.proposals else _("No rule would reliably help."))
-    show(weak_account.proposals, Format.TABLE, _proposal_columns())
-    say()
+    print_line("" if weak_account.proposals else _("No rule would reliably help."))
+    print_rows(weak_account.proposals, OutputFormat.TABLE, _proposal_columns())
+    print_line()
 
 
 def _proposal_columns() -> dict[str, Callable[[Proposal], object]]:
@@ -127,7 +127,7 @@ def _proposal_columns() -> dict[str, Callable[[Proposal], object]]:
 
 def _state_label(listed: ListedRule) -> str:
     if listed.active:
-        return active_localizer().pgettext("state", "active")
+        return pgettext("state", "active")
     if listed.successor:
         return _("inactive: account closed, succeeded by {successor}", successor=listed.successor)
     return _("inactive: account closed")

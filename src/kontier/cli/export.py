@@ -9,11 +9,11 @@ from typing import Annotated
 import typer
 
 from kontier import Books
-from kontier.cli import typed
+from kontier.cli import typed_options
 from kontier.cli.listing import local_time
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
-from kontier.cli.output import progress, say, show, show_json, warn
-from kontier.cli.typed import UserOption
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
+from kontier.cli.output import print_json_lines, print_line, print_rows, show_progress, warn
+from kontier.cli.typed_options import UserOption
 from kontier.domain.exports import Batch, Export, ExportCheck, ExportFormat, ExportOptions
 from kontier.i18n.localizer import active_localizer
 from kontier.i18n.localizer import gettext as _
@@ -40,7 +40,7 @@ def export(
     folder: FolderOption = _DEFAULT_FOLDER,
     until: Annotated[
         datetime.date | None,
-        typed.date_option("Leave invoices dated after this day for later."),
+        typed_options.date_option("Leave invoices dated after this day for later."),
     ] = None,
     originals: Annotated[
         bool, typer.Option("--originals", help="Add a ZIP of the original invoices, named by posting.")
@@ -49,7 +49,7 @@ def export(
     vat_rate: Annotated[
         Decimal | None,
         typer.Option(
-            parser=typed.parse_amount,
+            parser=typed_options.parse_amount,
             metavar="PERCENT",
             help="The VAT on lines with neither a rate nor a tax key.",
         ),
@@ -69,14 +69,14 @@ def export(
     chart: Annotated[str | None, typer.Option(help="DATEV: the SKR, such as 03 or 04. Remembered.")] = None,
     fiscal_year_start: Annotated[
         datetime.date | None,
-        typed.date_option("DATEV: the first day of any fiscal year. Remembered."),
+        typed_options.date_option("DATEV: the first day of any fiscal year. Remembered."),
     ] = None,
     account_length: Annotated[
         int | None, typer.Option(help="DATEV: the digits of a ledger account, 4 unless known. Remembered.")
     ] = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Write the confirmed invoices that have not gone out yet, as one batch for the ledger.
 
@@ -96,16 +96,16 @@ def export(
         account_length,
         chart,
     )
-    with Books(location) as books, progress() as report_progress:
+    with Books(location) as books, show_progress() as report_progress:
         if dry_run:
             result = Export(books.exports.check(options, report_progress), None)
         else:
             result = books.exports.write(folder, options, user=user, progress=report_progress)
-    if output_format is Format.JSONL:
-        show_json([result])
+    if output_format is OutputFormat.JSONL:
+        print_json_lines([result])
     else:
         for line in _summary_lines(result, folder):
-            say(line)
+            print_line(line)
     for remark in _warnings(result.check):
         warn(remark)
     if result.check.held:
@@ -113,11 +113,13 @@ def export(
 
 
 @exports.command("list")
-def list_batches(location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = Format.TABLE) -> None:
+def list_batches(
+    location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = OutputFormat.TABLE
+) -> None:
     """List the batches, newest first."""
     with Books(location) as books:
         batches = books.exports.list().items
-    show(
+    print_rows(
         batches,
         output_format,
         {
@@ -142,7 +144,7 @@ def again(
     with Books(location) as books:
         written = books.exports.write_again(batch, folder)
     for line in _file_lines(written, folder):
-        say(line)
+        print_line(line)
 
 
 @exports.command()
@@ -153,8 +155,10 @@ def withdraw(batch: BatchArgument, location: BooksOption = DEFAULT_BOOKS) -> Non
     """
     with Books(location) as books:
         withdrawn = books.exports.withdraw(batch)
-    say(_("Withdrew batch {id:d}. Lines to export anew: {lines}.", id=withdrawn.id, lines=withdrawn.lines))
-    say(
+    print_line(
+        _("Withdrew batch {id:d}. Lines to export anew: {lines}.", id=withdrawn.id, lines=withdrawn.lines)
+    )
+    print_line(
         _(
             "Delete the folder {folder}, and the batch in the ledger if it was imported there.",
             folder=withdrawn.name,

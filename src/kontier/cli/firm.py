@@ -7,8 +7,8 @@ import typer
 
 import kontier
 from kontier.cli.evaluate import NewestOption, QuickOption, WorkersOption
-from kontier.cli.options import Format, FormatOption
-from kontier.cli.output import progress, show, show_json, warn
+from kontier.cli.options import FormatOption, OutputFormat
+from kontier.cli.output import print_json_lines, print_rows, show_progress, warn
 from kontier.cli.suggest import TopOption
 from kontier.domain.evaluation import FULL_LINES
 from kontier.domain.firm import ClientResult
@@ -51,10 +51,10 @@ def reconcile(
     ] = Solver.DEFAULT,
     scheduler: SchedulerOption = None,
     workers: WorkersOption = None,
-    form: FormatOption = Format.TABLE,
+    form: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Reconcile each client's invoices with its journal, and count the lines of those it books."""
-    with progress() as report_progress:
+    with show_progress() as report_progress:
         results = kontier.Firm(*places, scheduler=scheduler, workers=workers).reconcile(
             solver, report_progress
         )
@@ -77,10 +77,10 @@ def evaluate(
     newest: NewestOption = FULL_LINES,
     scheduler: SchedulerOption = None,
     workers: WorkersOption = None,
-    form: FormatOption = Format.TABLE,
+    form: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Measure how good each client's suggestions are. The table shows the replay's figures."""
-    with progress() as report_progress:
+    with show_progress() as report_progress:
         clients = kontier.Firm(*places, scheduler=scheduler, workers=workers)
         results = clients.evaluate(quick=quick, newest=newest, progress=report_progress)
     columns: dict[str, Callable[[Any], object]] = {
@@ -100,10 +100,10 @@ def suggest(
     top: TopOption = 3,
     scheduler: SchedulerOption = None,
     workers: WorkersOption = None,
-    form: FormatOption = Format.TABLE,
+    form: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Rank accounts for each client's open lines, and count those left to review. Stores nothing."""
-    with progress() as report_progress:
+    with show_progress() as report_progress:
         results = kontier.Firm(*places, scheduler=scheduler, workers=workers).suggest(top, report_progress)
     columns: dict[str, Callable[[Any], object]] = {
         "open": len,
@@ -115,18 +115,18 @@ def suggest(
 
 
 def _show_results(
-    results: Sequence[ClientResult[T]], form: Format, columns: Mapping[str, Callable[[Any], object]]
+    results: Sequence[ClientResult[T]], form: OutputFormat, columns: Mapping[str, Callable[[Any], object]]
 ) -> None:
     """Print a row or JSON line per client, then the failures, and end with status 1 if there are any."""
-    if form is Format.JSONL:
-        show_json(results)
+    if form is OutputFormat.JSONL:
+        print_json_lines(results)
     else:
 
         def blank_on_failure(read: Callable[[Any], object]) -> Callable[[ClientResult[T]], object]:
             return lambda outcome: None if outcome.problem else read(outcome.result)
 
         cells = {name: blank_on_failure(read) for name, read in columns.items()}
-        show(results, form, {"client": lambda outcome: outcome.client, **cells})
+        print_rows(results, form, {"client": lambda outcome: outcome.client, **cells})
     failed = [outcome for outcome in results if outcome.problem]
     for outcome in failed:
         warn(f"{outcome.client}: {outcome.problem}")

@@ -11,8 +11,8 @@ import typer
 
 from kontier import Books
 from kontier.cli.listing import ReplaceOption
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
-from kontier.cli.output import progress, say, show, warn
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
+from kontier.cli.output import print_line, print_rows, show_progress, warn
 from kontier.domain.graph import DEFAULT_ROWS, DEFAULT_SECONDS, ExampleQuery, GraphFormat
 from kontier.i18n.localizer import gettext as _
 from kontier.i18n.localizer import ngettext
@@ -44,9 +44,9 @@ def export(
         if file is None:
             sys.stdout.buffer.writelines(books.graph.stream(output_format or GraphFormat.TURTLE))
             return
-        with progress() as report_progress:
+        with show_progress() as report_progress:
             books.graph.export(file, output_format, replace=replace, progress=report_progress)
-    say(_("Wrote {file}.", file=file))
+    print_line(_("Wrote {file}.", file=file))
 
 
 @graph.command()
@@ -62,21 +62,21 @@ def query(
     seconds: Annotated[float, typer.Option(help="When to stop the query.")] = DEFAULT_SECONDS,
     limit: Annotated[int, typer.Option(help="How many rows to give at most.")] = DEFAULT_ROWS,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Answer a SPARQL query. It can only read, and calls no other machine. Prefixes are declared already."""
     if sum(map(bool, (sparql, file, example))) != 1 or (values and not example):
         raise typer.BadParameter(_("Give one of: a query, --file, or --example with any --set."))
     if file:
         sparql = _decode_query(file.read())
-    with Books(location) as books, progress() as report_progress:
+    with Books(location) as books, show_progress() as report_progress:
         if example:
             sparql = books.graph.example(
                 example, dict(assignment.partition("=")[::2] for assignment in values or ())
             ).sparql
         answer = books.graph.query(sparql, seconds, limit, report_progress)
     rows = [dict(zip(answer.columns, row, strict=True)) for row in answer.rows]
-    show(
+    print_rows(
         rows,
         output_format,
         {name: itemgetter(name) for name in answer.columns},
@@ -96,21 +96,21 @@ def query(
 @graph.command()
 def examples(
     name: Annotated[str, typer.Argument(help="The example whose SPARQL to print.", show_default=False)] = "",
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List the example queries, or print one to start from."""
     with Books(DEFAULT_BOOKS) as books:
         if name:
-            say(books.graph.example(name).sparql.rstrip())
+            print_line(books.graph.example(name).sparql.rstrip())
         else:
-            show(books.graph.examples(), output_format, _EXAMPLE_COLUMNS)
+            print_rows(books.graph.examples(), output_format, _EXAMPLE_COLUMNS)
 
 
 @graph.command()
 def ontology() -> None:
     """Print the OWL ontology as Turtle."""
     with Books(DEFAULT_BOOKS) as books:
-        say(books.graph.ontology().rstrip())
+        print_line(books.graph.ontology().rstrip())
 
 
 app.add_typer(graph, name="graph")

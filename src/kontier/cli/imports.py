@@ -9,13 +9,13 @@ import typer
 from kontier import Books
 from kontier.cli.labels import value_label
 from kontier.cli.listing import local_time
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
-from kontier.cli.output import progress, say, show, warn
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
+from kontier.cli.output import print_line, print_rows, show_progress, warn
 from kontier.cli.table_options import DateOrderOption, DecimalMarkOption, MapOption, table_options
-from kontier.cli.typed import UserOption
+from kontier.cli.typed_options import UserOption
 from kontier.domain.files import FileRole, TableReport
 from kontier.domain.imports import FileOutcome, FileReport, ImportReport
-from kontier.i18n.localizer import active_localizer, ngettext
+from kontier.i18n.localizer import active_localizer, ngettext, pgettext
 from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer()
@@ -60,7 +60,7 @@ def import_files(
     ] = False,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Bring history, invoices, a journal, accounts or creditors into the books, creating them if need be.
 
@@ -69,7 +69,7 @@ def import_files(
     twice. Ends with status 1 if any file could not be read, after importing the others.
     """
     table = table_options(mapping, date_order, decimal_mark)
-    with Books(location) as books, progress() as report_progress:
+    with Books(location) as books, show_progress() as report_progress:
         report = books.imports.add(
             files,
             role,
@@ -81,11 +81,11 @@ def import_files(
             user=user,
             progress=report_progress,
         )
-    if output_format is Format.TABLE:
+    if output_format is OutputFormat.TABLE:
         for line in _summary_lines(report):
-            say(line)
+            print_line(line)
     else:
-        show(report.files, output_format, _COLUMNS)
+        print_rows(report.files, output_format, _COLUMNS)
     for file in report.files:
         for remark in filter(None, (*file.warnings, file.problem)):
             warn(remark)
@@ -94,11 +94,13 @@ def import_files(
 
 
 @imports.command("list")
-def list_imports(location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = Format.TABLE) -> None:
+def list_imports(
+    location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = OutputFormat.TABLE
+) -> None:
     """List past imports, newest first."""
     with Books(location) as books:
         records = books.imports.list().items
-    show(
+    print_rows(
         records,
         output_format,
         {
@@ -117,19 +119,19 @@ def list_imports(location: BooksOption = DEFAULT_BOOKS, output_format: FormatOpt
 def list_files(
     import_id: ImportArgument,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List the files of one import."""
     with Books(location) as books:
         files = books.imports.files(import_id).items
-    show(
+    print_rows(
         files,
         output_format,
         {
             "file": lambda file: file.id,
             "name": lambda file: file.name,
             "format": lambda file: file.format,
-            "role": lambda file: file.role or active_localizer().pgettext("state", "waiting"),
+            "role": lambda file: file.role or pgettext("state", "waiting"),
             "added": lambda file: file.added,
             "known": lambda file: file.known,
             "replaced": lambda file: file.replaced,
@@ -152,7 +154,7 @@ def undo(
     """
     with Books(location) as books:
         undone = books.imports.undo(import_id, file_id, discard_decisions=discard_decisions)
-    say(
+    print_line(
         _(
             "Removed files: {files}, lines: {lines}, journal entries: {entries}.",
             files=undone.files,
@@ -192,11 +194,11 @@ def _summary_lines(report: ImportReport) -> Iterator[str]:
 def _role_unit(role: FileRole) -> str:
     """What the records of a file with this role are called."""
     return {
-        FileRole.HISTORY: active_localizer().pgettext("records", "booked lines"),
-        FileRole.INVOICES: active_localizer().pgettext("records", "open lines"),
-        FileRole.JOURNAL: active_localizer().pgettext("records", "journal entries"),
-        FileRole.ACCOUNTS: active_localizer().pgettext("records", "accounts"),
-        FileRole.CREDITORS: active_localizer().pgettext("records", "creditors"),
+        FileRole.HISTORY: pgettext("records", "booked lines"),
+        FileRole.INVOICES: pgettext("records", "open lines"),
+        FileRole.JOURNAL: pgettext("records", "journal entries"),
+        FileRole.ACCOUNTS: pgettext("records", "accounts"),
+        FileRole.CREDITORS: pgettext("records", "creditors"),
     }[role]
 
 

@@ -18,10 +18,10 @@ from kontier.cli.listing import (
     lines_phrase,
     show_page,
 )
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption, LanguageOption
-from kontier.cli.output import progress, say
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, LanguageOption, OutputFormat
+from kontier.cli.output import print_line, show_progress
 from kontier.domain.knowledge import LearnedRule, RuleFilter, RuleKind, Topic, TopicKind
-from kontier.i18n.localizer import active_localizer, ngettext
+from kontier.i18n.localizer import active_localizer, ngettext, pgettext
 from kontier.i18n.localizer import gettext as _
 from kontier.wording.knowledge import RuleWording
 
@@ -49,11 +49,7 @@ _TOPIC_COLUMNS: dict[str, Callable[[Topic], object]] = {
     "kind": lambda topic: topic.kind,
     "lines": lambda topic: topic.lines,
     "chosen": lambda topic: (
-        active_localizer().pgettext("state", "added")
-        if topic.added
-        else active_localizer().pgettext("state", "blocked")
-        if topic.blocked
-        else ""
+        pgettext("state", "added") if topic.added else pgettext("state", "blocked") if topic.blocked else ""
     ),
 }
 
@@ -69,7 +65,7 @@ def list_topics(
     limit: LimitOption = 50,
     offset: OffsetOption = 0,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List the topics of the booked lines, the most frequent first."""
     with Books(location) as books:
@@ -89,7 +85,7 @@ def block(
 ) -> None:
     """Stop using a topic as evidence. A blocked word also drops out of every phrase."""
     with Books(location) as books:
-        say(
+        print_line(
             _(
                 'Blocked the {kind} topic "{topic}".',
                 kind=value_label(kind),
@@ -104,7 +100,7 @@ def add(
 ) -> None:
     """Add a topic that would be passed over, such as a firm's own abbreviation or a long phrase."""
     with Books(location) as books:
-        say(
+        print_line(
             _(
                 'Added the {kind} topic "{topic}".',
                 kind=value_label(kind),
@@ -121,9 +117,13 @@ def undo(
     with Books(location) as books:
         choice = books.topics.undo(topic, kind)
     if choice.blocked:
-        say(_('The {kind} topic "{topic}" is no longer blocked.', kind=value_label(kind), topic=choice.text))
+        print_line(
+            _('The {kind} topic "{topic}" is no longer blocked.', kind=value_label(kind), topic=choice.text)
+        )
     else:
-        say(_('The {kind} topic "{topic}" is no longer added.', kind=value_label(kind), topic=choice.text))
+        print_line(
+            _('The {kind} topic "{topic}" is no longer added.', kind=value_label(kind), topic=choice.text)
+        )
 
 
 @rules.command("list")
@@ -138,11 +138,11 @@ def list_rules(
     offset: OffsetOption = 0,
     language: LanguageOption = None,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List the learned rules, the most confident first. Confidence is right / (lines + 5)."""
     rule_filter = RuleFilter(account.strip(), supplier, word, kind, min_confidence, min_support)
-    with Books(location) as books, progress() as report_progress:
+    with Books(location) as books, show_progress() as report_progress:
         page = books.rules.list(rule_filter, offset, limit or None, report_progress)
     columns: dict[str, Callable[[LearnedRule], object]] = {
         "rule": lambda rule: rule.key,
@@ -171,10 +171,10 @@ def postings(
     offset: OffsetOption = 0,
     language: LanguageOption = None,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List the booked lines that a rule counts, newest first."""
-    with Books(location) as books, progress() as report_progress:
+    with Books(location) as books, show_progress() as report_progress:
         learned_rule = books.rules.get(rule, report_progress)
         page = books.rules.postings(
             learned_rule.conditions,
@@ -183,8 +183,8 @@ def postings(
             offset=offset,
             limit=limit or None,
         )
-    if output_format is Format.TABLE:
-        say(RuleWording(active_localizer().language).learned(learned_rule))
+    if output_format is OutputFormat.TABLE:
+        print_line(RuleWording(active_localizer().language).learned(learned_rule))
     show_page(page, output_format, LINE_COLUMNS, _("No lines were found."), lines_phrase(page.total))
 
 
@@ -202,7 +202,7 @@ def export(
 ) -> None:
     """Write the rules in AnyBURL's text format, with the names of `kontier graph export`."""
     rule_filter = RuleFilter(account.strip(), supplier, word, kind, min_confidence, min_support)
-    with Books(location) as books, progress() as report_progress:
+    with Books(location) as books, show_progress() as report_progress:
         if file is None:
             output = books.rules.anyburl(rule_filter, report_progress)
         else:

@@ -8,16 +8,16 @@ from typing import Annotated
 import typer
 
 from kontier import Books
-from kontier.cli import typed
+from kontier.cli import typed_options
 from kontier.cli.labels import value_label
 from kontier.cli.listing import LimitOption, OffsetOption, lines_phrase, show_page
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
-from kontier.cli.output import say, show, show_json
-from kontier.cli.typed import LineArgument, UserOption, date_option
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
+from kontier.cli.output import print_json_lines, print_line, print_rows
+from kontier.cli.typed_options import LineArgument, UserOption, date_option
 from kontier.domain.invoices import Invoice, InvoiceLine, Party
 from kontier.domain.problems import InputError
 from kontier.domain.stored import LineFilter, LineState, StoredLine
-from kontier.i18n.localizer import active_localizer
+from kontier.i18n.localizer import active_localizer, pgettext
 from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer(no_args_is_help=True, help="Find stored lines and their invoices, and type invoices in.")
@@ -51,7 +51,7 @@ def list_lines(
     limit: LimitOption = 50,
     offset: OffsetOption = 0,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List lines, newest invoice first."""
     with Books(location) as books:
@@ -63,15 +63,17 @@ def list_lines(
 
 @app.command("show")
 def show_invoice(
-    line_id: LineArgument, location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = Format.TABLE
+    line_id: LineArgument,
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Show the whole invoice that a line belongs to."""
     with Books(location) as books:
         stored = books.lines.invoice(books.lines.get(line_id).line.invoice_id)
-    if output_format is Format.JSONL:
-        show_json([stored])
+    if output_format is OutputFormat.JSONL:
+        print_json_lines([stored])
         return
-    if output_format is Format.TABLE:
+    if output_format is OutputFormat.TABLE:
         invoice, localizer = stored.invoice, active_localizer()
         facts = {
             _("Credit note") if invoice.credit_note else _("Invoice"): invoice.number,
@@ -81,8 +83,8 @@ def show_invoice(
             _("Gross"): invoice.gross and f"{localizer.number(invoice.gross, 2)} {invoice.currency}",
             _("File"): stored.file,
         }
-        say("\n".join(f"{name}: {value}" for name, value in facts.items() if value) + "\n")
-    show(stored.lines, output_format, STORED_LINE_COLUMNS)
+        print_line("\n".join(f"{name}: {value}" for name, value in facts.items() if value) + "\n")
+    print_rows(stored.lines, output_format, STORED_LINE_COLUMNS)
 
 
 @app.command()
@@ -99,11 +101,11 @@ def original(
         target.write_bytes(source.content)
     except OSError as error:
         raise InputError("cli.cannot_write_file", file=str(target), reason=error.strerror) from None
-    say(_("Saved {name} as {target}.", name=source.name, target=target))
+    print_line(_("Saved {name} as {target}.", name=source.name, target=target))
 
 
 @app.command()
-def waiting(location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = Format.TABLE) -> None:
+def waiting(location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = OutputFormat.TABLE) -> None:
     """List the PDFs and scans, kept by `import --keep-scans`, that nobody has typed in yet."""
     with Books(location) as books:
         files = books.lines.waiting(limit=None).items
@@ -112,7 +114,7 @@ def waiting(location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption =
         "name": lambda file: file.name,
         "import": lambda file: file.import_id,
     }
-    show(files, output_format, columns, empty=_("Nothing is waiting."))
+    print_rows(files, output_format, columns, empty=_("Nothing is waiting."))
 
 
 @app.command()
@@ -131,30 +133,28 @@ def enter(
     file_id: Annotated[int | None, typer.Option("--waiting", help="Or a file from `lines waiting`.")] = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Type in an invoice that came on paper or as a plain PDF. Give a credit note negative amounts."""
     if scan and file_id:
         raise typer.BadParameter(_("Give either --scan or --waiting."))
-    rate = typed.parse_amount(vat_rate.rstrip("% ")) if vat_rate else None
+    rate = typed_options.parse_amount(vat_rate.rstrip("% ")) if vat_rate else None
     lines = tuple(
-        InvoiceLine(text.strip(), typed.parse_amount(amount), area.strip(), vat_rate=rate)
+        InvoiceLine(text.strip(), typed_options.parse_amount(amount), area.strip(), vat_rate=rate)
         for text, _equals, amount in (item.rpartition("=") for item in items)
     )
     credit_note = sum(line.amount or 0 for line in lines) < 0
     invoice = Invoice(number.strip(), date, Party(supplier.strip()), lines, currency.upper(), credit_note)
     with Books(location) as books:
-        show(books.lines.enter(invoice, scan or file_id, user=user).lines, output_format, STORED_LINE_COLUMNS)
+        print_rows(
+            books.lines.enter(invoice, scan or file_id, user=user).lines, output_format, STORED_LINE_COLUMNS
+        )
 
 
 def _state_label(stored: StoredLine) -> str:
     if stored.batch:
         return _("exported in batch {id:d}", id=stored.batch)
     if not stored.line.account:
-        return (
-            active_localizer().pgettext("state", "postponed")
-            if stored.postponed
-            else active_localizer().pgettext("state", "open")
-        )
+        return pgettext("state", "postponed") if stored.postponed else pgettext("state", "open")
     origin = value_label(stored.line.origin) if stored.line.origin else ""
     return _("{origin}, this once", origin=origin) if stored.once else origin

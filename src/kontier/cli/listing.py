@@ -7,8 +7,8 @@ from typing import Annotated, Any, TypeVar
 import typer
 from typer.core import TyperGroup
 
-from kontier.cli.options import Format
-from kontier.cli.output import show, warn
+from kontier.cli.options import OutputFormat
+from kontier.cli.output import print_rows, warn
 from kontier.domain.lines import Line
 from kontier.domain.stored import Page
 from kontier.i18n.localizer import active_localizer, ngettext
@@ -41,13 +41,13 @@ class ListingGroup(TyperGroup):
 
 def show_page(
     page: Page[T],
-    output_format: Format,
+    output_format: OutputFormat,
     columns: Mapping[str, Callable[[T], object]],
     empty: str,
     total_phrase: str,
 ) -> None:
     """Print a page, or `empty` if the whole list is empty, and warn if there is more."""
-    show(page.items, output_format, columns, empty="" if page.total else empty)
+    print_rows(page.items, output_format, columns, empty="" if page.total else empty)
     warn_if_truncated(page, total_phrase)
 
 

@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from kontier import Books
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
-from kontier.cli.output import say, show
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
+from kontier.cli.output import print_line, print_rows
 from kontier.domain.accounts import Account
 from kontier.domain.suppliers import Supplier
-from kontier.i18n.localizer import active_localizer
 from kontier.i18n.localizer import gettext as _
+from kontier.i18n.localizer import pgettext
 
 app = typer.Typer()
 accounts = typer.Typer(no_args_is_help=True, help="Keep the chart of accounts.")
@@ -26,7 +26,7 @@ SearchArgument = Annotated[str, typer.Argument(help="Words to search for.", show
 _ACCOUNT_COLUMNS: dict[str, Callable[[Account], object]] = {
     "account": lambda account: account.number,
     "name": lambda account: account.name,
-    "closed": lambda account: active_localizer().pgettext("state", "yes") if account.closed else "",
+    "closed": lambda account: pgettext("state", "yes") if account.closed else "",
     "successor": lambda account: account.successor,
     "description": lambda account: account.description,
 }
@@ -44,12 +44,12 @@ _SUPPLIER_COLUMNS: dict[str, Callable[[Supplier], object]] = {
 def list_accounts(
     search: SearchArgument = "",
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List the accounts, or search them by number, name and handbook text."""
     with Books(location) as books:
         matches = books.accounts.search(search, None, include_closed=True)
-    show(matches, output_format, _ACCOUNT_COLUMNS, empty=_("No accounts were found."))
+    print_rows(matches, output_format, _ACCOUNT_COLUMNS, empty=_("No accounts were found."))
 
 
 @accounts.command()
@@ -61,7 +61,9 @@ def add(
 ) -> None:
     """Add an account. With a handbook text, it can be suggested before its first posting."""
     with Books(location) as books:
-        say(_("Added account {account}.", account=books.accounts.add(number, name, description).number))
+        print_line(
+            _("Added account {account}.", account=books.accounts.add(number, name, description).number)
+        )
 
 
 @accounts.command()
@@ -74,7 +76,7 @@ def close(
     with Books(location) as books:
         account = books.accounts.close(number, successor)
     if account.successor:
-        say(
+        print_line(
             _(
                 "Closed account {account}; {successor} succeeds it.",
                 account=account.number,
@@ -82,14 +84,14 @@ def close(
             )
         )
     else:
-        say(_("Closed account {account}.", account=account.number))
+        print_line(_("Closed account {account}.", account=account.number))
 
 
 @accounts.command()
 def reopen(number: AccountArgument, location: BooksOption = DEFAULT_BOOKS) -> None:
     """Open a closed account again."""
     with Books(location) as books:
-        say(_("Account {account} is open.", account=books.accounts.reopen(number).number))
+        print_line(_("Account {account} is open.", account=books.accounts.reopen(number).number))
 
 
 @accounts.command("rename")
@@ -101,7 +103,7 @@ def rename_account(
     """Give an account another name."""
     with Books(location) as books:
         account = books.accounts.rename(number, name)
-    say(_('Account {account} is now called "{name}".', account=account.number, name=account.name))
+    print_line(_('Account {account} is now called "{name}".', account=account.number, name=account.name))
 
 
 @accounts.command()
@@ -112,7 +114,7 @@ def renumber(
 ) -> None:
     """Move an account with its lines and rules to a new number. The old number closes and points to it."""
     with Books(location) as books:
-        say(
+        print_line(
             _(
                 "Account {account} is now {new_number}.",
                 account=number,
@@ -129,7 +131,7 @@ def describe(
 ) -> None:
     """Set an account's handbook text, which counts as evidence."""
     with Books(location) as books:
-        say(
+        print_line(
             _(
                 "Saved the handbook text of account {account}.",
                 account=books.accounts.describe(number, text).number,
@@ -141,24 +143,24 @@ def describe(
 def list_suppliers(
     search: SearchArgument = "",
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List the suppliers, or search them by name, creditor number, tax identifier or IBAN."""
     with Books(location) as books:
         matches = books.suppliers.list(search, limit=None).items
-    show(matches, output_format, _SUPPLIER_COLUMNS, empty=_("No suppliers were found."))
+    print_rows(matches, output_format, _SUPPLIER_COLUMNS, empty=_("No suppliers were found."))
 
 
 @suppliers.command()
 def history(
     supplier: SupplierArgument,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Show which accounts a supplier's lines went to."""
     with Books(location) as books:
         uses = books.suppliers.history(supplier)
-    show(
+    print_rows(
         uses,
         output_format,
         {
@@ -174,11 +176,13 @@ def history(
 
 
 @suppliers.command()
-def lookalikes(location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = Format.TABLE) -> None:
+def lookalikes(
+    location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = OutputFormat.TABLE
+) -> None:
     """List suppliers whose names differ only in legal form or filler words."""
     with Books(location) as books:
         groups = books.suppliers.lookalikes()
-    show(
+    print_rows(
         [supplier for group in groups for supplier in group],
         output_format,
         _SUPPLIER_COLUMNS,
@@ -195,7 +199,7 @@ def merge(
     """Merge other spellings into a supplier, for past and future invoices. This cannot be undone."""
     with Books(location) as books:
         merged = books.suppliers.merge(supplier, others)
-    say(
+    print_line(
         _(
             "{supplier} is also known as: {spellings}",
             supplier=merged.party.name,
@@ -212,7 +216,9 @@ def rename_supplier(
 ) -> None:
     """Give a supplier another name. The old one stays as a spelling."""
     with Books(location) as books:
-        say(_('The supplier is now called "{name}".', name=books.suppliers.rename(supplier, name).party.name))
+        print_line(
+            _('The supplier is now called "{name}".', name=books.suppliers.rename(supplier, name).party.name)
+        )
 
 
 @suppliers.command()
@@ -224,7 +230,7 @@ def creditor(
     """Set a supplier's creditor number."""
     with Books(location) as books:
         party = books.suppliers.set_creditor(supplier, number).party
-    say(_("{supplier} is creditor {number}.", supplier=party.name, number=party.creditor))
+    print_line(_("{supplier} is creditor {number}.", supplier=party.name, number=party.creditor))
 
 
 app.add_typer(accounts, name="accounts")

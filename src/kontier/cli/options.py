@@ -11,7 +11,7 @@ from kontier.i18n.localizer import Localizer, activate
 DEFAULT_BOOKS = "books.kontier"
 
 
-class Format(StrEnum):
+class OutputFormat(StrEnum):
     """How a command prints its result."""
 
     TABLE = "table"
@@ -39,5 +39,5 @@ BooksOption = Annotated[
     typer.Option("--books", envvar="KONTIER_BOOKS", help="The client's books: a file or a PostgreSQL URL."),
 ]
 FormatOption = Annotated[
-    Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")
+    OutputFormat, typer.Option("--format", case_sensitive=False, help="How to print the result.")
 ]

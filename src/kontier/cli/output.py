@@ -12,9 +12,9 @@ from enum import StrEnum
 from typing import TypeVar
 
 from kontier.cli.labels import column_heading, value_label
-from kontier.cli.options import Format
+from kontier.cli.options import OutputFormat
 from kontier.domain.progress import Progress, ProgressStep
-from kontier.domain.spreadsheet_cells import inert
+from kontier.domain.spreadsheet_cells import escape_formula
 from kontier.i18n.languages import Interface
 from kontier.i18n.localizer import Localizer, activated, active_localizer
 
@@ -25,7 +25,7 @@ _SECONDS_BETWEEN_LOG_LINES = 5
 _CSV_LOCALIZER = Localizer(interface=Interface.CLI)
 
 
-def say(text: object = "") -> None:
+def print_line(text: object = "") -> None:
     """Print a line of the result on standard output."""
     print(_printable(text))
 
@@ -35,9 +35,9 @@ def warn(text: object) -> None:
     print(_printable(text), file=sys.stderr)
 
 
-def show(
+def print_rows(
     items: Iterable[T],
-    output_format: Format,
+    output_format: OutputFormat,
     columns: Mapping[str, Callable[[T], object]],
     empty: str = "",
     *,
@@ -48,23 +48,23 @@ def show(
     `columns` maps each English heading to the function that gives its cell. `empty` is printed in place
     of a table without rows.
     """
-    if output_format is Format.JSONL:
-        show_json(items)
+    if output_format is OutputFormat.JSONL:
+        print_json_lines(items)
         return
     # Programs read CSV, so the states and kinds in its cells must not change with the language.
-    with activated(_CSV_LOCALIZER if output_format is Format.CSV else active_localizer()):
+    with activated(_CSV_LOCALIZER if output_format is OutputFormat.CSV else active_localizer()):
         rows = [[cell(item) for cell in columns.values()] for item in items]
-    if output_format is Format.CSV:
+    if output_format is OutputFormat.CSV:
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(columns)
-        writer.writerows(map(inert, row) for row in rows)
+        writer.writerows(map(escape_formula, row) for row in rows)
     elif rows:
         _show_table([column_heading(name) if translate_headings else name for name in columns], rows)
     elif empty:
         warn(empty)
 
 
-def show_json(items: Iterable[object]) -> None:
+def print_json_lines(items: Iterable[object]) -> None:
     """Print each item as one line of JSON."""
     import msgspec
 
@@ -72,7 +72,7 @@ def show_json(items: Iterable[object]) -> None:
 
 
 @contextmanager
-def progress() -> Iterator[Progress]:
+def show_progress() -> Iterator[Progress]:
     """Show progress: a bar on a terminal, and an occasional line in a log."""
     with ExitStack() as stack:
         yield _progress_bar(stack) if sys.stderr.isatty() else _progress_log()

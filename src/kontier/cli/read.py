@@ -7,8 +7,8 @@ from typing import Annotated, NamedTuple
 import typer
 
 from kontier.books.importing.reading import read as read_files
-from kontier.cli.options import Format, FormatOption
-from kontier.cli.output import progress, show, show_json, warn
+from kontier.cli.options import FormatOption, OutputFormat
+from kontier.cli.output import print_json_lines, print_rows, show_progress, warn
 from kontier.domain.files import Contents
 from kontier.domain.invoices import Invoice, InvoiceLine
 from kontier.i18n.localizer import gettext as _
@@ -40,17 +40,17 @@ _COLUMNS: dict[str, Callable[[_Row], object]] = {
 @app.command()
 def read(
     files: Annotated[list[str], typer.Argument(help="E-invoices, tables, folders or ZIP archives.")],
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Show the invoices in files, as an import would see them. Needs no books and stores nothing.
 
     Amounts are net, and negative where they reduce the cost. Ends with status 1 if any file could not be
     read, after showing the others.
     """
-    with progress() as report_progress:
+    with show_progress() as report_progress:
         file_contents = list(read_files(*files, progress=report_progress))
-    if output_format is Format.JSONL:
-        show_json(
+    if output_format is OutputFormat.JSONL:
+        print_json_lines(
             _json_record(contents, invoice) for contents in file_contents for invoice in contents.invoices
         )
     else:
@@ -60,7 +60,7 @@ def read(
             for invoice in contents.invoices
             for line in invoice.lines
         )
-        show(rows, output_format, _COLUMNS, empty=_("No invoices were found."))
+        print_rows(rows, output_format, _COLUMNS, empty=_("No invoices were found."))
     for contents in file_contents:
         for remark in _warnings(contents):
             warn(remark)

@@ -12,9 +12,9 @@ import typer
 from kontier import Books
 from kontier.cli.labels import value_label
 from kontier.cli.listing import LimitOption, lines_phrase, warn_if_truncated
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
-from kontier.cli.output import progress, say, show, show_json, warn
-from kontier.cli.typed import LineArgument, RevisionOption, UserOption
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
+from kontier.cli.output import print_json_lines, print_line, print_rows, show_progress, warn
+from kontier.cli.typed_options import LineArgument, RevisionOption, UserOption
 from kontier.domain.lines import Line
 from kontier.domain.reconciliation import (
     AmountInterpretation,
@@ -27,7 +27,7 @@ from kontier.domain.reconciliation import (
     Solver,
     Status,
 )
-from kontier.i18n.localizer import active_localizer, ngettext
+from kontier.i18n.localizer import active_localizer, ngettext, pgettext
 from kontier.i18n.localizer import gettext as _
 from kontier.wording.reconciliation import verdict
 
@@ -47,7 +47,7 @@ def run(
         Solver, typer.Option(case_sensitive=False, help="`astar` is the paper's method, for comparison.")
     ] = Solver.DEFAULT,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Work out each invoice line's account from the journal's totals, and learn from it.
 
@@ -63,9 +63,9 @@ def run(
                 _("Put the options after `{command}`.", command=context.invoked_subcommand)
             )
         return
-    with Books(location) as books, progress() as report_progress:
+    with Books(location) as books, show_progress() as report_progress:
         report = books.reconciliation.run(solver, report_progress)
-    if output_format is not Format.TABLE:
+    if output_format is not OutputFormat.TABLE:
         language = active_localizer().language
         rows: list[dict[str, Any]] = [
             {name: getattr(finding, name) for name in _LINE_RESULT_FIELDS}
@@ -74,13 +74,13 @@ def run(
             for finding in outcome.findings
         ]
         columns = {name: itemgetter(name) for name in (*_LINE_RESULT_FIELDS, "difference")}
-        show(
+        print_rows(
             rows,
             output_format,
             columns | {"remark": lambda row: verdict(row["reading"], row["cause"], language)},
         )
     for line in _summary_lines(report):
-        (say if output_format is Format.TABLE else warn)(line)
+        (print_line if output_format is OutputFormat.TABLE else warn)(line)
 
 
 @reconcile.command()
@@ -90,7 +90,7 @@ def invoices(
     ] = None,
     limit: LimitOption = 50,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List the reconciled invoices with their reading or cause, the least settled first."""
     with Books(location) as books:
@@ -103,7 +103,7 @@ def invoices(
         "difference": attrgetter("difference"),
         "remark": lambda summary: verdict(summary.reading, summary.cause, language),
     }
-    show(
+    print_rows(
         page.items,
         output_format,
         columns,
@@ -116,7 +116,7 @@ def invoices(
 def show_invoice(
     invoice_id: Annotated[int, typer.Argument(metavar="INVOICE", help="The invoice's id, as lists show it.")],
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Show an invoice's lines beside its journal totals."""
     with Books(location) as books:
@@ -125,7 +125,9 @@ def show_invoice(
 
 @reconcile.command()
 def questions(
-    limit: LimitOption = 20, location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = Format.TABLE
+    limit: LimitOption = 20,
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List the ambiguous lines, in order of how many lines one answer would settle."""
     with Books(location) as books:
@@ -138,7 +140,7 @@ def questions(
         "accounts": lambda question: _format_probabilities(question.chances),
         "settles": lambda question: Decimal(f"{question.settles:.1f}"),
     }
-    show(page.items, output_format, columns, _("No line is waiting for an answer."))
+    print_rows(page.items, output_format, columns, _("No line is waiting for an answer."))
     warn_if_truncated(page, lines_phrase(page.total))
 
 
@@ -149,7 +151,7 @@ def answer(
     revision: RevisionOption = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Pin a line to an account, and solve the rest of its invoice again."""
     with Books(location) as books:
@@ -160,7 +162,9 @@ def answer(
 
 @reconcile.command()
 def unlinked(
-    limit: LimitOption = 50, location: BooksOption = DEFAULT_BOOKS, output_format: FormatOption = Format.TABLE
+    limit: LimitOption = 50,
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List the invoices without a journal entry, and the entries without an invoice."""
     with Books(location) as books:
@@ -173,7 +177,7 @@ def unlinked(
         name: itemgetter(name) for name in ("kind", *_DOCUMENT_FIELDS)
     }
     columns["kind"] = _document_kind_label
-    show(rows, output_format, columns, _("Every invoice has its entry, and every entry its invoice."))
+    print_rows(rows, output_format, columns, _("Every invoice has its entry, and every entry its invoice."))
     warn_if_truncated(pages["invoice"], _invoices_phrase(pages["invoice"].total))
     warn_if_truncated(pages["entry"], ngettext("{count} entry", "{count} entries", pages["entry"].total))
 
@@ -184,8 +188,8 @@ def _invoices_phrase(count: int) -> str:
 
 def _document_kind_label(row: Mapping[str, object]) -> str:
     if row["kind"] == "invoice":
-        return active_localizer().pgettext("value", "invoice")
-    return active_localizer().pgettext("value", "entry")
+        return pgettext("value", "invoice")
+    return pgettext("value", "entry")
 
 
 def _summary_lines(report: ReconciliationReport) -> Iterator[str]:
@@ -222,9 +226,9 @@ def _summary_lines(report: ReconciliationReport) -> Iterator[str]:
         )
 
 
-def _show_invoice_state(state: InvoiceState, output_format: Format) -> None:
-    if output_format is Format.JSONL:
-        show_json([state])
+def _show_invoice_state(state: InvoiceState, output_format: OutputFormat) -> None:
+    if output_format is OutputFormat.JSONL:
+        print_json_lines([state])
         return
     invoice, outcome = state.invoice, state.outcome
     rows = zip(state.lines, state.amounts, outcome.findings, strict=True)
@@ -232,18 +236,16 @@ def _show_invoice_state(state: InvoiceState, output_format: Format) -> None:
         "id": lambda row: row[0].id,
         "description": lambda row: row[0].description,
         "amount": itemgetter(1),
-        "status": lambda row: (
-            active_localizer().pgettext("state", "decided") if row[2].pinned else row[2].status
-        ),
+        "status": lambda row: pgettext("state", "decided") if row[2].pinned else row[2].status,
         "account": lambda row: _format_probabilities(row[2].chances) or row[2].account or row[0].account,
     }
-    if output_format is Format.TABLE:
+    if output_format is OutputFormat.TABLE:
         remark = verdict(outcome.reading, outcome.cause, active_localizer().language)
-        say(f"{invoice.number}, {invoice.supplier}: {remark}\n")
-    show(rows, output_format, columns)
-    if output_format is Format.TABLE:
-        say()
-        show(
+        print_line(f"{invoice.number}, {invoice.supplier}: {remark}\n")
+    print_rows(rows, output_format, columns)
+    if output_format is OutputFormat.TABLE:
+        print_line()
+        print_rows(
             state.totals,
             output_format,
             {name: attrgetter(name) for name in ("account", "name", "total", "assigned", "difference")},

@@ -5,15 +5,15 @@ from typing import Annotated
 import typer
 
 from kontier import Books
-from kontier.cli import lines, typed
+from kontier.cli import lines, typed_options
 from kontier.cli.listing import LimitOption, local_time, warn_if_truncated
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption
-from kontier.cli.output import say, show, show_json
-from kontier.cli.typed import LineArgument, RevisionOption, UserOption
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
+from kontier.cli.output import print_json_lines, print_line, print_rows
+from kontier.cli.typed_options import LineArgument, RevisionOption, UserOption
 from kontier.domain.review import Part, Period, Step
 from kontier.domain.stored import LineFilter
 from kontier.domain.suggestions import Advice
-from kontier.i18n.localizer import active_localizer, ngettext
+from kontier.i18n.localizer import active_localizer, ngettext, pgettext
 from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer()
@@ -43,7 +43,7 @@ def decide(
     revision: RevisionOption = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Accept or correct a line's account. The very next suggestion knows of it."""
     with Books(location) as books:
@@ -66,12 +66,12 @@ def queue(
     search: SearchArgument = "",
     limit: LimitOption = 50,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List the open lines: doubtful ones first, then the sure, then the postponed."""
     with Books(location) as books:
         page = books.review.queue(LineFilter(text=search), limit=limit or None)
-    show(
+    print_rows(
         page.items,
         output_format,
         {
@@ -81,9 +81,9 @@ def queue(
             "amount": lambda item: item.advice.amount,
             "suggestions": lambda item: _format_suggestions(item.advice, 3),
             "state": lambda item: (
-                active_localizer().pgettext("state", "postponed")
+                pgettext("state", "postponed")
                 if item.line.postponed
-                else active_localizer().pgettext("state", "sure")
+                else pgettext("state", "sure")
                 if item.advice.sure
                 else ""
             ),
@@ -98,7 +98,7 @@ def accept_sure(
     search: SearchArgument = "",
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Accept every sure open line that is not postponed, in one step."""
     with Books(location) as books:
@@ -116,7 +116,7 @@ def split(
     revision: RevisionOption = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Book one line to several accounts, in parts that add up to the cent."""
     parsed_parts = list(map(_parse_part, parts))
@@ -131,7 +131,7 @@ def postpone(
     line_id: LineArgument,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Send an open line to the end of the queue."""
     with Books(location) as books:
@@ -144,7 +144,7 @@ def reopen(
     revision: RevisionOption = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Put a booked or postponed line back in the queue."""
     with Books(location) as books:
@@ -156,7 +156,7 @@ def undo(
     step: Annotated[int | None, typer.Argument(help="A step on the trail. Without one, your last.")] = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Take a step back."""
     with Books(location) as books:
@@ -169,12 +169,12 @@ def trail(
     by: Annotated[str, typer.Option(help="Only this person's steps.")] = "",
     limit: LimitOption = 50,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Show who decided what and when, newest first. JSON lines include the evidence that was shown."""
     with Books(location) as books:
         page = books.review.trail(line_id=line_id, user=by, limit=limit or None)
-    show(
+    print_rows(
         page.items,
         output_format,
         {
@@ -199,12 +199,12 @@ def acceptance(
         Period, typer.Option("--by", case_sensitive=False, help="What to count by.")
     ] = Period.MONTH,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Show how often people accepted the first suggestion. Lines accepted unseen are counted apart."""
     with Books(location) as books:
         periods = books.review.acceptance(period)
-    show(
+    print_rows(
         periods,
         output_format,
         {
@@ -229,8 +229,8 @@ def _parse_part(text: str) -> Part:
         return Part(text)
     account, _equals, size = text.strip().rpartition("=")
     if size.endswith("%"):
-        return Part(account, percent=typed.parse_amount(size[:-1]))
-    return Part(account, typed.parse_amount(size))
+        return Part(account, percent=typed_options.parse_amount(size[:-1]))
+    return Part(account, typed_options.parse_amount(size))
 
 
 def _format_suggestions(advice: Advice, count: int) -> str:
@@ -240,15 +240,15 @@ def _format_suggestions(advice: Advice, count: int) -> str:
     )
 
 
-def _show_step(step: Step, output_format: Format) -> None:
-    if output_format is Format.JSONL:
-        show_json([step])
-    elif output_format is Format.CSV:
-        show(step.lines, output_format, lines.STORED_LINE_COLUMNS)
+def _show_step(step: Step, output_format: OutputFormat) -> None:
+    if output_format is OutputFormat.JSONL:
+        print_json_lines([step])
+    elif output_format is OutputFormat.CSV:
+        print_rows(step.lines, output_format, lines.STORED_LINE_COLUMNS)
     else:
-        show(step.lines[:_MAX_LINES_SHOWN], output_format, lines.STORED_LINE_COLUMNS)
+        print_rows(step.lines[:_MAX_LINES_SHOWN], output_format, lines.STORED_LINE_COLUMNS)
         if step.lines:
-            say(
+            print_line(
                 ngettext(
                     "Step {id:d} changed {count} line.",
                     "Step {id:d} changed {count} lines.",
@@ -257,4 +257,4 @@ def _show_step(step: Step, output_format: Format) -> None:
                 )
             )
         else:
-            say(_("No open line is sure."))
+            print_line(_("No open line is sure."))

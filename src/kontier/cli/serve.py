@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from kontier.cli import users
-from kontier.cli.output import say, warn
-from kontier.cli.typed import UserOption
+from kontier.cli.output import print_line, warn
+from kontier.cli.typed_options import UserOption
 from kontier.cli.users import ClientDirectoryOption
 from kontier.i18n.localizer import gettext as _
 
@@ -63,14 +63,14 @@ def serve(
     application = create_app(location, host=host, url=url, token=token, user=user)
     server, site = Server(application, port, proxy), application.state.site
     directory_name = site.clients.directory.display_name
-    say(_("Kontier shows the clients in {location}. Stop it with Ctrl+C.", location=directory_name))
+    print_line(_("Kontier shows the clients in {location}. Stop it with Ctrl+C.", location=directory_name))
     if isinstance(site.authenticator, LinkAuthenticator):
-        say(_("Open {link}", link=f"{server.url}/?token={site.authenticator.token}"))
+        print_line(_("Open {link}", link=f"{server.url}/?token={site.authenticator.token}"))
         if browser and _has_screen():
             link = f"{server.url}/?token={site.authenticator.issue_single_use_token()}"
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
     else:
-        say(_("Sign in at {link}", link=f"{server.url}/"))
+        print_line(_("Sign in at {link}", link=f"{server.url}/"))
         if not site.address.is_encrypted and not is_loopback(host):
             warn(_("Nothing encrypts this connection. Put a TLS proxy in front, and name it with --url."))
     sys.stdout.flush()

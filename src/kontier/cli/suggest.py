@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from kontier import Books, Line
-from kontier.cli.options import DEFAULT_BOOKS, BooksOption, Format, FormatOption, LanguageOption
-from kontier.cli.output import progress, say, warn
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, LanguageOption, OutputFormat
+from kontier.cli.output import print_line, show_progress, warn
 from kontier.cli.table_options import DateOrderOption, DecimalMarkOption, MapOption, table_options
 from kontier.domain.problems import NotFoundError
 from kontier.domain.suggestions import Enrichment, Method
@@ -42,7 +42,7 @@ def suggest(
     date_order: DateOrderOption = None,
     decimal_mark: DecimalMarkOption = None,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Rank accounts for each invoice line, with reasons. Stores nothing.
 
@@ -52,7 +52,7 @@ def suggest(
 
     table = table_options(mapping, date_order, decimal_mark)
     with Books(location) as books:
-        with progress() as report_progress:
+        with show_progress() as report_progress:
             file_lines = books.suggestions.read(files, table, report_progress) if files else None
             lines = file_lines.lines if file_lines else books.suggestions.open_lines()
             advice = books.suggestions.for_lines(
@@ -84,7 +84,7 @@ def explain(
     ] = 5,
     language: LanguageOption = None,
     location: BooksOption = DEFAULT_BOOKS,
-    output_format: FormatOption = Format.TABLE,
+    output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Show everything behind one line's suggestions, down to the postings that each count comes from."""
     from kontier.cli.suggestion_views import show_explanation
@@ -110,7 +110,7 @@ def precision(
     with Books(location) as books:
         if percent is not None:
             books.suggestions.set_precision(round(percent / 100, 5))
-        say(
+        print_line(
             _(
                 "Sure lines must be {precision} right.",
                 precision=active_localizer().percent(books.suggestions.precision(), 1),

@@ -8,8 +8,8 @@ from decimal import Decimal
 from typing import Any
 
 from kontier import Books
-from kontier.cli.options import Format
-from kontier.cli.output import say, show, show_json
+from kontier.cli.options import OutputFormat
+from kontier.cli.output import print_json_lines, print_line, print_rows
 from kontier.domain.lines import Line
 from kontier.domain.suggestions import (
     Advice,
@@ -23,7 +23,7 @@ from kontier.domain.suggestions import (
     TracedRule,
 )
 from kontier.i18n.languages import Language
-from kontier.i18n.localizer import active_localizer
+from kontier.i18n.localizer import active_localizer, pgettext
 from kontier.i18n.localizer import gettext as _
 from kontier.wording.reasons import Wording
 
@@ -31,23 +31,23 @@ _NO_SUGGESTION = Suggestion("", "", 0.0, ())
 _INDENT = " " * 8
 
 
-def show_advice(books: Books, advice: Sequence[Advice], output_format: Format) -> None:
+def show_advice(books: Books, advice: Sequence[Advice], output_format: OutputFormat) -> None:
     """Print each line with its accounts; for the first also the reason and the closest past invoices."""
     language = active_localizer().language
-    if output_format is Format.JSONL:
-        show_json(advice)
-    elif output_format is Format.CSV:
+    if output_format is OutputFormat.JSONL:
+        print_json_lines(advice)
+    elif output_format is OutputFormat.CSV:
         rows = [
             (line_advice, rank, suggestion)
             for line_advice in advice
             for rank, suggestion in enumerate(line_advice.suggestions or [_NO_SUGGESTION], 1)
         ]
-        show(rows, output_format, _csv_columns(language))
+        print_rows(rows, output_format, _csv_columns(language))
     elif advice:
         cited = books.suggestions.cited(advice)
         for line_advice in advice:
-            say("\n".join(_advice_lines(line_advice, Wording(language, line_advice), cited)))
-        say(
+            print_line("\n".join(_advice_lines(line_advice, Wording(language, line_advice), cited)))
+        print_line(
             _(
                 "Lines: {lines}. Sure: {sure}.",
                 lines=len(advice),
@@ -56,12 +56,12 @@ def show_advice(books: Books, advice: Sequence[Advice], output_format: Format) -
         )
 
 
-def show_explanation(explanation: Explanation, output_format: Format) -> None:
+def show_explanation(explanation: Explanation, output_format: OutputFormat) -> None:
     """Print all evidence for each account. As CSV: one row per posting that a rule counts."""
     advice, wording = explanation.advice, Wording(active_localizer().language, explanation.advice)
-    if output_format is Format.JSONL:
-        show_json([explanation])
-    elif output_format is Format.CSV:
+    if output_format is OutputFormat.JSONL:
+        print_json_lines([explanation])
+    elif output_format is OutputFormat.CSV:
         rows = [
             (traced_rule.rule, line)
             for traced_rule in explanation.rules
@@ -72,16 +72,16 @@ def show_explanation(explanation: Explanation, output_format: Format) -> None:
         }
         for name in ("id", "date", "invoice", "supplier", "description", "amount", "account"):
             columns[name] = lambda row, name=name: getattr(row[1], name)  # type: ignore[misc]
-        show(rows, output_format, columns)
+        print_rows(rows, output_format, columns)
     else:
         traced_rules = {traced_rule.rule: traced_rule for traced_rule in explanation.rules}
-        say(_format_heading(advice))
+        print_line(_format_heading(advice))
         for suggestion in advice.suggestions:
-            say(f"\n{_format_account(suggestion)}")
+            print_line(f"\n{_format_account(suggestion)}")
             for evidence in suggestion.evidence:
-                say(_wrap(wording.sentence(evidence, suggestion.account)))
+                print_line(_wrap(wording.sentence(evidence, suggestion.account)))
                 for detail in _evidence_details(evidence, wording, traced_rules, explanation.cases):
-                    say(_truncate(f"{_INDENT}  {detail}"))
+                    print_line(_truncate(f"{_INDENT}  {detail}"))
 
 
 def _advice_lines(advice: Advice, wording: Wording, cited: Mapping[int, Line]) -> Iterator[str]:
@@ -90,7 +90,7 @@ def _advice_lines(advice: Advice, wording: Wording, cited: Mapping[int, Line]) -
         yield "  " + _("No account can be suggested: the books hold no history yet.")
     for index, suggestion in enumerate(advice.suggestions):
         yield _format_account(suggestion) + (
-            "  " + active_localizer().pgettext("state", "sure") if advice.sure and not index else ""
+            "  " + pgettext("state", "sure") if advice.sure and not index else ""
         )
         if not index:
             yield _wrap(wording.reason(suggestion))

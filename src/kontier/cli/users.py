@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kontier.cli.options import Format, FormatOption
-from kontier.cli.output import say, show, warn
+from kontier.cli.options import FormatOption, OutputFormat
+from kontier.cli.output import print_line, print_rows, warn
 from kontier.i18n.localizer import gettext as _
 
 if TYPE_CHECKING:
@@ -34,11 +34,11 @@ AdminOption = Annotated[
 
 
 @app.command("list")
-def list_users(location: ClientDirectoryOption = ".", form: FormatOption = Format.TABLE) -> None:
+def list_users(location: ClientDirectoryOption = ".", form: FormatOption = OutputFormat.TABLE) -> None:
     """List the users and their clients."""
     with _open_users(location) as users:
         columns = {"Name": lambda user: user.name, "Clients": _describe_clients}
-        show(users.list(), form, columns, _("There are no named users."))
+        print_rows(users.list(), form, columns, _("There are no named users."))
 
 
 @app.command()
@@ -54,7 +54,7 @@ def add(
     """
     with _open_users(location) as users:
         user = users.add(name, _read_password(), admin=admin, clients=clients or ())
-    say(_("Added {name}. Clients: {clients}.", name=user.name, clients=_describe_clients(user)))
+    print_line(_("Added {name}. Clients: {clients}.", name=user.name, clients=_describe_clients(user)))
 
 
 @app.command()
@@ -62,7 +62,7 @@ def remove(name: NameArgument, location: ClientDirectoryOption = ".") -> None:
     """Remove a user, whose sessions and tokens end at once. The trail keeps the name."""
     with _open_users(location) as users:
         users.remove(name)
-    say(_("Removed {name}.", name=name))
+    print_line(_("Removed {name}.", name=name))
 
 
 @app.command()
@@ -70,7 +70,7 @@ def password(name: NameArgument, location: ClientDirectoryOption = ".") -> None:
     """Set a new password. This ends the user's sessions and lifts a block after failed sign-ins."""
     with _open_users(location) as users:
         users.set_password(name, _read_password())
-    say(_("Changed the password of {name}.", name=name))
+    print_line(_("Changed the password of {name}.", name=name))
 
 
 @app.command()
@@ -83,7 +83,7 @@ def grant(
     """Let a user work on more clients."""
     with _open_users(location) as users:
         user = users.grant(name, clients or (), admin=admin)
-    say(_("Clients of {name}: {clients}.", name=user.name, clients=_describe_clients(user)))
+    print_line(_("Clients of {name}: {clients}.", name=user.name, clients=_describe_clients(user)))
 
 
 @app.command()
@@ -96,7 +96,7 @@ def revoke(
     """Take clients, or an admin's rights, from a user."""
     with _open_users(location) as users:
         user = users.revoke(name, clients or (), admin=admin)
-    say(_("Clients of {name}: {clients}.", name=user.name, clients=_describe_clients(user)))
+    print_line(_("Clients of {name}: {clients}.", name=user.name, clients=_describe_clients(user)))
 
 
 @app.command()
@@ -110,16 +110,16 @@ def add_token(
 ) -> None:
     """Print a new API token that has the user's rights."""
     with _open_users(location) as users:
-        say(users.add_token(name, label, days))
+        print_line(users.add_token(name, label, days))
     warn(_("Keep it now: it cannot be shown again."))
 
 
 @app.command()
-def tokens(location: ClientDirectoryOption = ".", form: FormatOption = Format.TABLE) -> None:
+def tokens(location: ClientDirectoryOption = ".", form: FormatOption = OutputFormat.TABLE) -> None:
     """List the API tokens in force, without their secrets."""
     with _open_users(location) as users:
         valid_tokens = users.tokens()
-    show(
+    print_rows(
         valid_tokens,
         form,
         {
@@ -137,7 +137,7 @@ def remove_token(name: NameArgument, label: LabelArgument, location: ClientDirec
     """Withdraw an API token."""
     with _open_users(location) as users:
         users.remove_token(name, label)
-    say(_('Withdrew the token "{label}" of {name}.', label=label, name=name))
+    print_line(_('Withdrew the token "{label}" of {name}.', label=label, name=name))
 
 
 @contextmanager

@@ -14,7 +14,8 @@ from kontier.demo.scenario import YEAR, build_scenario, example_invoices
 from kontier.domain.exports import LedgerRow
 from kontier.domain.files import Source
 from kontier.domain.invoices import Invoice, InvoiceLine
-from kontier.domain.journal import cents, ledger_number
+from kontier.domain.journal import ledger_number
+from kontier.domain.money import cents
 from kontier.formats.datev.writing import write_bookings, write_creditors
 from kontier.formats.einvoices.printed import ZERO, net_sum
 

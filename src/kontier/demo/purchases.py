@@ -19,8 +19,8 @@ from kontier.demo.company import (
 )
 from kontier.demo.texts import vary_text
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party, TaxTotal
-from kontier.domain.journal import cents
-from kontier.formats.datev.tax import fitting_key
+from kontier.domain.money import cents
+from kontier.formats.datev.tax import choose_tax_key
 from kontier.formats.einvoices.printed import ZERO, net_sum
 
 _CREDIT_NOTE_SHARE = 0.015
@@ -111,7 +111,7 @@ def booked_line(text: str, amount: Decimal, account: str, area: str, vat: int = 
         cents(amount),
         recipient(area).name,
         account,
-        tax_key=fitting_key("", account, Decimal(vat), LEDGER.fiscal_year_start, LEDGER),
+        tax_key=choose_tax_key("", account, Decimal(vat), LEDGER.fiscal_year_start, LEDGER),
         cost_centre=COST_CENTRES[area],
         vat_rate=Decimal(vat),
     )

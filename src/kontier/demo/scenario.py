@@ -8,7 +8,7 @@ from decimal import Decimal
 from kontier.demo.company import Company, invent_party
 from kontier.demo.purchases import InvoiceGenerator, booked_line, build_invoice
 from kontier.domain.invoices import Invoice, Party
-from kontier.domain.journal import cents
+from kontier.domain.money import cents
 from kontier.formats.einvoices.printed import net_sum
 
 SEED = 2025

@@ -57,7 +57,7 @@ class Threshold:
 
 
 @dataclass(frozen=True, slots=True)
-class Band:
+class CalibrationBin:
     """A calibration bin: lines of similar probability, with its mean and the share that was right."""
 
     lines: int
@@ -101,7 +101,7 @@ class Replay:
     coverage: float
     calibration_error: float
     thresholds: tuple[Threshold, ...]
-    bands: tuple[Band, ...]
+    bands: tuple[CalibrationBin, ...]
     periods: tuple[PeriodFigures, ...]
     confusions: tuple[Confusion, ...]
     accounts: tuple[AccountResult, ...]

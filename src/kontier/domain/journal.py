@@ -8,10 +8,6 @@ from decimal import Decimal
 from enum import StrEnum
 
 from kontier.domain.invoices import Party
-from kontier.domain.money import cents as cents
-from kontier.domain.money import infer_vat_rate
-
-usual_rate = infer_vat_rate
 
 _NOT_IN_LEDGER_NUMBER = re.compile(r"[^A-Za-z0-9$&%*+/-]")
 _LEDGER_NUMBER_LENGTH = 36

@@ -9,7 +9,7 @@ from enum import StrEnum
 from kontier.domain.journal import Posting
 from kontier.domain.lines import Line
 
-LIKELY_FROM = 0.9
+LIKELY_THRESHOLD = 0.9
 """The probability from which a line is likely, and so is learned from."""
 
 

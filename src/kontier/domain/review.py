@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-from kontier.domain.journal import cents
+from kontier.domain.money import cents
 from kontier.domain.problems import InputError
 from kontier.domain.stored import StoredLine
 from kontier.domain.suggestions import Advice
@@ -109,7 +109,7 @@ def is_amount(value: Decimal) -> bool:
     return value.is_finite() and value.copy_abs() < _AMOUNT_LIMIT and value.adjusted() > -18
 
 
-def divide(whole: Decimal, parts: list[Part]) -> list[Decimal]:
+def split_amounts(whole: Decimal, parts: list[Part]) -> list[Decimal]:
     """The parts' amounts, which add up to `whole` exactly.
 
     A rounding difference goes to the part that takes the rest, or else to the last percentage.

@@ -22,7 +22,7 @@ from kontier.domain.problems import InputError
 from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.reconciliation import Pairing
 from kontier.evaluate.classifiers import TrainedClassifier, train
-from kontier.evaluate.figures import share
+from kontier.evaluate.metrics import share
 from kontier.evaluate.parallel import run_trials
 from kontier.evaluate.point_in_time import has_ground_truth
 from kontier.evaluate.splits import even_cuts, invoice_starts

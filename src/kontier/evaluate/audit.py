@@ -21,9 +21,9 @@ from kontier.evaluate.parallel import run_trials
 from kontier.evaluate.point_in_time import knowledge_as_of, update_ranker
 from kontier.evaluate.splits import even_cuts, invoice_starts, lines_at
 from kontier.predict.combined import CombinedRanker
-from kontier.predict.history import invoices_of
+from kontier.predict.history import invoice_indices
 from kontier.predict.predictor import Predictor
-from kontier.predict.ranking import Ranked
+from kontier.predict.ranking import RankedAccounts
 from kontier.predict.signals import CANDIDATES
 
 CONTEXT_LINES = 12_000
@@ -73,7 +73,7 @@ def _audit_segment(
     nearest_last = np.argsort(-np.abs(around - (start + end) / 2), kind="stable")
     context, segment = lines_at(lines, around[nearest_last][-CONTEXT_LINES:]), lines[start:end]
     ranker = CombinedRanker.learn(context, knowledge_as_of(context, today), replay=False)
-    auditor, folds = _Auditor([*context, *segment], min_suspicion), invoices_of(segment) % _FOLDS
+    auditor, folds = _Auditor([*context, *segment], min_suspicion), invoice_indices(segment) % _FOLDS
     findings: list[AuditFinding] = []
     for fold in np.unique(folds):
         fold_ranker = update_ranker(ranker, lines_at(segment, np.flatnonzero(folds != fold)), today)
@@ -116,7 +116,7 @@ class _Auditor:
             ):
                 yield AuditFinding(line, ranked.accounts[0], ranked.probabilities[0], suspicion, evidence)
 
-    def _suspicion(self, line: Line, ranked: Ranked) -> float:
+    def _suspicion(self, line: Line, ranked: RankedAccounts) -> float:
         """The odds of the likeliest account against the booked one, weighed by how rare mistakes are.
 
         A rare account is improbable for any line, and is mostly chosen with care, so its odds count less.

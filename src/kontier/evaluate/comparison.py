@@ -13,15 +13,15 @@ from kontier.domain.lines import Line
 from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.suggestions import Enrichment
 from kontier.evaluate.baseline import LastAccountBaseline
-from kontier.evaluate.figures import date_range, share
+from kontier.evaluate.metrics import date_range, share
 from kontier.evaluate.parallel import run_trials
 from kontier.evaluate.point_in_time import has_ground_truth, knowledge_as_of, rank_with_rules
 from kontier.evaluate.splits import RunSplit, lines_at, run_splits
 from kontier.predict.cases import CaseRanker
 from kontier.predict.combined import CombinedRanker
 from kontier.predict.predictor import Predictor
-from kontier.predict.proposals import propose
-from kontier.predict.ranking import Ranked
+from kontier.predict.proposals import propose_rules
+from kontier.predict.ranking import RankedAccounts
 from kontier.predict.rules import RuleRanker
 
 
@@ -61,10 +61,10 @@ def predict_run(today: Knowledge, folds: RunSplit, enrich: Enrichment, lines: li
     past_knowledge, baseline = knowledge_as_of(training, today), LastAccountBaseline(training)
     rules, cases = RuleRanker(training, past_knowledge, enrich), CaseRanker(training, past_knowledge, enrich)
     cases.weights = cases.search_weights(validation)
-    simulated_rules = propose(
+    simulated_rules = propose_rules(
         training, validation, Predictor(rules, past_knowledge).rank(validation, 1), past_knowledge
     )
-    ranked: dict[Approach, list[Ranked]] = {
+    ranked: dict[Approach, list[RankedAccounts]] = {
         Approach.COMBINED: rank_with_rules(
             CombinedRanker.learn(training, past_knowledge, enrich), today.expert_rules, test
         ),

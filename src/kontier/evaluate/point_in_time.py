@@ -10,7 +10,7 @@ from kontier.domain.knowledge import CaseWeights, ExpertRule, Knowledge
 from kontier.domain.lines import Line, Origin
 from kontier.predict.combined import CombinedRanker
 from kontier.predict.predictor import Predictor
-from kontier.predict.ranking import Ranked, Ranker
+from kontier.predict.ranking import RankedAccounts, Ranker
 
 
 def with_successor_accounts(lines: Sequence[Line], knowledge: Knowledge) -> list[Line]:
@@ -44,13 +44,15 @@ def update_ranker(ranker: CombinedRanker, lines: Sequence[Line], today: Knowledg
     return replace(ranker, knowledge=replace(ranker.knowledge, chart=chart)).with_lines(lines)
 
 
-def rank_with_rules(ranker: Ranker, rules: Sequence[ExpertRule], lines: Sequence[Line]) -> list[Ranked]:
+def rank_with_rules(
+    ranker: Ranker, rules: Sequence[ExpertRule], lines: Sequence[Line]
+) -> list[RankedAccounts]:
     """Rank each line under those of the user's rules that were written before its date."""
     days = sorted({rule.created for rule in rules if rule.created})
     rows_by_period = defaultdict(list)
     for row, line in enumerate(lines):
         rows_by_period[bisect_left(days, line.date) if line.date else 0].append(row)
-    ranked_by_row: dict[int, Ranked] = {}
+    ranked_by_row: dict[int, RankedAccounts] = {}
     for period, rows in rows_by_period.items():
         written = Knowledge(expert_rules=tuple(rule for rule in rules if rule.created in days[:period]))
         ranked_by_row.update(

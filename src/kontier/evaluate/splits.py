@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from kontier.domain.lines import Line
-from kontier.graph.codes import Array, firsts
-from kontier.predict.history import invoices_of
+from kontier.graph.codes import Array, run_starts
+from kontier.predict.history import invoice_indices
 
 FOLDS = 17
 FIRST_TEST_FOLD = 10
@@ -26,7 +26,7 @@ class RunSplit:
 
 def group_by_invoice(lines: Sequence[Line]) -> list[Line]:
     """The lines in their order, but each next to the rest of its invoice, as everything here expects."""
-    return lines_at(lines, np.argsort(invoices_of(lines), kind="stable"))
+    return lines_at(lines, np.argsort(invoice_indices(lines), kind="stable"))
 
 
 def lines_at(lines: Sequence[Line], rows: Array) -> list[Line]:
@@ -36,7 +36,7 @@ def lines_at(lines: Sequence[Line], rows: Array) -> list[Line]:
 
 def invoice_starts(lines: Sequence[Line]) -> Array:
     """The first row of each invoice."""
-    return firsts(invoices_of(lines))
+    return run_starts(invoice_indices(lines))
 
 
 def newest_start(lines: Sequence[Line], count: int) -> int:
@@ -57,11 +57,11 @@ def even_cuts(starts: Array, end: int, parts: int) -> list[int]:
 
 def run_splits(lines: Sequence[Line], *, shuffled: bool = False) -> list[RunSplit]:
     """The eight runs of Schulze and Dengel (figure 3), on 17 consecutive folds or on shuffled invoices."""
-    invoices = invoices_of(lines)
+    invoices = invoice_indices(lines)
     if shuffled:
         invoices = np.random.default_rng(0).permutation(invoices.max() + 1)[invoices]
     order = np.argsort(invoices, kind="stable")
-    cuts = even_cuts(firsts(invoices[order]), len(lines), FOLDS)
+    cuts = even_cuts(run_starts(invoices[order]), len(lines), FOLDS)
     return [
         RunSplit(
             fold, *(np.sort(order[start:end]) for start, end in pairwise([0, *cuts[fold - 2 : fold + 1]]))
@@ -74,6 +74,6 @@ def day_starts(lines: Sequence[Line], start: int, min_days: int) -> Array:
     """Where each day begins from row `start` on, or each invoice if there are fewer days than `min_days`."""
     days = np.maximum.accumulate([line.date.toordinal() if line.date else 0 for line in lines])
     invoices = invoice_starts(lines)
-    starts = invoices[firsts(days[invoices])]
+    starts = invoices[run_starts(days[invoices])]
     starts = starts if (starts >= start).sum() >= min_days else invoices
     return np.asarray(starts[starts >= min(start, starts[-1])])

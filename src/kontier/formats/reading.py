@@ -8,7 +8,7 @@ from kontier.domain.progress import Progress, ProgressStep, silent
 from kontier.formats.einvoices.wrappers import Wrapper, read_wrapped, recognise
 from kontier.formats.sources import Given, unpack
 
-SCANS = (Wrapper.PDF.value, Wrapper.IMAGE.value)
+SCAN_FORMATS = (Wrapper.PDF.value, Wrapper.IMAGE.value)
 """The formats of files that have a `problem` because only a person can read them."""
 
 _DEFAULTS = ReadOptions()

@@ -7,7 +7,7 @@ from decimal import Decimal
 from kontier.domain.files import RequiredField, Source, TableOptions
 from kontier.domain.knowledge import ExpertRule, ListedRule, RuleTableFormat
 from kontier.domain.problems import InputError, Problem
-from kontier.domain.spreadsheet_cells import inert
+from kontier.domain.spreadsheet_cells import escape_formula
 from kontier.formats.tables.headings import Vocabulary
 from kontier.formats.tables.loading import open_table
 from kontier.formats.tables.table import Table, shortened
@@ -100,7 +100,7 @@ def _unambiguous_amount(amount: Decimal | None) -> Decimal | None:
 
 def _unescaped_texts(table: Table, field: str) -> Iterator[str]:
     """The cells without the apostrophe that kept them from being formulas."""
-    return (cell[1:] if cell and inert(cell[1:]) == cell else cell for cell in table.texts(field))
+    return (cell[1:] if cell and escape_formula(cell[1:]) == cell else cell for cell in table.texts(field))
 
 
 def _refuse_unknown_columns(table: Table) -> None:

@@ -3,10 +3,10 @@
 from kontier.domain.knowledge import LearnedRule, RuleKind
 from kontier.domain.suggestions import Condition
 from kontier.graph.names import HAS_ACCOUNT, node, predicates, term
-from kontier.graph.topics import normal
+from kontier.graph.topics import normalise
 
 
-def rule_line(rule: LearnedRule) -> str:
+def format_rule(rule: LearnedRule) -> str:
     """A line of AnyBURL's rule file: predictions, correct ones, their ratio and the rule, tab-separated.
 
     AnyBURL takes every body for one path and would misapply two conditions, so such rules become comments.
@@ -26,5 +26,5 @@ def rule_line(rule: LearnedRule) -> str:
 
 def _atoms(condition: Condition) -> list[str]:
     links = predicates(condition.path)
-    ends = [*"XA"[: len(links)], term(condition.path, normal(condition.value))]
+    ends = [*"XA"[: len(links)], term(condition.path, normalise(condition.value))]
     return [f"{link}({ends[place]},{ends[place + 1]})" for place, link in enumerate(links)]

@@ -53,7 +53,7 @@ def sorted_distinct(codes: Array) -> tuple[Array, Array]:
     """The distinct codes in ascending order, and where each code stands among them."""
     order = stable_order(codes)
     ordered = codes[order]
-    starts = firsts(ordered)
+    starts = run_starts(ordered)
     places = np.empty(len(codes), np.int32)
     places[order] = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=len(codes)))
     return ordered[starts], places
@@ -66,7 +66,7 @@ def concatenated_ranges(starts: Array, lengths: Array) -> Array:
     return joined
 
 
-def firsts(groups: Array) -> Array:
+def run_starts(groups: Array) -> Array:
     """Where each run of equal values starts."""
     changes = np.ones(len(groups), bool)
     changes[1:] = groups[1:] != groups[:-1]
@@ -75,6 +75,6 @@ def firsts(groups: Array) -> Array:
 
 def ranks_in_runs(groups: Array) -> Array:
     """Each entry's place, from 0, within its run of equal values."""
-    starts = firsts(groups)
+    starts = run_starts(groups)
     places: Array = np.arange(len(groups)) - np.repeat(starts, np.diff(starts, append=len(groups)))
     return places

@@ -13,7 +13,7 @@ from kontier.i18n.localizer import gettext as _
 _PARAMETER = re.compile(r'VALUES \?(\w+) \{ "([^"]*)" \}')
 
 
-def examples() -> list[ExampleQuery]:
+def list_examples() -> list[ExampleQuery]:
     """All example queries, sorted by name, with their questions in the active language."""
     questions, queries = _questions(), []
     for file in sorted(files("kontier.graph").joinpath("queries").iterdir(), key=lambda file: file.name):
@@ -22,9 +22,9 @@ def examples() -> list[ExampleQuery]:
     return queries
 
 
-def example(name: str, values: Mapping[str, str]) -> ExampleQuery:
+def fill_example(name: str, values: Mapping[str, str]) -> ExampleQuery:
     """The example query of this name, with these values for its parameters."""
-    by_name = {query.name: query for query in examples()}
+    by_name = {query.name: query for query in list_examples()}
     if name not in by_name:
         raise NotFoundError("graph.unknown_example", name=name, names=list(by_name))
     query = by_name[name]

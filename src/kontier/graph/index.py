@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kontier.graph.atoms import Atoms
-from kontier.graph.codes import Array, concatenated_ranges, firsts, stable_order
+from kontier.graph.codes import Array, concatenated_ranges, run_starts, stable_order
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class InvertedIndex:
         new = np.ones(len(codes), bool)
         new[1:] = (codes[1:] != codes[:-1]) | (rows[1:] != rows[:-1])
         codes, rows = codes[new], rows[new]
-        starts = firsts(codes)
+        starts = run_starts(codes)
         return cls(codes[starts], np.append(starts, len(rows)).astype(np.int32), rows)
 
     def find(self, codes: Array) -> tuple[Array, Array]:

@@ -15,7 +15,7 @@ from kontier.domain.knowledge import TopicChoice, TopicKind
 from kontier.domain.lines import Line
 from kontier.domain.suggestions import Condition, Enrichment, Path
 from kontier.graph.codes import Array, concatenated_ranges, distinct, encode
-from kontier.graph.topics import TopicOccurrences, normal, recognise
+from kontier.graph.topics import TopicOccurrences, normalise, recognise_topics
 
 _BAND_EDGES = [0, *(step * 10**power for power in range(13) for step in (1, 2, 5))]
 _BANDS = [f"{low}..{high}" for low, high in zip(_BAND_EDGES, [*_BAND_EDGES[1:], ""], strict=True)]
@@ -37,17 +37,17 @@ def _pattern(text: str) -> str:
 
 # A value path reads a field of the line, or the values of another path, and turns that into normalised text.
 VALUE_PATHS: dict[Path, tuple[str | Path, Callable[[Any], str]]] = {
-    Path.SUPPLIER: ("supplier", normal),
-    Path.AREA: ("area", normal),
-    Path.TEXT: ("description", normal),
+    Path.SUPPLIER: ("supplier", normalise),
+    Path.AREA: ("area", normalise),
+    Path.TEXT: ("description", normalise),
     Path.PATTERN: (Path.TEXT, _pattern),
     Path.AMOUNT: ("amount", _number),
     Path.BAND: ("amount", _band),
     Path.VAT_RATE: ("vat_rate", _number),
-    Path.ARTICLE: ("article", normal),
+    Path.ARTICLE: ("article", normalise),
     Path.QUANTITY: ("quantity", _number),
-    Path.PAYMENT_METHOD: ("payment_method", normal),
-    Path.ACCOUNT_HINT: ("account_hint", normal),
+    Path.PAYMENT_METHOD: ("payment_method", normalise),
+    Path.ACCOUNT_HINT: ("account_hint", normalise),
 }
 
 # A topic path goes on from a value to its topics.
@@ -106,7 +106,7 @@ class ColumnarGraph:
             self.values[path] = PathValues(names, places, codes[places])
         for path, (value_path, kind) in TOPIC_PATHS.items():
             texts = [] if path in _OMITTED_PATHS[enrich] else self.values[value_path].names
-            self.topics[path] = recognise(texts, kind, choices)
+            self.topics[path] = recognise_topics(texts, kind, choices)
 
     def __len__(self) -> int:
         return len(self.lines)

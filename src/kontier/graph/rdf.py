@@ -25,7 +25,7 @@ Facts = Iterable[tuple[str, str]]
 
 
 @dataclass(frozen=True, slots=True)
-class GraphContents:
+class RdfInput:
     """The data that the RDF is written from.
 
     `lines` have an account only if it is learned from. `once` has, by line id, the accounts of lines that
@@ -44,7 +44,7 @@ def ontology() -> str:
     return files("kontier.graph").joinpath("ontology.ttl").read_text("utf-8")
 
 
-def turtle(contents: GraphContents, progress: Progress) -> Iterator[str]:
+def turtle(contents: RdfInput, progress: Progress) -> Iterator[str]:
     """The ontology and the data, in parts that are each complete Turtle after the `HEADER`."""
     yield ontology() + "\n"
     yield "".join(map(_account, contents.chart.values()))
@@ -57,7 +57,7 @@ def turtle(contents: GraphContents, progress: Progress) -> Iterator[str]:
 class _TurtleWriter:
     """Writes lines as Turtle a part at a time, describing each node that they lead to only once."""
 
-    def __init__(self, contents: GraphContents) -> None:
+    def __init__(self, contents: RdfInput) -> None:
         self._contents = contents
         self._accounts = {number: node("account", number) for number in contents.chart} | {"": ""}
         self._current_accounts = {

@@ -27,7 +27,7 @@ _FIRST_VERB = re.compile(
 _ERROR_POSITION = re.compile(r"error at (\d+):(\d+)")
 
 
-def answer(store: Store, query: str) -> tuple[list[str], Iterator[list[Cell]]]:
+def execute_query(store: Store, query: str) -> tuple[list[str], Iterator[list[Cell]]]:
     """The columns of a query's result, and its rows as they are found."""
     _refuse_unless_local(query)
     try:

@@ -6,8 +6,15 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from kontier.domain.knowledge import Topic, TopicChoice, TopicKind
-from kontier.graph.codes import Array, firsts
-from kontier.graph.topics import LONGEST_TOPIC, TopicOccurrences, normal, phrase, phrase_codes, recognise
+from kontier.graph.codes import Array, run_starts
+from kontier.graph.topics import (
+    LONGEST_TOPIC,
+    TopicOccurrences,
+    normalise,
+    phrase,
+    phrase_codes,
+    recognise_topics,
+)
 
 
 class TopicCounts:
@@ -18,17 +25,17 @@ class TopicCounts:
         self._choices = [choice for choice in choices if choice.kind is kind]
         repeats = Counter(texts)
         normalised, weights = (
-            list(map(normal, repeats)),
+            list(map(normalise, repeats)),
             np.fromiter(repeats.values(), np.int64, len(repeats)),
         )
-        self._topics = recognise(normalised, kind, self._choices)
+        self._topics = recognise_topics(normalised, kind, self._choices)
         codes, entries, lines = _count(self._topics, weights)
         chosen = phrase_codes([choice.text for choice in self._choices])
         not_chosen = ~np.isin(codes, chosen)
         self._entries, self.lines = entries[not_chosen], lines[not_chosen]
         if any(choice.blocked for choice in self._choices):  # a blocked topic shows what it would connect
             added = [choice for choice in self._choices if not choice.blocked]
-            codes, _, lines = _count(recognise(normalised, kind, added), weights)
+            codes, _, lines = _count(recognise_topics(normalised, kind, added), weights)
         self.lines = np.append(
             self.lines, np.array([lines[codes == code].sum() for code in chosen], np.int64)
         )
@@ -74,9 +81,9 @@ def _count(topics: TopicOccurrences, weights: Array) -> tuple[Array, Array, Arra
     """Each distinct topic's code, first entry and lines, in order of entry. A text counts once per topic."""
     order = np.argsort(topics.codes, kind="stable")
     codes, texts = topics.codes[order], topics.texts[order]
-    starts = firsts(codes)
+    starts = run_starts(codes)
     first_in_text = np.zeros(len(order), bool)
-    first_in_text[starts] = first_in_text[firsts(texts)] = True
+    first_in_text[starts] = first_in_text[run_starts(texts)] = True
     lines = np.add.reduceat(weights[texts] * first_in_text, starts)
     by_entry = np.argsort(order[starts])
     return codes[starts][by_entry], order[starts][by_entry], lines[by_entry]

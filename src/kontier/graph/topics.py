@@ -18,14 +18,14 @@ _WORD = re.compile(r"[^\W_]+|\n")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 
 
-def normal(text: str) -> str:
+def normalise(text: str) -> str:
     """A text in the form in which texts are compared: Unicode NFKC, lower case, single spaces."""
     return " ".join(unicodedata.normalize("NFKC", text).lower().split())
 
 
 def phrase(text: str) -> str:
     """A text's normalised words, without punctuation, as a topic is written."""
-    return " ".join(_words(normal(text)))
+    return " ".join(_words(normalise(text)))
 
 
 def contains(text: str, sought: str) -> bool:
@@ -56,7 +56,9 @@ class TopicOccurrences:
         )
 
 
-def recognise(texts: Sequence[str], kind: TopicKind, choices: Sequence[TopicChoice] = ()) -> TopicOccurrences:
+def recognise_topics(
+    texts: Sequence[str], kind: TopicKind, choices: Sequence[TopicChoice] = ()
+) -> TopicOccurrences:
     """Find the topics of normalised texts.
 
     A blocked word is treated as a stop word. A blocked phrase removes that phrase alone.

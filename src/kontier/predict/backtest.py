@@ -9,7 +9,7 @@ from kontier.domain.lines import Line
 from kontier.domain.progress import Progress, ProgressStep, silent
 from kontier.predict.combined import CombinedRanker
 from kontier.predict.history import invoice_boundary
-from kontier.predict.ranking import Ranked
+from kontier.predict.ranking import RankedAccounts
 
 _LEARNED_LINES = 100_000
 _REPLAYED_LINES = 3000
@@ -21,7 +21,7 @@ class Backtest(NamedTuple):
 
     earlier: Sequence[Line]
     replayed: Sequence[Line]
-    rankings: Sequence[Ranked]
+    rankings: Sequence[RankedAccounts]
 
 
 def backtest(history: Sequence[Line], knowledge: Knowledge, progress: Progress = silent) -> Backtest:
@@ -33,7 +33,7 @@ def backtest(history: Sequence[Line], knowledge: Knowledge, progress: Progress =
     )
     progress(ProgressStep.LEARNING, 0, 0)
     ranker = CombinedRanker.learn(history[: cuts[0]], knowledge, replay=False)
-    rankings: list[Ranked] = []
+    rankings: list[RankedAccounts] = []
     for start, end in pairwise(cuts):
         progress(ProgressStep.BACKTESTING, len(rankings), len(history) - cuts[0])
         rankings += ranker.rank(history[start:end], 1, reasons=False)

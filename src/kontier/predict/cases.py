@@ -9,12 +9,12 @@ from kontier.domain.knowledge import MAX_CASE_WEIGHT, CaseWeights, Knowledge
 from kontier.domain.lines import Line
 from kontier.domain.suggestions import CaseEvidence, Enrichment, Path, Similarities
 from kontier.graph.atoms import Body, find_atoms
-from kontier.graph.codes import Array, combine_codes, firsts, sorted_distinct
+from kontier.graph.codes import Array, combine_codes, run_starts, sorted_distinct
 from kontier.graph.index import incidence_matrix
 from kontier.graph.paths import ColumnarGraph
 from kontier.predict.account_statistics import AccountStatistics
 from kontier.predict.history import History
-from kontier.predict.ranking import Ranked, best_columns, ranked_lines
+from kontier.predict.ranking import RankedAccounts, best_columns, ranked_lines
 
 # In the order of `CaseWeights`. A line has one atom of each of the first three, so the share of its atoms
 # that a case has too is string equality there, and isolated mapping on the topic sets.
@@ -61,14 +61,14 @@ class CaseRanker:
             [self._cases_by_atom[self._common].toarray(), self._rows * _TIE_BREAK / max(len(lines), 1)]
         )
 
-    def rank(self, lines: Sequence[Line], top: int, reasons: bool) -> list[Ranked]:
+    def rank(self, lines: Sequence[Line], top: int, reasons: bool) -> list[RankedAccounts]:
         """Up to `top` accounts for each line, citing their closest cases if `reasons` is set."""
         if not len(self._rows):
-            return [Ranked([], [], [], unfamiliar=True) for _ in lines]
+            return [RankedAccounts([], [], [], unfamiliar=True) for _ in lines]
         query, weights = self._encode_query(lines), np.array(self.weights.values())
-        starts = firsts(self._labels)
+        starts = run_starts(self._labels)
         bounds = np.append(starts, len(self._labels))
-        rankings: list[Ranked] = []
+        rankings: list[RankedAccounts] = []
         cited = []
         for scores in self._scores(query, weights):
             best = np.maximum.reduceat(scores, starts, axis=1)
@@ -162,7 +162,7 @@ class CaseRanker:
         return np.bincount(cells, shared.data, len(rows) * len(_ATTRIBUTES)).reshape(len(rows), -1)
 
     def _cite(
-        self, rankings: list[Ranked], query: csr_array, rows: Array, places: Array, cases: Array
+        self, rankings: list[RankedAccounts], query: csr_array, rows: Array, places: Array, cases: Array
     ) -> None:
         local, weights = self._local_similarities(query, rows, cases), np.array(self.weights.values())
         totals = (local @ weights / max(weights.sum(), 1e-6)).round(6).tolist()

@@ -16,9 +16,9 @@ from kontier.predict.account_statistics import AccountStatistics
 from kontier.predict.calibration import Calibration
 from kontier.predict.combiner import Combiner, candidate_probabilities, shipped_combiner
 from kontier.predict.familiarity import unfamiliar_lines
-from kontier.predict.history import FORGOTTEN, decision_signature, invoice_boundary, portions
+from kontier.predict.history import FORGOTTEN, decision_signature, invoice_boundary, row_chunks
 from kontier.predict.history_index import EncodedLines, HistoryIndex
-from kontier.predict.ranking import Ranked, best_columns, ranked_lines
+from kontier.predict.ranking import RankedAccounts, best_columns, ranked_lines
 from kontier.predict.reasons import add_evidence, add_influences
 from kontier.predict.signals import CANDIDATES, Signals, gather_signals
 from kontier.predict.tallies import counted_lines
@@ -91,11 +91,11 @@ class CombinedRanker:
         """The probability from which a line is sure."""
         return self.calibration.threshold(self.knowledge.precision)
 
-    def rank(self, lines: Sequence[Line], top: int, reasons: bool) -> list[Ranked]:
+    def rank(self, lines: Sequence[Line], top: int, reasons: bool) -> list[RankedAccounts]:
         if not self.statistics.suggestible.any():
-            return [Ranked([], [], [], unfamiliar=True) for _ in lines]
-        rankings: dict[int, Ranked] = {}
-        for rows in portions(lines):
+            return [RankedAccounts([], [], [], unfamiliar=True) for _ in lines]
+        rankings: dict[int, RankedAccounts] = {}
+        for rows in row_chunks(lines):
             rankings.update(
                 zip(rows, self._rank(self._encode([lines[row] for row in rows]), top, reasons), strict=True)
             )
@@ -111,7 +111,7 @@ class CombinedRanker:
         chart |= {number: replace(account, closed=False) for number, account in self.knowledge.chart.items()}
         statistics = AccountStatistics(self.history, chart)
         by_row: dict[int, Array] = {}
-        for rows in portions(lines, [len(choices) for choices in among]):
+        for rows in row_chunks(lines, [len(choices) for choices in among]):
             labels = [[statistics.label_of[number] for number in among[row]] for row in rows]
             allowed = np.zeros((len(rows), len(statistics.accounts)), bool)
             for line_allowed, line_labels in zip(allowed, labels, strict=True):
@@ -141,7 +141,7 @@ class CombinedRanker:
         reliable_rows = np.flatnonzero([line.origin is not Origin.LIKELY for line in encoded.lines])
         return self.calibration.fitted_to(replay.take(reliable_rows), np.array(accounts)[reliable_rows])
 
-    def _rank(self, encoded: EncodedLines, top: int, reasons: bool) -> list[Ranked]:
+    def _rank(self, encoded: EncodedLines, top: int, reasons: bool) -> list[RankedAccounts]:
         signals = gather_signals(self.history, self.statistics, encoded, max(CANDIDATES, top))
         probabilities = candidate_probabilities(self._scores(signals), signals.valid)[:, :-1]
         unfamiliar = unfamiliar_lines(self.history, encoded, signals)
@@ -174,7 +174,7 @@ class CombinedRanker:
         self._follow_decisions(rankings, encoded)
         return rankings
 
-    def _follow_decisions(self, rankings: list[Ranked], encoded: EncodedLines) -> None:
+    def _follow_decisions(self, rankings: list[RankedAccounts], encoded: EncodedLines) -> None:
         """Put an account first if a person chose it for the latest line with this supplier, area and text."""
         columns = self.history.columns
         if not columns["decided"].any():

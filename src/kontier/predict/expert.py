@@ -15,7 +15,7 @@ from kontier.graph.topics import contains, phrase
 _KEY_LENGTH = 10
 
 
-class Matcher:
+class ExpertRuleMatcher:
     """Finds the lines that an expert rule fires on, through indexes by supplier, area and word."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
@@ -90,17 +90,17 @@ def active_rules(knowledge: Knowledge) -> list[ExpertRule]:
     ]
 
 
-def firing(rules: Iterable[ExpertRule], lines: Sequence[Line]) -> list[ExpertRule | None]:
+def deciding_rules(rules: Iterable[ExpertRule], lines: Sequence[Line]) -> list[ExpertRule | None]:
     """The rule that decides each line: of those that fire, the one with most conditions, then the newest."""
-    matcher = Matcher(lines)
+    matcher = ExpertRuleMatcher(lines)
     winners: list[ExpertRule | None] = [None] * len(lines)
-    for rule in sorted(rules, key=lambda rule: (conditions(rule), rule.id)):
+    for rule in sorted(rules, key=lambda rule: (count_conditions(rule), rule.id)):
         for row in matcher.rows(rule):
             winners[row] = rule
     return winners
 
 
-def conditions(rule: ExpertRule) -> int:
+def count_conditions(rule: ExpertRule) -> int:
     """How many conditions a rule has; a range counts once."""
     ranges = (rule.min_amount, rule.max_amount), (rule.valid_from, rule.valid_to)
     return (
@@ -111,15 +111,15 @@ def conditions(rule: ExpertRule) -> int:
     )
 
 
-def scope(rule: ExpertRule) -> Hashable:
+def normalised_conditions(rule: ExpertRule) -> Hashable:
     """A rule's conditions in a normal form, equal for rules that differ only in spelling or account."""
     texts = phrase(rule.supplier), phrase(rule.area), *sorted({*map(phrase, rule.topics)})
     return texts, rule.min_amount, rule.max_amount, rule.valid_from, rule.valid_to
 
 
-def key(rule: ExpertRule) -> str:
+def rule_hash(rule: ExpertRule) -> str:
     """A short hash of a rule's account and conditions, which names a rule that has no id."""
-    return xxh3_64_hexdigest(ascii((rule.account, scope(rule))).encode())[:_KEY_LENGTH]
+    return xxh3_64_hexdigest(ascii((rule.account, normalised_conditions(rule))).encode())[:_KEY_LENGTH]
 
 
 def _within(value: Any, low: Any, high: Any) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from kontier.domain.accounts import Account, current_account
 from kontier.domain.lines import Line, Origin
 from kontier.domain.suggestions import Path
-from kontier.graph.codes import Array, combine_codes, distinct, firsts
+from kontier.graph.codes import Array, combine_codes, distinct, run_starts
 from kontier.graph.paths import ColumnarGraph
 
 FORGOTTEN = -1
@@ -69,7 +69,7 @@ def decision_signature(graph: ColumnarGraph) -> Array:
     return np.asarray(combine_codes(combine_codes(supplier, area), wording) * ((supplier | wording) != 0))
 
 
-def invoices_of(lines: Sequence[Line]) -> Array:
+def invoice_indices(lines: Sequence[Line]) -> Array:
     """The number, from 0, of each line's invoice among these."""
     return distinct([line.invoice_id or -row for row, line in enumerate(lines)])[1]
 
@@ -81,15 +81,15 @@ def invoice_boundary(lines: Sequence[Line], place: int) -> int:
     return place
 
 
-def portions(lines: Sequence[Line], widths: Sequence[int] | None = None) -> Iterator[list[int]]:
+def row_chunks(lines: Sequence[Line], widths: Sequence[int] | None = None) -> Iterator[list[int]]:
     """Split the rows into chunks that bound memory use and keep invoices whole.
 
     `widths` gives each line's number of candidates. Lines with similar numbers then share a chunk.
     """
-    invoices = invoices_of(lines)
+    invoices = invoice_indices(lines)
     order = np.lexsort([invoices] if widths is None else [invoices, np.array(widths)])
-    starts = firsts(invoices[order])
-    cuts = starts[firsts(starts // _LINES_AT_ONCE)][1:]
+    starts = run_starts(invoices[order])
+    cuts = starts[run_starts(starts // _LINES_AT_ONCE)][1:]
     return (part.tolist() for part in np.split(order, cuts) if len(part))
 
 
@@ -102,7 +102,7 @@ def _columns(graph: ColumnarGraph, labels: Mapping[str, int], texts: Mapping[str
     label = np.array([labels[line.account] for line in lines], np.int32)
     decided = np.array([line.origin is Origin.DECISION for line in lines], bool)
     # An invoice's lines on one account weigh less each, so that a 400-line invoice does not drown the rest.
-    groups = invoices_of(lines).astype(np.int64) * (label.max(initial=0) + 1) + label
+    groups = invoice_indices(lines).astype(np.int64) * (label.max(initial=0) + 1) + label
     _, places, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     return {
         "id": np.array([line.id for line in lines], np.int64),

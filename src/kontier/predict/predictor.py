@@ -25,9 +25,9 @@ from kontier.graph.atoms import atom_code
 from kontier.graph.paths import ColumnarGraph
 from kontier.predict.cases import CaseRanker
 from kontier.predict.combined import CombinedRanker
-from kontier.predict.expert import active_rules, firing
+from kontier.predict.expert import active_rules, deciding_rules
 from kontier.predict.history import FORGOTTEN
-from kontier.predict.ranking import Ranked, Ranker
+from kontier.predict.ranking import RankedAccounts, Ranker
 from kontier.predict.rules import RuleRanker
 from kontier.predict.usual_coding import usual_coding
 
@@ -55,10 +55,10 @@ class Predictor:
             (RuleRanker if method is Method.RULES else CaseRanker)(history, knowledge, enrich), knowledge
         )
 
-    def rank(self, lines: Sequence[Line], top: int = 10, reasons: bool = False) -> list[Ranked]:
+    def rank(self, lines: Sequence[Line], top: int = 10, reasons: bool = False) -> list[RankedAccounts]:
         """The accounts for each line, with a firing expert rule's first. A line's own account is ignored."""
         rankings = self.ranker.rank(lines, top, reasons) if lines else []
-        for ranked, rule in zip(rankings, firing(active_rules(self.knowledge), lines), strict=True):
+        for ranked, rule in zip(rankings, deciding_rules(active_rules(self.knowledge), lines), strict=True):
             if rule:
                 overruled = (
                     ""
@@ -94,7 +94,7 @@ class Predictor:
         ids = history.columns["id"][rows]
         return ids[on_account].tolist(), ids[~on_account].tolist()
 
-    def _advice(self, line: Line, ranked: Ranked, codings: Sequence[Sequence[str]]) -> Advice:
+    def _advice(self, line: Line, ranked: RankedAccounts, codings: Sequence[Sequence[str]]) -> Advice:
         chart, suggestions = self.knowledge.chart, []
         for account, probability, evidence, coding in zip(
             ranked.accounts, ranked.probabilities, ranked.evidence, codings, strict=True

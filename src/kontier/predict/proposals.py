@@ -11,10 +11,16 @@ from kontier.domain.accounts import Account, current_account
 from kontier.domain.knowledge import ExpertRule, Knowledge, MissedLine, Proposal, TopicKind, WeakAccount
 from kontier.domain.lines import Line
 from kontier.graph.codes import Array
-from kontier.graph.topics import contains, normal, phrase, recognise
-from kontier.predict.expert import Matcher, active_rules, conditions, firing, key
-from kontier.predict.history import invoices_of
-from kontier.predict.ranking import Ranked
+from kontier.graph.topics import contains, normalise, phrase, recognise_topics
+from kontier.predict.expert import (
+    ExpertRuleMatcher,
+    active_rules,
+    count_conditions,
+    deciding_rules,
+    rule_hash,
+)
+from kontier.predict.history import invoice_indices
+from kontier.predict.ranking import RankedAccounts
 
 _WORST_ACCOUNTS = 5
 _TRAINING_LINES = 20_000
@@ -34,7 +40,7 @@ _BREAK_COST = 2
 def weak_accounts(
     training: Sequence[Line],
     validation: Sequence[Line],
-    rankings: Sequence[Ranked],
+    rankings: Sequence[RankedAccounts],
     knowledge: Knowledge,
     refused: Sequence[ExpertRule] = (),
 ) -> Iterator[WeakAccount]:
@@ -51,10 +57,10 @@ def weak_accounts(
     return (replay.examine(account, refused) for account in replay.most_missed())
 
 
-def propose(
+def propose_rules(
     training: Sequence[Line],
     validation: Sequence[Line],
-    rankings: Sequence[Ranked],
+    rankings: Sequence[RankedAccounts],
     knowledge: Knowledge | None = None,
 ) -> tuple[ExpertRule, ...]:
     """Simulated expert knowledge: the rules proposed for the five worst accounts, numbered from 1."""
@@ -63,7 +69,7 @@ def propose(
     return tuple(replace(rule, id=number) for number, rule in enumerate(rules, 1))
 
 
-def draft(line: Line, account: str, booked: Matcher, knowledge: Knowledge) -> ExpertRule:
+def draft_rule(line: Line, account: str, booked: ExpertRuleMatcher, knowledge: Knowledge) -> ExpertRule:
     """The rule on a line's supplier, with or without one of its words, that fits the booked lines best."""
     base = ExpertRule(account, supplier=line.supplier)
     with_topic = [replace(base, topics=(word,)) for word in _topic_words(line, knowledge)]
@@ -79,7 +85,7 @@ def draft(line: Line, account: str, booked: Matcher, knowledge: Knowledge) -> Ex
 
 def _topic_words(line: Line, knowledge: Knowledge) -> list[str]:
     """A description's one-word topics and added phrases, but for numbers and the supplier's name."""
-    topics = recognise([normal(line.description)], TopicKind.DESCRIPTION, knowledge.topics)
+    topics = recognise_topics([normalise(line.description)], TopicKind.DESCRIPTION, knowledge.topics)
     names, supplier = (
         dict.fromkeys(map(topics.name, np.flatnonzero(topics.sizes == 1).tolist())),
         phrase(line.supplier),
@@ -94,16 +100,16 @@ class _Replay:
         self,
         training: Sequence[Line],
         validation: Sequence[Line],
-        rankings: Sequence[Ranked],
+        rankings: Sequence[RankedAccounts],
         knowledge: Knowledge,
     ) -> None:
         self._knowledge, self._lines = knowledge, [*training, *validation]
-        self._matcher = Matcher(self._lines)
-        self._invoices = invoices_of(self._lines)
+        self._matcher = ExpertRuleMatcher(self._lines)
+        self._invoices = invoice_indices(self._lines)
         self._accounts = np.array(
             [current_account(line.account, knowledge.chart) or "" for line in self._lines], object
         )
-        decided = zip(firing(active_rules(knowledge), validation), rankings, strict=True)
+        decided = zip(deciding_rules(active_rules(knowledge), validation), rankings, strict=True)
         first_accounts = [rule.account if rule else "".join(ranked.accounts[:1]) for rule, ranked in decided]
         self._suggested = np.array([""] * len(training) + first_accounts, object)
         self._replayed = (np.arange(len(self._lines)) >= len(training)) & (self._accounts != "")
@@ -145,14 +151,14 @@ class _Replay:
                 (
                     self._invoice_count(rows[uncovered[rows]]) - _BREAK_COST * self._invoice_count(broken),
                     precision,
-                    -conditions(rule),
+                    -count_conditions(rule),
                 )
                 for rule, rows, broken, precision in reliable
             ]
             if max(scores)[0] < _MIN_INVOICES:
                 return
             rule, rows, broken, _ = reliable[scores.index(max(scores))]
-            yield Proposal(key(rule), rule, int((on_account & self._missed)[rows].sum()), len(broken))
+            yield Proposal(rule_hash(rule), rule, int((on_account & self._missed)[rows].sum()), len(broken))
             uncovered[rows] = False
 
     def _candidates(self, account: str, rows: Array) -> list[ExpertRule]:

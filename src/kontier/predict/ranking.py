@@ -16,7 +16,7 @@ UNSEEN_EXAMPLES = 5
 
 
 @dataclass(slots=True)
-class Ranked:
+class RankedAccounts:
     """One line's accounts, best first. `evidence` has a list per account, empty where none was asked for."""
 
     accounts: list[str]
@@ -48,7 +48,7 @@ class Ranker(Protocol):
     @property
     def history(self) -> History: ...
 
-    def rank(self, lines: Sequence[Line], top: int, reasons: bool) -> list[Ranked]:
+    def rank(self, lines: Sequence[Line], top: int, reasons: bool) -> list[RankedAccounts]:
         """Up to `top` open accounts for each line, with their evidence if `reasons` is set."""
         ...
 
@@ -57,8 +57,10 @@ class Ranker(Protocol):
         ...
 
 
-def ranked_lines(accounts: Sequence[str], labels: Array, probabilities: Array, valid: Array) -> list[Ranked]:
-    """One `Ranked` per row of these tables, whose `valid` places come first."""
+def ranked_lines(
+    accounts: Sequence[str], labels: Array, probabilities: Array, valid: Array
+) -> list[RankedAccounts]:
+    """One `RankedAccounts` per row of these tables, whose `valid` places come first."""
     rows = zip(
         labels.tolist(),
         probabilities.astype(float).round(6).tolist(),
@@ -66,7 +68,7 @@ def ranked_lines(accounts: Sequence[str], labels: Array, probabilities: Array, v
         strict=True,
     )
     return [
-        Ranked(
+        RankedAccounts(
             [accounts[label] for label in row[:count]], row_probabilities[:count], [[] for _ in range(count)]
         )
         for row, row_probabilities, count in rows

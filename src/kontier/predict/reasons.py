@@ -6,7 +6,13 @@ from kontier.domain.suggestions import CaseEvidence, HandbookEvidence, Influence
 from kontier.graph.codes import Array, combine_codes, ranks_in_runs
 from kontier.predict.account_statistics import AccountStatistics
 from kontier.predict.history_index import BODIES, SLOT_OF_BODY, EncodedLines, HistoryIndex
-from kontier.predict.ranking import UNSEEN_EXAMPLES, Ranked, citation_limit, distinct_reasons, places_of
+from kontier.predict.ranking import (
+    UNSEEN_EXAMPLES,
+    RankedAccounts,
+    citation_limit,
+    distinct_reasons,
+    places_of,
+)
 from kontier.predict.signal_sources import KINDS, column_kinds
 from kontier.predict.signals import Signals
 
@@ -18,7 +24,7 @@ _SIMPLICITY = np.array([1 - 0.04 * (len(body) - 1) - 0.0001 * place for place, b
 
 
 def add_evidence(
-    rankings: list[Ranked],
+    rankings: list[RankedAccounts],
     history: HistoryIndex,
     statistics: AccountStatistics,
     encoded: EncodedLines,
@@ -43,7 +49,7 @@ def add_evidence(
                 evidence.append(statistics.empty_rule(label))
 
 
-def add_influences(rankings: list[Ranked], shares: Array, runners_up: list[str]) -> None:
+def add_influences(rankings: list[RankedAccounts], shares: Array, runners_up: list[str]) -> None:
     """Add to each first account what put it ahead of its runner-up, given each signal's share in that."""
     by_kind = (shares @ np.eye(len(KINDS))[column_kinds()]).round(4).tolist()
     for ranked, runner_up, line_shares in zip(rankings, runners_up, by_kind, strict=True):
@@ -52,7 +58,11 @@ def add_influences(rankings: list[Ranked], shares: Array, runners_up: list[str])
 
 
 def _cite_rules(
-    rankings: list[Ranked], history: HistoryIndex, encoded: EncodedLines, signals: Signals, places: Array
+    rankings: list[RankedAccounts],
+    history: HistoryIndex,
+    encoded: EncodedLines,
+    signals: Signals,
+    places: Array,
 ) -> None:
     tallies = signals.tallies
     shown = np.flatnonzero(places[tallies.row, tallies.label] >= 0)
@@ -79,7 +89,9 @@ def _cite_rules(
         rankings[row].evidence[rank].append(distinct_rules[rule])
 
 
-def _cite_cases(rankings: list[Ranked], history: HistoryIndex, signals: Signals, places: Array) -> None:
+def _cite_cases(
+    rankings: list[RankedAccounts], history: HistoryIndex, signals: Signals, places: Array
+) -> None:
     neighbours = signals.neighbours
     place = places[neighbours.row, neighbours.label]
     shown = np.flatnonzero((place >= 0) & (neighbours.similarity >= _MIN_CASE_SIMILARITY))

@@ -22,7 +22,7 @@ _SUPPLIER_PATHS = {Path.SUPPLIER, Path.ISSUER_TOPIC}
 _TEXT_PATHS = set(Path) - {Path.BAND}
 
 
-class RuleList:
+class LearnedRuleTable:
     """Every rule that can fire, most confident first, held as columns.
 
     A rule's `entry` is its example among the atoms, or its place among the cyclic rules.

@@ -13,7 +13,7 @@ from kontier.graph.codes import Array, concatenated_ranges, ranks_in_runs
 from kontier.graph.paths import ColumnarGraph
 from kontier.predict.ranking import (
     UNSEEN_EXAMPLES,
-    Ranked,
+    RankedAccounts,
     distinct_reasons,
     places_of,
     ranked_lines,
@@ -51,7 +51,7 @@ class RuleRanker:
         self.counts = RuleCounts(ColumnarGraph(lines, self._choices, enrich), knowledge.chart)
         self.history, self._statistics = self.counts.history, self.counts.statistics
 
-    def rank(self, lines: Sequence[Line], top: int, reasons: bool) -> list[Ranked]:
+    def rank(self, lines: Sequence[Line], top: int, reasons: bool) -> list[RankedAccounts]:
         return [
             ranked
             for start in range(0, len(lines), _LINES_AT_ONCE)
@@ -61,7 +61,7 @@ class RuleRanker:
     def counted_rows(self, atom: Array) -> Array:
         return np.asarray(self.counts.lines_by_atom[self.counts.codes == atom].indices)
 
-    def _rank(self, lines: Sequence[Line], top: int, reasons: bool) -> list[Ranked]:
+    def _rank(self, lines: Sequence[Line], top: int, reasons: bool) -> list[RankedAccounts]:
         query = find_atoms(ColumnarGraph(lines, self._choices, self._enrich), BODIES)
         fired = self._fire(query)
         labels, best = self._max_plus(len(lines), fired, top)
@@ -102,7 +102,7 @@ class RuleRanker:
             row[both], entry[both], atom[both], label[both], correct[both], confidence, is_cyclic
         )
 
-    def _cite(self, rankings: list[Ranked], query: Atoms, fired: _FiredRules, places: Array) -> None:
+    def _cite(self, rankings: list[RankedAccounts], query: Atoms, fired: _FiredRules, places: Array) -> None:
         """Give each ranked account its strongest distinct rules, or else its empty rule."""
         bodies = query.bodies[fired.entry] + fired.cyclic * len(BODIES)
         counted_rows = (

@@ -13,9 +13,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kontier.domain.suggestions import Path
-from kontier.graph.codes import Array, firsts, ranks_in_runs
+from kontier.graph.codes import Array, ranks_in_runs, run_starts
 from kontier.predict.candidates import Candidates
-from kontier.predict.history import invoices_of
+from kontier.predict.history import invoice_indices
 from kontier.predict.history_index import SLOTS
 from kontier.predict.ranking import scatter_max, scatter_sum
 
@@ -59,7 +59,7 @@ def _case_signals(candidates: Candidates) -> Array:
     """How close the candidate's nearest neighbours are, and its share in five differently weighted votes."""
     history, neighbours, shape = candidates.history, candidates.neighbours, candidates.labels.shape
     rows, similarity = neighbours.row, neighbours.similarity
-    starts = firsts(rows)
+    starts = run_starts(rows)
     closest = np.repeat(similarity[starts], np.diff(starts, append=len(rows)))
     age = len(history) - 1 - neighbours.case
     amount_gap = np.abs(
@@ -90,7 +90,7 @@ def _case_signals(candidates: Candidates) -> Array:
 
 def _profile_signals(candidates: Candidates) -> Array:
     """The profiles' probability for the line, and their mean probability for its invoice's other lines."""
-    profile, invoices = candidates.profile_probability, invoices_of(candidates.encoded.lines)
+    profile, invoices = candidates.profile_probability, invoice_indices(candidates.encoded.lines)
     members = csr_array((np.ones(len(invoices), np.float32), (invoices, np.arange(len(invoices)))))
     other_lines = np.maximum(np.bincount(invoices)[invoices, None] - 1, 1)
     others = np.asarray(np.maximum((members @ profile)[invoices] - profile, 0) / other_lines, np.float32)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kontier.graph.atoms import Atoms
-from kontier.graph.codes import Array, concatenated_ranges, firsts, sorted_distinct
+from kontier.graph.codes import Array, concatenated_ranges, run_starts, sorted_distinct
 from kontier.graph.index import newest_lines
 from kontier.predict.history import FORGOTTEN
 from kontier.predict.history_index import HistoryIndex
@@ -64,7 +64,7 @@ def tally(history: HistoryIndex, atoms: Atoms) -> RuleTallies:
     shape = (len(codes), len(history.accounts))
     grouped = csr_array((np.arange(len(rows)), booked, np.append(0, ends)), shape=shape).tocsc()
     labels = np.repeat(np.arange(shape[1]), np.diff(grouped.indptr))
-    starts = firsts(labels * len(codes) + grouped.indices)
+    starts = run_starts(labels * len(codes) + grouped.indices)
     pair_atoms, labels, correct = grouped.indices[starts], labels[starts], np.diff(starts, append=len(rows))
     weights = history.columns["weight"][rows[grouped.data]]
     share = _shares(weights, starts, pair_atoms, 1.0)
@@ -72,7 +72,7 @@ def tally(history: HistoryIndex, atoms: Atoms) -> RuleTallies:
         weights * _DECAY[ends[grouped.indices] - 1 - grouped.data], starts, pair_atoms, 0.25
     )
     final = grouped.data[starts + correct - 1]
-    runs = firsts(booked)
+    runs = run_starts(booked)
     run_start = runs[np.searchsorted(runs, final, side="right") - 1]
     streak = np.minimum(final + 1 - run_start, correct) * (final == ends[pair_atoms] - 1)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from kontier.domain.lines import Line
 from kontier.domain.reconciliation import (
-    LIKELY_FROM,
+    LIKELY_THRESHOLD,
     AmountInterpretation,
     Cause,
     InvoiceResult,
@@ -252,6 +252,6 @@ def _line_result(
             line.invoice, line.position, line.id, account, 1.0, Status.CERTAIN, bool(line.account)
         )
     ranked = sorted(zip(accounts, probabilities, strict=True), key=lambda pair: -pair[1])
-    status = Status.LIKELY if best >= LIKELY_FROM else Status.AMBIGUOUS
+    status = Status.LIKELY if best >= LIKELY_THRESHOLD else Status.AMBIGUOUS
     possible = {account: chance for account, chance in ranked if chance >= 0.001}
     return LineResult(line.invoice, line.position, line.id, account, best, status, chances=possible)

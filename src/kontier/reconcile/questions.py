@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kontier.domain.reconciliation import LIKELY_FROM, InvoiceResult, Status
+from kontier.domain.reconciliation import LIKELY_THRESHOLD, InvoiceResult, Status
 from kontier.reconcile.hypotheses import SPREAD_LINE
 from kontier.reconcile.knapsack import Floats
 from kontier.reconcile.matching import Match, MatchCandidate
@@ -51,7 +51,7 @@ def _exact_gains(candidate: MatchCandidate, odds: Floats, ambiguous: list[int]) 
             answered = weights.copy()
             answered[line] = np.arange(weights.shape[1]) == column
             settled.append(
-                (trellis.forward_backward(answered)[0][ambiguous].max(axis=1) >= LIKELY_FROM).sum()
+                (trellis.forward_backward(answered)[0][ambiguous].max(axis=1) >= LIKELY_THRESHOLD).sum()
             )
         gains[key] = float(np.average(settled, weights=chances[line, answers]))
     return [gains[key] for key in keys]

@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from kontier.domain.evaluation import EvaluationReport, Replay
 from kontier.i18n.languages import Language
+from kontier.report.localizer import ReportLocalizer
 from kontier.report.plot import HEIGHT, WIDTH, Plot, element, share_ticks, svg_image, tooltip
 from kontier.report.tables import account_label
-from kontier.report.words import Words
 
 _MAX_BARS = 8
 _MAX_LABEL_LENGTH = 64
@@ -29,7 +29,7 @@ class Chart:
 
 def charts(report: EvaluationReport, language: Language | str = Language.EN) -> list[Chart]:
     """Precision against share automated, calibration, accuracy over time, and common confusions."""
-    localizer, replay = Words(language), report.replay
+    localizer, replay = ReportLocalizer(language), report.replay
     return [
         _automation_chart(replay, report.precision, localizer),
         _calibration_chart(replay, localizer),
@@ -47,18 +47,18 @@ def _chart(title: str, summary: str, elements: list[Markup]) -> Chart:
     return Chart(title, summary, svg_image(f"{title}: {summary}", elements))
 
 
-def _share_plot(lowest_share: float, localizer: Words) -> Plot:
+def _share_plot(lowest_share: float, localizer: ReportLocalizer) -> Plot:
     """An empty plot whose y axis is the share of right suggestions."""
     return Plot(
         share_ticks(lowest_share), partial(localizer.percent, digits=0), localizer.gettext("Share right")
     )
 
 
-def _add_share_axis(plot: Plot, title: str, localizer: Words) -> None:
+def _add_share_axis(plot: Plot, title: str, localizer: ReportLocalizer) -> None:
     plot.add_x_axis(((tick, localizer.percent(abs(tick), 0)) for tick in share_ticks(0)), title)
 
 
-def _automation_chart(replay: Replay, target_precision: float, localizer: Words) -> Chart:
+def _automation_chart(replay: Replay, target_precision: float, localizer: ReportLocalizer) -> Chart:
     _, percent = localizer.gettext, localizer.percent
     points = [(threshold.share, threshold.precision) for threshold in replay.thresholds]
     sure, sure_right = replay.overall.sure, replay.overall.sure_right
@@ -80,7 +80,7 @@ def _automation_chart(replay: Replay, target_precision: float, localizer: Words)
     return _chart(_("Precision against share automated"), summary, plot.elements)
 
 
-def _calibration_chart(replay: Replay, localizer: Words) -> Chart:
+def _calibration_chart(replay: Replay, localizer: ReportLocalizer) -> Chart:
     _, percent = localizer.gettext, localizer.percent
     plot = _share_plot(0, localizer)
     _add_share_axis(plot, _("Stated probability"), localizer)
@@ -98,7 +98,7 @@ def _calibration_chart(replay: Replay, localizer: Words) -> Chart:
     return _chart(_("Can the probabilities be believed?"), summary, plot.elements)
 
 
-def _accuracy_over_time_chart(replay: Replay, localizer: Words) -> Chart:
+def _accuracy_over_time_chart(replay: Replay, localizer: ReportLocalizer) -> Chart:
     _, percent, periods = localizer.gettext, localizer.percent, replay.periods
     positions = [(index + 0.7) / (len(periods) + 0.4) for index in range(len(periods))]
     accuracies = [period.figures.hits_at_1 or 0 for period in periods]
@@ -124,7 +124,7 @@ def _accuracy_over_time_chart(replay: Replay, localizer: Words) -> Chart:
     return _chart(_("Accuracy over time"), summary, plot.elements)
 
 
-def _confusions_chart(replay: Replay, localizer: Words) -> Chart:
+def _confusions_chart(replay: Replay, localizer: ReportLocalizer) -> Chart:
     _ = localizer.gettext
     title = _("Common confusions")
     if not replay.confusions:

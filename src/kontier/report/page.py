@@ -6,12 +6,12 @@ from kontier.domain.evaluation import EvaluationReport
 from kontier.i18n.languages import Language
 from kontier.report import summary, tables
 from kontier.report.charts import charts
-from kontier.report.words import Words
+from kontier.report.localizer import ReportLocalizer
 
 
 def html(report: EvaluationReport, client: str = "", language: Language | str = Language.EN) -> str:
     """The report for a client. It names accounts, but no supplier, invoice or amount."""
-    localizer = Words(language)
+    localizer = ReportLocalizer(language)
     environment = Environment(
         extensions=["jinja2.ext.i18n"],
         loader=PackageLoader("kontier.report"),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from kontier.domain.evaluation import EvaluationReport
-from kontier.report.words import Words
+from kontier.report.localizer import ReportLocalizer
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +15,7 @@ class KeyFigure:
     note: str
 
 
-def introduction(localizer: Words, lines: int, steps: int) -> str:
+def introduction(localizer: ReportLocalizer, lines: int, steps: int) -> str:
     """The paragraph that says how the replay measured the suggestions."""
     return localizer.ngettext(
         "Kontier was asked for the accounts of {lines} lines that were already booked. It went "
@@ -29,7 +29,7 @@ def introduction(localizer: Words, lines: int, steps: int) -> str:
     )
 
 
-def key_figures(report: EvaluationReport, localizer: Words) -> list[KeyFigure]:
+def key_figures(report: EvaluationReport, localizer: ReportLocalizer) -> list[KeyFigure]:
     """How often the first account and the first three were right, and how the sure lines fared."""
     _, percent, overall = localizer.gettext, localizer.percent, report.replay.overall
     return [

@@ -17,7 +17,7 @@ from kontier.domain.evaluation import (
     Score,
 )
 from kontier.domain.suggestions import Enrichment
-from kontier.report.words import Words
+from kontier.report.localizer import ReportLocalizer
 
 _APPROACHES_USING_TOPICS = Approach.COMBINED, Approach.RULES, Approach.CASES, Approach.TOP_CASES
 
@@ -42,7 +42,7 @@ class ReportTable:
     labels: int = 1
 
 
-def scope(report: EvaluationReport, localizer: Words) -> str:
+def scope(report: EvaluationReport, localizer: ReportLocalizer) -> str:
     """The sentence that says which lines the report is based on."""
     if report.lines == report.available:
         text = localizer.ngettext(
@@ -63,7 +63,7 @@ def account_label(number: str, names: Mapping[str, str]) -> str:
     return f"{number} {name}".strip() if name.casefold() != number.casefold() else number
 
 
-def suppliers(replay: Replay, localizer: Words) -> ReportTable:
+def suppliers(replay: Replay, localizer: ReportLocalizer) -> ReportTable:
     """The replay's figures for all, known and new suppliers."""
     _ = localizer.gettext
     groups = {
@@ -88,7 +88,7 @@ def suppliers(replay: Replay, localizer: Words) -> ReportTable:
     return ReportTable(_("Known and new suppliers"), note, headings, tuple(rows))
 
 
-def accounts(replay: Replay, localizer: Words) -> ReportTable:
+def accounts(replay: Replay, localizer: ReportLocalizer) -> ReportTable:
     """The replay's figures by account, the account with the most missed lines first."""
     _ = localizer.gettext
     headings = (
@@ -111,7 +111,7 @@ def accounts(replay: Replay, localizer: Words) -> ReportTable:
     return ReportTable(_("Results by account"), note, headings, tuple(rows), labels=2)
 
 
-def methods(comparison: Comparison, localizer: Words) -> ReportTable:
+def methods(comparison: Comparison, localizer: ReportLocalizer) -> ReportTable:
     """Each method's scores at each enrichment level, as in Table 2 of Schulze and Dengel (2025)."""
     _ = localizer.gettext
     rows: list[ReportRow] = []
@@ -139,7 +139,7 @@ def methods(comparison: Comparison, localizer: Words) -> ReportTable:
     )
 
 
-def shuffled(comparison: Comparison, localizer: Words) -> ReportTable:
+def shuffled(comparison: Comparison, localizer: ReportLocalizer) -> ReportTable:
     """The methods' scores on shuffled invoices, which are optimistic."""
     _ = localizer.gettext
     rows = _score_rows(comparison.shuffled_optimistic, localizer)
@@ -151,7 +151,7 @@ def shuffled(comparison: Comparison, localizer: Words) -> ReportTable:
     return ReportTable(_("Shuffled invoices (optimistic)"), note, _score_headings(localizer), tuple(rows))
 
 
-def runs(comparison: Comparison, localizer: Words) -> ReportTable:
+def runs(comparison: Comparison, localizer: ReportLocalizer) -> ReportTable:
     """The sizes of each run's folds, and the case weights that it tuned."""
     _ = localizer.gettext
     headings = (
@@ -175,7 +175,7 @@ def runs(comparison: Comparison, localizer: Words) -> ReportTable:
     return ReportTable(_("The eight runs"), note, headings, tuple(rows), labels=2)
 
 
-def ablation(result: Ablation, localizer: Words) -> ReportTable:
+def ablation(result: Ablation, localizer: ReportLocalizer) -> ReportTable:
     """Each classifier's scores by source of labels, as in Tables 2 to 4 of Panichi and Lazzeri (2023)."""
     _ = localizer.gettext
     classifiers, frameworks = _classifier_names(localizer), _framework_names(localizer)
@@ -214,16 +214,16 @@ def ablation(result: Ablation, localizer: Words) -> ReportTable:
     return ReportTable(_("Learning from the journal's totals"), note, headings, tuple(rows), labels=2)
 
 
-def _hit_cells(figures: Figures, localizer: Words) -> tuple[str, ...]:
+def _hit_cells(figures: Figures, localizer: ReportLocalizer) -> tuple[str, ...]:
     return localizer.number(figures.lines), *map(localizer.percent, (figures.hits_at_1, figures.hits_at_3))
 
 
-def _score_headings(localizer: Words) -> tuple[str, ...]:
+def _score_headings(localizer: ReportLocalizer) -> tuple[str, ...]:
     _ = localizer.gettext
     return _("Method"), *(f"Hits@{k}" for k in RANKS), _("Hits@1, new suppliers")
 
 
-def _score_rows(scores: Iterable[Score], localizer: Words, group: str = "") -> list[ReportRow]:
+def _score_rows(scores: Iterable[Score], localizer: ReportLocalizer, group: str = "") -> list[ReportRow]:
     names, rows = _approach_names(localizer), []
     for index, score in enumerate(scores):
         hits = (
@@ -235,7 +235,7 @@ def _score_rows(scores: Iterable[Score], localizer: Words, group: str = "") -> l
     return rows
 
 
-def _gain_rows(comparison: Comparison, localizer: Words) -> list[ReportRow]:
+def _gain_rows(comparison: Comparison, localizer: ReportLocalizer) -> list[ReportRow]:
     """How many percentage points each method gains from topics."""
     hits = {(score.approach, score.enrichment): score.hits for score in comparison.scores}
     names, rows = _approach_names(localizer), []
@@ -248,7 +248,7 @@ def _gain_rows(comparison: Comparison, localizer: Words) -> list[ReportRow]:
     return rows
 
 
-def _approach_names(localizer: Words) -> dict[Approach, str]:
+def _approach_names(localizer: ReportLocalizer) -> dict[Approach, str]:
     _ = localizer.gettext
     return {
         Approach.COMBINED: _("Kontier (combined)"),
@@ -261,7 +261,7 @@ def _approach_names(localizer: Words) -> dict[Approach, str]:
     }
 
 
-def _enrichment_names(localizer: Words) -> dict[Enrichment, str]:
+def _enrichment_names(localizer: ReportLocalizer) -> dict[Enrichment, str]:
     _ = localizer.gettext
     return {
         Enrichment.NONE: _("Without topics"),
@@ -271,7 +271,7 @@ def _enrichment_names(localizer: Words) -> dict[Enrichment, str]:
     }
 
 
-def _classifier_names(localizer: Words) -> dict[Classifier, str]:
+def _classifier_names(localizer: ReportLocalizer) -> dict[Classifier, str]:
     _ = localizer.gettext
     return {
         Classifier.SVM: _("Linear SVM"),
@@ -283,7 +283,7 @@ def _classifier_names(localizer: Words) -> dict[Classifier, str]:
     }
 
 
-def _framework_names(localizer: Words) -> dict[Framework, str]:
+def _framework_names(localizer: ReportLocalizer) -> dict[Framework, str]:
     _ = localizer.gettext
     return {
         Framework.SUPERVISED: _("Supervised"),
@@ -293,7 +293,7 @@ def _framework_names(localizer: Words) -> dict[Framework, str]:
     }
 
 
-def _split_names(localizer: Words) -> dict[AblationSplit, str]:
+def _split_names(localizer: ReportLocalizer) -> dict[AblationSplit, str]:
     _ = localizer.gettext
     return {
         AblationSplit.GROUPED: _("Ten folds grouped by invoice, as in the paper (optimistic)"),

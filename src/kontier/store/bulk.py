@@ -34,7 +34,7 @@ def chunks(items: Iterable[T], size: int = ROWS_AT_ONCE) -> Iterator[list[T]]:
         yield chunk
 
 
-def among(
+def select_where_in(
     connection: Connection, query: Select[*tuple[Any, ...]], column: ColumnElement[Any], values: Iterable[Any]
 ) -> Iterator[Row[*tuple[Any, ...]]]:
     """The query's rows whose column has one of the values, however many those are."""

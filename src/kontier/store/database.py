@@ -59,7 +59,7 @@ class Store:
         """Whether there are books here. Older ones are brought up to date, and anything else is refused."""
         if self._is_up_to_date:
             return True
-        if not self._database.is_there():
+        if not self._database.can_connect():
             return False
         with transaction(self._database, write=False) as connection:
             stored_format = self._stored_format(connection)
@@ -90,7 +90,7 @@ class Store:
         with self._write_lock:
             is_new, committed = not self.exists(), False
             if is_new:
-                self._database.make_room()
+                self._database.prepare_creation()
             try:
                 with transaction(self._database, write=True) as connection:
                     if is_new and not self._stored_format(connection):

@@ -82,7 +82,7 @@ def _rows_like(
     if connection.scalar(select(table.c.id).limit(1)) is None:
         return iter(())
     numbers = (document.number for document in incoming if document.number)
-    numbered = bulk.among(connection, query, table.c.number, numbers)
+    numbered = bulk.select_where_in(connection, query, table.c.number, numbers)
     days = {document.date for document in incoming if not document.number}
     dated = [day for day in days if day]
     date_conditions = [table.c.date.between(min(dated), max(dated))] if dated else []

@@ -23,10 +23,10 @@ class Database(Protocol):
     engine: Engine
     errors: type[Exception]
 
-    def is_there(self) -> bool:
+    def can_connect(self) -> bool:
         """Whether connecting is possible without creating anything."""
 
-    def make_room(self) -> None:
+    def prepare_creation(self) -> None:
         """Prepare for the transaction that creates the books."""
 
     def begin(self, connection: Connection, *, write: bool) -> None:
@@ -39,7 +39,7 @@ class Database(Protocol):
         """Set up an empty location for new books, within the transaction that creates them."""
 
     def settle(self, *, committed: bool) -> None:
-        """Clean up after a writing transaction. If the first one failed, undo `make_room`."""
+        """Clean up after a writing transaction. If the first one failed, undo `prepare_creation`."""
 
     def cache_folder(self, identity: str) -> Path:
         """Where the derived files of the books with this identity belong."""

@@ -14,7 +14,7 @@ from kontier.domain.lines import Origin
 from kontier.domain.stored import Page
 from kontier.store import bulk
 from kontier.store.searching import paged
-from kontier.store.state import allot, as_json, version
+from kontier.store.state import allocate_ids, as_json, version
 from kontier.store.tables.exports import batch_creditors, batch_files, batches
 from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
 from kontier.store.tables.journal import entries
@@ -40,7 +40,7 @@ def pending_invoices(connection: Connection, until: datetime.date | None) -> tup
 
 def new_id(connection: Connection) -> int:
     """Allocate the id of a new batch."""
-    return allot(connection, batches)[0]
+    return allocate_ids(connection, batches)[0]
 
 
 def add(
@@ -130,7 +130,9 @@ def _select_batches(
     )
     names = defaultdict(list)
     query = select(batch_files.c.batch_id, batch_files.c.name)
-    for batch_id, name in bulk.among(connection, query, batch_files.c.batch_id, [row.id for row in rows]):
+    for batch_id, name in bulk.select_where_in(
+        connection, query, batch_files.c.batch_id, [row.id for row in rows]
+    ):
         names[batch_id].append(name)
     items = (
         Batch(

@@ -10,7 +10,7 @@ from kontier.domain.imports import Import, ImportedFile
 from kontier.domain.stored import Page
 from kontier.store import bulk
 from kontier.store.searching import paged
-from kontier.store.state import allot, as_json
+from kontier.store.state import allocate_ids, as_json
 from kontier.store.tables.imports import files, imports, originals, overwritten, repeats
 from kontier.store.tables.schema import now
 
@@ -34,16 +34,16 @@ class Overwrite(NamedTuple):
     changes: Mapping[str, tuple[object, object]]
 
 
-def begin(connection: Connection, user: str) -> int:
+def add_import(connection: Connection, user: str) -> int:
     """Record a new import, and return its id."""
-    (import_id,) = allot(connection, imports)
+    (import_id,) = allocate_ids(connection, imports)
     connection.execute(imports.insert().values(id=import_id, at=now(), user=user))
     return import_id
 
 
 def new_file_ids(connection: Connection, count: int) -> range:
     """Allocate ids for files that may be recorded."""
-    return allot(connection, files, count)
+    return allocate_ids(connection, files, count)
 
 
 def add_files(connection: Connection, new: Sequence[NewFile]) -> None:
@@ -82,7 +82,7 @@ def by_digest(connection: Connection, digests: Iterable[str]) -> dict[str, list[
     """The recorded files with these SHA-256 digests, by digest and oldest first."""
     by_content: dict[str, list[ImportedFile]] = {}
     query = select(*files.c[*_FILE_COLUMNS, "digest"]).order_by(files.c.id)
-    for row in bulk.among(connection, query, files.c.digest, digests):
+    for row in bulk.select_where_in(connection, query, files.c.digest, digests):
         by_content.setdefault(row.digest, []).append(_file_from_row(row))
     return by_content
 
@@ -91,7 +91,7 @@ def files_by_id(connection: Connection, ids: Iterable[int]) -> dict[int, Importe
     """The recorded files with these ids, by id."""
     return {
         row.id: _file_from_row(row)
-        for row in bulk.among(connection, select(*files.c[_FILE_COLUMNS]), files.c.id, ids)
+        for row in bulk.select_where_in(connection, select(*files.c[_FILE_COLUMNS]), files.c.id, ids)
     }
 
 
@@ -102,7 +102,7 @@ def files_of(connection: Connection, import_id: int, offset: int, limit: int | N
     return Page(tuple(map(_file_from_row, rows)), total, offset)
 
 
-def waiting(connection: Connection, offset: int, limit: int | None) -> Page[ImportedFile]:
+def waiting_scans(connection: Connection, offset: int, limit: int | None) -> Page[ImportedFile]:
     """The PDFs and scans whose invoices nobody has typed in, oldest first."""
     query = select(*files.c[_FILE_COLUMNS]).where(files.c.role == "").order_by(files.c.id)
     rows, total = paged(connection, query, offset, limit)

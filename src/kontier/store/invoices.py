@@ -13,7 +13,7 @@ from kontier.domain.progress import Progress, ProgressStep, silent
 from kontier.domain.stored import InvoiceSource, StoredInvoice, StoredLine
 from kontier.store import bulk
 from kontier.store.lines import of_invoices
-from kontier.store.state import allot, as_json, next_id, raise_epoch, version
+from kontier.store.state import allocate_ids, as_json, next_id, start_new_epoch, version
 from kontier.store.tables.imports import files, originals
 from kontier.store.tables.invoices import invoices, lines
 from kontier.store.tables.ledger import suppliers
@@ -55,7 +55,7 @@ class NewLine(NamedTuple):
 
 def add(connection: Connection, new: Sequence[NewInvoice], progress: Progress = silent) -> range:
     """Store invoices and return their ids. A table's lines arrive in row order."""
-    ids = allot(connection, invoices, len(new))
+    ids = allocate_ids(connection, invoices, len(new))
     for start in range(0, len(new), bulk.ROWS_AT_ONCE):
         end = start + bulk.ROWS_AT_ONCE
         progress(ProgressStep.STORING_INVOICES, start, len(new))
@@ -80,7 +80,7 @@ def add_lines(
 ) -> range:
     """Store lines, given as tuples like `NewLine`, and return their ids. Booked ones get `origin`."""
     ids, revision, origin_text = (
-        allot(connection, lines, len(new_lines)),
+        allocate_ids(connection, lines, len(new_lines)),
         version(connection).revision,
         origin.value,
     )
@@ -120,7 +120,7 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredInvoice]:
     )
     by_id = {
         row.id: _invoice_from_row(row, lines_by_invoice[row.id])
-        for row in bulk.among(connection, query, invoices.c.id, requested_ids)
+        for row in bulk.select_where_in(connection, query, invoices.c.id, requested_ids)
     }
     return [by_id[invoice_id] for invoice_id in requested_ids if invoice_id in by_id]
 
@@ -134,7 +134,7 @@ def remove(connection: Connection, ids: Iterable[int]) -> None:
     """Delete invoices with their lines."""
     for chunk in bulk.chunks(ids):
         connection.execute(invoices.delete().where(invoices.c.id.in_(chunk)))
-        raise_epoch(connection)
+        start_new_epoch(connection)
 
 
 def _add_headers(connection: Connection, new: Sequence[NewInvoice], ids: range) -> None:

@@ -11,8 +11,8 @@ from kontier.domain.invoices import Party
 from kontier.domain.journal import JournalEntry, Posting, PostingRole
 from kontier.domain.stored import StoredEntry
 from kontier.store import bulk, invoices
-from kontier.store.lines import open_inferred
-from kontier.store.state import allot, as_json
+from kontier.store.lines import reopen_inferred_lines
+from kontier.store.state import allocate_ids, as_json
 from kontier.store.tables.imports import entry_versions
 from kontier.store.tables.journal import entries, postings
 from kontier.store.tables.ledger import suppliers
@@ -28,7 +28,7 @@ def add(connection: Connection, new: Sequence[StoredEntry]) -> None:
         all_postings = [posting for stored in chunk for posting in stored.entry.postings]
         columns: dict[str, Sequence[Any]] = {
             **bulk.columns_of(all_postings, "account", "amount", *_POSTING_FIELDS),
-            "id": allot(connection, postings, len(all_postings)),
+            "id": allocate_ids(connection, postings, len(all_postings)),
             "entry_id": [stored.id for stored in chunk for _ in stored.entry.postings],
             "role": [str(posting.role) for posting in all_postings],
         }
@@ -37,7 +37,7 @@ def add(connection: Connection, new: Sequence[StoredEntry]) -> None:
 
 def new_ids(connection: Connection, count: int) -> range:
     """Allocate ids for new entries."""
-    return allot(connection, entries, count)
+    return allocate_ids(connection, entries, count)
 
 
 def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredEntry]:
@@ -47,7 +47,7 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredEntry]:
     rows = select(*postings.c["entry_id", "account", "amount", "role", *_POSTING_FIELDS]).order_by(
         postings.c.id
     )
-    for entry_id, account, amount, role, *other_fields in bulk.among(
+    for entry_id, account, amount, role, *other_fields in bulk.select_where_in(
         connection, rows, postings.c.entry_id, requested_ids
     ):
         postings_by_entry[entry_id].append(Posting(account, amount, PostingRole(role), *other_fields))
@@ -61,7 +61,7 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredEntry]:
             row.invoice_id,
             row.stand_in_id,
         )
-        for row in bulk.among(connection, headers, entries.c.id, requested_ids)
+        for row in bulk.select_where_in(connection, headers, entries.c.id, requested_ids)
     ]
 
 
@@ -69,9 +69,11 @@ def remove(connection: Connection, ids: Iterable[int]) -> None:
     """Delete entries and their stand-ins, and reopen the lines whose accounts were inferred from them."""
     requested_ids = list(ids)
     links = list(
-        bulk.among(connection, select(*entries.c["invoice_id", "stand_in_id"]), entries.c.id, requested_ids)
+        bulk.select_where_in(
+            connection, select(*entries.c["invoice_id", "stand_in_id"]), entries.c.id, requested_ids
+        )
     )
-    open_inferred(connection, [row.invoice_id for row in links if row.invoice_id])
+    reopen_inferred_lines(connection, [row.invoice_id for row in links if row.invoice_id])
     for chunk in bulk.chunks(requested_ids):
         connection.execute(entries.delete().where(entries.c.id.in_(chunk)))
     invoices.remove(connection, [row.stand_in_id for row in links if row.stand_in_id])
@@ -105,7 +107,7 @@ def take_versions(connection: Connection, entry_ids: Iterable[int]) -> dict[int,
     requested_ids = list(entry_ids)
     versions = defaultdict(list)
     query = select(entry_versions).order_by(entry_versions.c.file_id)
-    for row in bulk.among(connection, query, entry_versions.c.entry_id, requested_ids):
+    for row in bulk.select_where_in(connection, query, entry_versions.c.entry_id, requested_ids):
         versions[row.entry_id].append(msgspec.json.decode(row.content, type=StoredEntry))
     for chunk in bulk.chunks(versions):
         connection.execute(entry_versions.delete().where(entry_versions.c.entry_id.in_(chunk)))

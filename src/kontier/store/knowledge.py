@@ -10,7 +10,7 @@ from kontier.domain.knowledge import CaseWeights, ExpertRule, Knowledge, TopicCh
 from kontier.store.accounts import chart
 from kontier.store.bulk import chunks
 from kontier.store.lines import WITH_CONTEXT
-from kontier.store.state import allot, get_setting
+from kontier.store.state import allocate_ids, get_setting
 from kontier.store.tables import knowledge as tables
 from kontier.store.tables.invoices import invoices, lines
 from kontier.store.tables.ledger import suppliers
@@ -44,7 +44,7 @@ def expert_rules(connection: Connection, *, dismissed: bool = False) -> tuple[Ex
     return tuple(ExpertRule(**{**row._asdict(), "topics": tuple(row.topics.splitlines())}) for row in rows)
 
 
-def taught_texts(connection: Connection, kind: TopicKind) -> Iterable[str]:
+def training_texts(connection: Connection, kind: TopicKind) -> Iterable[str]:
     """The description of each training line, or for issuer topics its supplier's name."""
     query = select(lines.c.description)
     if kind is TopicKind.ISSUER:
@@ -74,7 +74,7 @@ def add_rules(
     connection: Connection, rules: Sequence[ExpertRule], *, dismissed: bool = False
 ) -> list[ExpertRule]:
     """Store rules under new ids."""
-    ids = allot(connection, tables.expert_rules, len(rules))
+    ids = allocate_ids(connection, tables.expert_rules, len(rules))
     added = [replace(rule, id=rule_id) for rule, rule_id in zip(rules, ids, strict=True)]
     if added:
         connection.execute(

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Select, Text, bindparam, case,
 from kontier.domain.invoices import LineKind
 from kontier.domain.lines import Booking, Line, Origin
 from kontier.domain.stored import StoredLine
-from kontier.store.bulk import among
+from kontier.store.bulk import select_where_in
 from kontier.store.state import version
 from kontier.store.tables.invoices import invoices, lines
 from kontier.store.tables.ledger import accounts, suppliers
@@ -45,7 +45,7 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[Line]:
     by_id = {
         line.id: line
         for line in _lines_from_rows(
-            among(connection, _select_lines(lines.c.account), lines.c.id, requested_ids)
+            select_where_in(connection, _select_lines(lines.c.account), lines.c.id, requested_ids)
         )
     }
     return [by_id[line_id] for line_id in requested_ids if line_id in by_id]
@@ -78,7 +78,7 @@ def _stored_where(
         invoices.c.currency,
         func.coalesce(accounts.c.name, ""),
     ).outerjoin(accounts, accounts.c.number == lines.c.account)
-    rows = list(among(connection, query, column, values))
+    rows = list(select_where_in(connection, query, column, values))
     return [
         StoredLine(line, LineKind(row[width] or LineKind.ITEM), *row[width + 1 :])
         for line, row in zip(_lines_from_rows(row[:width] for row in rows), rows, strict=True)
@@ -108,10 +108,10 @@ def book(connection: Connection, bookings: Iterable[Booking]) -> None:
         connection.execute(change.where(lines.c.id == bindparam("line")), rows)
 
 
-def open_inferred(connection: Connection, invoice_ids: Iterable[int]) -> None:
+def reopen_inferred_lines(connection: Connection, invoice_ids: Iterable[int]) -> None:
     """Reopen these invoices' lines that reconciliation booked, unless they have been exported."""
     inferred = lines.c.origin.in_([Origin.CERTAIN.value, Origin.LIKELY.value])
-    rows = among(
+    rows = select_where_in(
         connection, select(lines.c.id).where(inferred, lines.c.batch == 0), lines.c.invoice_id, invoice_ids
     )
     book(connection, [Booking(row.id, "") for row in rows])

@@ -98,7 +98,7 @@ def entries_by_invoice(
         not_history = select(lines.c.invoice_id).where(lines.c.origin != "history")
         rows = list(connection.execute(query.where(entries.c.invoice_id.in_(not_history))))
     else:
-        rows = list(bulk.among(connection, query, entries.c.invoice_id, invoice_ids))
+        rows = list(bulk.select_where_in(connection, query, entries.c.invoice_id, invoice_ids))
     grouped = defaultdict(list)
     for invoice_id, entry_id in sorted(map(tuple, rows)):
         grouped[invoice_id].append(entry_id)

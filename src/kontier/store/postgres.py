@@ -37,10 +37,10 @@ class PostgresSchema:
             pool_timeout=300,
         )
 
-    def is_there(self) -> bool:
+    def can_connect(self) -> bool:
         return True
 
-    def make_room(self) -> None:
+    def prepare_creation(self) -> None:
         """Nothing to do: the schema is made inside the transaction."""
 
     def begin(self, connection: Connection, *, write: bool) -> None:

@@ -11,7 +11,7 @@ from kontier.domain.lines import Origin
 from kontier.domain.reconciliation import AmountInterpretation, Cause, InvoiceResult, Status
 from kontier.domain.stored import Page
 from kontier.store import bulk
-from kontier.store.lines import open_inferred
+from kontier.store.lines import reopen_inferred_lines
 from kontier.store.links import IS_COST
 from kontier.store.searching import paged
 from kontier.store.state import as_json
@@ -73,15 +73,17 @@ def put_outcomes(connection: Connection, records: Sequence[OutcomeRecord]) -> No
 def forget_outcomes(connection: Connection, invoice_ids: Iterable[int]) -> None:
     """Drop these invoices' outcomes, and open the lines whose accounts were inferred."""
     ids = list(invoice_ids)
-    open_inferred(connection, ids)
+    reopen_inferred_lines(connection, ids)
     _delete_outcomes(connection, ids)
 
 
-def unsettle(connection: Connection, invoice_ids: Iterable[int]) -> None:
+def reopen_inferred(connection: Connection, invoice_ids: Iterable[int]) -> None:
     """Take back what was inferred on invoices where a person has changed an account; keep the odds."""
-    solved = bulk.among(connection, select(outcomes.c.invoice_id), outcomes.c.invoice_id, invoice_ids)
+    solved = bulk.select_where_in(
+        connection, select(outcomes.c.invoice_id), outcomes.c.invoice_id, invoice_ids
+    )
     for chunk in bulk.chunks([row.invoice_id for row in solved]):
-        open_inferred(connection, chunk)
+        reopen_inferred_lines(connection, chunk)
         connection.execute(outcomes.update().where(outcomes.c.invoice_id.in_(chunk)).values(status=""))
 
 
@@ -94,7 +96,9 @@ def stored_odds(connection: Connection, invoice_id: int) -> OddsByLine:
 def with_own_bookings(connection: Connection, invoice_ids: Iterable[int]) -> set[int]:
     """The ids among these whose invoice has a line booked in Kontier, not in an imported history."""
     query = select(lines.c.invoice_id).where(~_LINE_IS_OPEN, lines.c.origin != Origin.HISTORY.value)
-    return {row.invoice_id for row in bulk.among(connection, query, lines.c.invoice_id, invoice_ids)}
+    return {
+        row.invoice_id for row in bulk.select_where_in(connection, query, lines.c.invoice_id, invoice_ids)
+    }
 
 
 def outcome_summaries(

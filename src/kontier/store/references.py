@@ -6,7 +6,7 @@ from typing import Literal
 from sqlalchemy import Connection, case
 
 from kontier.store.bulk import chunks
-from kontier.store.state import raise_epoch
+from kontier.store.state import start_new_epoch
 from kontier.store.tables import all_tables
 from kontier.store.tables.invoices import lines
 from kontier.store.tables.ledger import suppliers
@@ -26,7 +26,7 @@ def rename(connection: Connection, holds: Literal["account", "supplier"], names:
             if column.table is lines:  # an exported line stays as the ledger got it
                 change = change.where(lines.c.batch == 0)
             connection.execute(change.where(column.in_(chunk)))
-        raise_epoch(connection)
+        start_new_epoch(connection)
 
 
 def reassign_supplier(connection: Connection, old_supplier: int, new_supplier: int) -> None:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from sqlalchemy import Connection, bindparam, exists, func, select
 
 from kontier.store.lines import set_amount
-from kontier.store.state import allot, raise_epoch, version
+from kontier.store.state import allocate_ids, start_new_epoch, version
 from kontier.store.tables.invoices import lines
 
 
@@ -17,7 +17,7 @@ def postpone(connection: Connection, line_ids: Iterable[int]) -> None:
         connection.execute(change.where(lines.c.id == bindparam("line")), rows)
 
 
-def cut(connection: Connection, line_id: int, amounts: Sequence[Decimal]) -> list[int]:
+def split_line(connection: Connection, line_id: int, amounts: Sequence[Decimal]) -> list[int]:
     """Split a line into these amounts, and return the ids of all parts.
 
     The line keeps the first amount. Each other amount becomes a copy of it at the end of its invoice.
@@ -26,7 +26,7 @@ def cut(connection: Connection, line_id: int, amounts: Sequence[Decimal]) -> lis
     last_position = connection.execute(
         select(func.max(lines.c.position)).where(lines.c.invoice_id == line.invoice_id)
     )
-    ids = allot(connection, lines, len(amounts) - 1)
+    ids = allocate_ids(connection, lines, len(amounts) - 1)
     template = {
         **line._asdict(),
         "split_from": line.split_from or line_id,
@@ -44,10 +44,10 @@ def cut(connection: Connection, line_id: int, amounts: Sequence[Decimal]) -> lis
     return [line_id, *ids]
 
 
-def join(connection: Connection, line_id: int, amount: Decimal | None, part_ids: Sequence[int]) -> None:
+def undo_split(connection: Connection, line_id: int, amount: Decimal | None, part_ids: Sequence[int]) -> None:
     """Undo a split: delete the parts, and give the line its earlier amount."""
     connection.execute(lines.delete().where(lines.c.id.in_(part_ids)))
     set_amount(connection, line_id, amount)
     if not connection.scalar(select(exists().where(lines.c.split_from == line_id))):
         connection.execute(lines.update().where(lines.c.id == line_id).values(whole_amount=None))
-    raise_epoch(connection)
+    start_new_epoch(connection)

@@ -42,12 +42,12 @@ class SqliteFile:
         self._created_file = self._uses_wal = False
         self.engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
 
-    def is_there(self) -> bool:
+    def can_connect(self) -> bool:
         if os.path.isdir(self._path):  # noqa: PTH112 - Path.is_dir raises without permission
             raise StoreError("store.is_folder", file=self.name)
         return os.access(self._path, os.F_OK)
 
-    def make_room(self) -> None:
+    def prepare_creation(self) -> None:
         try:
             self._path.touch(0o600, exist_ok=False)
         except FileExistsError:

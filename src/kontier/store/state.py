@@ -29,12 +29,12 @@ def version(connection: Connection) -> Version:
     return Version(*connection.execute(select(state)).one())
 
 
-def raise_epoch(connection: Connection) -> None:
+def start_new_epoch(connection: Connection) -> None:
     """Start a new epoch, which invalidates every cache derived from the lines."""
     connection.execute(state.update().values(epoch=state.c.epoch + 1))
 
 
-def allot(connection: Connection, table: Table, count: int = 1) -> range:
+def allocate_ids(connection: Connection, table: Table, count: int = 1) -> range:
     """Allocate consecutive ids for new rows of a table. No id is given out twice."""
     if not count:
         return range(0)
@@ -66,5 +66,5 @@ def as_json(value: object) -> str:
 
 
 def next_id(connection: Connection, table: Table) -> int:
-    """The id that `allot` will give next."""
+    """The id that `allocate_ids` will give next."""
     return (connection.scalar(select(counters.c.last).where(counters.c.name == table.name)) or 0) + 1

@@ -39,7 +39,7 @@ def next_id(connection: Connection) -> int:
 
 def add(connection: Connection, new: Sequence[Party], file_ids: Sequence[int]) -> range:
     """Store suppliers under the next ids."""
-    ids = state.allot(connection, suppliers, len(new))
+    ids = state.allocate_ids(connection, suppliers, len(new))
     bulk.insert(
         connection, suppliers, {**bulk.columns_of(new, *_PARTY_FIELDS), "id": ids, "file_id": file_ids}
     )
@@ -58,7 +58,7 @@ def change(connection: Connection, changed: Mapping[int, Party]) -> None:
     """Overwrite suppliers, by id. A changed name is also changed in every column that refers to it."""
     if not changed:
         return
-    names = bulk.among(connection, select(*suppliers.c["id", "name"]), suppliers.c.id, changed)
+    names = bulk.select_where_in(connection, select(*suppliers.c["id", "name"]), suppliers.c.id, changed)
     new_names = {old: changed[key].name for key, old in names if old != changed[key].name}
     references.rename(connection, "supplier", new_names)
     rows = [
@@ -111,7 +111,7 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[Supplier]:
     """These suppliers in this order, without those that do not exist."""
     requested_ids = list(ids)
     spellings = defaultdict(set)
-    for row in bulk.among(
+    for row in bulk.select_where_in(
         connection, select(*aliases.c["supplier_id", "name"]), aliases.c.supplier_id, requested_ids
     ):
         spellings[row.supplier_id].add(row.name)
@@ -121,7 +121,7 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[Supplier]:
         key: Supplier(
             key, Party(*fields), tuple(sorted(spellings[key] - {"", fields[0]})), invoice_count, last_date
         )
-        for key, *fields, invoice_count, last_date in bulk.among(
+        for key, *fields, invoice_count, last_date in bulk.select_where_in(
             connection, query, suppliers.c.id, requested_ids
         )
     }

@@ -19,7 +19,7 @@ from kontier.domain.stored import Page, StoredLine
 from kontier.domain.suggestions import Advice, Evidence, Suggestion
 from kontier.store import bulk
 from kontier.store.searching import paged
-from kontier.store.state import allot, as_json, version
+from kontier.store.state import allocate_ids, as_json, version
 from kontier.store.tables.invoices import lines
 from kontier.store.tables.schema import now
 from kontier.store.tables.trail import trail
@@ -49,7 +49,7 @@ class PreviousLineState:
     creditor: str
 
 
-class Change(NamedTuple):
+class LineChange(NamedTuple):
     """What a step does to one line. `before` is None if the step created the line."""
 
     action: Action
@@ -58,7 +58,7 @@ class Change(NamedTuple):
     advice: Advice | None = None
 
 
-class Recorded(NamedTuple):
+class RecordedChange(NamedTuple):
     """What a past step did to one line: the account and creditor that it set, and the state before."""
 
     line_id: int
@@ -68,7 +68,7 @@ class Recorded(NamedTuple):
     before: PreviousLineState | None
 
 
-class Verdict(NamedTuple):
+class SuggestionVerdict(NamedTuple):
     """Whether a person accepted or corrected a suggestion, and whether that was sure."""
 
     at: datetime.datetime
@@ -76,7 +76,7 @@ class Verdict(NamedTuple):
     sure: bool
 
 
-def record(connection: Connection, changes: Sequence[Change], user: str, undoes: int = 0) -> int:
+def record(connection: Connection, changes: Sequence[LineChange], user: str, undoes: int = 0) -> int:
     """Add a step, and return its id: the revision being made."""
     step, line_count = version(connection).revision, len(changes)
     top_suggestions = [
@@ -88,7 +88,7 @@ def record(connection: Connection, changes: Sequence[Change], user: str, undoes:
         **bulk.columns_of([change.after.line for change in changes], *_LINE_FIELDS),
         **bulk.columns_of([change.after for change in changes], "creditor", "once"),
         **{name: [value] * line_count for name, value in shared.items()},
-        "id": allot(connection, trail, line_count),
+        "id": allocate_ids(connection, trail, line_count),
         "line_id": [change.after.line.id for change in changes],
         "action": [change.action.value for change in changes],
         "suggested": [top.account if top else "" for top in top_suggestions],
@@ -112,10 +112,10 @@ def entries(
     return Page(tuple(map(_entry_from_row, rows)), total, offset)
 
 
-def last_standing(connection: Connection, line_ids: Iterable[int]) -> dict[int, Row[*tuple[Any, ...]]]:
+def last_steps_in_effect(connection: Connection, line_ids: Iterable[int]) -> dict[int, Row[*tuple[Any, ...]]]:
     """By line id, the `step`, `user` and time (`at`) of the line's last step in effect."""
     query = select(*trail.c["line_id", "step", "user", "at"]).where(_IS_IN_EFFECT).order_by(trail.c.id)
-    return {row.line_id: row for row in bulk.among(connection, query, trail.c.line_id, line_ids)}
+    return {row.line_id: row for row in bulk.select_where_in(connection, query, trail.c.line_id, line_ids)}
 
 
 def last_step(connection: Connection, user: str) -> int | None:
@@ -126,22 +126,24 @@ def last_step(connection: Connection, user: str) -> int | None:
     return connection.execute(query.order_by(trail.c.id.desc()).limit(1)).scalar()
 
 
-def recorded(connection: Connection, step: int) -> list[Recorded]:
+def changes_of_step(connection: Connection, step: int) -> list[RecordedChange]:
     """What a step did to each of its lines. Empty if the step is not in effect."""
     query = select(*trail.c["line_id", "action", "account", "creditor", "before"]).order_by(trail.c.id)
     return [
-        Recorded(*row[:-1], msgspec.json.decode(row.before, type=PreviousLineState) if row.before else None)  # type: ignore[call-arg]
+        RecordedChange(
+            *row[:-1], msgspec.json.decode(row.before, type=PreviousLineState) if row.before else None
+        )  # type: ignore[call-arg]
         for row in connection.execute(query.where(trail.c.step == step, _IS_IN_EFFECT))
     ]
 
 
-def verdicts(connection: Connection) -> list[Verdict]:
+def verdicts(connection: Connection) -> list[SuggestionVerdict]:
     """The decisions in effect on lines that had a suggestion, oldest first."""
     is_decision = trail.c.action.in_([Action.ACCEPT.value, Action.CORRECT.value, Action.ACCEPT_SURE.value])
     query = select(*trail.c["at", "action", "sure"]).where(
         is_decision, trail.c.suggested != "", _IS_IN_EFFECT
     )
-    return [Verdict(*row) for row in connection.execute(query.order_by(trail.c.id))]
+    return [SuggestionVerdict(*row) for row in connection.execute(query.order_by(trail.c.id))]
 
 
 def _previous_state(stored: StoredLine) -> PreviousLineState:

@@ -10,7 +10,7 @@ from kontier.domain.imports import Undone
 from kontier.domain.lines import Origin
 from kontier.domain.stored import StoredEntry
 from kontier.store import bulk, journal
-from kontier.store.state import get_setting, put_setting, raise_epoch, version
+from kontier.store.state import get_setting, put_setting, start_new_epoch, version
 from kontier.store.tables import all_tables
 from kontier.store.tables.imports import entry_versions, files, imports, overwritten, repeats
 from kontier.store.tables.invoices import invoices, lines
@@ -66,7 +66,7 @@ class FileRemoval:
         self._remove_unused()
         execute(files.delete().where(files.c.id.in_(self._files)))
         execute(imports.delete().where(~exists().where(files.c.import_id == imports.c.id)))
-        raise_epoch(self._connection)
+        start_new_epoch(self._connection)
         return Undone(len(self.file_ids), removed_lines, removed_entries)
 
     def _remove_entries(self) -> int:
@@ -119,7 +119,7 @@ class FileRemoval:
         return {
             row.supplier_id
             for table in (invoices, entries)
-            for row in bulk.among(
+            for row in bulk.select_where_in(
                 self._connection,
                 select(table.c.supplier_id).where(table.c.file_id > max(self.file_ids)).distinct(),
                 table.c.supplier_id,

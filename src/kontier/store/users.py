@@ -13,7 +13,7 @@ from sqlalchemy import Column, ColumnElement, Connection, MetaData, Table, Text,
 
 from kontier.domain.users import Credential, CredentialKind, User
 from kontier.store.engines import Database, transaction
-from kontier.store.tables.schema import Moment, flag, now, text
+from kontier.store.tables.schema import UtcDateTime, flag, now, text
 
 _metadata = MetaData()
 _users = Table("users", _metadata, Column("name", Text, primary_key=True), text("password"), flag("admin"))
@@ -27,10 +27,12 @@ _credentials = Table(
     text("user", index=True),
     text("kind"),
     text("label"),
-    Column("created", Moment, nullable=False),
-    Column("expires", Moment),
+    Column("created", UtcDateTime, nullable=False),
+    Column("expires", UtcDateTime),
 )
-_attempts = Table("attempts", _metadata, text("subject", index=True), Column("at", Moment, nullable=False))
+_attempts = Table(
+    "attempts", _metadata, text("subject", index=True), Column("at", UtcDateTime, nullable=False)
+)
 
 
 class UserStore:
@@ -41,7 +43,7 @@ class UserStore:
 
     def exists(self) -> bool:
         """Whether the tables have been created."""
-        if not self._database.is_there():
+        if not self._database.can_connect():
             return False
         with self.reading() as connection:
             return bool(self._database.tables(connection))
@@ -54,7 +56,7 @@ class UserStore:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         is_new, committed = not self.exists(), False
-        self._database.make_room()
+        self._database.prepare_creation()
         try:
             with transaction(self._database, write=True) as connection:
                 if is_new and not self._database.tables(connection):

@@ -80,4 +80,4 @@ async def read_upload(file: UploadFile) -> Source:
 CurrentBooks = Annotated[Books, Depends(_books)]
 CurrentJobs = Annotated[JobView, Depends(_jobs)]
 Uploads = Annotated[list[Source], Depends(_uploads)]
-Fields = Annotated[ImmutableMultiDict[str, str], Depends(_fields)]
+FormFields = Annotated[ImmutableMultiDict[str, str], Depends(_fields)]

@@ -23,7 +23,7 @@ _VIEWER_POLICY = (
 )
 
 
-def media_type(source: Source) -> str | None:
+def inline_media_type(source: Source) -> str | None:
     """The file's type, if a browser can show it safely."""
     return next(
         (mime_type for mime_type, signature in _INLINE_SIGNATURES.items() if signature.match(source.content)),
@@ -31,9 +31,9 @@ def media_type(source: Source) -> str | None:
     )
 
 
-def shown(source: Source) -> Response:
+def show_or_download(source: Source) -> Response:
     """A response that shows a PDF or an image within our own pages, and downloads any other file."""
-    if not (mime_type := media_type(source)):
+    if not (mime_type := inline_media_type(source)):
         return download(source)
     headers = {
         "content-disposition": _content_disposition("inline", source.name),
@@ -44,10 +44,10 @@ def shown(source: Source) -> Response:
 
 def download(source: Source) -> Response:
     """A response that makes the browser save the file."""
-    return Response(source.content, headers=saved(source.name))
+    return Response(source.content, headers=download_headers(source.name))
 
 
-def saved(name: str) -> dict[str, str]:
+def download_headers(name: str) -> dict[str, str]:
     """The headers that make a browser save a response under this name."""
     return {
         "content-type": "application/octet-stream",

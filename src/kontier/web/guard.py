@@ -14,7 +14,7 @@ from kontier.i18n.localizer import activate
 from kontier.web.accept_language import api_localizer_of
 from kontier.web.error_responses import error_response
 from kontier.web.errors import RefusedError
-from kontier.web.pages.local import local_of
+from kontier.web.pages.localizer import page_localizer_of
 from kontier.web.security.authentication import LinkAuthenticator, UserAuthenticator, Visitor
 from kontier.web.security.limits import size_limited_receive
 from kontier.web.sessions import LOGIN_PATH, SAFE_METHODS, cookie_name, redirect_with_session
@@ -48,7 +48,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         request = Request(scope, receive)
-        activate(api_localizer_of(request) if is_api_request(request) else local_of(request))
+        activate(api_localizer_of(request) if is_api_request(request) else page_localizer_of(request))
         send = _send_with_security_headers(request, send)
         try:
             _check_host_and_origin(request)

@@ -119,7 +119,7 @@ class JobView:
             (job for job in reversed(self._jobs.find(self._user, self._client)) if job.kind == kind), None
         )
 
-    def awaited(self, kind: str, work: Work) -> Job:
+    def run_or_rejoin(self, kind: str, work: Work) -> Job:
         """Start the work, or rejoin a recent job of its kind, wait briefly, and return a snapshot of the job.
 
         Quick work is finished by then. For slow work the page shows progress, and its next load calls again.

@@ -12,7 +12,7 @@ from kontier.domain.lines import Line
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.suggestions import ExpertEvidence
 from kontier.graph.topics import phrase
-from kontier.predict.expert import Matcher, firing
+from kontier.predict.expert import ExpertRuleMatcher, deciding_rules
 from kontier.wording.knowledge import RuleWording
 
 METHODS = ("combined", "rules", "cases")
@@ -44,7 +44,7 @@ def test_the_index_finds_the_lines_that_meet_every_condition(lines, topics, supp
         )
 
     rule = ExpertRule("1", tuple(topics), supplier, area, least)
-    assert Matcher(lines).rows(rule) == [row for row, line in enumerate(lines) if meets(line)]
+    assert ExpertRuleMatcher(lines).rows(rule) == [row for row, line in enumerate(lines) if meets(line)]
 
 
 def test_ranges_include_both_ends_and_need_a_value():
@@ -53,14 +53,14 @@ def test_ranges_include_both_ends_and_need_a_value():
         Line(amount=amount and Decimal(amount), date=DAY) for amount in ("0", "800.00", "800.01", "-1", None)
     ]
     lines += [Line(amount=Decimal(5), date=day) for day in (None, DAY + datetime.timedelta(1))]
-    assert Matcher(lines).rows(rule) == [0, 1]
+    assert ExpertRuleMatcher(lines).rows(rule) == [0, 1]
 
 
 def test_the_rule_with_most_conditions_wins_and_then_the_newest():
     wide, newer = ExpertRule("1", ("aa",), id=2), ExpertRule("2", ("bb",), id=3)
     narrow = ExpertRule("3", ("aa",), "Muster", id=1)
     lines = [Line("Muster", "aa bb"), Line("", "aa bb"), Line("", "aa"), Line("", "aabb")]
-    assert firing([narrow, newer, wide], lines) == [narrow, newer, wide, None]
+    assert deciding_rules([narrow, newer, wide], lines) == [narrow, newer, wide, None]
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -13,8 +13,8 @@ from kontier.domain.evaluation import RANKS, Approach
 from kontier.domain.suggestions import Enrichment
 from kontier.i18n.languages import Language
 from kontier.report.charts import charts, stylesheet
+from kontier.report.localizer import ReportLocalizer
 from kontier.report.page import html
-from kontier.report.words import Words
 from kontier.store.knowledge import knowledge
 
 HOSTILE = "<script>alert(1)</script>"
@@ -138,7 +138,10 @@ def test_charts_are_labelled_and_styled_only_by_classes(report, language):
 
 
 def test_numbers_follow_the_language():
-    spelled = [(Words(language).number(12345.6, 1), Words(language).percent(0.975)) for language in Language]
+    spelled = [
+        (ReportLocalizer(language).number(12345.6, 1), ReportLocalizer(language).percent(0.975))
+        for language in Language
+    ]
     assert spelled == [("12,345.6", "97.5%"), ("12.345,6", "97,5\xa0%"), ("12.345,6", "97,5%")]
 
 

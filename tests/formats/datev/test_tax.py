@@ -5,7 +5,7 @@ import pytest
 
 from kontier.domain.exports import LedgerRow
 from kontier.domain.journal import LedgerSettings
-from kontier.formats.datev.tax import fitting_key
+from kontier.formats.datev.tax import choose_tax_key
 
 LEDGER = LedgerSettings(1001, 42, datetime.date(2024, 1, 1), 4, "03")
 ROW = LedgerRow(datetime.date(2025, 3, 4), "R-1", "70001", "0480", Decimal("119.00"), "9", "Regal")
@@ -24,4 +24,4 @@ ROW = LedgerRow(datetime.date(2025, 3, 4), "R-1", "70001", "0480", Decimal("119.
     ],
 )
 def test_a_suggested_key_never_contradicts_the_invoice(usual, account, rate, key):
-    assert fitting_key(usual, account, rate and Decimal(rate), ROW.date, LEDGER) == key
+    assert choose_tax_key(usual, account, rate and Decimal(rate), ROW.date, LEDGER) == key

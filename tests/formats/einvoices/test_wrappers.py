@@ -6,7 +6,7 @@ from pypdf import PdfWriter
 from samples.einvoices import cii, contents, fattura, only_invoice, pdf, signed, signed_in_pieces, ubl
 
 from kontier.formats.einvoices.wrappers import recognise
-from kontier.formats.reading import SCANS
+from kontier.formats.reading import SCAN_FORMATS
 
 DER = signed(fattura())
 TEXT = fattura().decode()
@@ -49,14 +49,14 @@ def test_a_peppol_envelope_is_opened():
 def test_a_plain_pdf_says_that_it_has_no_data(attachments):
     result = contents(pdf(attachments))
     assert (result.format, result.problem.cause) == ("pdf", "This PDF has no embedded invoice data.")
-    assert result.format in SCANS
+    assert result.format in SCAN_FORMATS
 
 
 @pytest.mark.parametrize("start", [b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff\xe0", b"II*\0"])
 def test_an_image_says_that_it_has_no_data(start):
     result = contents(start + bytes(40))
     assert (result.format, result.problem.cause) == ("image", "This image has no invoice data.")
-    assert result.format in SCANS
+    assert result.format in SCAN_FORMATS
 
 
 def test_an_encrypted_pdf_says_so():

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from kontier.domain.invoices import Invoice
-from kontier.domain.journal import cents, usual_rate
 from kontier.domain.lines import Line
+from kontier.domain.money import cents, infer_vat_rate
 from kontier.domain.problems import InputError
 
 _CENT = Decimal("0.01")
@@ -47,7 +47,7 @@ def _common_rate(invoice: Invoice, lines: Sequence[Line]) -> Decimal | None:
     if rates or invoice.gross is None or any(line.vat_rate is not None for line in lines):
         return rates.pop() if len(rates) == 1 else None
     net = _sum(line.amount for line in lines)
-    return usual_rate(net, invoice.gross - net)
+    return infer_vat_rate(net, invoice.gross - net)
 
 
 def _at_rate(lines: Sequence[Line], rate: Decimal | None) -> Iterator[Share]:

@@ -25,7 +25,7 @@ class DatevRows:
 
     def implied_rate(self, line: Line) -> Decimal | None:
         """The rate that a line's key or account stands for, or else the one given as an option."""
-        by_key = None if line.tax_key == tax.NO_TAX_KEY else tax.by_key(line.tax_key)
+        by_key = None if line.tax_key == tax.NO_TAX_KEY else tax.treatment_of_key(line.tax_key)
         treatment = by_key or (None if line.tax_key else self._automatic(line))
         return treatment.on(line.date).charged if treatment else self.options.vat_rate
 
@@ -94,8 +94,8 @@ class DatevRows:
             return _on_automatic(line, share.rate, automatic.on(line.date))
         return _checked_key(line, share.rate) if key else tax.input_key(share.rate, line.date) or ""
 
-    def _automatic(self, line: Line) -> tax.Treatment | None:
-        return tax.by_account(line.account, self.ledger.chart, self.ledger.account_length)
+    def _automatic(self, line: Line) -> tax.DatevTreatment | None:
+        return tax.treatment_of_account(line.account, self.ledger.chart, self.ledger.account_length)
 
     def _exchange_rate(self, currency: str) -> Decimal | None:
         if currency in ("", self.ledger.currency):
@@ -107,9 +107,9 @@ class DatevRows:
         return self.options.exchange_rates[currency]
 
 
-def _on_automatic(line: Line, rate: Decimal, built_in: tax.Treatment) -> str:
+def _on_automatic(line: Line, rate: Decimal, built_in: tax.DatevTreatment) -> str:
     """DATEV refuses every key on an automatic account but the one that switches it off."""
-    by_key = tax.by_key(line.tax_key)
+    by_key = tax.treatment_of_key(line.tax_key)
     agrees = not line.tax_key or (by_key is not None and by_key.on(line.date).charged == built_in.charged)
     if agrees and rate == built_in.charged:
         return ""
@@ -123,7 +123,7 @@ def _on_automatic(line: Line, rate: Decimal, built_in: tax.Treatment) -> str:
 
 
 def _checked_key(line: Line, rate: Decimal) -> str:
-    key, treatment = line.tax_key, tax.by_key(line.tax_key)
+    key, treatment = line.tax_key, tax.treatment_of_key(line.tax_key)
     if not (key.isascii() and key.isdecimal() and len(key) <= 4) or key != tax.without_reversal(key):
         raise InputError("export.bad_tax_key", line=line.id, key=key)
     if tax.is_output_key(key):

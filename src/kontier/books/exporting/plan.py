@@ -20,7 +20,7 @@ from kontier.domain.problems import InputError, Problem
 from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.stored import StoredInvoice
 from kontier.formats.datev import tax
-from kontier.formats.datev.writing import unwritable
+from kontier.formats.datev.writing import unwritable_characters
 from kontier.i18n.messages import Message
 from kontier.store import accounts, exports, invoices, links, suppliers
 from kontier.store.state import LEDGER_SETTING, get_setting
@@ -69,7 +69,7 @@ class Plan:
             yield Problem("export.unknown_chart", chart=self.ledger.chart)
         for ready in self.ready:
             for row in ready.rows:
-                if row.tax_key and not tax.by_key(row.tax_key):
+                if row.tax_key and not tax.treatment_of_key(row.tax_key):
                     yield Problem("export.unknown_tax_key", key=row.tax_key)
                 yield from _lost_letters(
                     row.text[:60] + row.cost_centre, Message("export.at_invoice", number=row.number)
@@ -172,5 +172,5 @@ def _usual_format(connection: Connection, has_datev_client: bool) -> ExportForma
 
 
 def _lost_letters(text: str, location: Message) -> Iterator[Problem]:
-    if letters := unwritable(text):
+    if letters := unwritable_characters(text):
         yield Problem("export.characters_replaced", location=location, characters=" ".join(letters[:10]))

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from sqlalchemy import Connection
 
-from kontier.books.importing.contents import FileCounts, Writer
+from kontier.books.importing.contents import ContentsWriter, FileCounts
 from kontier.books.importing.overlap import net_total
 from kontier.books.importing.roles import is_journal
 from kontier.domain.files import Contents, FileRole, ReadOptions, Source, TableOptions
@@ -16,7 +16,7 @@ from kontier.domain.journal import LedgerSettings
 from kontier.domain.problems import Problem
 from kontier.domain.progress import Progress
 from kontier.domain.stored import InvoiceSource
-from kontier.formats.reading import SCANS, read
+from kontier.formats.reading import SCAN_FORMATS, read
 from kontier.store import duplicate_lookup, exports, imports, journal
 from kontier.store.state import LEDGER_SETTING, get_setting
 
@@ -40,7 +40,7 @@ class IncomingFile:
     @property
     def is_scan(self) -> bool:
         """Whether this is a PDF or an image without invoice data."""
-        return bool(self.contents.problem) and self.contents.format in SCANS
+        return bool(self.contents.problem) and self.contents.format in SCAN_FORMATS
 
     @property
     def needs_books(self) -> bool:
@@ -79,9 +79,9 @@ def link_journal(connection: Connection) -> list[imports.Overwrite]:
     """Bring the links between invoices and journal entries up to date."""
     if journal.is_empty(connection):
         return []
-    from kontier.books.reconciling.journal_links import link
+    from kontier.books.reconciling.journal_links import link_entries
 
-    return link(connection)
+    return link_entries(connection)
 
 
 class ImportBatch:
@@ -99,7 +99,7 @@ class ImportBatch:
         self._import_id = import_id
         self._options = options
         self._keep_scans = keep_scans
-        self._writer = Writer(connection, progress)
+        self._writer = ContentsWriter(connection, progress)
         self._by_digest: dict[str, list[ImportedFile]] = {}
         self._by_id: dict[int, ImportedFile] = {}
         self._pending: list[imports.NewFile] = []
@@ -118,7 +118,7 @@ class ImportBatch:
             run = list(group)
             reports += self._store_documents(run) if are_documents else map(self._store_table_or_scan, run)
             self._flush()
-        self._writer.master.name_creditors()
+        self._writer.master.merge_nameless_creditors()
         rebooked = [
             overwrite for overwrite in link_journal(self._connection) if "account" in overwrite.changes
         ]
@@ -159,7 +159,7 @@ class ImportBatch:
         if report.file_id:
             self._remember_settings(incoming)
         self._flush()
-        self._writer.master.name_creditors()
+        self._writer.master.merge_nameless_creditors()
         return report
 
     def _earlier_copy(self, incoming: IncomingFile) -> ImportedFile | None:
@@ -226,7 +226,7 @@ class ImportBatch:
                 chosen.date_order or before.date_order,
                 chosen.decimal_mark or before.decimal_mark,
             )
-            layouts = {**remembered(self._connection), contents.report.layout: merged}
+            layouts = {**remembered_layouts(self._connection), contents.report.layout: merged}
             self._writer.master.change_setting(LAYOUTS_SETTING, layouts, incoming.id)
 
     def _flush(self) -> None:
@@ -262,6 +262,6 @@ def _with_rebookings(report: FileReport, rebooked: Sequence[imports.Overwrite]) 
     return replace(report, warnings=(*report.warnings, *warnings))
 
 
-def remembered(connection: Connection) -> dict[str, TableOptions]:
+def remembered_layouts(connection: Connection) -> dict[str, TableOptions]:
     """The user's earlier choices about tables, by layout."""
     return get_setting(connection, LAYOUTS_SETTING, dict[str, TableOptions]) or {}

@@ -33,7 +33,7 @@ class FileCounts(NamedTuple):
         return bool(self.known) and not (self.added or self.replaced)
 
 
-class Writer:
+class ContentsWriter:
     """Stores files' contents within one transaction.
 
     `repeats` and `versions` are the lines and entries that the files held but did not add.

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from kontier.books.importing.batch import ImportBatch, IncomingFile, link_journal, remembered
+from kontier.books.importing.batch import ImportBatch, IncomingFile, link_journal, remembered_layouts
 from kontier.domain.choices import one_of
 from kontier.domain.files import Contents, DateOrder, DecimalMark, FileRole, ReadOptions, Source, TableOptions
 from kontier.domain.imports import FileOutcome, FileReport, Import, ImportedFile, ImportReport, Undone
@@ -93,7 +93,7 @@ class Imports:
         if not self._store.exists():
             return options
         with self._store.reading() as connection:
-            return replace(options, remembered=remembered(connection))
+            return replace(options, remembered=remembered_layouts(connection))
 
     def list(self, offset: int = 0, limit: int | None = None) -> Page[Import]:
         """Past imports, newest first."""
@@ -135,7 +135,7 @@ class _ImportRun:
 
     def store(self, connection: Connection, incoming_files: Sequence[IncomingFile]) -> bool:
         """Store a batch, and return whether any of its files was recorded."""
-        import_id = self.import_id or imports.begin(connection, self._user)
+        import_id = self.import_id or imports.add_import(connection, self._user)
         batch = ImportBatch(connection, import_id, self._options, self._keep_scans, self._progress)
         batch_reports = iter(batch.store([incoming for incoming in incoming_files if incoming.needs_books]))
         reports = [

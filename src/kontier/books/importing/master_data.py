@@ -47,7 +47,7 @@ class MasterData:
         for changes in (directory.added, directory.aliases, directory.completed):
             changes.clear()
 
-    def name_creditors(self) -> bool:
+    def merge_nameless_creditors(self) -> bool:
         """Merge suppliers known only by a creditor number into those that now have it; say if any were."""
         by_creditor = defaultdict(list)
         for supplier, party in self.directory.parties.items():

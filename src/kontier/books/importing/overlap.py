@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from kontier.books.importing.unnumbered_rows import NonOverlap, UnnumberedRow, outside_overlap
-from kontier.books.master_data.supplier_directory import plain
+from kontier.books.master_data.supplier_directory import comparable_text
 from kontier.domain.accounts import Account, current_account
 from kontier.domain.invoices import Invoice, InvoiceLine
-from kontier.domain.journal import cents
 from kontier.domain.lines import Origin
+from kontier.domain.money import cents
 from kontier.domain.problems import Problem
 from kontier.domain.stored import InvoiceSource
 from kontier.store.duplicate_lookup import KnownInvoice, KnownLine
@@ -275,8 +275,8 @@ class StoredInvoiceIndex:
         )
         if not pairs or len(invoice.lines) > 1:
             return bool(pairs)
-        new_text, stored_text = (plain(line.description) for line in pairs[0])
-        same_area = len({plain(line.area) for line in pairs[0]} - {""}) < 2
+        new_text, stored_text = (comparable_text(line.description) for line in pairs[0])
+        same_area = len({comparable_text(line.area) for line in pairs[0]} - {""}) < 2
         return same_area and (new_text.startswith(stored_text) or stored_text.startswith(new_text))
 
     def _find_booked_totals(self, overlap: InvoiceOverlap, invoice: Invoice, supplier: int) -> None:

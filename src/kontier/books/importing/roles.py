@@ -4,7 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from kontier.books.importing.overlap import booked_in_time, same_total
-from kontier.books.master_data.supplier_directory import SupplierDirectory, is_nameless, plain, share_a_word
+from kontier.books.master_data.supplier_directory import (
+    SupplierDirectory,
+    comparable_text,
+    is_nameless,
+    share_a_word,
+)
 from kontier.domain.invoices import Invoice
 from kontier.store.duplicate_lookup import KnownInvoice
 
@@ -15,11 +20,11 @@ def is_journal(
     """Whether a supposed history books any of the invoices that were imported without accounts."""
     by_number = defaultdict(list)
     for known in received:
-        by_number[plain(known.number)].append(known)
+        by_number[comparable_text(known.number)].append(known)
     if not by_number:
         return False
     for rows in history:
-        for known in by_number.get(plain(rows.number), ()):
+        for known in by_number.get(comparable_text(rows.number), ()):
             if booked_in_time(known.date, rows.date) and _is_same_transaction(rows, known, directory):
                 return True
     return False

@@ -9,8 +9,8 @@ from sqlalchemy import Connection
 from kontier.books.atomic_files import Target, save
 from kontier.books.knowledge.expert_checks import RuleChecker
 from kontier.books.knowledge.expert_import import import_rules, replace_rule, with_author
-from kontier.books.paging import window
-from kontier.books.reviewing.decisions import get_line, refuse_unusable
+from kontier.books.paging import page_slice
+from kontier.books.reviewing.decisions import get_line, require_open_accounts
 from kontier.books.suggesting.predictor_cache import PredictorCache
 from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.accounts import Account, current_account
@@ -31,12 +31,12 @@ from kontier.formats.rule_tables import write_rules
 from kontier.formats.sources import Given
 from kontier.predict import proposals
 from kontier.predict.backtest import Backtest, backtest
-from kontier.predict.expert import Matcher, scope
+from kontier.predict.expert import ExpertRuleMatcher, normalised_conditions
 from kontier.store import knowledge, lines
 from kontier.store.accounts import chart
 from kontier.store.database import Store
-from kontier.store.learned import checksum
 from kontier.store.state import version
+from kontier.store.training_checksum import checksum
 
 
 class Expert:
@@ -47,7 +47,7 @@ class Expert:
 
     def __init__(self, store: Store, learning: PredictorCache) -> None:
         self._store, self._learning = store, learning
-        self._matcher_cache: VersionedCache[Matcher] = VersionedCache()
+        self._matcher_cache: VersionedCache[ExpertRuleMatcher] = VersionedCache()
         self._backtest_cache: VersionedCache[Backtest] = VersionedCache()
 
     def list(self) -> Sequence[ListedRule]:
@@ -91,7 +91,7 @@ class Expert:
             rule, accounts = RuleChecker(connection).clean(rule), chart(connection)
             booked_matcher, open_matcher = (
                 self._booked_matcher(connection),
-                Matcher(lines.open_lines(connection)),
+                ExpertRuleMatcher(lines.open_lines(connection)),
             )
         rule_accounts = {
             number for number in accounts if current_account(number, accounts) == rule.account
@@ -102,7 +102,7 @@ class Expert:
         )
         right = [line for line in booked_matches if line.account in rule_accounts]
         wrong = [line for line in booked_matches if line.account not in rule_accounts]
-        listed = (tuple(group[window(0, limit)]) for group in (right, wrong, open_matches))
+        listed = (tuple(group[page_slice(0, limit)]) for group in (right, wrong, open_matches))
         return Preview(len(right), len(wrong), len(open_matches), *listed)
 
     def draft(self, line: Line | int, account: str = "") -> ExpertRule:
@@ -115,7 +115,7 @@ class Expert:
             current_knowledge, matcher = knowledge.knowledge(connection), self._booked_matcher(connection)
         account = account.strip() or current_account(line.account, current_knowledge.chart) or ""
         account = account or "".join(self._learning.predictor().rank([line], 1)[0].accounts)
-        return proposals.draft(line, account, matcher, current_knowledge)
+        return proposals.draft_rule(line, account, matcher, current_knowledge)
 
     def weak_accounts(
         self, count: int = 5, missed: int | None = 20, progress: Progress = silent
@@ -124,8 +124,8 @@ class Expert:
 
         `missed` caps the lines that are listed for each.
         """
-        weakest = islice(self._find_weak_accounts(progress), window(0, count).stop)
-        return [replace(account, missed=account.missed[window(0, missed)]) for account in weakest]
+        weakest = islice(self._find_weak_accounts(progress), page_slice(0, count).stop)
+        return [replace(account, missed=account.missed[page_slice(0, missed)]) for account in weakest]
 
     def accept(self, key: str, *, user: str = "", progress: Progress = silent) -> ExpertRule:
         """Put a proposed rule in force."""
@@ -156,11 +156,13 @@ class Expert:
         """Write all rules to an .xlsx or .csv file."""
         save(target, [self.export_table(str(target).rpartition(".")[2].lower()).content], replace)
 
-    def _booked_matcher(self, connection: Connection) -> Matcher:
+    def _booked_matcher(self, connection: Connection) -> ExpertRuleMatcher:
         """An index of the booked lines for matching rules, cached until they change."""
         now = version(connection)
         history_version = now.identity, now.epoch, checksum(connection)
-        return self._matcher_cache.get(history_version, lambda: Matcher(lines.training_lines(connection)))
+        return self._matcher_cache.get(
+            history_version, lambda: ExpertRuleMatcher(lines.training_lines(connection))
+        )
 
     def _find_weak_accounts(self, progress: Progress) -> Iterator[WeakAccount]:
         """The accounts that a backtest without expert rules missed most, worst first."""
@@ -200,9 +202,9 @@ def _prepare_for_storing(connection: Connection, rule: ExpertRule, replaced_id: 
     An inactive rule with the same conditions is dismissed.
     """
     rule = RuleChecker(connection).clean(rule)
-    refuse_unusable(connection, [rule.account])
+    require_open_accounts(connection, [rule.account])
     for other in knowledge.expert_rules(connection):
-        if other.id != replaced_id and scope(other) == scope(rule):
+        if other.id != replaced_id and normalised_conditions(other) == normalised_conditions(rule):
             if _with_account_state(other, chart(connection)).active:
                 raise ConflictError("expert.same_conditions", rule=other.id, account=other.account)
             knowledge.dismiss_rules(connection, [other.id])

@@ -16,7 +16,7 @@ from kontier.domain.problems import InputError
 from kontier.formats.limits import AMOUNT_DIGITS
 from kontier.formats.rule_tables import TOPIC_SEPARATOR
 from kontier.graph.topics import phrase
-from kontier.predict.expert import conditions
+from kontier.predict.expert import count_conditions
 
 _MAX_TOPICS = 50
 _MAX_CHARACTERS = 2000
@@ -79,7 +79,7 @@ def _is_money(amount: Decimal) -> bool:
 def _refuse_unworkable(rule: ExpertRule) -> None:
     if not rule.account:
         raise InputError("expert.no_account")
-    if not conditions(rule):
+    if not count_conditions(rule):
         raise InputError("expert.no_condition")
     for text in (*rule.topics, rule.supplier, rule.area):
         if text and not phrase(text):

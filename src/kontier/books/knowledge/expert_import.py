@@ -15,7 +15,7 @@ from kontier.domain.problems import InputError, Problem
 from kontier.formats.rule_tables import read_rules
 from kontier.formats.sources import Given, unpack
 from kontier.i18n.messages import Message
-from kontier.predict.expert import key, scope
+from kontier.predict.expert import normalised_conditions, rule_hash
 from kontier.store import knowledge
 from kontier.store.accounts import chart
 from kontier.store.database import Store
@@ -31,7 +31,7 @@ def import_rules(
     with store.writing() as connection:
         with _locating_errors(file=source.name):
             imported = _check_rows(connection, rows, warnings)
-        stored = {scope(rule): rule for rule in knowledge.expert_rules(connection)}
+        stored = {normalised_conditions(rule): rule for rule in knowledge.expert_rules(connection)}
         pairs = [(stored[conditions], rule) for conditions, rule in imported.items() if conditions in stored]
         changed = [(old, new) for old, new in pairs if (old.account, old.note) != (new.account, new.note)]
         for old, new in changed:
@@ -55,7 +55,7 @@ def with_author(rule: ExpertRule, user: str) -> ExpertRule:
 
 def replace_rule(connection: Connection, old: ExpertRule, new: ExpertRule, user: str) -> ExpertRule:
     """Store a rule under another's id. Unless only the note differs, the old one is kept as dismissed."""
-    if key(old) == key(new):
+    if rule_hash(old) == rule_hash(new):
         new = replace(new, id=old.id, author=old.author, created=old.created)
     else:
         knowledge.add_rules(connection, [old], dismissed=True)
@@ -83,7 +83,9 @@ def _check_rows(
         with _locating_errors(location=location):
             rule = checker.clean(row_rule)
             rule = replace(rule, account=resolve_account(rule.account, accounts))
-            first_location, first_rule = by_conditions.setdefault(scope(rule), (location, rule))
+            first_location, first_rule = by_conditions.setdefault(
+                normalised_conditions(rule), (location, rule)
+            )
             if first_rule.account != rule.account:
                 raise InputError("expert.conflicting_rows", account=first_rule.account, row=first_location)
         if accounts[rule.account].closed:

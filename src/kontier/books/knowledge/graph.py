@@ -20,12 +20,12 @@ from kontier.graph import examples, rdf
 from kontier.store import knowledge, lines
 from kontier.store.accounts import chart
 from kontier.store.database import Store
-from kontier.store.learned import checksum
 from kontier.store.state import version
+from kontier.store.training_checksum import checksum
 
-MOST_SECONDS = 3600
-MOST_ROWS = 1_000_000
-MOST_CHARACTERS = 100_000
+MAX_SECONDS = 3600
+MAX_ROWS = 1_000_000
+MAX_CHARACTERS = 100_000
 _FORMAT_BY_SUFFIX = {".ttl": GraphFormat.TURTLE, ".nt": GraphFormat.NTRIPLES}
 
 
@@ -67,11 +67,11 @@ class Graph:
 
     def examples(self) -> Sequence[ExampleQuery]:
         """The queries that come with Kontier."""
-        return examples.examples()
+        return examples.list_examples()
 
     def example(self, name: str, values: Mapping[str, str] | None = None) -> ExampleQuery:
         """One example query, with other values for its parameters."""
-        return examples.example(name, values or {})
+        return examples.fill_example(name, values or {})
 
     def query(
         self,
@@ -113,12 +113,12 @@ class Graph:
         return folder
 
 
-def _read_contents(connection: Connection) -> rdf.GraphContents:
+def _read_contents(connection: Connection) -> rdf.RdfInput:
     """Read all that the graph holds. Lines booked `once` come without their account, which is read apart."""
     all_lines = lines.changed_since(connection, -1)
     not_learned = lines.by_ids(connection, (line.id for line in all_lines if not line.account))
     booked_once = {line.id: line.account for line in not_learned if line.account}
-    return rdf.GraphContents(
+    return rdf.RdfInput(
         all_lines,
         booked_once,
         knowledge.currencies(connection),
@@ -127,7 +127,7 @@ def _read_contents(connection: Connection) -> rdf.GraphContents:
     )
 
 
-def _build_triple_store(folder: Path, contents: rdf.GraphContents, progress: Progress) -> None:
+def _build_triple_store(folder: Path, contents: rdf.RdfInput, progress: Progress) -> None:
     """Build a triple store in a temporary folder, and move it to `folder` when it is complete."""
     import pyoxigraph
 
@@ -156,9 +156,9 @@ def _to_ntriples(part: str) -> bytes:
 
 
 def _check_query_limits(sparql: str, seconds: float, limit: int) -> None:
-    if len(sparql) > MOST_CHARACTERS:
-        raise InputError("query.too_long", maximum=MOST_CHARACTERS)
-    if not 0 < seconds <= MOST_SECONDS:
-        raise InputError("query.seconds_out_of_range", seconds=seconds, maximum=MOST_SECONDS)
-    if not 1 <= limit <= MOST_ROWS:
-        raise InputError("query.rows_out_of_range", rows=limit, maximum=MOST_ROWS)
+    if len(sparql) > MAX_CHARACTERS:
+        raise InputError("query.too_long", maximum=MAX_CHARACTERS)
+    if not 0 < seconds <= MAX_SECONDS:
+        raise InputError("query.seconds_out_of_range", seconds=seconds, maximum=MAX_SECONDS)
+    if not 1 <= limit <= MAX_ROWS:
+        raise InputError("query.rows_out_of_range", rows=limit, maximum=MAX_ROWS)

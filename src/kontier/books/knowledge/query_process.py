@@ -86,12 +86,12 @@ def _collect_rows(folder: str, query: str, limit: int) -> dict[str, Any]:
     """Run the query, and collect its rows up to the limits."""
     from pyoxigraph import Store
 
-    from kontier.graph.sparql import answer
+    from kontier.graph.sparql import execute_query
 
     store = None
     try:
         store = Store.read_only(folder)
-        columns, result_rows = answer(store, query)
+        columns, result_rows = execute_query(store, query)
         rows: list[object] = []
         size = 0
         for row in result_rows:

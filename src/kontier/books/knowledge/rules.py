@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import cast
 
 from kontier.books.atomic_files import Target, save
-from kontier.books.paging import window
+from kontier.books.paging import page_slice
 from kontier.books.suggesting.predictor_cache import PredictorCache
 from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.knowledge import LearnedRule, RuleFilter
@@ -13,9 +13,9 @@ from kontier.domain.problems import InputError, NotFoundError
 from kontier.domain.progress import Progress, silent
 from kontier.domain.stored import Page
 from kontier.domain.suggestions import Condition, Method
-from kontier.graph.anyburl import rule_line
-from kontier.graph.topics import normal
-from kontier.predict.rule_search import RuleList
+from kontier.graph.anyburl import format_rule
+from kontier.graph.topics import normalise
+from kontier.predict.rule_search import LearnedRuleTable
 from kontier.predict.rules import RuleRanker
 from kontier.store import lines
 from kontier.store.database import Store
@@ -28,7 +28,7 @@ class Rules:
 
     def __init__(self, store: Store) -> None:
         self._store, self._learning = store, PredictorCache(store)
-        self._rule_list_cache: VersionedCache[RuleList] = VersionedCache()
+        self._rule_list_cache: VersionedCache[LearnedRuleTable] = VersionedCache()
 
     def list(
         self,
@@ -40,7 +40,7 @@ class Rules:
         """The rules that pass a filter, most confident first."""
         rules = self._rule_list(progress)
         matches = rules.find(wanted)
-        return Page(tuple(rules.rules(matches[window(offset, limit)])), len(matches), offset)
+        return Page(tuple(rules.rules(matches[page_slice(offset, limit)])), len(matches), offset)
 
     def get(self, key: str, progress: Progress = silent) -> LearnedRule:
         """The rule with this key, with today's counts."""
@@ -59,17 +59,17 @@ class Rules:
         limit: int | None = 100,
     ) -> Page[Line]:
         """The lines behind a rule, newest first: those on its account, or the `opposing` ones."""
-        normalized = [Condition(condition.path, normal(condition.value)) for condition in conditions]
+        normalized = [Condition(condition.path, normalise(condition.value)) for condition in conditions]
         if not all(condition.value for condition in normalized):
             raise InputError("rule.condition_without_value")
         ids = self._learning.predictor(Method.RULES).trace(normalized, account)[opposing]
         with self._store.reading() as connection:
-            return Page(tuple(lines.by_ids(connection, ids[window(offset, limit)])), len(ids), offset)
+            return Page(tuple(lines.by_ids(connection, ids[page_slice(offset, limit)])), len(ids), offset)
 
     def anyburl(self, wanted: RuleFilter = _NO_FILTER, progress: Progress = silent) -> Iterator[str]:
         """The lines of a rule file in AnyBURL's format, with the names of the RDF export."""
         rules = self._rule_list(progress)
-        return map(rule_line, rules.rules(rules.find(wanted)))
+        return map(format_rule, rules.rules(rules.find(wanted)))
 
     def export(
         self,
@@ -82,7 +82,7 @@ class Rules:
         """Write the rules that pass a filter to a file in AnyBURL's format."""
         save(target, map(str.encode, self.anyburl(wanted, progress)), replace)
 
-    def _rule_list(self, progress: Progress) -> RuleList:
+    def _rule_list(self, progress: Progress) -> LearnedRuleTable:
         predictor = self._learning.predictor(Method.RULES, progress=progress)
         counts = cast(RuleRanker, predictor.ranker).counts
-        return self._rule_list_cache.get(counts, lambda: RuleList(counts, predictor.knowledge.chart))
+        return self._rule_list_cache.get(counts, lambda: LearnedRuleTable(counts, predictor.knowledge.chart))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sqlalchemy import Connection
 
-from kontier.books.paging import window
+from kontier.books.paging import page_slice
 from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.choices import one_of
 from kontier.domain.knowledge import Topic, TopicChoice, TopicKind
@@ -58,7 +58,7 @@ class Topics:
         line_counts = np.concatenate(
             [counts.lines[indexes] for counts, indexes in zip(topic_sets, matches, strict=True)]
         )
-        page = np.argsort(-line_counts, kind="stable")[window(offset, limit)]
+        page = np.argsort(-line_counts, kind="stable")[page_slice(offset, limit)]
         return Page(
             tuple(topic_sets[set_indexes[index]].topic(topic_indexes[index]) for index in page),
             len(topic_indexes),
@@ -90,7 +90,7 @@ class Topics:
 
 def _count_topics(connection: Connection) -> Sequence[TopicCounts]:
     choices = knowledge.topic_choices(connection)
-    return [TopicCounts(knowledge.taught_texts(connection, kind), kind, choices) for kind in TopicKind]
+    return [TopicCounts(knowledge.training_texts(connection, kind), kind, choices) for kind in TopicKind]
 
 
 def _parse_kind(kind: TopicKind | str) -> TopicKind:

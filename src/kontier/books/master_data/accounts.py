@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from kontier.books.master_data.supplier_directory import plain, words
-from kontier.books.paging import window
+from kontier.books.master_data.supplier_directory import comparable_text, comparable_words
+from kontier.books.paging import page_slice
 from kontier.domain.accounts import Account, current_account
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.store import accounts, references
@@ -35,11 +35,11 @@ class Accounts:
 
     def search(self, text: str, limit: int | None = 20, *, include_closed: bool = False) -> Sequence[Account]:
         """Accounts by number, name or handbook text, the closest first. Closed ones are not offered."""
-        search_words, ranked = words(text), []
+        search_words, ranked = comparable_words(text), []
         for account in self.list(include_closed=include_closed):
-            number, name = plain(account.number), plain(account.name)
+            number, name = comparable_text(account.number), comparable_text(account.name)
             title = f"{number} {name}"
-            full_text = f"{title} {plain(account.description)}"
+            full_text = f"{title} {comparable_text(account.description)}"
             if all(word in full_text for word in search_words):
                 needs_handbook = not all(word in title for word in search_words)
                 prefix_misses = (
@@ -47,7 +47,7 @@ class Accounts:
                     for field in (number, number.lstrip("0"), name)
                 )
                 ranked.append(((account.number != text.strip(), *prefix_misses, needs_handbook), account))
-        return [account for _, account in sorted(ranked, key=lambda pair: pair[0])][window(0, limit)]
+        return [account for _, account in sorted(ranked, key=lambda pair: pair[0])][page_slice(0, limit)]
 
     def line_counts(self) -> Mapping[str, int]:
         """How many lines each account has."""

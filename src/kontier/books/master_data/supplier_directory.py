@@ -19,7 +19,7 @@ _IDENTIFIERS = ("vat_id", "tax_code", "iban", "creditor")
 
 
 @lru_cache(maxsize=16)
-def words(text: str) -> Sequence[str]:
+def comparable_words(text: str) -> Sequence[str]:
     """A name's words, without what varies between spellings: case, dots, accents."""
     text = text.replace(".", "").casefold()
     if not text.isascii():
@@ -28,14 +28,14 @@ def words(text: str) -> Sequence[str]:
     return _WORD.findall(text)
 
 
-def plain(text: str) -> str:
+def comparable_text(text: str) -> str:
     """A name or number reduced to its letters and digits, for comparing."""
-    return text and ("".join(words(text)) or text)
+    return text and ("".join(comparable_words(text)) or text)
 
 
-def stem(name: str) -> str:
-    """A `plain` name without its legal form and filler words."""
-    return "".join([word for word in words(name) if word not in ISSUER_STOP_WORDS])
+def name_stem(name: str) -> str:
+    """A `comparable_text` name without its legal form and filler words."""
+    return "".join([word for word in comparable_words(name) if word not in ISSUER_STOP_WORDS])
 
 
 def is_nameless(party: Party) -> bool:
@@ -53,7 +53,7 @@ def share_a_word(first: Party, second: Party) -> bool:
 @lru_cache(maxsize=4096)
 def distinctive_words(name: str) -> frozenset[str]:
     """A name's words without its legal form and filler words."""
-    return frozenset(words(name)) - ISSUER_STOP_WORDS
+    return frozenset(comparable_words(name)) - ISSUER_STOP_WORDS
 
 
 class _Keys(NamedTuple):
@@ -72,9 +72,9 @@ class _Keys(NamedTuple):
 
 
 def _keys(party: Party) -> _Keys:
-    vat_id = party.vat_id and _COUNTRY_PREFIX.sub("", plain(party.vat_id))
-    names = plain(party.name), stem(party.name), " ".join(sorted(words(party.name)))
-    return _Keys(*names, vat_id, plain(party.tax_code), plain(party.iban), party.creditor)
+    vat_id = party.vat_id and _COUNTRY_PREFIX.sub("", comparable_text(party.vat_id))
+    names = comparable_text(party.name), name_stem(party.name), " ".join(sorted(comparable_words(party.name)))
+    return _Keys(*names, vat_id, comparable_text(party.tax_code), comparable_text(party.iban), party.creditor)
 
 
 class SupplierDirectory:

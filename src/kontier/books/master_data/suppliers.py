@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from kontier.books.importing.batch import link_journal
 from kontier.books.importing.master_data import MasterData, load_directory
 from kontier.books.master_data.creditor_candidates import CreditorCandidates
-from kontier.books.master_data.supplier_directory import stem
+from kontier.books.master_data.supplier_directory import name_stem
 from kontier.books.master_data.supplier_names import SupplierNames
 from kontier.domain.invoices import Party
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
@@ -55,7 +55,7 @@ class Suppliers:
         with self._store.reading() as connection:
             parties = suppliers.parties(connection)
             for supplier, party in parties.items():
-                ids_by_stem[stem(party.name)].append(supplier)
+                ids_by_stem[name_stem(party.name)].append(supplier)
             alike = [ids for name, ids in sorted(ids_by_stem.items()) if name and len(ids) > 1]
             grouped, candidates = {supplier for ids in alike for supplier in ids}, CreditorCandidates(parties)
             alike += [
@@ -98,7 +98,7 @@ class Suppliers:
         with self._store.writing() as connection:
             stored = _get_supplier(connection, supplier)
             suppliers.set_creditor(connection, stored.id, creditor.strip())
-            if MasterData(connection).name_creditors():
+            if MasterData(connection).merge_nameless_creditors():
                 link_journal(connection)
             return _get_supplier(connection, stored.party.name)
 

@@ -17,7 +17,7 @@ from kontier.store.imports import Overwrite
 from kontier.store.links import EntryHead, InvoiceHead
 
 
-def link(connection: Connection) -> list[Overwrite]:
+def link_entries(connection: Connection) -> list[Overwrite]:
     """Link entries to invoices after an import or its undoing. An entry without one gets a stand-in.
 
     Returns what the journal changed in lines that were decided here.

@@ -144,7 +144,7 @@ class Reconciliation:
         """
         account = account.strip()
         with self._store.writing() as connection:
-            before = decisions.claim(connection, line_id, revision, user)
+            before = decisions.get_line_for_change(connection, line_id, revision, user)
             postings = _load_one(connection, before.line.invoice_id).pairing.postings
             # An account in the entry may have been closed since it was booked.
             if account not in {row.account for row in postings}:
@@ -161,7 +161,7 @@ class Reconciliation:
                     )
                 ],
             )
-            step = decisions.conclude(connection, {line_id: before}, Action.CORRECT, user)
+            step = decisions.record_step(connection, {line_id: before}, Action.CORRECT, user)
         return Answered(step.id, self.refresh(before.line.invoice_id))
 
     def refresh(self, invoice_id: int) -> InvoiceState:

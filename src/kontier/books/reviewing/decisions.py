@@ -13,7 +13,7 @@ from kontier.domain.stored import StoredLine
 from kontier.domain.suggestions import Advice
 from kontier.i18n.messages import Message
 from kontier.store import accounts, lines, reconciliation, review, suppliers, trail
-from kontier.store.trail import Change
+from kontier.store.trail import LineChange
 
 
 def get_line(connection: Connection, line_id: int) -> StoredLine:
@@ -23,7 +23,7 @@ def get_line(connection: Connection, line_id: int) -> StoredLine:
     raise NotFoundError("line.not_found", line=line_id)
 
 
-def claim(connection: Connection, line_id: int, revision: int | None, user: str) -> StoredLine:
+def get_line_for_change(connection: Connection, line_id: int, revision: int | None, user: str) -> StoredLine:
     """Get a line for changing. Raises `ConflictError` if it is exported, or no longer at `revision`.
 
     Without a `revision`, the conflict arises if another person decided the line.
@@ -39,7 +39,7 @@ def claim(connection: Connection, line_id: int, revision: int | None, user: str)
     if revision is not None:
         who = _last_changed_by(connection, line)
         raise ConflictError("review.changed_meanwhile", who=who, line=line_id, state=state)
-    last_step = trail.last_standing(connection, [line_id]).get(line_id)
+    last_step = trail.last_steps_in_effect(connection, [line_id]).get(line_id)
     if last_step and line.origin is Origin.DECISION and last_step.user != user:
         raise ConflictError(
             "review.already_decided",
@@ -51,7 +51,7 @@ def claim(connection: Connection, line_id: int, revision: int | None, user: str)
     return stored
 
 
-def refuse_unusable(connection: Connection, numbers: Iterable[str]) -> None:
+def require_open_accounts(connection: Connection, numbers: Iterable[str]) -> None:
     """Raise `InputError` unless every number is an open account of the chart."""
     for number in numbers:
         account = accounts.get(connection, number)
@@ -63,7 +63,7 @@ def refuse_unusable(connection: Connection, numbers: Iterable[str]) -> None:
             raise InputError("account.closed", account=number)
 
 
-def booking(
+def build_booking(
     line: Line,
     account: str,
     advice: Advice | None,
@@ -87,7 +87,7 @@ def booking(
     return Booking(line.id, account, Origin.DECISION, tax_key.strip(), cost_centre.strip(), once)
 
 
-def conclude(
+def record_step(
     connection: Connection,
     before: Mapping[int, StoredLine | None],
     action: Action,
@@ -106,13 +106,13 @@ def conclude(
         suggestions = line_advice.suggestions if line_advice else ()
         agreed = suggestions and suggestions[0].account == stored.line.account
         line_action = Action.CORRECT if action is Action.ACCEPT and not agreed else action
-        changes.append(Change(line_action, before[stored.line.id], stored, line_advice))
+        changes.append(LineChange(line_action, before[stored.line.id], stored, line_advice))
     return Step(trail.record(connection, changes, user), tuple(after))
 
 
-def take_back(connection: Connection, step: int, user: str) -> Step:
+def undo_step(connection: Connection, step: int, user: str) -> Step:
     """Undo a step: restore its lines, unless something has changed them since."""
-    recorded = trail.recorded(connection, step)
+    recorded = trail.changes_of_step(connection, step)
     if not recorded:
         raise NotFoundError("review.step_not_found", step=step)
     current = {
@@ -122,7 +122,9 @@ def take_back(connection: Connection, step: int, user: str) -> Step:
     _refuse_changed(connection, step, recorded, current)
     earlier_states = [record.before for record in recorded if record.before]
     if split_off_ids := [record.line_id for record in recorded if not record.before]:
-        review.join(connection, earlier_states[0].booking.line_id, earlier_states[0].amount, split_off_ids)
+        review.undo_split(
+            connection, earlier_states[0].booking.line_id, earlier_states[0].amount, split_off_ids
+        )
     lines.book(connection, [state.booking for state in earlier_states])
     review.postpone(connection, [state.booking.line_id for state in earlier_states if state.postponed])
     first_line = current[recorded[0].line_id]
@@ -133,7 +135,9 @@ def take_back(connection: Connection, step: int, user: str) -> Step:
         replace(current[line_id], line=replace(current[line_id].line, account=""))
         for line_id in split_off_ids
     ]
-    changes = [Change(Action.UNDO, current[stored.line.id], stored) for stored in (*after, *removed_parts)]
+    changes = [
+        LineChange(Action.UNDO, current[stored.line.id], stored) for stored in (*after, *removed_parts)
+    ]
     return Step(trail.record(connection, changes, user, undoes=step), tuple(after))
 
 
@@ -149,15 +153,18 @@ def _reopen_inferred_siblings(
         and old.line.account
         and (old.line.account, old.line.amount) != (new.line.account, new.line.amount)
     }
-    reconciliation.unsettle(connection, overruled)
+    reconciliation.reopen_inferred(connection, overruled)
     return lines.stored(connection, before) if overruled else after
 
 
 def _refuse_changed(
-    connection: Connection, step: int, recorded: Sequence[trail.Recorded], current: Mapping[int, StoredLine]
+    connection: Connection,
+    step: int,
+    recorded: Sequence[trail.RecordedChange],
+    current: Mapping[int, StoredLine],
 ) -> None:
     """Raise `ConflictError` if anything changed a step's lines after it."""
-    last_steps, chart = trail.last_standing(connection, current), accounts.chart(connection)
+    last_steps, chart = trail.last_steps_in_effect(connection, current), accounts.chart(connection)
     for record in recorded:
         if record.line_id not in current:
             raise ConflictError("review.line_removed", line=record.line_id)

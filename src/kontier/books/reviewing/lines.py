@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from sqlalchemy import Connection
 
 from kontier.books.importing.batch import digest, link_journal
-from kontier.books.importing.contents import Writer
+from kontier.books.importing.contents import ContentsWriter
 from kontier.books.reviewing.decisions import get_line
 from kontier.domain.files import Source
 from kontier.domain.imports import ImportedFile
@@ -14,10 +14,10 @@ from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.progress import silent
 from kontier.domain.review import is_amount
 from kontier.domain.stored import InvoiceSource, LineFilter, LineState, Page, StoredInvoice, StoredLine
-from kontier.formats.reading import SCANS, read_all
+from kontier.formats.reading import SCAN_FORMATS, read_all
 from kontier.formats.sources import Given
 from kontier.i18n.messages import Message
-from kontier.store import finding, imports, invoices, lines
+from kontier.store import imports, invoices, line_search, lines
 from kontier.store.database import Store
 
 _NO_FILTER = LineFilter()
@@ -49,13 +49,13 @@ class Lines:
     ) -> Page[StoredLine]:
         """The lines that pass a filter, in the order of import or by date from the newest."""
         with self._store.reading() as connection:
-            ids, total = finding.line_ids(connection, wanted, offset, limit, newest_first=newest_first)
+            ids, total = line_search.line_ids(connection, wanted, offset, limit, newest_first=newest_first)
             return Page(tuple(lines.stored(connection, ids)), total, offset)
 
     def counts(self) -> Mapping[LineState, int]:
         """How many lines are in each state."""
         with self._store.reading() as connection:
-            return finding.counts(connection)
+            return line_search.counts(connection)
 
     def invoice(self, invoice_id: int) -> StoredInvoice:
         """An invoice with all its lines."""
@@ -74,7 +74,7 @@ class Lines:
     def waiting(self, offset: int = 0, limit: int | None = 100) -> Page[ImportedFile]:
         """The PDFs and scans whose invoices nobody has typed in yet."""
         with self._store.reading() as connection:
-            return imports.waiting(connection, offset, limit)
+            return imports.waiting_scans(connection, offset, limit)
 
     def enter(
         self, invoice: Invoice, original: Given | int | None = None, *, user: str = ""
@@ -92,7 +92,7 @@ class Lines:
                 file_id = _store_file(
                     connection, scan, f"Typed in: {invoice.supplier.name} {invoice.number}", user
                 )
-            writer = Writer(connection, silent)
+            writer = ContentsWriter(connection, silent)
             (tally,) = writer.documents([([invoice], file_id)], InvoiceSource.MANUAL)
             if tally.is_duplicate:
                 first_file = imports.files_by_id(connection, [tally.first_file])[tally.first_file]
@@ -101,7 +101,7 @@ class Lines:
                 )
             imports.mark_entered(connection, file_id, tally.added)
             invoice_id = invoices.last_id(connection)
-            writer.master.name_creditors()
+            writer.master.merge_nameless_creditors()
             link_journal(connection)
             return invoices.by_ids(connection, [invoice_id])[0]
 
@@ -128,7 +128,7 @@ def _read_scan(given: Given) -> tuple[Source, str]:
     files = list(read_all(given))
     if len(files) == 1:
         source, contents = files[0]
-        if contents.format in SCANS:
+        if contents.format in SCAN_FORMATS:
             return source, contents.format
         if not source.content and contents.problem:
             raise InputError(contents.problem)
@@ -138,7 +138,7 @@ def _read_scan(given: Given) -> tuple[Source, str]:
 
 def _require_stored_scan(connection: Connection, file_id: int) -> int:
     file = imports.files_by_id(connection, [file_id]).get(file_id)
-    if not file or file.format not in SCANS:
+    if not file or file.format not in SCAN_FORMATS:
         raise NotFoundError("line.scan_not_found", file_id=file_id)
     return file_id
 
@@ -150,6 +150,6 @@ def _store_file(connection: Connection, scan: tuple[Source, str] | None, title: 
     if scan and (duplicates := imports.by_digest(connection, [file_digest]).get(file_digest)):
         return duplicates[0].id
     (file_id,) = imports.new_file_ids(connection, 1)
-    file = ImportedFile(file_id, imports.begin(connection, user), source.name, file_format, None)
+    file = ImportedFile(file_id, imports.add_import(connection, user), source.name, file_format, None)
     imports.add_files(connection, [imports.NewFile(file, file_digest, source.content or None)])
     return file_id

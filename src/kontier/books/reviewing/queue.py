@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import Connection
 
-from kontier.books.paging import window
+from kontier.books.paging import page_slice
 from kontier.books.reviewing.decisions import get_line
 from kontier.domain.lines import Origin
 from kontier.domain.review import QueuedLine
 from kontier.domain.stored import LineFilter, LineState, Page
 from kontier.domain.suggestions import Advice
-from kontier.store import finding, lines, links
+from kontier.store import line_search, lines, links
 from kontier.store.database import Store
 from kontier.store.state import Version, version
 
@@ -65,13 +65,13 @@ class Queue:
             line_filter = replace(line_filter, state=LineState.OPEN)
         with self._lock, self._store.reading() as connection:
             self._catch_up(connection)
-            ids, total = finding.line_ids(connection, line_filter, 0, None, newest_first=False)
+            ids, total = line_search.line_ids(connection, line_filter, 0, None, newest_first=False)
             unsorted = [line_id for line_id in ids if limit is None or line_id not in self._sort_keys]
             if self._order_is_fixed or limit is None:
                 self._update_sort_keys(connection, unsorted)
             else:
                 self._fix_order(connection, ids, unsorted, offset + limit)
-            page_ids = self._sorted(ids)[window(offset, limit)]
+            page_ids = self._sorted(ids)[page_slice(offset, limit)]
             self._advise(connection, page_ids)
             return Page(tuple(self._advised[line_id] for line_id in page_ids), total, offset)
 

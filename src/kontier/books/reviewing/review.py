@@ -11,12 +11,28 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
-from kontier.books.reviewing.decisions import booking, claim, conclude, get_line, refuse_unusable, take_back
+from kontier.books.reviewing.decisions import (
+    build_booking,
+    get_line,
+    get_line_for_change,
+    record_step,
+    require_open_accounts,
+    undo_step,
+)
 from kontier.books.reviewing.queue import Queue
 from kontier.domain.choices import one_of
 from kontier.domain.lines import Booking, Line
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
-from kontier.domain.review import Acceptance, Action, Part, Period, QueuedLine, Step, TrailEntry, divide
+from kontier.domain.review import (
+    Acceptance,
+    Action,
+    Part,
+    Period,
+    QueuedLine,
+    Step,
+    TrailEntry,
+    split_amounts,
+)
 from kontier.domain.stored import LineFilter, Page
 from kontier.domain.suggestions import Advice
 from kontier.store import invoices, lines, links, review, suppliers, trail
@@ -92,15 +108,15 @@ class Review:
         shown = self.advice(sibling_ids if advice else [line_id, *sibling_ids])
         shown |= {line_id: advice} if advice else {}
         with self._store.writing() as connection:
-            claimed = claim(connection, line_id, revision, user)
+            claimed = get_line_for_change(connection, line_id, revision, user)
             number = _account_to_accept(claimed.line, shown[line_id]) if account is None else account.strip()
-            refuse_unusable(connection, [number])
+            require_open_accounts(connection, [number])
             still_open = [
                 stored for stored in lines.stored(connection, sibling_ids) if not stored.line.account
             ]
             before = {stored.line.id: stored for stored in (claimed, *still_open)}
             bookings = [
-                booking(stored.line, number, shown[stored.line.id], tax_key, cost_centre, once=once)
+                build_booking(stored.line, number, shown[stored.line.id], tax_key, cost_centre, once=once)
                 for stored in before.values()
             ]
             lines.book(connection, bookings)
@@ -108,7 +124,7 @@ class Review:
                 if not claimed.line.supplier:
                     raise InputError("review.creditor_without_supplier", line=line_id)
                 suppliers.set_creditor(connection, claimed.supplier_id, creditor.strip())
-            taken = conclude(connection, before, Action.ACCEPT, user, shown)
+            taken = record_step(connection, before, Action.ACCEPT, user, shown)
         return self._reconcile_after(taken)
 
     def accept_sure(self, wanted: LineFilter = _NO_FILTER, *, user: str = "") -> Step:
@@ -132,13 +148,13 @@ class Review:
                 connection.rollback()
                 return Step(0, ())
             bookings = [
-                booking(stored.line, advice.suggestions[0].account, advice, None, None, once=False)
+                build_booking(stored.line, advice.suggestions[0].account, advice, None, None, once=False)
                 for line_id, stored in before.items()
                 for advice in [advice_by_line[line_id]]
             ]
-            refuse_unusable(connection, {accepted.account for accepted in bookings})
+            require_open_accounts(connection, {accepted.account for accepted in bookings})
             lines.book(connection, bookings)
-            taken = conclude(connection, before, Action.ACCEPT_SURE, user, advice_by_line)
+            taken = record_step(connection, before, Action.ACCEPT_SURE, user, advice_by_line)
         return self._reconcile_after(taken)
 
     def split(
@@ -154,39 +170,39 @@ class Review:
         """Cut a line into parts that add up to it exactly. The line becomes the first part."""
         advice = advice or self.advice([line_id])[line_id]
         with self._store.writing() as connection:
-            whole = claim(connection, line_id, revision, user)
+            whole = get_line_for_change(connection, line_id, revision, user)
             if not whole.line.amount:
                 raise InputError("split.no_amount", line=line_id)
             numbers = [part.account.strip() for part in parts]
-            refuse_unusable(connection, filter(None, numbers))
-            part_ids = review.cut(connection, line_id, divide(whole.line.amount, list(parts)))
+            require_open_accounts(connection, filter(None, numbers))
+            part_ids = review.split_line(connection, line_id, split_amounts(whole.line.amount, list(parts)))
             bookings = [
-                booking(
+                build_booking(
                     replace(whole.line, id=part_id), number, advice, part.tax_key, part.cost_centre, once=once
                 )
                 for part_id, number, part in zip(part_ids, numbers, parts, strict=True)
             ]
             lines.book(connection, bookings)
             before = {**dict.fromkeys(part_ids), line_id: whole}
-            taken = conclude(connection, before, Action.SPLIT, user, {line_id: advice})
+            taken = record_step(connection, before, Action.SPLIT, user, {line_id: advice})
         return self._reconcile_after(taken)
 
     def postpone(self, line_id: int, *, revision: int | None = None, user: str = "") -> Step:
         """Send an open line to the end of the queue, and keep `accept_sure` off it."""
         with self._store.writing() as connection:
-            stored = claim(connection, line_id, revision, user)
+            stored = get_line_for_change(connection, line_id, revision, user)
             if stored.line.account:
                 raise ConflictError("review.already_booked", line=line_id, account=stored.line.account)
             review.postpone(connection, [line_id])
-            taken = conclude(connection, {line_id: stored}, Action.POSTPONE, user)
+            taken = record_step(connection, {line_id: stored}, Action.POSTPONE, user)
         return self._reconcile_after(taken)
 
     def reopen(self, line_id: int, *, revision: int | None = None, user: str = "") -> Step:
         """Take a line's account away, or end its postponement, so that it is reviewed again."""
         with self._store.writing() as connection:
-            stored = claim(connection, line_id, revision, user)
+            stored = get_line_for_change(connection, line_id, revision, user)
             lines.book(connection, [Booking(line_id, "", tax_key="" if stored.line.account else None)])
-            taken = conclude(connection, {line_id: stored}, Action.REOPEN, user)
+            taken = record_step(connection, {line_id: stored}, Action.REOPEN, user)
         return self._reconcile_after(taken)
 
     def undo(self, step: int | None = None, *, user: str = "") -> Step:
@@ -195,7 +211,7 @@ class Review:
             step = trail.last_step(connection, user) if step is None else step
             if step is None:
                 raise NotFoundError("review.nothing_to_undo")
-            taken = take_back(connection, step, user)
+            taken = undo_step(connection, step, user)
         return self._reconcile_after(taken)
 
     def trail(
@@ -247,7 +263,7 @@ def _period_start(day: datetime.date, period: Period) -> datetime.date:
     return day - datetime.timedelta(days_back[period])
 
 
-def _count_acceptance(start: datetime.date, verdicts: Sequence[trail.Verdict]) -> Acceptance:
+def _count_acceptance(start: datetime.date, verdicts: Sequence[trail.SuggestionVerdict]) -> Acceptance:
     reviewed = [verdict for verdict in verdicts if verdict.action != Action.ACCEPT_SURE]
     accepted = [verdict for verdict in reviewed if verdict.action == Action.ACCEPT]
     sure, sure_accepted = (sum(verdict.sure for verdict in group) for group in (reviewed, accepted))

@@ -19,7 +19,7 @@ from kontier.domain.problems import InputError, NotFoundError
 from kontier.domain.progress import Progress, ProgressStep, silent
 from kontier.domain.reconciliation import Pairing
 from kontier.domain.suggestions import CaseEvidence
-from kontier.evaluate import audit, comparison, figures, replay, splits
+from kontier.evaluate import audit, comparison, metrics, replay, splits
 from kontier.evaluate.point_in_time import has_ground_truth, with_successor_accounts
 from kontier.i18n.languages import Language
 from kontier.store import lines as stored
@@ -76,9 +76,9 @@ class Evaluation:
         return EvaluationReport(
             len(lines),
             len(history),
-            *figures.date_range(lines),
+            *metrics.date_range(lines),
             current_knowledge.precision,
-            figures.summarise(replayed, current_knowledge),
+            metrics.summarise(replayed, current_knowledge),
             None if quick else comparison.compare(lines, current_knowledge, progress, workers),
             self.ablation(workers=workers, progress=progress) if ablation else None,
         )

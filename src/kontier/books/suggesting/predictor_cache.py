@@ -19,8 +19,8 @@ from kontier.predict.snapshot import cache_key
 from kontier.store import lines
 from kontier.store.database import Store
 from kontier.store.knowledge import knowledge as load_knowledge
-from kontier.store.learned import checksum
 from kontier.store.state import Version, version
+from kontier.store.training_checksum import checksum
 
 _RETRAIN_SHARE, _RETRAIN_LINES = 0.05, 2000
 """Once decisions have added this share or this many lines, the history is learned and calibrated anew."""

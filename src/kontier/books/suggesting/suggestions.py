@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from kontier.books.importing.batch import remembered
+from kontier.books.importing.batch import remembered_layouts
 from kontier.books.master_data.supplier_names import SupplierNames
-from kontier.books.paging import window
+from kontier.books.paging import page_slice
 from kontier.books.reviewing.decisions import get_line
 from kontier.books.suggesting.predictor_cache import PredictorCache
 from kontier.books.suggesting.unstored_lines import as_lines
@@ -27,17 +27,17 @@ from kontier.domain.suggestions import (
     RuleEvidence,
     TracedRule,
 )
-from kontier.formats.datev.tax import fitting_key
+from kontier.formats.datev.tax import choose_tax_key
 from kontier.formats.reading import read_all
 from kontier.formats.sources import Given
-from kontier.predict.history import portions
+from kontier.predict.history import row_chunks
 from kontier.predict.predictor import Predictor
 from kontier.store import lines as stored_lines
 from kontier.store.database import Store
 from kontier.store.knowledge import PRECISION_SETTING, knowledge
 from kontier.store.state import LEDGER_SETTING, get_setting, put_setting
 
-MOST_ACCOUNTS = 100
+MAX_ACCOUNTS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,11 +79,11 @@ class Suggestions:
             enrich: Which topics to use: `none`, `issuer`, `description` or `full`.
             progress: Told how far the work has come.
         """
-        if not 1 <= top <= MOST_ACCOUNTS:
-            raise InputError("suggestion.top_out_of_range", top=top, maximum=MOST_ACCOUNTS)
+        if not 1 <= top <= MAX_ACCOUNTS:
+            raise InputError("suggestion.top_out_of_range", top=top, maximum=MAX_ACCOUNTS)
         predictor = self._predictor(method, enrich, progress)
         advice_by_row: dict[int, Advice] = {}
-        for rows in portions(lines):
+        for rows in row_chunks(lines):
             progress(ProgressStep.SUGGESTING, len(advice_by_row), len(lines))
             advice_by_row.update(zip(rows, predictor.advise([lines[row] for row in rows], top), strict=True))
         with self._store.reading() as connection:
@@ -108,7 +108,7 @@ class Suggestions:
     ) -> FileLines:
         """The lines of some files as an import would store them. A bad file stops no other."""
         with self._store.reading() as connection:
-            options = ReadOptions(None, table or TableOptions(), remembered(connection))
+            options = ReadOptions(None, table or TableOptions(), remembered_layouts(connection))
         files_contents = [contents for _, contents in read_all(files, options, progress)]
         lines = as_lines(
             self._spellings, [invoice for contents in files_contents for invoice in contents.invoices]
@@ -152,7 +152,7 @@ class Suggestions:
                     TracedRule(
                         rule,
                         *(
-                            tuple(stored_lines.by_ids(connection, ids[window(0, limit)]))
+                            tuple(stored_lines.by_ids(connection, ids[page_slice(0, limit)]))
                             for ids in supporting_and_opposing
                         ),
                     )
@@ -171,7 +171,9 @@ class Suggestions:
         """The lines behind a rule of the default method, newest first: on the account, or `opposing`."""
         ids = self._learning.predictor().trace(conditions, account)[opposing]
         with self._store.reading() as connection:
-            return Page(tuple(stored_lines.by_ids(connection, ids[window(offset, limit)])), len(ids), offset)
+            return Page(
+                tuple(stored_lines.by_ids(connection, ids[page_slice(offset, limit)])), len(ids), offset
+            )
 
     def cited(self, advice: Iterable[Advice]) -> dict[int, Line]:
         """The booked lines that this advice names as cases or decisions, by id."""
@@ -222,7 +224,7 @@ def _with_fitting_keys(advice: Advice, line: Line, ledger: LedgerSettings | None
     fitted = (
         replace(
             suggestion,
-            tax_key=fitting_key(suggestion.tax_key, suggestion.account, line.vat_rate, line.date, ledger),
+            tax_key=choose_tax_key(suggestion.tax_key, suggestion.account, line.vat_rate, line.date, ledger),
         )
         for suggestion in advice.suggestions
     )

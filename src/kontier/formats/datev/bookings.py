@@ -40,7 +40,9 @@ class BookingRows:
         self._written_net = bool(_NET_HEADING.search(table.heading("amount")))
         used = {account for pair in self._pairs for account in pair}
         self._kinds = {account: kind_in_skr(account, self.chart, account_length) for account in used}
-        self._automatic = {account: tax.by_account(account, self.chart, account_length) for account in used}
+        self._automatic = {
+            account: tax.treatment_of_account(account, self.chart, account_length) for account in used
+        }
 
     def transactions(
         self, amounts: Sequence[Decimal], dates: Sequence[datetime.date | None]
@@ -92,7 +94,7 @@ class BookingRows:
         """The amount that stays on the account, and the gross amount if the row is or may be taxed."""
         if key == tax.NO_TAX_KEY or self._written_net:
             return amount, None
-        treatment = tax.by_key(key) if key and taxed else self._automatic[account]
+        treatment = tax.treatment_of_key(key) if key and taxed else self._automatic[account]
         if treatment is None:
             return amount, amount if key and taxed else None
         return (amount, None) if treatment is tax.UNTAXED else (treatment.on(date).cost(amount), amount)
@@ -154,7 +156,7 @@ class BookingRows:
 
     def _report_unknown_keys(self) -> None:
         for key in dict.fromkeys(self._keys):
-            if key and not tax.by_key(key):
+            if key and not tax.treatment_of_key(key):
                 self._table.warnings.append(
                     Problem(
                         "datev.unknown_tax_key",

@@ -13,7 +13,7 @@ from kontier.domain.problems import InputError, Problem
 from kontier.formats.datev.bookings import BookingRows
 from kontier.formats.datev.header import DatevCategory, read_header
 from kontier.formats.tables.account_kinds import AccountKind, kind_in_skr
-from kontier.formats.tables.grid import Rows
+from kontier.formats.tables.delimited import Rows
 from kontier.formats.tables.loading import add_rows
 from kontier.formats.tables.table import Table, shortened
 from kontier.formats.tables.transactions import group_into_entries, ledger_accounts

@@ -21,7 +21,7 @@ class AmountBasis(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Treatment:
+class DatevTreatment:
     """How DATEV taxes a row."""
 
     basis: AmountBasis
@@ -38,24 +38,25 @@ class Treatment:
             return net_of_gross(amount, self.rate)
         return cents(amount * (100 + self.rate) / 100) if self.basis is AmountBasis.NET_UNDEDUCTED else amount
 
-    def on(self, date: datetime.date | None) -> "Treatment":
+    def on(self, date: datetime.date | None) -> "DatevTreatment":
         """The treatment on that day: keys and accounts followed the lower rates of late 2020."""
         lowered = date and date.year == 2020 and date.month >= 7 and _RATES_OF_2020.get(self.rate)
-        return Treatment(self.basis, lowered) if lowered else self
+        return DatevTreatment(self.basis, lowered) if lowered else self
 
 
-UNTAXED = Treatment(AmountBasis.NET)
+UNTAXED = DatevTreatment(AmountBasis.NET)
 
 _RATES_OF_2020 = {Decimal(19): Decimal(16), Decimal(7): Decimal(5)}
 _INPUT_KEYS = {"9": 19, "8": 7, "7": 16, "401": 19, "402": 7}
 _OUTPUT_KEYS = {"3": 19, "2": 7, "5": 16, "101": 19, "102": 7}
 _KEYS = {
     **{
-        key: Treatment(AmountBasis.GROSS, Decimal(rate)) for key, rate in (_INPUT_KEYS | _OUTPUT_KEYS).items()
+        key: DatevTreatment(AmountBasis.GROSS, Decimal(rate))
+        for key, rate in (_INPUT_KEYS | _OUTPUT_KEYS).items()
     },
     **dict.fromkeys(("1", "11", "18", "19", "91", "94", NO_TAX_KEY), UNTAXED),
-    "95": Treatment(AmountBasis.NET_UNDEDUCTED, Decimal(19)),
-    "92": Treatment(AmountBasis.NET_UNDEDUCTED, Decimal(7)),
+    "95": DatevTreatment(AmountBasis.NET_UNDEDUCTED, Decimal(19)),
+    "92": DatevTreatment(AmountBasis.NET_UNDEDUCTED, Decimal(7)),
 }
 
 # The purchase accounts of SKR03 with built-in VAT as of 2026, by rate; "0" takes the amount as net.
@@ -72,12 +73,12 @@ _AUTOMATIC_PURCHASES = {
 _AUTOMATIC_ADVANCES = {"7": (1511, 1181), "5": (1512, 1182), "16": (1517, 1184), "19": (1518, 1186)}
 
 
-def by_key(key: str) -> Treatment | None:
+def treatment_of_key(key: str) -> DatevTreatment | None:
     """What a tax key does, if it is one that Kontier knows."""
     return _KEYS.get(key)
 
 
-def by_account(account: str, chart: str, account_length: int) -> Treatment | None:
+def treatment_of_account(account: str, chart: str, account_length: int) -> DatevTreatment | None:
     """The VAT built into an account, if it is an automatic one."""
     if not (account.isdecimal() and len(account) <= account_length):
         return None
@@ -89,13 +90,13 @@ def input_key(rate: Decimal, date: datetime.date | None) -> str | None:
     return next((key for key in _INPUT_KEYS if _KEYS[key].on(date).rate == rate), None)
 
 
-def fitting_key(
+def choose_tax_key(
     usual: str, account: str, rate: Decimal | None, date: datetime.date | None, ledger: LedgerSettings
 ) -> str:
     """The tax key for a line: the `usual` one, unless it contradicts the account or the printed rate."""
-    if by_account(account, ledger.chart, ledger.account_length):
+    if treatment_of_account(account, ledger.chart, ledger.account_length):
         return usual if usual == NO_TAX_KEY else ""
-    treatment = by_key(usual)
+    treatment = treatment_of_key(usual)
     if rate is None or usual == NO_TAX_KEY or (usual and not treatment):
         return usual
     if treatment and treatment.on(date).charged == rate:
@@ -119,7 +120,7 @@ def _in_skr04(account: int) -> int:
     return account + (2100 if account < 3100 else 2800 if account < 3200 else 2000)
 
 
-def _automatic_accounts() -> dict[tuple[str, int], Treatment]:
+def _automatic_accounts() -> dict[tuple[str, int], DatevTreatment]:
     """The treatment of every automatic account, by chart and number."""
     pairs = [(rate, *pair) for rate, pair in _AUTOMATIC_ADVANCES.items()]
     for rate, spans in _AUTOMATIC_PURCHASES.items():
@@ -128,7 +129,7 @@ def _automatic_accounts() -> dict[tuple[str, int], Treatment]:
                 (rate, number, _in_skr04(number)) for number in range(int(span[:4]), int(span[-4:]) + 1)
             ]
     return {
-        key: UNTAXED if rate == "0" else Treatment(AmountBasis.GROSS, Decimal(rate))
+        key: UNTAXED if rate == "0" else DatevTreatment(AmountBasis.GROSS, Decimal(rate))
         for rate, skr03, skr04 in pairs
         for key in (("03", skr03), ("04", skr04))
     }

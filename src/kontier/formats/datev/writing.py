@@ -13,7 +13,7 @@ from kontier.domain.files import Source
 from kontier.domain.invoices import Party
 from kontier.domain.journal import LedgerSettings, ledger_number
 from kontier.domain.money import cents
-from kontier.domain.spreadsheet_cells import inert
+from kontier.domain.spreadsheet_cells import escape_formula
 from kontier.formats.datev.columns import BOOKING_COLUMNS, PARTNER_COLUMNS
 from kontier.formats.datev.header import DatevCategory
 
@@ -77,7 +77,7 @@ def writable(text: str) -> str:
     return text if text.isascii() else "".join(map(_writable_letter, unicodedata.normalize("NFC", text)))
 
 
-def unwritable(text: str) -> str:
+def unwritable_characters(text: str) -> str:
     """The characters of the text that Windows-1252 lacks."""
     letters = "" if text.isascii() else _CONTROL.sub(" ", unicodedata.normalize("NFC", text))
     return "".join(letter for letter in dict.fromkeys(letters) if not letter.encode(_ENCODING, "ignore"))
@@ -163,5 +163,5 @@ def _amount_cell(amount: Decimal) -> str:
 
 def _quoted(text: str, length: int) -> str:
     """A text cell: cut to length, quoted, and escaped so that a spreadsheet does not run it as a formula."""
-    cut = str(inert(writable(text)))[:length].rstrip() if text else ""
+    cut = str(escape_formula(writable(text)))[:length].rstrip() if text else ""
     return '"' + cut.replace('"', '""') + '"'

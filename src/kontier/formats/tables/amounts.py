@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from kontier.domain.files import DecimalMark
 from kontier.formats.limits import AMOUNT_DIGITS
-from kontier.formats.tables.grid import NumericCell
+from kontier.formats.tables.delimited import NumericCell
 
 AmountReadings = dict[DecimalMark, Decimal]
 """What a cell would mean under each decimal mark that it allows."""

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from kontier.domain.files import SkipReason, Source, TableOptions
 from kontier.domain.problems import InputError, Problem
-from kontier.formats.tables.grid import DELIMITERS, TOP_ROWS, Rows, Sheet, decode, split_rows, top_rows
+from kontier.formats.tables.delimited import DELIMITERS, TOP_ROWS, Rows, Sheet, decode, split_rows, top_rows
 from kontier.formats.tables.headings import (
     Vocabulary,
     assign_columns,

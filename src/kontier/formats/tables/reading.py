@@ -10,8 +10,8 @@ from kontier.domain.problems import InputError, Problem
 from kontier.formats.datev.header import is_header
 from kontier.formats.datev.reading import read_datev
 from kontier.formats.tables.account_classification import skr_account_length
+from kontier.formats.tables.delimited import TOP_ROWS
 from kontier.formats.tables.documents import named_accounts, posted_amounts
-from kontier.formats.tables.grid import TOP_ROWS
 from kontier.formats.tables.headings import assign_columns
 from kontier.formats.tables.invoices import read_invoices
 from kontier.formats.tables.journals import read_full_journal, read_totals

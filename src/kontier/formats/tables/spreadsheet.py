@@ -7,7 +7,7 @@ from decimal import Decimal
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from kontier.domain.problems import InputError
-from kontier.formats.tables.grid import NumericCell, Sheet, check_extent
+from kontier.formats.tables.delimited import NumericCell, Sheet, check_extent
 from kontier.formats.tables.workbook_size import check_workbook
 
 _FLOAT_DIGITS = 15

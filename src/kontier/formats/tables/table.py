@@ -21,7 +21,7 @@ from kontier.domain.problems import InputError, Problem
 from kontier.formats.limits import CELL_CHARACTERS
 from kontier.formats.tables import amounts as amount_cells
 from kontier.formats.tables import dates as date_cells
-from kontier.formats.tables.grid import Rows, cell_too_long
+from kontier.formats.tables.delimited import Rows, cell_too_long
 from kontier.formats.tables.headings import layout_of, normalise
 from kontier.i18n.messages import Message
 

@@ -11,7 +11,7 @@ from collections import Counter
 
 from kontier.domain.problems import InputError
 from kontier.formats.limits import SPREADSHEET_BYTES, check_size
-from kontier.formats.tables.grid import check_extent
+from kontier.formats.tables.delimited import check_extent
 from kontier.i18n.messages import Message
 
 _UNPACKED = Message("limit.unpacked_spreadsheet")

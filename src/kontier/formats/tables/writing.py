@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from kontier.domain.spreadsheet_cells import inert
+from kontier.domain.spreadsheet_cells import escape_formula
 
 Cell = str | Decimal | datetime.date | None
 
@@ -17,7 +17,7 @@ def write_csv(headings: Iterable[str], rows: Iterable[Sequence[Cell]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(headings)
-    writer.writerows(map(inert, row) for row in rows)
+    writer.writerows(map(escape_formula, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 

@@ -2,13 +2,13 @@
 
 from sqlalchemy import Column, LargeBinary, Table
 
-from kontier.store.tables.schema import Moment, allocated_id, foreign_key, integer, metadata, text
+from kontier.store.tables.schema import UtcDateTime, allocated_id, foreign_key, integer, metadata, text
 
 batches = Table(
     "batches",
     metadata,
     allocated_id(),
-    Column("at", Moment, nullable=False),
+    Column("at", UtcDateTime, nullable=False),
     text("user"),
     text("format"),
     text("state"),

@@ -2,13 +2,13 @@
 
 from sqlalchemy import Column, Integer, LargeBinary, Table, Text
 
-from kontier.store.tables.schema import Moment, allocated_id, foreign_key, integer, metadata, text
+from kontier.store.tables.schema import UtcDateTime, allocated_id, foreign_key, integer, metadata, text
 
 imports = Table(
     "imports",
     metadata,
     allocated_id(),
-    Column("at", Moment, nullable=False),
+    Column("at", UtcDateTime, nullable=False),
     text("user"),
 )
 

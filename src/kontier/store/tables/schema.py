@@ -30,7 +30,7 @@ class DecimalText(TypeDecorator[Decimal]):
         return None if value is None else Decimal(value)
 
 
-class Moment(TypeDecorator[datetime.datetime]):
+class UtcDateTime(TypeDecorator[datetime.datetime]):
     """A point in time, kept in UTC and read back with that zone."""
 
     impl = DateTime

@@ -2,14 +2,14 @@
 
 from sqlalchemy import Column, Float, Integer, Table
 
-from kontier.store.tables.schema import DecimalText, Moment, allocated_id, flag, integer, metadata, text
+from kontier.store.tables.schema import DecimalText, UtcDateTime, allocated_id, flag, integer, metadata, text
 
 trail = Table(
     "trail",
     metadata,
     allocated_id(),
     Column("step", Integer, nullable=False, index=True),  # the revision that the step made
-    Column("at", Moment, nullable=False),
+    Column("at", UtcDateTime, nullable=False),
     text("user"),
     text("action"),
     Column("line_id", Integer, nullable=False, index=True),

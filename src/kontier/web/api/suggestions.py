@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Query
 from pydantic import Field
 
 from kontier import Books, Line
-from kontier.books.suggesting.suggestions import MOST_ACCOUNTS
+from kontier.books.suggesting.suggestions import MAX_ACCOUNTS
 from kontier.domain.problems import Problem
 from kontier.domain.suggestions import Advice, Explanation, Method
 from kontier.i18n.languages import Language
@@ -93,7 +93,7 @@ class _AdviceOptions:
 
 async def _advice_options(
     top: Annotated[
-        int, Query(ge=1, le=MOST_ACCOUNTS, description="How many accounts a line gets at most.")
+        int, Query(ge=1, le=MAX_ACCOUNTS, description="How many accounts a line gets at most.")
     ] = 3,
     method: Method = Method.COMBINED,
     language: Annotated[

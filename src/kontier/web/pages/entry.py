@@ -9,13 +9,13 @@ from typing import NamedTuple
 from fastapi import APIRouter, Request, Response
 
 from kontier.domain.invoices import Invoice, InvoiceLine, Party
-from kontier.domain.journal import cents
 from kontier.domain.lines import Line
+from kontier.domain.money import cents
 from kontier.domain.problems import InputError
-from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, Fields, UserName
-from kontier.web.downloads import media_type
+from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, FormFields, UserName
+from kontier.web.downloads import inline_media_type
 from kontier.web.pages.form_values import read_rows
-from kontier.web.pages.local import CurrentLocal, Local
+from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, redirect, render
 from kontier.wording.reasons import Wording
@@ -45,12 +45,14 @@ def show_form(request: Request, books: CurrentBooks, file: QueryNumber = 0, blan
         file=file,
         kept=next((scan for scan in waiting.items if scan.id == file), None),
         name=name,
-        media=scan and media_type(scan),
+        media=scan and inline_media_type(scan),
     )
 
 
 @router.post("/hints")
-def show_hints(request: Request, books: CurrentBooks, local: CurrentLocal, fields: Fields) -> Response:
+def show_hints(
+    request: Request, books: CurrentBooks, local: CurrentLocalizer, fields: FormFields
+) -> Response:
     """Suggest accounts for each row and add up the invoice, from whatever can be read so far."""
     typed_supplier, rows = fields.get("supplier", "").strip(), _typed_lines(fields)
     supplier = books.suppliers.stored_names([typed_supplier]).get(typed_supplier, typed_supplier)
@@ -89,8 +91,8 @@ def show_hints(request: Request, books: CurrentBooks, local: CurrentLocal, field
 def save_invoice(
     request: Request,
     client: CurrentClient,
-    local: CurrentLocal,
-    fields: Fields,
+    local: CurrentLocalizer,
+    fields: FormFields,
     user: UserName,
     file: QueryNumber = 0,
 ) -> Response:
@@ -108,7 +110,7 @@ def save_invoice(
     return redirect(request, f"{client.url}/{next_page}", local.gettext("The invoice was saved."))
 
 
-def _read_invoice(fields: Fields, rows: Sequence[_TypedLine], local: Local) -> Invoice:
+def _read_invoice(fields: FormFields, rows: Sequence[_TypedLine], local: PageLocalizer) -> Invoice:
     """The invoice in the form. A credit note is negative, whether it was typed with a minus or without."""
     amounts = [local.read_amount(row.amount) for row in rows]
     credit_note = "credit_note" in fields
@@ -131,11 +133,11 @@ def _read_invoice(fields: Fields, rows: Sequence[_TypedLine], local: Local) -> I
     )
 
 
-def _typed_lines(fields: Fields) -> list[_TypedLine]:
+def _typed_lines(fields: FormFields) -> list[_TypedLine]:
     return [_TypedLine(*row) for row in read_rows(fields, *_TypedLine._fields)]
 
 
-def _amount_or_none(local: Local, text: str) -> Decimal | None:
+def _amount_or_none(local: PageLocalizer, text: str) -> Decimal | None:
     """The typed amount, or None while it cannot be read yet."""
     with suppress(InputError):
         return local.read_amount(text)

@@ -8,10 +8,10 @@ from fastapi import APIRouter, Request, Response
 from kontier import Books
 from kontier.domain.exports import ExportFormat, ExportOptions
 from kontier.domain.problems import InputError
-from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, Fields, UserName
+from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, FormFields, UserName
 from kontier.web.downloads import download
 from kontier.web.pages.form_values import read_option
-from kontier.web.pages.local import CurrentLocal, Local
+from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
 from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, link, redirect, render
 
@@ -23,7 +23,7 @@ _RATE_FIELD_PREFIX = "rate-"
 def show_page(
     request: Request,
     books: CurrentBooks,
-    local: CurrentLocal,
+    local: CurrentLocalizer,
     written: QueryNumber = 0,
     offset: QueryNumber = 0,
 ) -> Response:
@@ -38,14 +38,16 @@ def show_page(
 
 
 @router.post("/check")
-def check_batch(request: Request, books: CurrentBooks, local: CurrentLocal, fields: Fields) -> Response:
+def check_batch(
+    request: Request, books: CurrentBooks, local: CurrentLocalizer, fields: FormFields
+) -> Response:
     """Repeat the check with the options as typed so far."""
     return render(request, "export/live.html", **_check_context(books, fields, local))
 
 
 @router.post("")
 def write_batch(
-    request: Request, client: CurrentClient, local: CurrentLocal, fields: Fields, user: UserName
+    request: Request, client: CurrentClient, local: CurrentLocalizer, fields: FormFields, user: UserName
 ) -> Response:
     """Record a batch of all invoices that pass the check."""
     batch = client.books.exports.write(None, _read_options(fields, local), user=user).batch
@@ -62,7 +64,7 @@ def download_batch(books: CurrentBooks, batch_id: PathId) -> Response:
 
 @router.post("/{batch_id}/withdraw")
 def withdraw_batch(
-    request: Request, client: CurrentClient, local: CurrentLocal, batch_id: PathId
+    request: Request, client: CurrentClient, local: CurrentLocalizer, batch_id: PathId
 ) -> Response:
     """Withdraw a batch, so that its lines are exported again."""
     client.books.exports.withdraw(batch_id)
@@ -70,7 +72,7 @@ def withdraw_batch(
     return redirect(request, f"{client.url}/export", notice)
 
 
-def _check_context(books: Books, fields: Mapping[str, str], local: Local) -> dict[str, Any]:
+def _check_context(books: Books, fields: Mapping[str, str], local: PageLocalizer) -> dict[str, Any]:
     """The template's values for the check. `rates` has each currency that has or needs an exchange rate."""
     rates = {
         name.removeprefix(_RATE_FIELD_PREFIX): text
@@ -98,7 +100,7 @@ def _check_context(books: Books, fields: Mapping[str, str], local: Local) -> dic
     }
 
 
-def _read_options(fields: Mapping[str, str], local: Local) -> ExportOptions:
+def _read_options(fields: Mapping[str, str], local: PageLocalizer) -> ExportOptions:
     def whole_number(name: str) -> int | None:
         text = fields.get(name, "").strip()
         if text and not (text.isdecimal() and len(text) < 12):

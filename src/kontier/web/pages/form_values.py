@@ -6,13 +6,13 @@ from typing import Annotated, TypeVar
 
 from fastapi import Form
 
-from kontier.web.dependencies import Fields
+from kontier.web.dependencies import FormFields
 
 E = TypeVar("E", bound=StrEnum)
 FormText = Annotated[str, Form()]
 
 
-def read_rows(fields: Fields, *names: str) -> list[tuple[str, ...]]:
+def read_rows(fields: FormFields, *names: str) -> list[tuple[str, ...]]:
     """The values of these repeating fields row by row, without white space at their ends."""
     columns = ([value.strip() for value in fields.getlist(name)] for name in names)
     return list(zip_longest(*columns, fillvalue=""))

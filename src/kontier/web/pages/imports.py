@@ -23,13 +23,13 @@ from kontier.web.dependencies import (
     CurrentBooks,
     CurrentClient,
     CurrentJobs,
-    Fields,
+    FormFields,
     Uploads,
     UserName,
 )
 from kontier.web.jobs import Job
 from kontier.web.pages.form_values import read_option, read_rows
-from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, error_page, redirect, render
 
@@ -79,7 +79,7 @@ def show_job(
     request: Request,
     books: CurrentBooks,
     jobs: CurrentJobs,
-    local: CurrentLocal,
+    local: CurrentLocalizer,
     job_id: str,
     offset: QueryNumber = 0,
 ) -> Response:
@@ -111,7 +111,7 @@ def show_job(
 
 @router.post("/run/{job_id}/preview")
 def update_preview(
-    request: Request, books: CurrentBooks, jobs: CurrentJobs, fields: Fields, job_id: str
+    request: Request, books: CurrentBooks, jobs: CurrentJobs, fields: FormFields, job_id: str
 ) -> Response:
     """Show how the tables would be read with the user's choices."""
     staged = _staged_import(_import_job(jobs, job_id))
@@ -125,7 +125,7 @@ def confirm_import(
     request: Request,
     client: CurrentClient,
     jobs: CurrentJobs,
-    fields: Fields,
+    fields: FormFields,
     user: UserName,
     job_id: str,
 ) -> Response:
@@ -160,8 +160,8 @@ def confirm_undo(request: Request, books: CurrentBooks, import_id: PathId, file:
 def undo_import(
     request: Request,
     client: CurrentClient,
-    local: CurrentLocal,
-    fields: Fields,
+    local: CurrentLocalizer,
+    fields: FormFields,
     import_id: PathId,
     file: QueryNumber = 0,
 ) -> Response:
@@ -203,7 +203,7 @@ def _reports_context(reports: Sequence[FileReport], offset: int) -> dict[str, An
     return {"page": page, "outcomes": Counter(report.outcome for report in reports)}
 
 
-def _apply_choices(books: CurrentBooks, staged: StagedImport, fields: Fields) -> None:
+def _apply_choices(books: CurrentBooks, staged: StagedImport, fields: FormFields) -> None:
     for number, group in enumerate(staged.layouts):
         choices = LayoutChoices(
             read_option(fields.get(f"role-{number}"), FileRole) or "",

@@ -8,9 +8,9 @@ from fastapi import APIRouter, Query, Request, Response
 from kontier.domain.lines import Line
 from kontier.domain.stored import Page
 from kontier.domain.suggestions import Condition, Path
-from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, Fields, UserName
-from kontier.web.downloads import shown
-from kontier.web.pages.local import CurrentLocal
+from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, FormFields, UserName
+from kontier.web.downloads import show_or_download
+from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.parameters import CurrentLineFilter, PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, redirect, render
 from kontier.wording.reasons import Wording
@@ -40,7 +40,7 @@ def show_line(request: Request, books: CurrentBooks, line_id: PathId) -> Respons
 def list_rule_postings(
     request: Request,
     books: CurrentBooks,
-    local: CurrentLocal,
+    local: CurrentLocalizer,
     account: str,
     path: Annotated[tuple[Path, ...], Query()] = (),
     value: Annotated[tuple[str, ...], Query()] = (),
@@ -75,7 +75,7 @@ def list_rule_postings(
 @router.get("/files/{file_id}")
 def show_original(books: CurrentBooks, file_id: PathId) -> Response:
     """Show an e-invoice, PDF or scan as it was imported."""
-    return shown(books.lines.original(file_id))
+    return show_or_download(books.lines.original(file_id))
 
 
 @router.get("/trail")
@@ -87,7 +87,7 @@ def show_trail(request: Request, books: CurrentBooks, user: str = "", offset: Qu
 
 @router.post("/trail/{step}/undo")
 def undo_step(
-    request: Request, client: CurrentClient, local: CurrentLocal, user: UserName, step: PathId
+    request: Request, client: CurrentClient, local: CurrentLocalizer, user: UserName, step: PathId
 ) -> Response:
     """Undo a step. The undo is recorded on the trail too."""
     count = len(client.books.review.undo(step, user=user).lines)
@@ -102,7 +102,9 @@ def show_account_dialog(request: Request, _: CurrentClient) -> Response:
 
 
 @router.post("/accounts/new")
-def add_account(request: Request, books: CurrentBooks, local: CurrentLocal, fields: Fields) -> Response:
+def add_account(
+    request: Request, books: CurrentBooks, local: CurrentLocalizer, fields: FormFields
+) -> Response:
     """Add an account to the chart."""
     account = books.accounts.add(*(fields.get(name, "") for name in ("number", "name", "description")))
     return render(

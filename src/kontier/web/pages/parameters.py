@@ -6,7 +6,7 @@ from fastapi import Depends, Path, Query
 
 from kontier.domain.stored import LineFilter, LineState
 from kontier.web.pages.form_values import read_option
-from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.localizer import CurrentLocalizer
 
 _MAX_INTEGER = 2**31 - 1
 QueryNumber = Annotated[int, Query(ge=0, le=_MAX_INTEGER)]
@@ -17,7 +17,7 @@ FILTER_PARAMETERS = ("state", "text", "supplier", "account", "area", "since", "u
 
 
 async def _read_line_filter(
-    local: CurrentLocal,
+    local: CurrentLocalizer,
     state: str = "",
     text: str = "",
     supplier: str = "",

@@ -5,11 +5,11 @@ from fastapi import APIRouter, Request, Response
 from kontier import Source
 from kontier.domain.review import Period
 from kontier.report import charts, summary, tables
+from kontier.report.localizer import ReportLocalizer
 from kontier.report.page import html
-from kontier.report.words import Words
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, CurrentJobs
 from kontier.web.downloads import download
-from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.rendering import render
 
 router = APIRouter()
@@ -17,9 +17,11 @@ _MAX_PERIODS = 60
 
 
 @router.get(CLIENT_PATH + "/quality")
-def show_backtest(request: Request, books: CurrentBooks, jobs: CurrentJobs, local: CurrentLocal) -> Response:
+def show_backtest(
+    request: Request, books: CurrentBooks, jobs: CurrentJobs, local: CurrentLocalizer
+) -> Response:
     """Show how well the newest booked lines would have been suggested, had they been open."""
-    job = jobs.awaited("quality", books.evaluation.quick)
+    job = jobs.run_or_rejoin("quality", books.evaluation.quick)
     report_charts = charts.charts(job.result, local.language) if job.result else []
     return render(
         request,
@@ -28,12 +30,12 @@ def show_backtest(request: Request, books: CurrentBooks, jobs: CurrentJobs, loca
         charts=report_charts,
         summary=summary,
         tables=tables,
-        words=Words(local.language),
+        words=ReportLocalizer(local.language),
     )
 
 
 @router.get(CLIENT_PATH + "/quality/report")
-def download_report(client: CurrentClient, local: CurrentLocal) -> Response:
+def download_report(client: CurrentClient, local: CurrentLocalizer) -> Response:
     """Download that evaluation as one HTML file."""
     text = html(client.books.evaluation.quick(), client.name, local.language)
     return download(Source(f"{client.name}-quality.html", text.encode()))

@@ -7,7 +7,14 @@ from fastapi import APIRouter, Request, Response
 from kontier import Books
 from kontier.domain.problems import ConflictError, Problem
 from kontier.domain.reconciliation import InvoiceState, Status
-from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, CurrentJobs, Fields, UserName
+from kontier.web.dependencies import (
+    CLIENT_PATH,
+    CurrentBooks,
+    CurrentClient,
+    CurrentJobs,
+    FormFields,
+    UserName,
+)
 from kontier.web.pages.form_values import read_option
 from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, redirect, render
@@ -60,7 +67,7 @@ def show_invoice(request: Request, books: CurrentBooks, invoice_id: PathId) -> R
 def assign_line(
     request: Request,
     books: CurrentBooks,
-    fields: Fields,
+    fields: FormFields,
     user: UserName,
     invoice_id: PathId,
     line: QueryNumber,

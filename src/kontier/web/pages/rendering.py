@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from kontier.domain.problems import Problem
-from kontier.web.pages.local import LANGUAGE_NAMES, Local, local_of
+from kontier.web.pages.localizer import LANGUAGE_NAMES, PageLocalizer, page_localizer_of
 from kontier.web.site import client_of, visitor_of
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
@@ -26,7 +26,7 @@ def render(request: Request, template: str, /, status: int = 200, **context: Any
     client, wants_fragment = client_of(request), _FRAGMENT_HEADER in request.headers
     notice = "" if wants_fragment else unquote(request.cookies.get(_NOTICE_COOKIE, ""))
     text = (
-        environment(local_of(request))
+        template_environment(page_localizer_of(request))
         .get_template(template)
         .render(
             request=request,
@@ -73,7 +73,7 @@ def link(path: str, /, **query: object) -> str:
 
 
 @cache
-def environment(local: Local) -> Environment:
+def template_environment(local: PageLocalizer) -> Environment:
     """The Jinja environment with one locale's words and formats."""
     templates = Environment(
         loader=FileSystemLoader(TEMPLATES),

@@ -4,8 +4,8 @@ from fastapi import APIRouter, Request, Response
 
 from kontier.domain.knowledge import ExpertRule
 from kontier.domain.problems import KontierError
-from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, Fields, UserName
-from kontier.web.pages.local import CurrentLocal, Local
+from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, FormFields, UserName
+from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import redirect, render
 from kontier.web.pages.review.view import CurrentView
@@ -14,7 +14,7 @@ router = APIRouter(prefix=CLIENT_PATH)
 EXAMPLE_COUNT = 5
 
 
-def read_rule(fields: Fields, local: Local) -> ExpertRule:
+def read_rule(fields: FormFields, local: PageLocalizer) -> ExpertRule:
     """The rule in a form made by the macro `fields` of rules/parts.html."""
     return ExpertRule(
         account=fields.get("account", "").strip(),
@@ -30,7 +30,9 @@ def read_rule(fields: Fields, local: Local) -> ExpertRule:
 
 
 @router.post("/rules/preview")
-def preview_rule(request: Request, books: CurrentBooks, fields: Fields, local: CurrentLocal) -> Response:
+def preview_rule(
+    request: Request, books: CurrentBooks, fields: FormFields, local: CurrentLocalizer
+) -> Response:
     """Show which lines the rule as typed so far would match, or what it still lacks."""
     try:
         preview = books.expert.preview(read_rule(fields, local), limit=EXAMPLE_COUNT)
@@ -48,7 +50,7 @@ def draft_rule(view: CurrentView, line: QueryNumber, to: str = "") -> Response:
 
 
 @router.post("/review/rule")
-def save_rule(view: CurrentView, fields: Fields, user: UserName, line: QueryNumber) -> Response:
+def save_rule(view: CurrentView, fields: FormFields, user: UserName, line: QueryNumber) -> Response:
     """Save the rule, and go back to the line, which now follows it."""
     rule = view.books.expert.add(read_rule(fields, view.local), user=user)
     return redirect(

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from kontier.web.dependencies import CurrentJobs, VisibleClients
-from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.rendering import error_page, redirect, render
 
 router = APIRouter()
@@ -42,7 +42,7 @@ def open_demo(request: Request, clients: VisibleClients, jobs: CurrentJobs) -> R
 
 
 @router.get("/demo/{job_id}")
-def await_demo(request: Request, jobs: CurrentJobs, local: CurrentLocal, job_id: str) -> Response:
+def await_demo(request: Request, jobs: CurrentJobs, local: CurrentLocalizer, job_id: str) -> Response:
     """Show the job's progress, and go to the demo client once it has finished."""
     job = jobs.get(job_id)
     if not job.finished:

@@ -9,7 +9,7 @@ from kontier.domain.stored import Page
 from kontier.web.dependencies import CurrentBooks, CurrentClient
 from kontier.web.pages.form_values import FormText
 from kontier.web.pages.knowledge.tabs import redirect_to_tab
-from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, render
 
@@ -55,7 +55,7 @@ def show_account(request: Request, books: CurrentBooks, number: str = "") -> Res
 def add_account(
     request: Request,
     client: CurrentClient,
-    local: CurrentLocal,
+    local: CurrentLocalizer,
     number: FormText = "",
     name: FormText = "",
     description: FormText = "",
@@ -71,7 +71,7 @@ def add_account(
 def save_account(
     request: Request,
     client: CurrentClient,
-    local: CurrentLocal,
+    local: CurrentLocalizer,
     number: str,
     name: FormText = "",
     description: FormText = "",
@@ -86,7 +86,7 @@ def save_account(
 
 @router.post("/close")
 def close_account(
-    request: Request, client: CurrentClient, local: CurrentLocal, number: str, successor: FormText = ""
+    request: Request, client: CurrentClient, local: CurrentLocalizer, number: str, successor: FormText = ""
 ) -> Response:
     """Close an account, or give a closed one another successor."""
     client.books.accounts.close(number, successor)
@@ -96,7 +96,7 @@ def close_account(
 
 
 @router.post("/reopen")
-def reopen_account(request: Request, client: CurrentClient, local: CurrentLocal, number: str) -> Response:
+def reopen_account(request: Request, client: CurrentClient, local: CurrentLocalizer, number: str) -> Response:
     """Open a closed account again."""
     client.books.accounts.reopen(number)
     return redirect_to_tab(
@@ -106,7 +106,7 @@ def reopen_account(request: Request, client: CurrentClient, local: CurrentLocal,
 
 @router.post("/renumber")
 def renumber_account(
-    request: Request, client: CurrentClient, local: CurrentLocal, number: str, new_number: FormText = ""
+    request: Request, client: CurrentClient, local: CurrentLocalizer, number: str, new_number: FormText = ""
 ) -> Response:
     """Move an account to a new number."""
     renumbered = client.books.accounts.renumber(number, new_number)

@@ -14,7 +14,7 @@ from kontier.domain.stored import Page
 from kontier.report.findings import reasons
 from kontier.web.dependencies import CurrentBooks, CurrentClient, CurrentJobs, UserName
 from kontier.web.pages.knowledge.tabs import redirect_to_tab
-from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import redirect, render
 
@@ -54,7 +54,7 @@ def start_audit(request: Request, client: CurrentClient, jobs: CurrentJobs) -> R
 
 @router.post("/{line_id}/confirm")
 def confirm_booking(
-    request: Request, client: CurrentClient, jobs: CurrentJobs, local: CurrentLocal, line_id: PathId
+    request: Request, client: CurrentClient, jobs: CurrentJobs, local: CurrentLocalizer, line_id: PathId
 ) -> Response:
     """Record that a line is booked correctly, and drop its finding."""
     client.books.evaluation.confirm([line_id])
@@ -71,7 +71,7 @@ def confirm_booking(
 def rebook_line(
     request: Request,
     client: CurrentClient,
-    local: CurrentLocal,
+    local: CurrentLocalizer,
     user: UserName,
     line_id: PathId,
     account: str,

@@ -5,10 +5,10 @@ from fastapi import APIRouter, Request, Response
 from kontier.domain.knowledge import ExpertRule, RuleTableFormat
 from kontier.domain.problems import InputError
 from kontier.domain.stored import Page
-from kontier.web.dependencies import CurrentBooks, CurrentClient, Fields, Uploads, UserName
+from kontier.web.dependencies import CurrentBooks, CurrentClient, FormFields, Uploads, UserName
 from kontier.web.downloads import download
 from kontier.web.pages.knowledge.tabs import redirect_to_tab
-from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, render
 from kontier.web.pages.rule_form import EXAMPLE_COUNT, read_rule
@@ -19,7 +19,7 @@ router = APIRouter()
 
 @router.get("")
 def list_rules(
-    request: Request, books: CurrentBooks, local: CurrentLocal, text: str = "", offset: QueryNumber = 0
+    request: Request, books: CurrentBooks, local: CurrentLocalizer, text: str = "", offset: QueryNumber = 0
 ) -> Response:
     """List the rules that match the search: inactive ones first, as they need attention, then the newest."""
     wording, all_rules = RuleWording(local.language), books.expert.list()
@@ -45,7 +45,7 @@ def show_new_rule(request: Request, _: CurrentBooks, account: str = "") -> Respo
 
 @router.post("/expert/new")
 def add_rule(
-    request: Request, client: CurrentClient, fields: Fields, local: CurrentLocal, user: UserName
+    request: Request, client: CurrentClient, fields: FormFields, local: CurrentLocalizer, user: UserName
 ) -> Response:
     """Save a new rule."""
     rule = client.books.expert.add(read_rule(fields, local), user=user)
@@ -63,8 +63,8 @@ def import_table(
     request: Request,
     client: CurrentClient,
     files: Uploads,
-    fields: Fields,
-    local: CurrentLocal,
+    fields: FormFields,
+    local: CurrentLocalizer,
     user: UserName,
 ) -> Response:
     """Import all of a table's rules, or none if a row is unusable."""
@@ -104,8 +104,8 @@ def change_rule(
     request: Request,
     client: CurrentClient,
     rule_id: PathId,
-    fields: Fields,
-    local: CurrentLocal,
+    fields: FormFields,
+    local: CurrentLocalizer,
     user: UserName,
 ) -> Response:
     """Save a rule's changes."""
@@ -114,7 +114,9 @@ def change_rule(
 
 
 @router.post("/expert/{rule_id}/remove")
-def remove_rule(request: Request, client: CurrentClient, rule_id: PathId, local: CurrentLocal) -> Response:
+def remove_rule(
+    request: Request, client: CurrentClient, rule_id: PathId, local: CurrentLocalizer
+) -> Response:
     """Remove a rule."""
     client.books.expert.remove(rule_id)
     return redirect_to_tab(request, client, "", local.gettext("Rule {id:d} was removed.", id=rule_id))

@@ -9,7 +9,7 @@ from kontier.domain.knowledge import RuleFilter, RuleKind
 from kontier.web.dependencies import CurrentBooks, CurrentJobs
 from kontier.web.downloads import download
 from kontier.web.pages.form_values import read_option
-from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, render
 from kontier.wording.knowledge import RuleWording
@@ -33,12 +33,12 @@ def list_rules(
     request: Request,
     books: CurrentBooks,
     jobs: CurrentJobs,
-    local: CurrentLocal,
+    local: CurrentLocalizer,
     rule_filter: CurrentRuleFilter,
     offset: QueryNumber = 0,
 ) -> Response:
     """List the learned rules, the most confident first."""
-    job = jobs.awaited(
+    job = jobs.run_or_rejoin(
         f"{rule_filter} {offset}", lambda progress: books.rules.list(rule_filter, offset, PAGE_SIZE, progress)
     )
     return render(
@@ -60,7 +60,7 @@ def export_rules(books: CurrentBooks, rule_filter: CurrentRuleFilter) -> Respons
 def list_postings(
     request: Request,
     books: CurrentBooks,
-    local: CurrentLocal,
+    local: CurrentLocalizer,
     key: str,
     opposing: bool = False,
     offset: QueryNumber = 0,

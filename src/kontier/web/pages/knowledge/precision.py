@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from kontier.web.dependencies import CurrentBooks, CurrentClient
 from kontier.web.pages.knowledge.tabs import redirect_to_tab
-from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.rendering import render
 
 router = APIRouter(prefix="/precision")
@@ -20,7 +20,7 @@ def show_form(request: Request, books: CurrentBooks) -> Response:
 
 @router.post("")
 def save_precision(
-    request: Request, client: CurrentClient, local: CurrentLocal, percent: Annotated[str, Form()] = ""
+    request: Request, client: CurrentClient, local: CurrentLocalizer, percent: Annotated[str, Form()] = ""
 ) -> Response:
     """Set the target precision."""
     precision = float((local.read_amount(percent.replace("%", "")) or 0) / 100)

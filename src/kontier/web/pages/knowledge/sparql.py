@@ -9,9 +9,9 @@ from fastapi.responses import StreamingResponse
 
 from kontier import Source
 from kontier.domain.graph import DEFAULT_ROWS
-from kontier.domain.spreadsheet_cells import inert
+from kontier.domain.spreadsheet_cells import escape_formula
 from kontier.web.dependencies import CurrentBooks, CurrentJobs
-from kontier.web.downloads import download, saved
+from kontier.web.downloads import download, download_headers
 from kontier.web.pages.rendering import render
 
 router = APIRouter(prefix="/sparql")
@@ -32,7 +32,7 @@ def show_editor(
     query = books.graph.example(example).sparql if example else query
     job = None
     if query.strip():
-        job = jobs.awaited(
+        job = jobs.run_or_rejoin(
             f"sparql {seconds} {query}",
             lambda progress: books.graph.query(query, seconds, _SHOWN_ROWS, progress),
         )
@@ -52,14 +52,14 @@ def show_editor(
 def download_answer(books: CurrentBooks, query: str, seconds: Seconds = _DEFAULT_SECONDS) -> Response:
     """Download the answer as CSV, with more rows than the page shows."""
     answer, text = books.graph.query(query, seconds), io.StringIO()
-    csv.writer(text).writerows(map(inert, row) for row in (answer.columns, *answer.rows))
+    csv.writer(text).writerows(map(escape_formula, row) for row in (answer.columns, *answer.rows))
     return download(Source("answer.csv", text.getvalue().encode("utf-8-sig")))
 
 
 @router.get("/graph")
 def download_graph(books: CurrentBooks) -> Response:
     """Download the whole graph as Turtle."""
-    return StreamingResponse(books.graph.stream(), headers=saved("graph.ttl"))
+    return StreamingResponse(books.graph.stream(), headers=download_headers("graph.ttl"))
 
 
 @router.get("/ontology")

@@ -11,7 +11,7 @@ from kontier.web.clients import Client
 from kontier.web.dependencies import CurrentBooks, CurrentClient
 from kontier.web.pages.form_values import FormText
 from kontier.web.pages.knowledge.tabs import redirect_to_tab
-from kontier.web.pages.local import CurrentLocal, Local
+from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
 from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, render
 
@@ -43,7 +43,7 @@ def list_lookalikes(request: Request, books: CurrentBooks, offset: QueryNumber =
 def merge_group(
     request: Request,
     client: CurrentClient,
-    local: CurrentLocal,
+    local: CurrentLocalizer,
     keep: Annotated[_SupplierId, Form()],
     merged: Annotated[list[_SupplierId], Form(default_factory=list)],
 ) -> Response:
@@ -63,7 +63,7 @@ def show_supplier(request: Request, books: CurrentBooks, supplier_id: PathId) ->
 def save_supplier(
     request: Request,
     client: CurrentClient,
-    local: CurrentLocal,
+    local: CurrentLocalizer,
     supplier_id: PathId,
     name: FormText = "",
     creditor: FormText = "",
@@ -81,7 +81,11 @@ def save_supplier(
 
 @router.post("/{supplier_id}/merge")
 def merge_supplier(
-    request: Request, client: CurrentClient, local: CurrentLocal, supplier_id: PathId, other: FormText = ""
+    request: Request,
+    client: CurrentClient,
+    local: CurrentLocalizer,
+    supplier_id: PathId,
+    other: FormText = "",
 ) -> Response:
     """Merge another supplier into this one, as a further spelling of its name."""
     return _redirect_after_merge(
@@ -90,7 +94,7 @@ def merge_supplier(
 
 
 def _redirect_after_merge(
-    request: Request, client: Client, local: Local, tab: str, kept: Supplier
+    request: Request, client: Client, local: PageLocalizer, tab: str, kept: Supplier
 ) -> Response:
     return redirect_to_tab(
         request, client, tab, local.gettext("Merged into {supplier}.", supplier=kept.party.name)

@@ -8,7 +8,7 @@ from kontier.domain.knowledge import TopicKind
 from kontier.web.dependencies import CurrentBooks, CurrentClient, CurrentJobs
 from kontier.web.pages.form_values import FormText
 from kontier.web.pages.knowledge.tabs import redirect_to_tab
-from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, render
 
@@ -27,7 +27,7 @@ def list_topics(
     offset: QueryNumber = 0,
 ) -> Response:
     """List the topics, the most frequent first. `chosen` keeps only added or blocked ones."""
-    job = jobs.awaited(
+    job = jobs.run_or_rejoin(
         f"topics {request.url.query}",
         lambda _: books.topics.list(text, kind or None, chosen=chosen, offset=offset, limit=PAGE_SIZE),
     )
@@ -36,7 +36,7 @@ def list_topics(
 
 @router.post("/add")
 def add_topic(
-    request: Request, client: CurrentClient, local: CurrentLocal, kind: FormTopicKind, text: FormText = ""
+    request: Request, client: CurrentClient, local: CurrentLocalizer, kind: FormTopicKind, text: FormText = ""
 ) -> Response:
     """Make a topic of a word or phrase."""
     choice = client.books.topics.add(text, kind)
@@ -47,7 +47,7 @@ def add_topic(
 
 @router.post("/block")
 def block_topic(
-    request: Request, client: CurrentClient, local: CurrentLocal, kind: FormTopicKind, text: FormText = ""
+    request: Request, client: CurrentClient, local: CurrentLocalizer, kind: FormTopicKind, text: FormText = ""
 ) -> Response:
     """Stop using a topic as evidence."""
     choice = client.books.topics.block(text, kind)
@@ -61,7 +61,7 @@ def block_topic(
 
 @router.post("/undo")
 def reset_topic(
-    request: Request, client: CurrentClient, local: CurrentLocal, kind: FormTopicKind, text: FormText = ""
+    request: Request, client: CurrentClient, local: CurrentLocalizer, kind: FormTopicKind, text: FormText = ""
 ) -> Response:
     """Undo the adding or blocking of a topic."""
     choice = client.books.topics.undo(text, kind)

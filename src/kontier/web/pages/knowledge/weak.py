@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from kontier.web.dependencies import CurrentBooks, CurrentClient, CurrentJobs, UserName
 from kontier.web.pages.knowledge.tabs import redirect_to_tab
-from kontier.web.pages.local import CurrentLocal
+from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.rendering import render
 from kontier.wording.knowledge import RuleWording
 
@@ -14,10 +14,10 @@ _MAX_ACCOUNTS, _MAX_MISSED_LINES = 8, 10
 
 @router.get("")
 def list_weak_accounts(
-    request: Request, books: CurrentBooks, jobs: CurrentJobs, local: CurrentLocal
+    request: Request, books: CurrentBooks, jobs: CurrentJobs, local: CurrentLocalizer
 ) -> Response:
     """List the accounts missed most often in a backtest on the newest lines."""
-    job = jobs.awaited(
+    job = jobs.run_or_rejoin(
         "weak", lambda progress: books.expert.weak_accounts(_MAX_ACCOUNTS, _MAX_MISSED_LINES, progress)
     )
     names = {account.number: account.name for account in books.accounts.list()}
@@ -26,7 +26,7 @@ def list_weak_accounts(
 
 @router.post("/{key}/accept")
 def accept_proposal(
-    request: Request, client: CurrentClient, key: str, local: CurrentLocal, user: UserName
+    request: Request, client: CurrentClient, key: str, local: CurrentLocalizer, user: UserName
 ) -> Response:
     """Save a proposed rule as an expert rule."""
     rule = client.books.expert.accept(key, user=user)
@@ -35,7 +35,7 @@ def accept_proposal(
 
 @router.post("/{key}/dismiss")
 def dismiss_proposal(
-    request: Request, client: CurrentClient, key: str, local: CurrentLocal, user: UserName
+    request: Request, client: CurrentClient, key: str, local: CurrentLocalizer, user: UserName
 ) -> Response:
     """Dismiss a proposed rule for good."""
     client.books.expert.dismiss(key, user=user)

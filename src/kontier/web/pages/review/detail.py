@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from kontier.books.reviewing.decisions import booking
+from kontier.books.reviewing.decisions import build_booking
 from kontier.domain.lines import Booking, Line
 from kontier.domain.stored import StoredInvoice, StoredLine
 from kontier.domain.suggestions import Advice, Suggestion
 from kontier.domain.suppliers import AccountUse
 from kontier.web.clients import Client
-from kontier.web.pages.local import Local
+from kontier.web.pages.localizer import PageLocalizer
 from kontier.web.pages.review import shown_advice
 from kontier.web.pages.review.reasons import SuggestionReasons
 
@@ -52,7 +52,7 @@ class LineDetail:
         return len(self.advice) - 1
 
 
-def load_line_detail(client: Client, line_id: int, local: Local) -> LineDetail:
+def load_line_detail(client: Client, line_id: int, local: PageLocalizer) -> LineDetail:
     """Load everything that the review page shows of a line."""
     books = client.books
     stored = books.lines.get(line_id)
@@ -65,7 +65,7 @@ def load_line_detail(client: Client, line_id: int, local: Local) -> LineDetail:
     offers = [
         OfferedAccount(
             suggestion,
-            booking(stored.line, suggestion.account, line_advice, None, None, once=False),
+            build_booking(stored.line, suggestion.account, line_advice, None, None, once=False),
             SuggestionReasons(client, local, line_advice, suggestion, cited_lines),
         )
         for suggestion in line_advice.suggestions

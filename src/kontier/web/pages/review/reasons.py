@@ -25,7 +25,7 @@ from kontier.domain.suggestions import (
     Suggestion,
 )
 from kontier.web.clients import Client
-from kontier.web.pages.local import Local
+from kontier.web.pages.localizer import PageLocalizer
 from kontier.web.pages.rendering import link
 from kontier.web.pages.review.diagram import Diagram, DiagramLink, DiagramNode, lay_out_diagram
 from kontier.web.pages.review.highlighting import highlight_shared_words
@@ -50,7 +50,7 @@ class SuggestionReasons:
     """Why one account is suggested. `cited` holds the past lines that the evidence names."""
 
     client: Client
-    local: Local
+    local: PageLocalizer
     advice: Advice
     suggestion: Suggestion
     cited: Mapping[int, Line]

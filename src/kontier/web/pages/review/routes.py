@@ -8,11 +8,11 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from kontier import Books
-from kontier.books.reviewing.decisions import booking
+from kontier.books.reviewing.decisions import build_booking
 from kontier.domain.problems import ConflictError, InputError
 from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.review import Step
-from kontier.web.dependencies import CLIENT_PATH, CurrentJobs, Fields, UserName
+from kontier.web.dependencies import CLIENT_PATH, CurrentJobs, FormFields, UserName
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import render
 from kontier.web.pages.review import shown_advice
@@ -52,7 +52,7 @@ def show_detail(view: CurrentView, line: QueryNumber) -> Response:
 
 @router.post("/decide")
 def decide(
-    view: CurrentView, fields: Fields, user: UserName, line: QueryNumber, revision: QueryNumber
+    view: CurrentView, fields: FormFields, user: UserName, line: QueryNumber, revision: QueryNumber
 ) -> Response:
     """Book the line, or all open lines of its invoice."""
     books, local = view.books, view.local
@@ -61,7 +61,7 @@ def decide(
         raise InputError("form.no_account_chosen")
     stored = books.lines.get(line)
     advice = shown_advice.recall(view.client.name, line, fields.get("ticket", ""))
-    offered = booking(stored.line, account, advice, None, None, once=False)
+    offered = build_booking(stored.line, account, advice, None, None, once=False)
 
     def value_if_edited(name: str, shown_value: str | None) -> str | None:
         """The field's value if the user changed it. With None, each line takes its own suggestion's value."""

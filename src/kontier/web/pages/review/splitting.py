@@ -6,10 +6,10 @@ from decimal import Decimal
 from fastapi import APIRouter, Response
 
 from kontier.domain.problems import InputError
-from kontier.domain.review import Part, divide
-from kontier.web.dependencies import CLIENT_PATH, Fields, UserName
+from kontier.domain.review import Part, split_amounts
+from kontier.web.dependencies import CLIENT_PATH, FormFields, UserName
 from kontier.web.pages.form_values import read_rows
-from kontier.web.pages.local import Local
+from kontier.web.pages.localizer import PageLocalizer
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import render
 from kontier.web.pages.review import shown_advice
@@ -29,11 +29,11 @@ def show_dialog(view: CurrentView, line: QueryNumber) -> Response:
 
 
 @router.post("/preview")
-def preview_split(view: CurrentView, fields: Fields, line: QueryNumber) -> Response:
+def preview_split(view: CurrentView, fields: FormFields, line: QueryNumber) -> Response:
     """Show the parts' amounts, or why they do not add up yet."""
     try:
         parts = list(_read_parts(fields, view.local))
-        amounts = divide(view.books.lines.get(line).line.amount or Decimal(0), parts)
+        amounts = split_amounts(view.books.lines.get(line).line.amount or Decimal(0), parts)
     except InputError as error:
         return render(view.request, "review/split_sum.html", parts=(), problem=error.problem)
     return render(view.request, "review/split_sum.html", parts=zip(parts, amounts, strict=True), problem=None)
@@ -41,7 +41,7 @@ def preview_split(view: CurrentView, fields: Fields, line: QueryNumber) -> Respo
 
 @router.post("")
 def split_line(
-    view: CurrentView, fields: Fields, user: UserName, line: QueryNumber, revision: QueryNumber
+    view: CurrentView, fields: FormFields, user: UserName, line: QueryNumber, revision: QueryNumber
 ) -> Response:
     """Split the line and book the parts that have an account."""
     parts = list(_read_parts(fields, view.local))
@@ -56,7 +56,7 @@ def split_line(
     )
 
 
-def _read_parts(fields: Fields, local: Local) -> Iterator[Part]:
+def _read_parts(fields: FormFields, local: PageLocalizer) -> Iterator[Part]:
     for account, share, tax_key, cost_centre in read_rows(
         fields, "account", "share", "tax_key", "cost_centre"
     ):

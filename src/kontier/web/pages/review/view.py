@@ -11,7 +11,7 @@ from kontier.domain.review import QueuedLine
 from kontier.domain.stored import LineFilter, Page
 from kontier.web.clients import Client
 from kontier.web.dependencies import CurrentClient
-from kontier.web.pages.local import CurrentLocal, Local
+from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
 from kontier.web.pages.parameters import FILTER_PARAMETERS, CurrentLineFilter, QueryNumber
 from kontier.web.pages.rendering import link, render
 from kontier.web.pages.review.detail import load_line_detail
@@ -26,7 +26,7 @@ class ReviewView:
 
     request: Request
     client: Client
-    local: Local
+    local: PageLocalizer
     line_filter: LineFilter
     offset: int
     at: int
@@ -79,7 +79,7 @@ class ReviewView:
 async def _read_view(
     request: Request,
     client: CurrentClient,
-    local: CurrentLocal,
+    local: CurrentLocalizer,
     line_filter: CurrentLineFilter,
     offset: QueryNumber = 0,
     at: QueryNumber = 0,

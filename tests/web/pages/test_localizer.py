@@ -10,14 +10,14 @@ from starlette.requests import Request
 
 from kontier.domain.problems import InputError, Problem
 from kontier.i18n.localizer import activated
-from kontier.web.pages.local import local_of
+from kontier.web.pages.localizer import page_localizer_of
 
 REGIONS = ["en", "en-US", "en-IN", "de", "de-AT", "de-CH", "it", "it-CH"]
 
 
 def local(accepted, cookie=""):
     headers = [(b"accept-language", accepted.encode()), (b"cookie", f"kontier_language={cookie}".encode())]
-    return local_of(Request({"type": "http", "headers": headers}))
+    return page_localizer_of(Request({"type": "http", "headers": headers}))
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ _MAX_QUOTED_LENGTH = 60
 _DATE_ORDER_BY_FIRST_LETTER = {"d": DateOrder.DMY, "M": DateOrder.MDY, "y": DateOrder.YMD}
 
 
-class Local(Localizer):
+class PageLocalizer(Localizer):
     """A localizer for a browser's language and region, which also decide how typed values are read."""
 
     def date_hint(self) -> str:
@@ -52,7 +52,7 @@ class Local(Localizer):
         return day
 
 
-def local_of(request: Request) -> Local:
+def page_localizer_of(request: Request) -> PageLocalizer:
     """The localizer for the language chosen in the menu, or else the browser's, and the browser's region."""
     chosen = request.cookies.get(LANGUAGE_COOKIE, "")
     language = Language(chosen) if chosen in LANGUAGE_NAMES else accepted_language(request)
@@ -60,12 +60,12 @@ def local_of(request: Request) -> Local:
 
 
 @cache
-def _cached_localizer(language: Language, region: str) -> Local:
-    return Local(language, region, Interface.WEB)
+def _cached_localizer(language: Language, region: str) -> PageLocalizer:
+    return PageLocalizer(language, region, Interface.WEB)
 
 
-async def _current_localizer(request: Request) -> Local:
-    return local_of(request)
+async def _current_localizer(request: Request) -> PageLocalizer:
+    return page_localizer_of(request)
 
 
-CurrentLocal = Annotated[Local, Depends(_current_localizer)]
+CurrentLocalizer = Annotated[PageLocalizer, Depends(_current_localizer)]

@@ -8,7 +8,7 @@ from kontier.i18n.localizer import Localizer
 _MISSING = "–"
 
 
-class Words(Localizer):
+class ReportLocalizer(Localizer):
     """A localizer with the report's conventions: one decimal in percentages, and a dash for no value."""
 
     def percent(self, share: float | Decimal | None, digits: int = 1) -> str:

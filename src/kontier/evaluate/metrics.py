@@ -9,7 +9,7 @@ import numpy as np
 
 from kontier.domain.evaluation import (
     AccountResult,
-    Band,
+    CalibrationBin,
     Confusion,
     Figures,
     PeriodFigures,
@@ -20,7 +20,7 @@ from kontier.domain.knowledge import Knowledge
 from kontier.domain.lines import Line
 from kontier.evaluate.replay import ReplayOutcome
 from kontier.evaluate.splits import even_cuts
-from kontier.graph.codes import Array, firsts
+from kontier.graph.codes import Array, run_starts
 
 ReplayedLine = tuple[Line, ReplayOutcome]
 """A line with its true account, and what the replay suggested for it."""
@@ -48,7 +48,7 @@ def summarise(replayed: Sequence[ReplayedLine], knowledge: Knowledge) -> Replay:
     """Compute all metrics of some replayed lines, given in time order."""
     probabilities = np.array([outcome.probability for _, outcome in replayed])
     right = np.array(list(map(_is_right, replayed)))
-    curve, calibration_bands = thresholds(probabilities, right), bands(probabilities, right)
+    curve, calibration_bands = coverage_curve(probabilities, right), calibration_bins(probabilities, right)
     pairs = Counter((line.account, outcome.accounts[0]) for line, outcome in replayed)
     confusions = [Confusion(*pair, count) for pair, count in pairs.most_common() if pair[0] != pair[1]]
     mentioned = sorted({number for pair in pairs for number in pair} & knowledge.chart.keys())
@@ -58,7 +58,7 @@ def summarise(replayed: Sequence[ReplayedLine], knowledge: Knowledge) -> Replay:
         overall=_figures(replayed),
         known_suppliers=_figures([(line, outcome) for line, outcome in replayed if not outcome.new_supplier]),
         new_suppliers=_figures([(line, outcome) for line, outcome in replayed if outcome.new_supplier]),
-        coverage=coverage(curve, knowledge.precision),
+        coverage=coverage_at_precision(curve, knowledge.precision),
         calibration_error=sum(band.lines * abs(band.right - band.probability) for band in calibration_bands)
         / len(right),
         thresholds=tuple({int(point.share * _CURVE_POINTS): point for point in curve}.values()),
@@ -70,10 +70,10 @@ def summarise(replayed: Sequence[ReplayedLine], knowledge: Knowledge) -> Replay:
     )
 
 
-def thresholds(probabilities: Array, right: Array) -> list[Threshold]:
+def coverage_curve(probabilities: Array, right: Array) -> list[Threshold]:
     """What each distinct probability would automate as a threshold, from the highest down."""
     order = np.argsort(-probabilities, kind="stable")
-    counts = np.append(firsts(probabilities[order])[1:], len(order))
+    counts = np.append(run_starts(probabilities[order])[1:], len(order))
     columns = (
         probabilities[order][counts - 1],
         counts / len(order),
@@ -82,17 +82,17 @@ def thresholds(probabilities: Array, right: Array) -> list[Threshold]:
     return [Threshold(*point) for point in zip(*(column.tolist() for column in columns), strict=True)]
 
 
-def coverage(curve: Iterable[Threshold], precision: float) -> float:
+def coverage_at_precision(curve: Iterable[Threshold], precision: float) -> float:
     """The largest share that one threshold automates with this precision."""
     return max((point.share for point in curve if point.precision >= precision), default=0.0)
 
 
-def bands(probabilities: Array, right: Array) -> tuple[Band, ...]:
+def calibration_bins(probabilities: Array, right: Array) -> tuple[CalibrationBin, ...]:
     """The lines in ten equal bands of probability, without the empty ones."""
     band_numbers = np.minimum((probabilities * _BANDS).astype(int), _BANDS - 1)
     members = (band_numbers == number for number in np.unique(band_numbers))
     return tuple(
-        Band(int(in_band.sum()), float(probabilities[in_band].mean()), float(right[in_band].mean()))
+        CalibrationBin(int(in_band.sum()), float(probabilities[in_band].mean()), float(right[in_band].mean()))
         for in_band in members
     )
 
@@ -115,7 +115,7 @@ def _figures(replayed: Sequence[ReplayedLine]) -> Figures:
 
 def _period_figures(replayed: Sequence[ReplayedLine]) -> tuple[PeriodFigures, ...]:
     """The metrics of consecutive periods with about equally many lines."""
-    steps = firsts(np.array([outcome.step for _, outcome in replayed]))
+    steps = run_starts(np.array([outcome.step for _, outcome in replayed]))
     cuts = even_cuts(steps, len(replayed), min(_MAX_PERIODS, len(replayed) // _LINES_PER_PERIOD + 1))
     parts = (replayed[start:end] for start, end in pairwise(cuts))
     return tuple(PeriodFigures(*date_range(line for line, _ in part), _figures(part)) for part in parts)
