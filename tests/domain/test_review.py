@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kontier.domain.coding import split_amounts
 from kontier.domain.problems import InputError
-from kontier.domain.review import Part, split_amounts
+from kontier.domain.review import Part
 
 
 @given(

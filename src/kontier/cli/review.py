@@ -10,7 +10,8 @@ from kontier.cli.listing import LimitOption, local_time, warn_if_truncated
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
 from kontier.cli.output import print_json_lines, print_line, print_rows
 from kontier.cli.typed_options import LineArgument, RevisionOption, UserOption
-from kontier.domain.review import Part, Period, Step
+from kontier.domain.coding import Part
+from kontier.domain.review import Period, Step
 from kontier.domain.stored import LineFilter
 from kontier.domain.suggestions import Advice
 from kontier.i18n.localizer import active_localizer, ngettext, pgettext

@@ -2,17 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
+
+from kontier.domain.charts import AccountKind
 
 
 @dataclass(frozen=True, slots=True)
 class Account:
-    """A ledger account. `description` is the handbook's long text."""
+    """A ledger account. `description` is the handbook's long text.
+
+    `kind` and the `deductible` share of its VAT are set only where a person has corrected what the chart says.
+    """
 
     number: str
     name: str = ""
     description: str = ""
     closed: bool = False
     successor: str = ""
+    kind: AccountKind | None = None
+    deductible: Decimal | None = None
 
 
 def current_account(number: str, chart: Mapping[str, Account]) -> str | None:

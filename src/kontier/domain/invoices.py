@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
+from kontier.domain.invoice_details import NO_DETAILS, NO_LINE_DETAILS, InvoiceDetails, LineDetails
+
 
 class LineKind(StrEnum):
     """Where a line comes from: a printed item, or one of the amounts on the whole document."""
@@ -28,6 +30,7 @@ class Party:
     tax_code: str = ""
     iban: str = ""
     creditor: str = ""
+    country: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +61,7 @@ class InvoiceLine:
     quantity: Decimal | None = None
     account_hint: str = ""
     row: int = 0
+    details: LineDetails = NO_LINE_DETAILS
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,3 +80,9 @@ class Invoice:
     service_date: datetime.date | None = None
     taxes: tuple[TaxTotal, ...] = ()
     gross: Decimal | None = None
+    details: InvoiceDetails = NO_DETAILS
+
+    @property
+    def net(self) -> Decimal:
+        """The exact sum of the lines."""
+        return sum((line.amount for line in self.lines if line.amount), Decimal(0))

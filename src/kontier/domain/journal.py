@@ -31,6 +31,7 @@ class Posting:
 
     `amount` is net where the tax is known, and `gross` is set where the row was written gross.
     `foreign_amount` is the row's amount as written in `currency`, where that is not the ledger's.
+    `tax_case` is DATEV's number for the case of a reverse charge.
     """
 
     account: str
@@ -44,6 +45,7 @@ class Posting:
     foreign_amount: Decimal | None = None
     currency: str = ""
     row: int = 0
+    tax_case: str = ""
 
 
 @dataclass(frozen=True, slots=True)

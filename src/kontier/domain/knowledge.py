@@ -7,6 +7,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from kontier.domain.accounts import Account
+from kontier.domain.coding import Coding
 from kontier.domain.lines import Line
 from kontier.domain.problems import InputError, Problem
 from kontier.domain.suggestions import Condition, Path
@@ -125,6 +126,7 @@ class ExpertRule:
     id: int = 0
     author: str = ""
     created: datetime.date | None = None
+    coding: Coding = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
+from kontier.domain.coding import Coding
+
 
 class Origin(StrEnum):
     """Where a line's account came from. `certain` and `likely` accounts were inferred by reconciliation."""
@@ -44,6 +46,7 @@ class Line:
     invoice_id: int = 0
     origin: Origin | None = None
     revision: int = 0
+    currency: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,8 @@ class Booking:
     """An account for a stored line; an empty one opens the line again.
 
     A tax key or cost centre of None stays as it is. A line booked `once` is not learned from.
+    `coding` has the parts of a line that needs more than these fields. None keeps the stored parts as long as
+    the account stays.
     """
 
     line_id: int
@@ -59,3 +64,4 @@ class Booking:
     tax_key: str | None = None
     cost_centre: str | None = None
     once: bool = False
+    coding: Coding | None = None

@@ -1,9 +1,12 @@
 """Arithmetic on money: rounding to cents, and the relation of net, VAT and gross."""
 
+from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import accumulate, pairwise
 
 CENT = Decimal("0.01")
 
+_AMOUNT_LIMIT = Decimal(10) ** 18
 _USUAL_RATES = tuple(map(Decimal, ["0", "19", "7", "22", "10", "4", "5", "20", "21", "16", "5.5", "8.1"]))
 
 
@@ -31,3 +34,23 @@ def infer_vat_rate(net: Decimal, vat: Decimal, *, any_half_percent: bool = False
     else:
         return None
     return nearest if abs(net * nearest / 100 - vat) <= CENT else None
+
+
+def is_amount(value: Decimal) -> bool:
+    """Whether a number is finite and of a size that money can have."""
+    return value.is_finite() and value.copy_abs() < _AMOUNT_LIMIT and value.adjusted() > -18
+
+
+def rounded_in_turn(amounts: Iterable[Decimal]) -> list[Decimal]:
+    """Each amount in cents, rounded such that every running sum is the rounded exact one."""
+    sums = [Decimal("0.00"), *map(cents, accumulate(amounts))]
+    return [after - before for before, after in pairwise(sums)]
+
+
+def apportion(total: Decimal, weights: Sequence[Decimal]) -> list[Decimal]:
+    """A sum of cents, shared out by weights. If those add up to nothing, the first gets it all."""
+    if not (whole := sum(weights)):
+        return [total, *[Decimal("0.00")] * (len(weights) - 1)]
+    shares = rounded_in_turn(total * weight / whole for weight in weights)
+    shares[-1] += total - sum(shares)
+    return shares

@@ -5,12 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-from kontier.domain.money import cents
-from kontier.domain.problems import InputError
+from kontier.domain.coding import Part as Part  # the manual shows it under this module
 from kontier.domain.stored import StoredLine
 from kontier.domain.suggestions import Advice
-
-_AMOUNT_LIMIT = Decimal(10) ** 18
 
 
 class Action(StrEnum):
@@ -91,47 +88,3 @@ class Acceptance:
     sure: int
     sure_accepted: int
     unseen: int
-
-
-@dataclass(frozen=True, slots=True)
-class Part:
-    """A part of a line: an amount, a percentage, or with neither, the rest. Without account it stays open."""
-
-    account: str = ""
-    amount: Decimal | None = None
-    percent: Decimal | None = None
-    tax_key: str | None = None
-    cost_centre: str | None = None
-
-
-def is_amount(value: Decimal) -> bool:
-    """Whether a number is finite and of a size that money can have."""
-    return value.is_finite() and value.copy_abs() < _AMOUNT_LIMIT and value.adjusted() > -18
-
-
-def split_amounts(whole: Decimal, parts: list[Part]) -> list[Decimal]:
-    """The parts' amounts, which add up to `whole` exactly.
-
-    A rounding difference goes to the part that takes the rest, or else to the last percentage.
-    """
-    if len(parts) < 2:
-        raise InputError("split.too_few_parts")
-    if any(part.amount is not None and part.percent is not None for part in parts):
-        raise InputError("split.amount_and_percentage")
-    if not all(
-        is_amount(value) for part in parts for value in (part.amount, part.percent) if value is not None
-    ):
-        raise InputError("split.not_a_number")
-    rest_indexes = [index for index, part in enumerate(parts) if part.amount is None and part.percent is None]
-    percent_indexes = [index for index, part in enumerate(parts) if part.percent is not None]
-    if len(rest_indexes) > 1:
-        raise InputError("split.several_rests")
-    amounts = [part.amount or whole * (part.percent or 0) / 100 for part in parts]
-    if not all(map(is_amount, amounts)) or (not rest_indexes and cents(sum(amounts, -whole))):
-        raise InputError("split.wrong_total", total=sum(amounts), whole=whole)
-    for index in percent_indexes:
-        amounts[index] = cents(amounts[index])
-    amounts[(rest_indexes or percent_indexes or [-1])[-1]] += whole - sum(amounts)
-    if any(amount * whole <= 0 for amount in amounts):
-        raise InputError("split.part_out_of_range", whole=whole)
-    return amounts

@@ -6,6 +6,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Generic, TypeVar
 
+from kontier.domain.coding import Coding, Part
+from kontier.domain.invoice_details import NO_LINE_DETAILS, LineDetails
 from kontier.domain.invoices import Invoice, LineKind
 from kontier.domain.journal import JournalEntry
 from kontier.domain.lines import Line
@@ -27,7 +29,8 @@ class InvoiceSource(StrEnum):
 class StoredLine:
     """A line with its state in the books.
 
-    `batch` is the export batch that holds it and `split_from` the line that it was split from, or else 0.
+    `batch` is the export batch that holds it, or 0. `printed_key` is the tax key that its file gave it.
+    `parts` is its coding where that is more than an account and a cost centre; `line` then shows the largest.
     """
 
     line: Line
@@ -35,11 +38,19 @@ class StoredLine:
     once: bool
     postponed: bool
     batch: int
-    split_from: int
     supplier_id: int
     creditor: str
     currency: str
     account_name: str
+    printed_key: str = ""
+    details: LineDetails = NO_LINE_DETAILS
+    parts: Coding = ()
+
+    @property
+    def coding(self) -> Coding:
+        """How the line is booked."""
+        line = self.line
+        return self.parts or ((Part(line.account, cost_centre=line.cost_centre),) if line.account else ())
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +69,7 @@ class StoredInvoice:
     @property
     def net(self) -> Decimal:
         """The sum of the lines."""
-        return sum((line.amount for line in self.invoice.lines if line.amount), Decimal(0))
+        return self.invoice.net
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Literal
 
+from kontier.domain.coding import Coding
 from kontier.domain.lines import Line
 
 
@@ -191,6 +192,7 @@ class Suggestion:
     evidence: tuple[Evidence, ...]
     tax_key: str = ""
     cost_centre: str = ""
+    coding: Coding = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from kontier.domain.knowledge import TopicChoice, TopicKind
+from kontier.domain.stop_words import ISSUER_STOP_WORDS, STOP_WORDS
 from kontier.graph.codes import Array, combine_codes, distinct, encode
-from kontier.graph.stop_words import ISSUER_STOP_WORDS, STOP_WORDS
 
 LONGEST_TOPIC = 3
 _MIN_DIGITS = 4

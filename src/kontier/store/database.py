@@ -16,7 +16,7 @@ from kontier.store.state import version
 from kontier.store.tables import all_tables
 from kontier.store.tables.state import state
 
-FORMAT = "0001"
+FORMAT = "0002"
 """The newest migration. Books in this format open without Alembic, which is slow to load."""
 
 _alembic_version = Table(

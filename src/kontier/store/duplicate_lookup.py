@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import chain
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, Select, Table, func, or_, select
+from sqlalchemy import Connection, Row, Select, Table, or_, select
 
 from kontier.domain.invoices import Invoice
 from kontier.domain.journal import JournalEntry
@@ -18,7 +18,7 @@ from kontier.store.tables.journal import entries
 
 
 class KnownLine(NamedTuple):
-    """A stored line as its file had it, before any split."""
+    """A stored line as its file had it."""
 
     id: int
     position: int
@@ -68,8 +68,8 @@ def candidate_entries(connection: Connection, incoming: Sequence[JournalEntry]) 
 _WITH_LINES = select(
     *invoices.c["id", "file_id", "source", "supplier_id", "number", "date", "credit_note", "gross"],
     *lines.c["id", "position", "description"],
-    func.coalesce(lines.c.whole_amount, lines.c.amount),
-    *lines.c["area", "account", "tax_key", "cost_centre", "origin", "split_from"],
+    lines.c.amount,
+    *lines.c["area", "account", "tax_key", "cost_centre", "origin"],
 ).join_from(invoices, lines)
 
 
@@ -96,14 +96,13 @@ def _rows_like(
 
 
 def _group_by_invoice(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[KnownInvoice]:
-    """Invoices from rows of `_WITH_LINES`, without the parts that were split off a line."""
+    """Invoices from rows of `_WITH_LINES`."""
     by_id: dict[int, KnownInvoice] = {}
     for row in rows:
         invoice = by_id.get(row[0]) or by_id.setdefault(row[0], KnownInvoice(*row[:8]))
-        line = KnownLine(*row[8:-1])
+        line = KnownLine(*row[8:])
         invoice.last_position = max(invoice.last_position, line.position)
-        if not row[-1]:
-            invoice.lines.append(line)
+        invoice.lines.append(line)
     for invoice in by_id.values():
         invoice.lines.sort()
     return [by_id[invoice_id] for invoice_id in sorted(by_id)]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 from sqlalchemy import Connection, Row, exists, func, select
 
+from kontier.domain.invoice_details import NO_DETAILS, NO_LINE_DETAILS, DocumentKind, InvoiceDetails
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party, TaxTotal
 from kontier.domain.lines import Origin
 from kontier.domain.progress import Progress, ProgressStep, silent
@@ -33,6 +34,7 @@ _LINE_FIELDS = (
     *("description", "amount", "area", "account", "tax_key", "cost_centre"),
     *("vat_rate", "article", "quantity", "account_hint"),
 )
+_DETAILS = msgspec.json.Decoder(InvoiceDetails)
 
 
 class NewInvoice(NamedTuple):
@@ -97,6 +99,8 @@ def add_lines(
             "kind": ["" if line.kind is LineKind.ITEM else line.kind.value for line in items],
             "origin": [line.account and origin_text for line in items],
             "revision": [revision] * len(items),
+            "printed_key": ["" if line.account else line.tax_key for line in items],
+            "details": ["" if line.details is NO_LINE_DETAILS else as_json(line.details) for line in items],
         }
         bulk.insert(connection, lines, columns)
     return ids
@@ -148,7 +152,22 @@ def _add_headers(connection: Connection, new: Sequence[NewInvoice], ids: range) 
         "recipient": [as_json(invoice.recipient) if invoice.recipient else "" for invoice in headers],
         "taxes": [as_json(invoice.taxes) if invoice.taxes else "" for invoice in headers],
     }
+    if any(invoice.details is not NO_DETAILS for invoice in headers):
+        rows = [detail_columns(invoice) for invoice in headers]
+        columns |= {name: [row[name] for row in rows] for name in rows[0]}
     bulk.insert(connection, invoices, columns)
+
+
+def detail_columns(invoice: Invoice) -> dict[str, str]:
+    """An invoice's details as its columns hold them."""
+    details = invoice.details
+    paid_in_part = details.prepaid not in (0, invoice.gross)
+    is_ordinary = details.kind in (DocumentKind.INVOICE, DocumentKind.SELF_BILLED)
+    return {
+        "details": "" if details is NO_DETAILS else as_json(details),
+        "iban": next(iter(details.ibans), ""),
+        "link": "" if is_ordinary and not (details.references or paid_in_part) else details.kind.value,
+    }
 
 
 def _invoice_from_row(row: Row[*tuple[Any, ...]], stored_lines: list[StoredLine]) -> StoredInvoice:
@@ -156,16 +175,21 @@ def _invoice_from_row(row: Row[*tuple[Any, ...]], stored_lines: list[StoredLine]
     invoice = Invoice(
         **{name: getattr(row, name) for name in _HEADER_FIELDS},
         supplier=Party(row.name, row.vat_id, row.tax_code, row.iban, row.creditor),
-        lines=tuple(
-            InvoiceLine(
-                kind=stored_line.kind, **{name: getattr(stored_line.line, name) for name in _LINE_FIELDS}
-            )
-            for stored_line in stored_lines
-        ),
+        lines=tuple(map(_as_imported, stored_lines)),
         recipient=msgspec.json.decode(row.recipient, type=Party) if row.recipient else None,
         taxes=msgspec.json.decode(row.taxes or "[]", type=tuple[TaxTotal, ...]),
+        details=_DETAILS.decode(row.details) if row.details else NO_DETAILS,
     )
     source = InvoiceSource(row.source)
     return StoredInvoice(
         row.id, source, row.supplier_id, invoice, tuple(stored_lines), row.file_id, row.file, row.has_original
     )
+
+
+def _as_imported(stored: StoredLine) -> InvoiceLine:
+    """A decided line has the tax key of its file again, since the key of a decision follows from its coding."""
+    line = stored.line
+    values = {name: getattr(line, name) for name in _LINE_FIELDS}
+    if line.origin in (None, Origin.DECISION):
+        values["tax_key"] = stored.printed_key
+    return InvoiceLine(**values, kind=stored.kind, details=stored.details)

@@ -17,7 +17,17 @@ from kontier.store.tables.imports import entry_versions
 from kontier.store.tables.journal import entries, postings
 from kontier.store.tables.ledger import suppliers
 
-_POSTING_FIELDS = ("text", "area", "tax_key", "cost_centre", "gross", "foreign_amount", "currency", "row")
+_POSTING_FIELDS = (
+    "text",
+    "area",
+    "tax_key",
+    "cost_centre",
+    "gross",
+    "foreign_amount",
+    "currency",
+    "row",
+    "tax_case",
+)
 
 
 def add(connection: Connection, new: Sequence[StoredEntry]) -> None:

@@ -97,4 +97,5 @@ def dismiss_rules(connection: Connection, ids: Iterable[int]) -> None:
 
 
 def _rule_as_row(rule: ExpertRule) -> dict[str, Any]:
-    return {**asdict(rule), "topics": "\n".join(rule.topics)}
+    columns = {name: value for name, value in asdict(rule).items() if name != "coding"}
+    return columns | {"topics": "\n".join(rule.topics)}

@@ -1,18 +1,21 @@
 """Reading lines for learning and review, and booking them."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
+import msgspec
 from sqlalchemy import ColumnElement, Connection, Select, Text, bindparam, case, cast, func, select
 
+from kontier.domain.invoice_details import NO_LINE_DETAILS, LineDetails
 from kontier.domain.invoices import LineKind
 from kontier.domain.lines import Booking, Line, Origin
 from kontier.domain.stored import StoredLine
+from kontier.store import codings
 from kontier.store.bulk import select_where_in
 from kontier.store.state import version
-from kontier.store.tables.invoices import invoices, lines
+from kontier.store.tables.invoices import invoices, lines, parts
 from kontier.store.tables.ledger import accounts, suppliers
 
 # Lines, joined with their invoices and suppliers.
@@ -20,6 +23,7 @@ WITH_CONTEXT = lines.join(invoices, lines.c.invoice_id == invoices.c.id).join(
     suppliers, invoices.c.supplier_id == suppliers.c.id
 )
 _ORIGINS: dict[str, Origin | None] = {"": None, **{origin.value: origin for origin in Origin}}
+_DETAILS = msgspec.json.Decoder(LineDetails)
 
 
 def training_lines(connection: Connection) -> list[Line]:
@@ -72,21 +76,31 @@ def _stored_where(
     line_query = _select_lines(lines.c.account)
     width = len(line_query.selected_columns)
     query = line_query.add_columns(
-        *lines.c["kind", "once", "postponed", "batch", "split_from"],
+        *lines.c["kind", "once", "postponed", "batch"],
         invoices.c.supplier_id,
         suppliers.c.creditor,
         invoices.c.currency,
         func.coalesce(accounts.c.name, ""),
+        *lines.c["printed_key", "details"],
     ).outerjoin(accounts, accounts.c.number == lines.c.account)
     rows = list(select_where_in(connection, query, column, values))
+    parts_by_line = codings.read(connection, parts.c.line_id, [row.id for row in rows])
     return [
-        StoredLine(line, LineKind(row[width] or LineKind.ITEM), *row[width + 1 :])
+        StoredLine(
+            line,
+            LineKind(row[width] or LineKind.ITEM),
+            *row[width + 1 : -1],
+            _DETAILS.decode(row.details) if row.details else NO_LINE_DETAILS,
+            parts_by_line.get(line.id, ()),
+        )  # type: ignore[call-arg]
         for line, row in zip(_lines_from_rows(row[:width] for row in rows), rows, strict=True)
     ]
 
 
 def book(connection: Connection, bookings: Iterable[Booking]) -> None:
     """Give lines their accounts, under the revision being made."""
+    bookings = list(bookings)
+    _replace_parts(connection, bookings)
     rows = [
         {
             "line": booking.line_id,
@@ -106,6 +120,23 @@ def book(connection: Connection, bookings: Iterable[Booking]) -> None:
     )
     if rows:
         connection.execute(change.where(lines.c.id == bindparam("line")), rows)
+
+
+def _replace_parts(connection: Connection, bookings: Sequence[Booking]) -> None:
+    """Store the bookings' codings, and drop the parts of lines that move to another account without one."""
+    query = select(lines.c.id, lines.c.account).join_from(parts, lines).distinct()
+    rows = select_where_in(connection, query, parts.c.line_id, [booking.line_id for booking in bookings])
+    accounts_with_parts = {row.id: row.account for row in rows}
+    changed = {
+        booking.line_id: booking.coding or ()
+        for booking in bookings
+        if booking.coding
+        or (
+            booking.line_id in accounts_with_parts
+            and (booking.coding is not None or booking.account != accounts_with_parts[booking.line_id])
+        )
+    }
+    codings.write(connection, parts.c.line_id, changed)
 
 
 def reopen_inferred_lines(connection: Connection, invoice_ids: Iterable[int]) -> None:
@@ -141,6 +172,7 @@ def _select_lines(account: ColumnElement[str]) -> Select[*tuple[Any, ...]]:
         lines.c.account_hint,
         invoices.c.number,
         *lines.c["position", "id", "invoice_id", "origin", "revision"],
+        invoices.c.currency,
     ).select_from(WITH_CONTEXT)
 
 
@@ -157,11 +189,11 @@ def _lines_from_rows(rows: Iterable[Any]) -> list[Line]:
             intern(supplier, supplier), intern(text, text), amount and Decimal(amount), intern(area, area),
             date, intern(account, account), key, centre, rate and Decimal(rate), article,
             quantity and Decimal(quantity), payment, hint, number, position, line_id, invoice_id,
-            _ORIGINS[origin], revision,
+            _ORIGINS[origin], revision, intern(currency, currency),
         )
         for (
             supplier, text, amount, area, date, account, key, centre, rate, article, quantity, payment, hint,
-            number, position, line_id, invoice_id, origin, revision,
+            number, position, line_id, invoice_id, origin, revision, currency,
         ) in rows
     ]
     # fmt: on

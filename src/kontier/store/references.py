@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from sqlalchemy import Connection, case
+from sqlalchemy import Connection, case, select
 
 from kontier.store.bulk import chunks
 from kontier.store.state import start_new_epoch
 from kontier.store.tables import all_tables
-from kontier.store.tables.invoices import lines
+from kontier.store.tables.invoices import lines, parts
 from kontier.store.tables.ledger import suppliers
 
 
@@ -25,6 +25,8 @@ def rename(connection: Connection, holds: Literal["account", "supplier"], names:
             change = column.table.update().values({column: case(chunk, value=column)})
             if column.table is lines:  # an exported line stays as the ledger got it
                 change = change.where(lines.c.batch == 0)
+            if column.table is parts:
+                change = change.where(parts.c.line_id.in_(select(lines.c.id).where(lines.c.batch == 0)))
             connection.execute(change.where(column.in_(chunk)))
         start_new_epoch(connection)
 

@@ -13,7 +13,7 @@ from kontier.store import bulk, journal
 from kontier.store.state import get_setting, put_setting, start_new_epoch, version
 from kontier.store.tables import all_tables
 from kontier.store.tables.imports import entry_versions, files, imports, overwritten, repeats
-from kontier.store.tables.invoices import invoices, lines
+from kontier.store.tables.invoices import invoices, lines, parts
 from kontier.store.tables.journal import entries
 from kontier.store.tables.ledger import accounts, aliases, suppliers
 
@@ -38,10 +38,6 @@ class FileRemoval:
         )
         if rows := [dict(row) for row in self._connection.execute(new_owners).mappings()]:
             self._connection.execute(lines.update().where(lines.c.id == bindparam("line")), rows)
-        whole = lines.alias()
-        file_of_whole = select(whole.c.file_id).where(whole.c.id == lines.c.split_from).scalar_subquery()
-        parts = lines.update().where(lines.c.split_from != 0, lines.c.file_id.in_(self._files))
-        self._connection.execute(parts.values(file_id=file_of_whole))
         staying = (lines.c.invoice_id == invoices.c.id, lines.c.file_id.not_in(self._files))
         kept = invoices.update().where(invoices.c.file_id.in_(self._files), exists().where(*staying))
         self._connection.execute(
@@ -135,7 +131,7 @@ class FileRemoval:
         if table is lines:
             values["revision"] = version(self._connection).revision
             if "amount" in changes:  # parts and exports made since must keep adding up
-                unchanged_since.append(lines.c.whole_amount.is_(None) & (lines.c.batch == 0))
+                unchanged_since.append(~exists().where(parts.c.line_id == lines.c.id) & (lines.c.batch == 0))
         is_the_row = primary == (key if table is accounts else int(key))
         self._connection.execute(table.update().where(is_the_row, *unchanged_since).values(values))
 

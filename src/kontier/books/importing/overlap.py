@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from kontier.books.importing.unnumbered_rows import NonOverlap, UnnumberedRow, outside_overlap
-from kontier.books.master_data.supplier_directory import comparable_text
 from kontier.domain.accounts import Account, current_account
 from kontier.domain.invoices import Invoice, InvoiceLine
 from kontier.domain.lines import Origin
 from kontier.domain.money import cents
+from kontier.domain.names import comparable_text
 from kontier.domain.problems import Problem
 from kontier.domain.stored import InvoiceSource
 from kontier.store.duplicate_lookup import KnownInvoice, KnownLine

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from kontier.books.master_data.supplier_directory import comparable_text, comparable_words
 from kontier.books.paging import page_slice
 from kontier.domain.accounts import Account, current_account
+from kontier.domain.names import comparable_text, comparable_words
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.store import accounts, references
 from kontier.store.database import Store

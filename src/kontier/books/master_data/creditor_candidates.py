@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from kontier.books.master_data.supplier_directory import distinctive_words, is_nameless
+from kontier.books.master_data.supplier_directory import is_nameless
 from kontier.domain.invoices import Party
+from kontier.domain.names import distinctive_words
 
 
 class CreditorCandidates:

@@ -1,41 +1,20 @@
 """Matching parties to suppliers: by tax identifiers first, then by creditor number and name."""
 
-import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 from kontier.domain.invoices import Party
-from kontier.graph.stop_words import ISSUER_STOP_WORDS
+from kontier.domain.names import (
+    comparable_tax_number,
+    comparable_text,
+    comparable_words,
+    distinctive_words,
+    name_stem,
+)
 
-_WORD = re.compile(r"[^\W_]+")
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_COUNTRY_PREFIX = re.compile("^[a-z]{2}(?=.{7})")
 _IDENTIFIERS = ("vat_id", "tax_code", "iban", "creditor")
-
-
-@lru_cache(maxsize=16)
-def comparable_words(text: str) -> Sequence[str]:
-    """A name's words, without what varies between spellings: case, dots, accents."""
-    text = text.replace(".", "").casefold()
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).translate(_UMLAUTS)
-        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
-    return _WORD.findall(text)
-
-
-def comparable_text(text: str) -> str:
-    """A name or number reduced to its letters and digits, for comparing."""
-    return text and ("".join(comparable_words(text)) or text)
-
-
-def name_stem(name: str) -> str:
-    """A `comparable_text` name without its legal form and filler words."""
-    return "".join([word for word in comparable_words(name) if word not in ISSUER_STOP_WORDS])
 
 
 def is_nameless(party: Party) -> bool:
@@ -48,12 +27,6 @@ def share_a_word(first: Party, second: Party) -> bool:
     if is_nameless(first) or is_nameless(second):
         return True
     return bool(distinctive_words(first.name) & distinctive_words(second.name))
-
-
-@lru_cache(maxsize=4096)
-def distinctive_words(name: str) -> frozenset[str]:
-    """A name's words without its legal form and filler words."""
-    return frozenset(comparable_words(name)) - ISSUER_STOP_WORDS
 
 
 class _Keys(NamedTuple):
@@ -72,7 +45,7 @@ class _Keys(NamedTuple):
 
 
 def _keys(party: Party) -> _Keys:
-    vat_id = party.vat_id and _COUNTRY_PREFIX.sub("", comparable_text(party.vat_id))
+    vat_id = comparable_tax_number(party.vat_id)
     names = comparable_text(party.name), name_stem(party.name), " ".join(sorted(comparable_words(party.name)))
     return _Keys(*names, vat_id, comparable_text(party.tax_code), comparable_text(party.iban), party.creditor)
 

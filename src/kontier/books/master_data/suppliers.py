@@ -9,9 +9,9 @@ from sqlalchemy import Connection
 from kontier.books.importing.batch import link_journal
 from kontier.books.importing.master_data import MasterData, load_directory
 from kontier.books.master_data.creditor_candidates import CreditorCandidates
-from kontier.books.master_data.supplier_directory import name_stem
 from kontier.books.master_data.supplier_names import SupplierNames
 from kontier.domain.invoices import Party
+from kontier.domain.names import name_stem
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.stored import Page
 from kontier.domain.suppliers import AccountUse, Supplier

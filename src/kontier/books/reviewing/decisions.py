@@ -1,7 +1,6 @@
 """The parts of a review step, all within the caller's transaction: checking, booking, recording, undoing."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from sqlalchemy import Connection
 
@@ -121,23 +120,13 @@ def undo_step(connection: Connection, step: int, user: str) -> Step:
     _refuse_exported(current.values())
     _refuse_changed(connection, step, recorded, current)
     earlier_states = [record.before for record in recorded if record.before]
-    if split_off_ids := [record.line_id for record in recorded if not record.before]:
-        review.undo_split(
-            connection, earlier_states[0].booking.line_id, earlier_states[0].amount, split_off_ids
-        )
     lines.book(connection, [state.booking for state in earlier_states])
     review.postpone(connection, [state.booking.line_id for state in earlier_states if state.postponed])
     first_line = current[recorded[0].line_id]
     if earlier_states[0].creditor != recorded[0].creditor == first_line.creditor:
         suppliers.set_creditor(connection, first_line.supplier_id, earlier_states[0].creditor)
     after = _reopen_inferred_siblings(connection, current)
-    removed_parts = [
-        replace(current[line_id], line=replace(current[line_id].line, account=""))
-        for line_id in split_off_ids
-    ]
-    changes = [
-        LineChange(Action.UNDO, current[stored.line.id], stored) for stored in (*after, *removed_parts)
-    ]
+    changes = [LineChange(Action.UNDO, current[stored.line.id], stored) for stored in after]
     return Step(trail.record(connection, changes, user, undoes=step), tuple(after))
 
 

@@ -10,9 +10,9 @@ from kontier.books.reviewing.decisions import get_line
 from kontier.domain.files import Source
 from kontier.domain.imports import ImportedFile
 from kontier.domain.invoices import Invoice
+from kontier.domain.money import is_amount
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.progress import silent
-from kontier.domain.review import is_amount
 from kontier.domain.stored import InvoiceSource, LineFilter, LineState, Page, StoredInvoice, StoredLine
 from kontier.formats.reading import SCAN_FORMATS, read_all
 from kontier.formats.sources import Given

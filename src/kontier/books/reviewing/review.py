@@ -6,7 +6,6 @@ import datetime
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
@@ -21,18 +20,10 @@ from kontier.books.reviewing.decisions import (
 )
 from kontier.books.reviewing.queue import Queue
 from kontier.domain.choices import one_of
+from kontier.domain.coding import Part, split_amounts
 from kontier.domain.lines import Booking, Line
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
-from kontier.domain.review import (
-    Acceptance,
-    Action,
-    Part,
-    Period,
-    QueuedLine,
-    Step,
-    TrailEntry,
-    split_amounts,
-)
+from kontier.domain.review import Acceptance, Action, Period, QueuedLine, Step, TrailEntry
 from kontier.domain.stored import LineFilter, Page
 from kontier.domain.suggestions import Advice
 from kontier.store import invoices, lines, links, review, suppliers, trail
@@ -175,15 +166,9 @@ class Review:
                 raise InputError("split.no_amount", line=line_id)
             numbers = [part.account.strip() for part in parts]
             require_open_accounts(connection, filter(None, numbers))
-            part_ids = review.split_line(connection, line_id, split_amounts(whole.line.amount, list(parts)))
-            bookings = [
-                build_booking(
-                    replace(whole.line, id=part_id), number, advice, part.tax_key, part.cost_centre, once=once
-                )
-                for part_id, number, part in zip(part_ids, numbers, parts, strict=True)
-            ]
-            lines.book(connection, bookings)
-            before = {**dict.fromkeys(part_ids), line_id: whole}
+            split_amounts(whole.line.amount, parts)
+            lines.book(connection, [Booking(line_id, numbers[0], coding=tuple(parts))])
+            before = {line_id: whole}
             taken = record_step(connection, before, Action.SPLIT, user, {line_id: advice})
         return self._reconcile_after(taken)
 

@@ -1,6 +1,6 @@
 """Finds the words of a text that are worth pointing out to a reviewer."""
 
-from kontier.graph.stop_words import ISSUER_STOP_WORDS, STOP_WORDS
+from kontier.domain.stop_words import ISSUER_STOP_WORDS, STOP_WORDS
 from kontier.graph.topics import phrase
 
 _MIN_LETTERS = 2

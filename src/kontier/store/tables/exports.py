@@ -28,3 +28,12 @@ batch_files = Table(
 
 # The creditor numbers that a batch told the ledger about.
 batch_creditors = Table("batch_creditors", metadata, foreign_key("batch_id", "batches.id"), text("creditor"))
+
+# Each document's entry as it went out.
+batch_entries = Table(
+    "batch_entries",
+    metadata,
+    foreign_key("batch_id", "batches.id"),
+    foreign_key("invoice_id", "invoices.id"),
+    text("entry"),  # JSON
+)

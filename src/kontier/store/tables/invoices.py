@@ -22,6 +22,9 @@ invoices = Table(
     Column("gross", DecimalText),
     text("recipient"),  # JSON
     text("taxes"),  # JSON
+    text("details"),  # JSON
+    text("iban"),  # the first of the details' IBANs
+    text("link", index=True),  # its kind, if it refers to other documents or they to it
 )
 
 lines = Table(
@@ -46,9 +49,19 @@ lines = Table(
     flag("once"),  # booked, but not learned from
     flag("postponed"),
     integer("batch"),  # the batch that exported it, or 0
-    integer("split_from"),  # the line that it was split from
-    Column("whole_amount", DecimalText),  # its amount before it was split
     Column("revision", Integer, nullable=False, index=True),
+    text("printed_key"),  # the tax key that a received invoice's file gave
+    text("details"),  # JSON
+)
+
+# The coding of a line that needs more than the line's own columns, which then repeat its largest part.
+parts = Table(
+    "parts",
+    metadata,
+    foreign_key("line_id", "lines.id"),
+    integer("position"),
+    text("account", index=True, holds="account"),
+    text("details"),  # JSON
 )
 
 IS_RECEIVED = invoices.c.source.in_(

@@ -32,4 +32,5 @@ postings = Table(
     Column("foreign_amount", DecimalText),
     text("currency"),
     integer("row"),
+    text("tax_case"),
 )

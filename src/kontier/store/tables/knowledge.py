@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Date, Table, Text
 
-from kontier.store.tables.schema import DecimalText, allocated_id, flag, metadata, text
+from kontier.store.tables.schema import DecimalText, allocated_id, flag, foreign_key, integer, metadata, text
 
 topic_choices = Table(
     "topic_choices",
@@ -30,4 +30,14 @@ expert_rules = Table(
     text("author"),
     Column("created", Date),
     flag("dismissed"),
+)
+
+# The coding of a rule that gives more than an account.
+rule_parts = Table(
+    "rule_parts",
+    metadata,
+    foreign_key("rule_id", "expert_rules.id"),
+    integer("position"),
+    text("account", holds="account"),
+    text("details"),  # JSON
 )

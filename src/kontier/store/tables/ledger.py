@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Table, Text
 
-from kontier.store.tables.schema import allocated_id, flag, foreign_key, integer, metadata, text
+from kontier.store.tables.schema import DecimalText, allocated_id, flag, foreign_key, integer, metadata, text
 
 accounts = Table(
     "accounts",
@@ -13,6 +13,8 @@ accounts = Table(
     flag("closed"),
     text("successor", holds="account"),
     integer("file_id"),
+    text("kind"),
+    Column("deductible", DecimalText),
 )
 
 # Names are distinct. Invoices that name no supplier belong to the one whose name is empty.

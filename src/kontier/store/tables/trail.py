@@ -29,4 +29,6 @@ trail = Table(
     text("advice"),  # JSON
     text("before"),  # JSON
     Column("undoes", Integer, nullable=False, server_default="0", index=True),
+    text("coding"),  # JSON: the line's parts after the step
+    text("handling"),  # JSON: what the step made of the whole document
 )

@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from kontier.domain.review import Part, QueuedLine, Step, TrailEntry
+from kontier.domain.coding import Part
+from kontier.domain.review import QueuedLine, Step, TrailEntry
 from kontier.domain.stored import Page
 from kontier.web.api.values import (
     Amount,

@@ -10,7 +10,7 @@ from fastapi import Depends, Path, Query
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from kontier.books.importing.input_limits import CELL_CHARACTERS
-from kontier.domain.review import is_amount
+from kontier.domain.money import is_amount
 from kontier.domain.stored import LineFilter, Page
 
 T = TypeVar("T")

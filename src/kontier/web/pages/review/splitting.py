@@ -5,8 +5,8 @@ from decimal import Decimal
 
 from fastapi import APIRouter, Response
 
+from kontier.domain.coding import Part, split_amounts
 from kontier.domain.problems import InputError
-from kontier.domain.review import Part, split_amounts
 from kontier.web.dependencies import CLIENT_PATH, FormFields, UserName
 from kontier.web.pages.form_values import read_rows
 from kontier.web.pages.localizer import PageLocalizer

@@ -1,0 +1,186 @@
+"""Gathering from the books what posting needs, and posting stored documents with it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+
+from sqlalchemy import Connection
+
+from kontier.books.posting.client_chart import load_chart
+from kontier.books.posting.precedents import Precedents
+from kontier.books.posting.profile_inference import load_profile
+from kontier.domain.charts import AccountKind
+from kontier.domain.coding import Coding
+from kontier.domain.documents import UNHANDLED, Document, PostedDocument
+from kontier.domain.entries import DocumentState
+from kontier.domain.flags import Settlement
+from kontier.domain.invoice_details import DocumentKind
+from kontier.domain.invoices import Invoice
+from kontier.domain.journal import ledger_number
+from kontier.domain.lines import Origin
+from kontier.domain.profile import ClientProfile
+from kontier.domain.stored import InvoiceSource, StoredInvoice
+from kontier.posting.document_flags import LASTING_CODES
+from kontier.posting.entry import NO_FALLBACKS, Fallbacks
+from kontier.posting.supplier_documents import SupplierDocuments
+from kontier.store import accounts, documents, invoices
+
+_NO_TRIALS: Mapping[int, Coding] = {}
+
+
+class Poster:
+    """Posts documents as the books stand within one transaction. `client` overrides the stored profile."""
+
+    def __init__(
+        self, connection: Connection, client: ClientProfile | None = None, fallbacks: Fallbacks = NO_FALLBACKS
+    ) -> None:
+        self._connection, self._fallbacks = connection, fallbacks
+        self.client = client or load_profile(connection)
+        self.chart = load_chart(connection, self.client)
+        self._precedents = Precedents(connection, self.client, self.chart)
+
+    def posted(
+        self, invoice_ids: Iterable[int], trials: Mapping[int, Coding] = _NO_TRIALS
+    ) -> list[PostedDocument]:
+        """These stored documents with their entries. `trials` are codings to try, by line id."""
+        return self.posted_invoices(invoices.by_ids(self._connection, invoice_ids), trials)
+
+    def posted_invoices(
+        self, asked: Sequence[StoredInvoice], trials: Mapping[int, Coding] = _NO_TRIALS
+    ) -> list[PostedDocument]:
+        """Like `posted`, for invoices at hand. One that is not stored has a negative id, and so have its lines."""
+        by_id, by_supplier = self.documents(asked, trials)
+        return [
+            PostedDocument(stored, group.state(document), group.entry(document), document.handling)
+            for stored in asked
+            for document, group in [(by_id[stored.id], by_supplier[stored.supplier_id])]
+        ]
+
+    def documents(
+        self,
+        asked: Sequence[StoredInvoice],
+        trials: Mapping[int, Coding] = _NO_TRIALS,
+        *,
+        with_deposits: bool = False,
+    ) -> tuple[dict[int, Document], dict[int, SupplierDocuments]]:
+        """These invoices and all that bear on them, as documents by id and as groups by supplier id."""
+        everything = [*asked, *self._related(asked, with_deposits)]
+        ids = [stored.id for stored in everything]
+        handling, in_journal = (
+            documents.handling(self._connection, ids),
+            documents.in_journal(self._connection, ids),
+        )
+        exported = documents.exported_entries(self._connection, filter(None, map(_exported_id, everything)))
+        known_ibans = self._known_ibans(everything)
+        by_id, by_supplier = {}, defaultdict(list)
+        for stored in everything:
+            codings = tuple(trials.get(line.line.id, line.coding) for line in stored.lines)
+            by_id[stored.id] = Document(
+                stored.id,
+                self._as_printed(stored),
+                tuple(line.line.id for line in stored.lines),
+                codings,
+                stored.source,
+                handling.get(stored.id, UNHANDLED),
+                _sent(stored, stored.id in in_journal),
+                exported.get(stored.id),
+                self._precedents.of(
+                    stored.supplier_id, {part.account for coding in codings for part in coding}
+                ),
+                frozenset(known_ibans[stored.supplier_id]),
+                self._lasting_answers,
+            )
+            by_supplier[stored.supplier_id].append(by_id[stored.id])
+        groups = {
+            supplier_id: SupplierDocuments(group, self.client, self.chart, self._fallbacks)
+            for supplier_id, group in by_supplier.items()
+        }
+        return by_id, groups
+
+    def _related(self, asked: Sequence[StoredInvoice], with_deposits: bool) -> list[StoredInvoice]:
+        """The documents that refer to others, those that they name, and any with the same number."""
+        connection, supplier_ids = self._connection, {stored.supplier_id for stored in asked}
+        wanted = documents.referring_ids(connection, supplier_ids)
+        if wanted or with_deposits or any(_may_settle_deposits(stored.invoice) for stored in asked):
+            wanted |= documents.booked_on_ids(connection, supplier_ids, self._advance_accounts)
+        asked_ids = {stored.id for stored in asked}
+        related = invoices.by_ids(connection, wanted - asked_ids)
+        numbers = {pair for stored in (*asked, *related) for pair in _numbers_named(stored)}
+        named = documents.numbered_ids(connection, numbers) - wanted - asked_ids
+        return related + invoices.by_ids(connection, named)
+
+    def _known_ibans(self, stored_invoices: Sequence[StoredInvoice]) -> Mapping[int, set[str]]:
+        """By supplier id: the one in its master data, those that a person confirmed, and those paid before."""
+        known = defaultdict(set)
+        for stored in stored_invoices:
+            known[stored.supplier_id].update(filter(None, [stored.invoice.supplier.iban]))
+        others = {
+            (stored.supplier_id, iban)
+            for stored in stored_invoices
+            for iban in stored.invoice.details.ibans[:1]
+            if iban not in known[stored.supplier_id]
+        }
+        if others:
+            supplier_ids, ibans = map(set, zip(*others, strict=True))
+            confirmed = {
+                (supplier, answer.subject)
+                for supplier, answer in self._answers
+                if answer.code == "changed_iban"
+            }
+            for supplier_id, iban in confirmed | documents.ibans_paid_before(
+                self._connection, supplier_ids, ibans
+            ):
+                known[supplier_id].add(iban)
+        return known
+
+    def _as_printed(self, stored: StoredInvoice) -> Invoice:
+        """A ledger's row that has neither a tax key nor an automatic account was booked without VAT."""
+        invoice = stored.invoice
+        if stored.source is not InvoiceSource.JOURNAL or not self.chart.has_tax_keys:
+            return invoice
+        lines = (
+            line
+            if line.tax_key or self.chart.traits(line.account).automatic
+            else replace(line, vat_rate=Decimal(0))
+            for line in invoice.lines
+        )
+        return replace(invoice, lines=tuple(lines))
+
+    @cached_property
+    def _answers(self) -> list[tuple[int, Settlement]]:
+        return documents.settlements(self._connection)
+
+    @cached_property
+    def _lasting_answers(self) -> frozenset[Settlement]:
+        return frozenset(answer for _, answer in self._answers if answer.code in LASTING_CODES)
+
+    @cached_property
+    def _advance_accounts(self) -> Collection[str]:
+        numbers = accounts.chart(self._connection)
+        return [number for number in numbers if self.chart.traits(number).kind is AccountKind.ADVANCE]
+
+
+def _exported_id(stored: StoredInvoice) -> int:
+    return stored.id if any(line.batch for line in stored.lines) else 0
+
+
+def _sent(stored: StoredInvoice, in_journal: bool) -> DocumentState | None:
+    """An invoice is in the ledger too if a later history has booked its lines."""
+    if in_journal or any(line.line.origin not in (None, Origin.DECISION) for line in stored.lines):
+        return DocumentState.IN_LEDGER
+    return DocumentState.EXPORTED if _exported_id(stored) else None
+
+
+def _may_settle_deposits(invoice: Invoice) -> bool:
+    return bool(invoice.details.prepaid) or invoice.details.kind is DocumentKind.FINAL
+
+
+def _numbers_named(stored: StoredInvoice) -> set[tuple[int, str]]:
+    """A printed invoice's own number and those of its references, also as a ledger would have them."""
+    if stored.source not in (InvoiceSource.DOCUMENT, InvoiceSource.MANUAL):
+        return set()
+    named = [reference.number for reference in stored.invoice.details.references]
+    spellings = {spelling for number in named for spelling in (number, ledger_number(number), number.upper())}
+    return {(stored.supplier_id, number) for number in (stored.invoice.number, *spellings) if number}

@@ -1,0 +1,1 @@
+"""Charts of accounts, tax keys and legal limits, as data."""

@@ -1,0 +1,67 @@
+"""The flags that arise from the accounts which a document's lines are coded to."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from kontier.domain.charts import AccountKind, Chart
+from kontier.domain.documents import Document
+from kontier.domain.entries import TaxedAmount
+from kontier.domain.flags import CONFIRMABLE, Flag
+from kontier.domain.invoices import InvoiceLine, LineKind
+from kontier.domain.money import cents
+from kontier.domain.problems import Problem
+from kontier.domain.profile import ClientProfile
+from kontier.domain.tax import TaxKind
+
+
+def coding_flags(
+    document: Document, items: Sequence[TaxedAmount], client: ClientProfile, chart: Chart
+) -> Iterator[Flag]:
+    """The doubts about each item's account. The items are in the ledger's currency."""
+    day = document.invoice.date
+    positions = {line_id: position for position, line_id in enumerate(document.line_ids, 1)}
+    for item in items:
+        if not (item.allocation.account and item.net):
+            continue
+        account, position = item.allocation.account, positions[item.line_id]
+        kind, limit = chart.traits(account, day).kind, chart.limits(day).low_value
+        flag = _vat_flag(item, position, document, chart)
+        if kind is AccountKind.VAT and client.deductible == 0:
+            flag = Flag(Problem("flag.vat_account", line=position, account=account), account, CONFIRMABLE)
+        price = unit_cost(document.invoice.lines[position - 1], item.cost)
+        if not flag and kind is AccountKind.LOW_VALUE_ASSET and limit and price > limit:
+            problem = Problem(
+                "flag.above_low_value", line=position, account=account, price=price, limit=limit
+            )
+            flag = Flag(problem, f"{position} {account}", CONFIRMABLE)
+        if flag:
+            yield replace(flag, line_id=item.line_id)
+
+
+def unit_cost(line: InvoiceLine, cost: Decimal) -> Decimal:
+    """What one piece of a line costs, given what all of it does. A charge or discount has no pieces."""
+    if line.kind not in (LineKind.ITEM, LineKind.TOTALS_ONLY):
+        return Decimal(0)
+    return cents(cost / max(abs(line.quantity or 1), 1))
+
+
+def _vat_flag(item: TaxedAmount, position: int, document: Document, chart: Chart) -> Flag | None:
+    """A flag where the ledger cannot be made to tax this account as the invoice demands."""
+    allocation, treatment, day = item.allocation, item.allocation.treatment, document.invoice.date
+    if not (treatment and chart.has_tax_keys) or allocation.tax_key:
+        return None
+    shares = {treatment.deductible} if treatment.deductible in (0, 1) else {Decimal(0), Decimal(1)}
+    if all(
+        chart.key_for(replace(treatment, deductible=share), allocation.account, day) is not None
+        for share in shares
+    ):
+        return None
+    traits = chart.traits(allocation.account, day)
+    named = {"line": position, "account": allocation.account, "kind": treatment.kind, "rate": treatment.rate}
+    if traits.automatic or traits.takes_no_vat:
+        return Flag(Problem("flag.account_contradicts_vat", **named))
+    return Flag(
+        Problem("flag.no_tax_key", **named),
+        treatments=(replace(treatment, deductible=Decimal(0)),) if treatment.kind is TaxKind.DOMESTIC else (),
+    )

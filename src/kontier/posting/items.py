@@ -1,0 +1,99 @@
+"""Dividing a document's lines into items of whole cents, each with its account and VAT."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from kontier.domain.coding import Part, part_amounts
+from kontier.domain.documents import Document
+from kontier.domain.entries import Allocation, TaxedAmount
+from kontier.domain.flags import Flag
+from kontier.domain.invoices import Invoice
+from kontier.domain.money import apportion, cents, infer_vat_rate, rounded_in_turn
+from kontier.posting.treatments import TreatmentChoice, TreatmentChooser
+
+
+@dataclass(frozen=True, slots=True)
+class CodedPart:
+    """One part of one line, with its net amount and the treatment chosen for it."""
+
+    line_id: int
+    position: int
+    description: str
+    part: Part
+    net: Decimal
+    choice: TreatmentChoice
+
+    @property
+    def flag(self) -> Flag | None:
+        """The doubt about its treatment, pointing at its line."""
+        return self.choice.flag and replace(self.choice.flag, line_id=self.line_id)
+
+
+def coded_parts(document: Document, chooser: TreatmentChooser) -> list[CodedPart]:
+    """Every part of every line that has an amount. An open line counts as one part without an account."""
+    invoice = document.invoice
+    common = _common_rate(invoice)
+    rates = [common if line.vat_rate is None else line.vat_rate for line in invoice.lines]
+    nets = _line_nets(invoice, rates)
+    coded = []
+    for index, (line, line_id) in enumerate(zip(invoice.lines, document.line_ids, strict=True)):
+        coding = document.codings[index] or (Part(),)
+        amounts = apportion(nets[index], part_amounts(line.amount, coding)) if line.amount else [nets[index]]
+        for part, net in zip(coding, amounts, strict=False):
+            choice = chooser.choose(line, rates[index], part, index + 1)
+            choice = choice if net else replace(choice, flag=None)
+            coded.append(CodedPart(line_id, index + 1, line.description, part, net, choice))
+    return coded
+
+
+def taxed_items(parts: Sequence[CodedPart]) -> list[TaxedAmount]:
+    """The parts with the VAT that their rates give, in the invoice's currency."""
+    by_rate = defaultdict(list)
+    for index, coded in enumerate(parts):
+        treatment = coded.choice.treatment
+        by_rate[treatment and (treatment.rate, treatment.is_self_assessed)].append(index)
+    vats = dict.fromkeys(range(len(parts)), cents(Decimal(0)))
+    for taxed, indexes in by_rate.items():
+        # Neighbours share their rounding, so each account's VAT is at most a cent off its exact value.
+        indexes.sort(key=lambda index: parts[index].part.account)
+        exact = [parts[index].net * (taxed[0] if taxed else 0) / 100 for index in indexes]
+        vats.update(zip(indexes, rounded_in_turn(exact), strict=True))
+    return [_item(coded, vats[index]) for index, coded in enumerate(parts)]
+
+
+def _item(coded: CodedPart, vat: Decimal) -> TaxedAmount:
+    part = coded.part
+    allocation = Allocation(
+        part.account,
+        coded.choice.treatment,
+        coded.choice.tax_key,
+        part.cost_centre or "",
+        part.second_cost_centre or "",
+        part.booking_text or "",
+        part.accrual,
+    )
+    return TaxedAmount(allocation, coded.net, vat, coded.net, vat, coded.description, coded.line_id)
+
+
+def _common_rate(invoice: Invoice) -> Decimal | None:
+    """The one rate that the invoice's totals leave for lines without their own."""
+    rates = {total.rate for total in invoice.taxes}
+    if rates or invoice.gross is None or any(line.vat_rate is not None for line in invoice.lines):
+        return rates.pop() if len(rates) == 1 else None
+    net = sum(_amounts(invoice), Decimal(0))
+    return infer_vat_rate(net, invoice.gross - net)
+
+
+def _line_nets(invoice: Invoice, rates: Sequence[Decimal | None]) -> dict[int, Decimal]:
+    """Each line in cents, such that the lines of each rate add up to their rounded sum."""
+    amounts, nets = list(_amounts(invoice)), {}
+    for rate in set(rates):
+        indexes = [index for index, own_rate in enumerate(rates) if own_rate == rate]
+        nets.update(zip(indexes, rounded_in_turn([amounts[index] for index in indexes]), strict=True))
+    return nets
+
+
+def _amounts(invoice: Invoice) -> Iterator[Decimal]:
+    return (line.amount or Decimal(0) for line in invoice.lines)

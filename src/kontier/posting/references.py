@@ -1,0 +1,187 @@
+"""Finding which of a supplier's documents belong together: corrections, deposits and complements."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from kontier.domain.documents import Document
+from kontier.domain.invoice_details import DocumentKind, InvoiceReference
+from kontier.domain.journal import ledger_number
+from kontier.domain.stored import InvoiceSource
+
+COMPLEMENT_WITHIN = datetime.timedelta(90)
+"""How far the date of a complement without a usable reference may lie from its invoice's."""
+
+_PRINTED = (InvoiceSource.DOCUMENT, InvoiceSource.MANUAL)
+
+
+def comparable_number(number: str) -> str:
+    """An invoice number as it is compared with references and with the ledger's numbers."""
+    return (ledger_number(number) or number).casefold()
+
+
+def in_order(document: Document) -> tuple[datetime.date, int]:
+    """Sorts documents by date, and then as they arrived."""
+    return document.invoice.date or datetime.date.min, document.id
+
+
+class References:
+    """An index over one supplier's documents, those that only the ledger has included."""
+
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self.documents = sorted(documents, key=in_order)
+        self._by_number: dict[str, list[Document]] = defaultdict(list)
+        for document in self.documents:
+            if document.invoice.number:
+                self._by_number[comparable_number(document.invoice.number)].append(document)
+
+    def named_by(self, document: Document) -> list[Document]:
+        """The documents that this one's references name, as far as the books hold them."""
+        named = (self._resolve(reference, document) for reference in document.invoice.details.references)
+        return list({other.id: other for other in named if other}.values())
+
+    def corrected_by(self, correction: Document) -> Document | None:
+        """The earlier version of an invoice: the one that a correction names, or one with the same number."""
+        return self._corrections.get(correction.id)
+
+    def correction_of(self, original: Document) -> Document | None:
+        """The later version of an invoice, unless a person has excluded it."""
+        return self._corrected.get(original.id)
+
+    def earlier_versions(self, document: Document) -> list[Document]:
+        """The versions that a document corrects, directly or through others, the latest first."""
+        versions: list[Document] = []
+        while (
+            earlier := self.corrected_by(versions[-1] if versions else document)
+        ) and earlier not in versions:
+            versions.append(earlier)
+        return versions
+
+    def latest_version(self, document: Document) -> Document:
+        """A document's last correction, or itself."""
+        later = (other for other in reversed(self.documents) if document in self.earlier_versions(other))
+        return next(later, document) if self.correction_of(document) else document
+
+    @staticmethod
+    def may_precede(other: Document, source: Document) -> bool:
+        """Whether one document can be earlier than another. A ledger may have booked it on a later day."""
+        same_kind = (_kind(other), other.invoice.credit_note) == (_kind(source), source.invoice.credit_note)
+        if same_kind and other.invoice.number == source.invoice.number:
+            return in_order(other) < in_order(source)
+        return other.source is InvoiceSource.JOURNAL or in_order(other)[0] <= (
+            source.invoice.date or datetime.date.max
+        )
+
+    def complemented_by(self, complement: Document) -> Document | None:
+        """The supplier's invoice that a VAT complement belongs to."""
+        return self._complements.get(complement.id)
+
+    def complement_of(self, invoice: Document) -> Document | None:
+        """The VAT complement of a supplier's invoice."""
+        return self._complemented.get(invoice.id)
+
+    def _resolve(self, reference: InvoiceReference, source: Document) -> Document | None:
+        """Numbers start again each year, so without a date the latest one up to the source's day is meant."""
+        others = [
+            other
+            for other in self._by_number.get(comparable_number(reference.number), ())
+            if other.id != source.id and _kind(other) is not DocumentKind.COMPLEMENT
+        ]
+        if reference.date:
+            others = [other for other in others if in_order(other)[0].year in (1, reference.date.year)]
+            others = [other for other in others if other.invoice.date == reference.date] or others
+        if _kind(source) is not DocumentKind.COMPLEMENT:
+            others = [other for other in others if self.may_precede(other, source)]
+        invoices = [other for other in others if not other.invoice.credit_note] or others
+        return invoices[-1] if invoices else None
+
+    @cached_property
+    def _corrections(self) -> dict[int, Document]:
+        originals: dict[int, Document] = {}
+        latest_version: dict[int, Document] = {}
+        for document in self.documents:
+            named = self.named_by(document) if is_full_correction(document) else []
+            original = named[0] if named else self._same_number_before(document)
+            if original and not document.handling.exclusion:
+                # A second correction of one invoice takes the first correction's place.
+                originals[document.id] = latest_version.get(original.id, original)
+                latest_version[original.id] = latest_version[originals[document.id].id] = document
+        return originals
+
+    @cached_property
+    def _corrected(self) -> dict[int, Document]:
+        pairs = ((self._corrections.get(document.id), document) for document in self.documents)
+        return {original.id: correction for original, correction in pairs if original}
+
+    def _same_number_before(self, document: Document) -> Document | None:
+        def identity(other: Document) -> object:
+            invoice = other.invoice
+            booked_as = (
+                _kind(other) if _kind(other) in (DocumentKind.COMPLEMENT, DocumentKind.PRO_FORMA) else None
+            )
+            return invoice.number, in_order(other)[0].year, invoice.credit_note, invoice.net < 0, booked_as
+
+        earlier = [
+            other
+            for other in self._by_number.get(comparable_number(document.invoice.number), ())
+            if in_order(other) < in_order(document)
+            and other.source in _PRINTED
+            and not other.handling.exclusion
+        ]
+        twins = [other for other in earlier if identity(other) == identity(document)]
+        return twins[-1] if twins and document.source in _PRINTED else None
+
+    @cached_property
+    def _complements(self) -> dict[int, Document]:
+        pairs: dict[int, Document] = {}
+        waiting = [
+            d for d in self.documents if _kind(d) is DocumentKind.COMPLEMENT and not d.handling.exclusion
+        ]
+        for complement in waiting:
+            if named := [other for other in self.named_by(complement) if not other.handling.exclusion]:
+                pairs[complement.id] = named[0]
+        taken = {invoice.id for invoice in pairs.values()}
+        for complement in waiting:
+            fitting = [
+                other
+                for other in self.documents
+                if other.id not in taken and _may_complement(complement, other)
+            ]
+            if complement.id not in pairs and fitting:
+                pairs[complement.id] = min(
+                    fitting, key=lambda other: abs(in_order(complement)[0] - in_order(other)[0])
+                )
+                taken.add(pairs[complement.id].id)
+        return pairs
+
+    @cached_property
+    def _complemented(self) -> dict[int, Document]:
+        pairs = ((self._complements.get(document.id), document) for document in reversed(self.documents))
+        return {invoice.id: complement for invoice, complement in pairs if invoice}
+
+
+def is_full_correction(document: Document) -> bool:
+    """Whether a document may take an invoice's place. A negative correction only takes something back."""
+    return _kind(document) is DocumentKind.CORRECTION and document.invoice.net >= 0
+
+
+def _kind(document: Document) -> DocumentKind:
+    return document.invoice.details.kind
+
+
+def _may_complement(complement: Document, other: Document) -> bool:
+    """Whether an invoice without VAT has a complement's amount and about its date."""
+    invoice = other.invoice
+    if (
+        _kind(other) is DocumentKind.COMPLEMENT
+        or other.handling.exclusion
+        or other.source not in (*_PRINTED, InvoiceSource.TABLE)
+    ):
+        return False
+    near = abs(in_order(complement)[0] - in_order(other)[0]) <= COMPLEMENT_WITHIN
+    same_amount = invoice.net == complement.invoice.net and invoice.currency in (
+        "",
+        complement.invoice.currency,
+    )
+    return near and same_amount and not any(line.vat_rate for line in invoice.lines)

@@ -1,0 +1,108 @@
+"""Summing items into postings, and postings into the rows of a balanced entry."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from kontier.domain.charts import AccountPurpose, Chart
+from kontier.domain.entries import Allocation, EntryRow, RowRole, TaxedAmount
+from kontier.domain.money import cents
+
+_ZERO = Decimal("0.00")
+
+
+def divided(amount: TaxedAmount, share: Decimal) -> tuple[TaxedAmount, TaxedAmount]:
+    """An amount's share in cents, and the rest."""
+    first = _with_amounts(amount, [cents(value * share) for value in _amounts(amount)])
+    return first, _with_amounts(
+        amount, [a - b for a, b in zip(_amounts(amount), _amounts(first), strict=True)]
+    )
+
+
+def negated(amount: TaxedAmount) -> TaxedAmount:
+    """An amount with its sign turned."""
+    return _with_amounts(amount, [_ZERO - value for value in _amounts(amount)])
+
+
+def postings_of(items: Iterable[TaxedAmount], *, vat_from_gross: bool) -> list[TaxedAmount]:
+    """The items' sums by allocation, with a partly deductible one cut in two.
+
+    DATEV takes a gross amount and works the VAT out itself. With `vat_from_gross` the postings show just that
+    result, so that a cent by which it differs from the printed VAT is part of the cost here too.
+    """
+    grouped: dict[Allocation, list[TaxedAmount]] = defaultdict(list)
+    for item in items:
+        grouped[item.allocation].append(item)
+    postings = [posting for group in grouped.values() for posting in _by_deduction(_summed(group))]
+    postings = list(map(_as_ledger_computes, postings)) if vat_from_gross else postings
+    return [posting for posting in postings if posting.net or posting.vat]
+
+
+def cost_and_vat_rows(
+    postings: Sequence[TaxedAmount], chart: Chart, *, split_payment: bool
+) -> list[EntryRow]:
+    """One row per account, treatment and cost centre, and then one per VAT account and rate."""
+    sums: dict[EntryRow, Decimal] = defaultdict(Decimal)
+    for posting in postings:
+        allocation = posting.allocation
+        centres = allocation.cost_centre, allocation.second_cost_centre
+        row = EntryRow(
+            allocation.account, RowRole.COST, _ZERO, posting.description, allocation.treatment, *centres
+        )
+        sums[row] += posting.cost
+    for posting in postings:
+        if treatment := posting.allocation.treatment:
+            shown = replace(treatment, deductible=None)
+            owed = posting.vat if treatment.is_self_assessed or split_payment else _ZERO
+            for purpose, role, amount in (
+                (AccountPurpose.INPUT_VAT, RowRole.INPUT_VAT, posting.input_vat),
+                (AccountPurpose.OUTPUT_VAT, RowRole.OUTPUT_VAT, -owed),
+            ):
+                if amount:
+                    sums[EntryRow(chart.account_for(purpose, treatment), role, _ZERO, "", shown)] += amount
+    return [replace(row, amount=amount) for row, amount in sums.items() if amount]
+
+
+def _summed(items: Sequence[TaxedAmount]) -> TaxedAmount:
+    first = items[0]
+    descriptions = dict.fromkeys(filter(None, (item.description for item in items)))
+    sums = [sum(values, _ZERO) for values in zip(*map(_amounts, items), strict=True)]
+    text = first.allocation.booking_text or "; ".join(descriptions)
+    return replace(
+        _with_amounts(first, sums), description=text, line_id=first.line_id if len(items) == 1 else 0
+    )
+
+
+def _by_deduction(posting: TaxedAmount) -> Iterator[TaxedAmount]:
+    treatment = posting.allocation.treatment
+    if not treatment or treatment.deductible in (None, 0, 1):
+        yield posting
+        return
+    for part, share in zip(
+        divided(posting, treatment.deductible or _ZERO), (Decimal(1), Decimal(0)), strict=True
+    ):
+        yield replace(
+            part, allocation=replace(posting.allocation, treatment=replace(treatment, deductible=share))
+        )
+
+
+def _as_ledger_computes(posting: TaxedAmount) -> TaxedAmount:
+    treatment = posting.allocation.treatment
+    if not (treatment and treatment.is_declared):
+        return posting
+    if treatment.is_self_assessed:
+        return replace(posting, vat=cents(posting.net * treatment.rate / 100))
+    net = cents(posting.gross * 100 / (100 + treatment.rate))
+    return replace(posting, net=net, vat=posting.gross - net)
+
+
+def _amounts(amount: TaxedAmount) -> tuple[Decimal, ...]:
+    return amount.net, amount.vat, amount.invoiced_net, amount.invoiced_vat
+
+
+def _with_amounts(amount: TaxedAmount, values: Sequence[Decimal]) -> TaxedAmount:
+    net, vat, invoiced_net, invoiced_vat = values
+    return TaxedAmount(
+        amount.allocation, net, vat, invoiced_net, invoiced_vat, amount.description, amount.line_id
+    )

@@ -1,0 +1,150 @@
+"""What is stored about documents beyond their printed facts, and finding those that belong together."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+
+import msgspec
+from sqlalchemy import Connection, exists, select
+
+from kontier.domain.documents import UNHANDLED, Handling
+from kontier.domain.entries import Entry
+from kontier.domain.flags import Settlement
+from kontier.domain.invoice_details import DocumentKind
+from kontier.store import bulk
+from kontier.store.state import as_json
+from kontier.store.tables.documents import documents, matches
+from kontier.store.tables.exports import batch_entries
+from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
+from kontier.store.tables.journal import entries
+
+_DEPOSIT = "deposit"
+_PLAIN_FIELDS = ("exclusion", "note", "question", "exchange_rate", "paid_from")
+_SETTLEMENTS = msgspec.json.Decoder(tuple[Settlement, ...])
+_HAS_LEFT = exists().where(lines.c.invoice_id == invoices.c.id, lines.c.batch != 0) | exists().where(
+    entries.c.invoice_id == invoices.c.id
+)
+
+
+def handling(connection: Connection, invoice_ids: Collection[int]) -> dict[int, Handling]:
+    """What people have said about those of these documents that someone has handled."""
+    rows = list(bulk.select_where_in(connection, select(documents), documents.c.invoice_id, invoice_ids))
+    deposits = defaultdict(list)
+    query = select(matches).where(matches.c.kind == _DEPOSIT).order_by(matches.c.other_id)
+    for match in bulk.select_where_in(
+        connection, query, matches.c.invoice_id, [row.invoice_id for row in rows]
+    ):
+        deposits[match.invoice_id].append(match.other_id)
+    return {
+        row.invoice_id: Handling(
+            **{name: getattr(row, name) for name in _PLAIN_FIELDS},
+            deposits=tuple(deposits[row.invoice_id]),
+            settlements=_SETTLEMENTS.decode(row.settlements or "[]"),
+        )
+        for row in rows
+    }
+
+
+def put_handling(connection: Connection, invoice_id: int, new: Handling) -> None:
+    """Replace what people have said about a document."""
+    connection.execute(documents.delete().where(documents.c.invoice_id == invoice_id))
+    connection.execute(matches.delete().where(matches.c.invoice_id == invoice_id, matches.c.kind == _DEPOSIT))
+    if new != UNHANDLED:
+        values = {name: getattr(new, name) for name in _PLAIN_FIELDS}
+        settlements = as_json(new.settlements) if new.settlements else ""
+        connection.execute(
+            documents.insert().values(**values, invoice_id=invoice_id, settlements=settlements)
+        )
+    for deposit_id in connection.scalars(select(invoices.c.id).where(invoices.c.id.in_(new.deposits))).all():
+        connection.execute(matches.insert().values(invoice_id=invoice_id, other_id=deposit_id, kind=_DEPOSIT))
+
+
+def settlements(connection: Connection) -> list[tuple[int, Settlement]]:
+    """Every answer to a flag, with the id of its document's supplier."""
+    query = select(invoices.c.supplier_id, documents.c.settlements).join_from(documents, invoices)
+    rows = connection.execute(query.where(documents.c.settlements != ""))
+    return [(supplier_id, answer) for supplier_id, answers in rows for answer in _SETTLEMENTS.decode(answers)]
+
+
+def excluded_ids(connection: Connection) -> set[int]:
+    """The documents that a person has excluded."""
+    return set(connection.scalars(select(documents.c.invoice_id).where(documents.c.exclusion != "")))
+
+
+def exported_entries(connection: Connection, invoice_ids: Iterable[int]) -> dict[int, Entry]:
+    """These documents' entries as they were exported. Batches of format 0001 kept none."""
+    query = select(batch_entries.c.invoice_id, batch_entries.c.entry)
+    rows = bulk.select_where_in(connection, query, batch_entries.c.invoice_id, invoice_ids)
+    return {invoice_id: msgspec.json.decode(entry, type=Entry) for invoice_id, entry in rows}
+
+
+def keep_exported_entries(connection: Connection, batch_id: int, exported: Mapping[int, Entry]) -> None:
+    """Keep the entries of a batch by invoice id, so that no later change of the profile alters them."""
+    columns = {
+        "batch_id": [batch_id] * len(exported),
+        "invoice_id": list(exported),
+        "entry": list(map(as_json, exported.values())),
+    }
+    bulk.insert(connection, batch_entries, columns)
+
+
+def drop_exported_entries(connection: Connection, batch_id: int) -> None:
+    """Forget the entries of a withdrawn batch."""
+    connection.execute(batch_entries.delete().where(batch_entries.c.batch_id == batch_id))
+
+
+def received_ids(connection: Connection, *, waiting_only: bool = False) -> list[int]:
+    """The ids of the received documents by date, or only of those that have not left for the ledger."""
+    query = select(invoices.c.id).where(IS_RECEIVED).order_by(invoices.c.date.nulls_last(), invoices.c.id)
+    return list(connection.scalars(query.where(~_HAS_LEFT) if waiting_only else query))
+
+
+def in_journal(connection: Connection, invoice_ids: Iterable[int]) -> set[int]:
+    """Those of these documents that a journal entry books."""
+    rows = bulk.select_where_in(connection, select(entries.c.invoice_id), entries.c.invoice_id, invoice_ids)
+    return {row.invoice_id for row in rows}
+
+
+def ibans_paid_before(
+    connection: Connection, supplier_ids: Iterable[int], ibans: Collection[str]
+) -> set[tuple[int, str]]:
+    """The pairs of supplier and IBAN, among these, of which an invoice has already left for the ledger."""
+    query = (
+        select(invoices.c.supplier_id, invoices.c.iban)
+        .where(invoices.c.iban.in_(ibans), _HAS_LEFT)
+        .distinct()
+    )
+    return {
+        (row[0], row[1])
+        for row in bulk.select_where_in(connection, query, invoices.c.supplier_id, supplier_ids)
+    }
+
+
+def referring_ids(connection: Connection, supplier_ids: Collection[int]) -> set[int]:
+    """These suppliers' documents that refer to others, and all invoices of those who have VAT complements."""
+    query = select(*invoices.c["id", "supplier_id", "link"]).where(invoices.c.link > "")
+    rows = [row for row in connection.execute(query) if row.supplier_id in supplier_ids]
+    complemented = {row.supplier_id for row in rows if row.link == DocumentKind.COMPLEMENT}
+    partners = bulk.select_where_in(
+        connection, select(invoices.c.id).where(IS_RECEIVED), invoices.c.supplier_id, complemented
+    )
+    linked = connection.execute(
+        select(*matches.c["invoice_id", "other_id"], invoices.c.supplier_id).join_from(
+            matches, invoices, matches.c.invoice_id == invoices.c.id
+        )
+    )
+    by_person = {invoice_id for row in linked if row.supplier_id in supplier_ids for invoice_id in row[:2]}
+    return {row.id for row in (*rows, *partners)} | by_person
+
+
+def numbered_ids(connection: Connection, numbers: Collection[tuple[int, str]]) -> set[int]:
+    """The invoices with one of these pairs of supplier id and number."""
+    query = select(*invoices.c["id", "supplier_id", "number"])
+    rows = bulk.select_where_in(connection, query, invoices.c.number, {number for _, number in numbers})
+    return {row.id for row in rows if (row.supplier_id, row.number) in numbers}
+
+
+def booked_on_ids(connection: Connection, supplier_ids: Collection[int], accounts: Iterable[str]) -> set[int]:
+    """These suppliers' invoices with a line on one of these accounts."""
+    query = select(invoices.c.id, invoices.c.supplier_id).join_from(lines, invoices)
+    rows = bulk.select_where_in(connection, query, lines.c.account, accounts)
+    return {row.id for row in rows if row.supplier_id in supplier_ids}
