@@ -54,7 +54,7 @@ def ablate(
     """Hide the accounts of these invoices, given in time order, and score each way to get them back."""
     if len(pairings) < FOLDS:
         raise InputError("evaluation.too_few_invoices_for_ablation", minimum=FOLDS, invoices=len(pairings))
-    matches = steps.match_all([_unlabelled(pairing) for pairing in pairings], progress)
+    matches = steps.match_all([_without_accounts(pairing) for pairing in pairings], progress)
     truth = [
         replace(line, account=line.account if has_ground_truth(line) else forced, origin=None)
         for pairing, match in zip(pairings, matches, strict=True)
@@ -75,7 +75,7 @@ def ablate(
     )
 
 
-def _unlabelled(pairing: Pairing) -> Pairing:
+def _without_accounts(pairing: Pairing) -> Pairing:
     hidden = (replace(line, account="", origin=None, tax_key="", cost_centre="") for line in pairing.lines)
     return replace(pairing, lines=tuple(hidden))
 

@@ -1,4 +1,4 @@
-"""Learned rules in AnyBURL's text format, under the names that they have in RDF."""
+"""Writing learned rules in the text format of the rule learner AnyBURL, under their names in RDF."""
 
 from kontier.domain.knowledge import LearnedRule, RuleKind
 from kontier.domain.suggestions import Condition
@@ -17,14 +17,15 @@ def format_rule(rule: LearnedRule) -> str:
     else:
         head, body = (
             node("account", rule.account),
-            [atom for condition in rule.conditions for atom in _atoms(condition)],
+            [pattern for condition in rule.conditions for pattern in _triple_patterns(condition)],
         )
     comment = "# " if len(rule.conditions) > 1 else ""
     counts = f"{comment}{rule.predicted}\t{rule.correct}\t{rule.correct / rule.predicted}"
     return f"{counts}\t{HAS_ACCOUNT}(X,{head}) <= {', '.join(body)}\n"
 
 
-def _atoms(condition: Condition) -> list[str]:
+def _triple_patterns(condition: Condition) -> list[str]:
+    """A condition as `predicate(subject,object)`, once for each edge from the line X to the value."""
     links = predicates(condition.path)
     ends = [*"XA"[: len(links)], term(condition.path, normalise(condition.value))]
     return [f"{link}({ends[place]},{ends[place + 1]})" for place, link in enumerate(links)]

@@ -1,4 +1,4 @@
-"""The counted topic sets that Algorithm 1 returns, and searching them."""
+"""The recognised topics with their counts (see `topics`), and searching them."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -14,6 +14,10 @@ A person's rules (`expert`) override all three, and `proposals` finds such rules
 Terms, besides those of `kontier.graph`:
 
 - query: the lines that accounts are suggested for, as opposed to the booked lines of the history.
+- advice: one line's suggestions, best first, and whether the line is sure (may be accepted unseen).
+- knowledge: what steers suggestions besides the history, such as the chart of accounts and a person's rules.
+- handbook: the descriptions, in the chart of accounts, of what belongs on each account.
+- training books: the histories that the shipped combiner was trained on, as opposed to a client's own.
 - label: an account as an index into the list of accounts.
 - candidate: an account that is scored for a line. Its place is its index among that line's candidates.
 - signal: a number that describes the evidence for a candidate. Context describes the line as a whole.

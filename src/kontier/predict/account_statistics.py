@@ -22,7 +22,7 @@ _HANDBOOK_FIELD = (vectors.VectorField(vectors.TEXT_NGRAMS.body, 1.0, ngrams=Tru
 
 
 class AccountStatistics:
-    """Statistics for the history's accounts, followed by the chart's open accounts without postings.
+    """Statistics for the history's accounts, followed by the chart's open accounts without lines.
 
     Arrays are indexed by label. `counts` holds each account's number of lines, and `suggestible` marks the
     accounts that may be suggested.

@@ -22,7 +22,7 @@ _DECISION_WEIGHT = 3.0
 class History:
     """One row per line, and in `columns` an array per fact about them.
 
-    `label` is the place in `accounts` of the account that takes the line's postings today, or `FORGOTTEN`
+    `label` is the place in `accounts` of the account that the line would be booked to today, or `FORGOTTEN`
     where the line has changed since. `written` (the account as booked), `tax_key` and `cost_centre` are
     places in `texts`.
     """
@@ -46,9 +46,11 @@ class History:
             number: current_account(number, chart) or number
             for number in dict.fromkeys(line.account for line in lines)
         }
-        accounts = _numbered([*self.accounts, *current_accounts.values()])
+        accounts = _indices_by_text([*self.accounts, *current_accounts.values()])
         keys, centres = (line.tax_key for line in lines), (line.cost_centre for line in lines)
-        texts = _numbered([*self.texts, *current_accounts, *dict.fromkeys(keys), *dict.fromkeys(centres)])
+        texts = _indices_by_text(
+            [*self.texts, *current_accounts, *dict.fromkeys(keys), *dict.fromkeys(centres)]
+        )
         added = _columns(
             graph, {number: accounts[current_accounts[number]] for number in current_accounts}, texts
         )
@@ -93,7 +95,7 @@ def row_chunks(lines: Sequence[Line], widths: Sequence[int] | None = None) -> It
     return (part.tolist() for part in np.split(order, cuts) if len(part))
 
 
-def _numbered(texts: Iterable[str]) -> dict[str, int]:
+def _indices_by_text(texts: Iterable[str]) -> dict[str, int]:
     return {text: place for place, text in enumerate(dict.fromkeys(texts))}
 
 

@@ -1,7 +1,7 @@
-"""Account profiles: a linear model that weighs a line's words, supplier and area against each other.
+"""Softmax regression from a line's TF-IDF vector to its account. An account's weights are its *profile*.
 
-It is softmax regression, learned online with AdaGrad. Each segment of history adds its own sparse weights to
-those of the segmentes before, so new lines never require a second pass over old ones.
+It is learned online with AdaGrad. Each segment of history adds its own sparse weights to those of the
+segments before, so new lines never require a second pass over old ones.
 """
 
 from collections.abc import Sequence
@@ -98,12 +98,14 @@ class _GradientDescent:
             np.repeat(accounts, sizes),
         )
         common = self._is_common[features]
-        _add(self._table, self._table_rows[features[common]], accounts[common], steps[common])
+        _scatter_add(self._table, self._table_rows[features[common]], accounts[common], steps[common])
         rare = np.flatnonzero(~common)
         features, accounts, steps = features[rare], accounts[rare], steps[rare]
         self._rare_steps.append((features, accounts, steps))
         affected_rows, values, sizes = _entries(self._lines_by_feature, features)
-        _add(self._base_scores, affected_rows, np.repeat(accounts, sizes), values * np.repeat(steps, sizes))
+        _scatter_add(
+            self._base_scores, affected_rows, np.repeat(accounts, sizes), values * np.repeat(steps, sizes)
+        )
 
     def weights(self) -> csr_array:
         """All steps so far, summed by feature and account."""
@@ -122,5 +124,6 @@ def _entries(matrix: csr_array | csc_array, selection: Array) -> tuple[Array, Ar
     return matrix.indices[entries].astype(np.intp), matrix.data[entries], sizes
 
 
-def _add(table: Array, rows: Array, columns: Array, values: Array) -> None:
+def _scatter_add(table: Array, rows: Array, columns: Array, values: Array) -> None:
+    """Add the values to these cells of the table, in place. Repeated cells accumulate."""
     np.add.at(table.ravel(), rows * table.shape[1] + columns, values)

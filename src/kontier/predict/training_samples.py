@@ -29,7 +29,11 @@ _BLANKS: tuple[dict[str, Any], ...] = (
 
 @dataclass(frozen=True, slots=True)
 class TrainingSet:
-    """Signals with the right answers: a candidate's place, or -1 for "none of these"."""
+    """Training examples for the combiner, one row per line.
+
+    `values` holds each candidate's signals and `context` the line's. `valid` is false where a candidate is
+    only padding. `answers` holds the right candidate's place, or -1 for "none of these".
+    """
 
     values: Array
     context: Array
@@ -61,7 +65,10 @@ class TrainingSet:
 def training_samples(
     history: Sequence[Line], chart: Mapping[str, Account], count: int, seed: int
 ) -> Iterator[TrainingSet]:
-    """Draw situations that users are in: short and long histories, blank fields, and changes to the chart."""
+    """Yield `count` training sets, each from a random split of the history into past and future.
+
+    They simulate what users meet: short and long histories, blank fields, and changes to the chart.
+    """
     random = np.random.default_rng(seed)
     for _ in range(count):
         cut = invoice_boundary(history, int(random.integers(len(history) // 5, len(history) * 49 // 50)))
@@ -71,9 +78,9 @@ def training_samples(
             dict(chart) if random.random() < 0.3 else {line.account: chart[line.account] for line in past}
         )
         if random.random() < 0.15:
-            past, future = _renumbered(past, future, sample_chart, random)
+            past, future = _simulate_renumbering(past, future, sample_chart, random)
         elif random.random() < 0.2:
-            past = _opened_with_handbook(past, future, sample_chart, random)
+            past = _simulate_handbook(past, future, sample_chart, random)
         if random.random() < 0.12:
             future = [_reworded(line, random) for line in future]
         elif random.random() < 0.28:
@@ -107,10 +114,10 @@ def _reworded(line: Line, random: np.random.Generator) -> Line:
     return replace(line, supplier=f"new{line.id}", description=text)
 
 
-def _renumbered(
+def _simulate_renumbering(
     past: list[Line], future: list[Line], chart: dict[str, Account], random: np.random.Generator
 ) -> tuple[list[Line], list[Line]]:
-    """Simulate a renumbering of some or all accounts shortly before the cut, with no successors declared."""
+    """Simulate a renumbering of some or all accounts late in the past lines, with no successors declared."""
     share, named = random.choice([0.3, 1.0]), random.random() < 0.6
     numbers = {number: f"{number}/new" for number in chart if random.random() < share}
     since = max(len(past) - int(np.exp(random.uniform(np.log(20), np.log(800)))), len(past) // 2)
@@ -123,13 +130,14 @@ def _renumbered(
     return past[:since] + moved(past[since:]), moved(future)
 
 
-def _opened_with_handbook(
+def _simulate_handbook(
     past: list[Line], future: list[Line], chart: dict[str, Account], random: np.random.Generator
 ) -> list[Line]:
     """Give the accounts a synthetic handbook, drawn from their lines' words, and make some of them brand-new.
 
     The training books have no handbook. As real charts list much that a firm never uses, some accounts also
-    get an unused twin with the same entry.
+    get an unused twin with the same entry. Changes `chart`, and returns the past lines without those on the
+    brand-new accounts.
     """
     words: dict[str, list[str]] = defaultdict(list)
     for line in past:

@@ -1,4 +1,7 @@
-"""Lines as TF-IDF vectors, in which compounds, plurals and typos still overlap."""
+"""Lines as sparse TF-IDF vectors, for measuring how alike two lines are.
+
+Features are hashed into `WIDTH` columns. Character n-grams let compounds, plurals and typos still overlap.
+"""
 
 import unicodedata
 from collections.abc import Sequence
@@ -23,7 +26,10 @@ _NEGLIGIBLE = 0.04
 
 @dataclass(frozen=True, slots=True)
 class VectorField:
-    """A part of the vector, scaled to `length`. With `ngrams` it holds the character n-grams of the words."""
+    """A group of features: the atoms of `body`, or with `ngrams` the character n-grams of its words.
+
+    `length` is the group's weight: the Euclidean length that its part of a line's vector is scaled to.
+    """
 
     body: Body
     length: float
@@ -75,12 +81,13 @@ def inverse_document_frequency(batches: Sequence[Sequence[csr_array]]) -> Array:
 
 def vectors(parts: Sequence[csr_array], idf: Array, fields: Sequence[VectorField] = FIELDS) -> csr_array:
     """The TF-IDF vectors for these `features`. Negligible weights, as of boilerplate, are dropped."""
-    weighed = (_weighed(part, idf, field) for part, field in zip(parts, fields, strict=True))
+    weighed = (_tfidf_entries(part, idf, field) for part, field in zip(parts, fields, strict=True))
     rows, columns, values = map(np.concatenate, zip(*weighed, strict=True))
     return csr_array((values, (rows, columns)), shape=parts[0].shape)
 
 
-def _weighed(part: csr_array, idf: Array, field: VectorField) -> tuple[Array, Array, Array]:
+def _tfidf_entries(part: csr_array, idf: Array, field: VectorField) -> tuple[Array, Array, Array]:
+    """The rows, columns and TF-IDF weights of one field's features, without the negligible ones."""
     sizes = np.diff(part.indptr)
     rows = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
     values = np.take(idf, part.indices)
@@ -119,6 +126,7 @@ def _column(codes: Array, text_ngrams: bool = False) -> Array:
 
 
 def _atom_features(graph: ColumnarGraph, body: Body) -> csr_array:
+    """Which lines have which of the body's atoms. Topics of three words are left out."""
     rows, codes, entries = fill_body(graph, body)
     if body[-1] in graph.topics:
         short = graph.topics[body[-1]].sizes[entries] <= 2
@@ -128,6 +136,7 @@ def _atom_features(graph: ColumnarGraph, body: Body) -> csr_array:
 
 
 def _ngram_features(graph: ColumnarGraph, path: Path) -> csr_array:
+    """Which lines have which character n-grams in the words at this path."""
     edges = graph.edges(path, single_words=True)
     words = edges.topics.tokens[edges.topics.starts[edges.entries]]
     line_words = incidence_matrix(edges.rows, words, (len(graph), len(edges.topics.words)))
@@ -142,7 +151,10 @@ def _ngram_features(graph: ColumnarGraph, path: Path) -> csr_array:
 
 
 def _word_ngrams(topics: TopicOccurrences) -> tuple[Array, Array]:
-    """Every run of four letters in each word, its ends marked and its accents gone. Numbers have none."""
+    """The word index and code of every run of four letters in a word.
+
+    A word's ends are marked and its accents dropped. Numbers have no n-grams.
+    """
     text = " ".join(["", *(word if word.isalpha() else "" for word in topics.words), ""])
     letters = np.frombuffer(unicodedata.normalize("NFD", text).encode("utf-32-le"), np.uint32)
     letters = letters[(letters < 0x300) | (letters > 0x36F)].astype(np.uint64)

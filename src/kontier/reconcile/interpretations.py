@@ -1,6 +1,7 @@
 """The interpretations to try: ways in which a journal differs from the plain sum of an invoice's lines.
 
-The numbers are prior odds: how usual each practice is, beside an entry that is simply wrong.
+The `_PRIOR` constants are prior odds: how usual each practice is, against an entry that is simply wrong.
+The keys of the tables of splits, VAT rates and discounts are percentages.
 """
 
 import math
@@ -35,7 +36,10 @@ _MAX_LINES_TO_TRY = 40
 
 
 def hypothesis_families(pairing: Pairing) -> Iterator[list[Hypothesis]]:
-    """Generate the hypotheses lazily, simplest first, in groups that must be weighed against each other."""
+    """Generate the hypotheses lazily, simplest first, in families.
+
+    A family is a list of rival hypotheses that must be weighed against each other.
+    """
     printed = list(comparable_amounts.printed_amounts(pairing))
     for compared in printed:
         if not any(amount % 1 for amount in compared.amounts):

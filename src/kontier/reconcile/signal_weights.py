@@ -1,4 +1,8 @@
-"""Combining the classifier and the amounts' roles into odds, with weights fitted on proven lines."""
+"""Combining the evidence for each line's account into odds, as a weighted sum of signals.
+
+A signal is a log-score for a line and an account. There are three: the classifier's, and one for each part of
+the amount's role (see `amount_roles`). Their weights are fitted on proven lines.
+"""
 
 from collections.abc import Iterable, Sequence
 

@@ -18,7 +18,7 @@ _STATUSES: Mapping[type[KontierError], int] = {NotFoundError: 404, ConflictError
 
 @dataclass(frozen=True, slots=True)
 class Failure:
-    """The body of every answer with a status from 400 on."""
+    """The body of every response with a status from 400 on."""
 
     status: int
     error: Problem

@@ -57,7 +57,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
         except OSError as error:
             failure = error
         else:
-            # Inherited by each connection. Without it, every answer's body waits 40 ms behind its headers.
+            # Inherited by each connection. Without it, a response's body waits 40 ms behind its headers.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
     if failure.errno == errno.EADDRINUSE:
