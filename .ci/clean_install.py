@@ -43,25 +43,27 @@ def table(*words: object) -> list[dict[str, str]]:
     return list(csv.DictReader(kontier(*words, "--format", "csv").splitlines()))
 
 
-def same(found: object, expected: object) -> None:
-    """Fail with both values in sight."""
-    assert found == expected, f"\nfound    {found}\nexpected {expected}"
+def assert_equal(actual: object, expected: object) -> None:
+    """Fail unless the values are equal, and show both."""
+    assert actual == expected, f"\nactual   {actual}\nexpected {expected}"
 
 
 def package() -> None:
-    """It is the wheel that runs, and it has the files that only an upgrade would miss."""
+    """Check that the installed wheel is what runs, and that it holds the migration scripts."""
     assert CHECKOUT / "src" not in Path(str(files("kontier"))).resolve().parents, "This is the checkout."
     assert files("kontier").joinpath("py.typed").is_file()
     migrations = "store/migrations"
     source = CHECKOUT / "src/kontier" / migrations
-    wanted = [each.relative_to(source).as_posix() for each in source.rglob("*.py")]
-    assert wanted
-    same([name for name in wanted if not files("kontier").joinpath(f"{migrations}/{name}").is_file()], [])
+    script_names = [path.relative_to(source).as_posix() for path in source.rglob("*.py")]
+    assert script_names
+    assert_equal(
+        [name for name in script_names if not files("kontier").joinpath(f"{migrations}/{name}").is_file()], []
+    )
     assert kontier("--version").startswith("kontier ")
 
 
 def demo() -> None:
-    """The demo, the commands that read package data, and the server."""
+    """Check the demo, the commands that read package data, and the server."""
     kontier("demo", ".")
     assert "earlier lines went to" in kontier("suggest", "new")
     assert "largest-suppliers" in kontier("graph", "examples")
@@ -86,7 +88,7 @@ def serving() -> Iterator[str]:
 
 
 def visit(link: str) -> None:
-    """A page with all its assets and an API call, none of the books without the token."""
+    """Load a page with its assets, call the API, and check that the books need the token."""
     site, _, token = link.partition("/?token=")
     browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
     stranger = build_opener(ProxyHandler({}))
@@ -103,7 +105,7 @@ def visit(link: str) -> None:
         try:
             stranger.open(address, timeout=60)
         except HTTPError as refusal:
-            same(refusal.code, 401)
+            assert_equal(refusal.code, 401)
         else:
             raise AssertionError(f"{address} answers without the token.")
 
@@ -122,7 +124,7 @@ def german_month() -> None:
     assert "New creditor 70006: Glanz & Schein" in kontier("export")
     batch = Path("export/batch-0001/EXTF_Buchungsstapel_2025.csv").read_bytes()
     rows = list(csv.reader(batch.decode("cp1252").splitlines()[2:], delimiter=";"))
-    same(
+    assert_equal(
         [" ".join(row[:2] + row[6:11]) for row in rows],
         [
             "124,39 H 70001 4930 9 0312 B-12",
@@ -138,8 +140,8 @@ def german_month() -> None:
     Path("final.csv").write_bytes(batch.replace(b"70006;4250", b"70006;4980"))
     assert "from account 4250 to 4980" in kontier("import", "final.csv", "januar")
     lines = table("lines", "list", "--limit", 200)
-    same(len(lines), 11 * 7 + 9 + 1)
-    same([each["account"] for each in lines if each["invoice"] == "77"], ["4980"])
+    assert_equal(len(lines), 11 * 7 + 9 + 1)
+    assert_equal([line["account"] for line in lines if line["invoice"] == "77"], ["4980"])
     decide_all({})
     assert "EXTF_Buchungsstapel_2026.csv" in kontier("export")
 
@@ -148,8 +150,8 @@ def italian_month() -> None:
     """From FatturaPA files and a prima nota in Excel to the next month's postings in Excel."""
     italian.write(Path())
     assert "Files: 18 imported" in kontier("import", "fatture", "prima nota.xlsx")
-    same(Counter(row["status"] for row in table("reconcile")), {"certain": 33, "likely": 8})
-    same(len(table("lines", "list", "--limit", 200)), 41)
+    assert_equal(Counter(row["status"] for row in table("reconcile")), {"certain": 33, "likely": 8})
+    assert_equal(len(table("lines", "list", "--limit", 200)), 41)
     kontier("import", "maggio")
     decide_all({})
     kontier("export")
@@ -162,12 +164,12 @@ def italian_month() -> None:
         gross[row["creditor"]] += int(Decimal(str(row["gross"])) * 100)
     goods = {"66.01.001": 130_00, "66.01.002": 200_00, "66.01.003": 12_50}
     services = {"68.01.001": 1040_00, "68.01.002": 300_00, "68.01.003": 8_00, "84.01.001": 2_00}
-    same(net, goods | services)
-    same(gross, {"40.01.001": 183_61, "40.01.002": 244_00, "40.01.003": 1268_80, "40.01.004": 302_00})
+    assert_equal(net, goods | services)
+    assert_equal(gross, {"40.01.001": 183_61, "40.01.002": 244_00, "40.01.003": 1268_80, "40.01.004": 302_00})
 
 
 def missing_extras() -> None:
-    """Each says how to install it, before it connects to anything."""
+    """Check that a command whose extra is missing says how to install it, before it connects anywhere."""
     Path("history.csv").write_text("supplier,account\nMuster,4930\n", "utf-8")
     kontier("import", "history.csv")
     database = "postgresql://kontier@/kontier?client=muster&host=" + str(Path.cwd())

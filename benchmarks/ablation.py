@@ -31,12 +31,12 @@ def labelled(folder: Path) -> list[Row]:
 
 def show(result: Ablation) -> None:
     """A row per classifier and framework, with both splits side by side."""
-    scores = {(each.split, each.classifier, each.framework): each for each in result.scores}
+    scores = {(score.split, score.classifier, score.framework): score for score in result.scores}
     table = [
         [
             classifier,
             framework,
-            *(figure for each in both for figure in (each.accuracy, each.weighted_f1, each.macro_f1)),
+            *(figure for score in both for figure in (score.accuracy, score.weighted_f1, score.macro_f1)),
             both[0].discarded,
             both[0].labels_right,
         ]

@@ -46,7 +46,7 @@ def measure(history: list[Row], share: float, seed: int, suspicion: float) -> di
     planted = plant(history, share, seed)
     with books_of(history) as books:
         findings = books.evaluation.audit(newest=0, suspicion=suspicion).findings
-    suggested = {(each.line.invoice, each.line.position): each.account for each in findings}
+    suggested = {(finding.line.invoice, finding.line.position): finding.account for finding in findings}
     hits = [key in planted for key in suggested]
     return {
         "listed": len(hits) / len(history),

@@ -85,7 +85,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     readable = [
-        each.file for each in read(*options.samples) if each.invoices and each.format in ("ubl", "cii")
+        contents.file
+        for contents in read(*options.samples)
+        if contents.invoices and contents.format in ("ubl", "cii")
     ]
     _, samples = parse_with_peer(options.peer, readable)
     ours, theirs = [], []

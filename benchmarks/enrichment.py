@@ -36,12 +36,12 @@ def main() -> None:
         [
             approach,
             topics,
-            *(each[1] for each in found),
-            *(fmean(each[k] for each in found) for k in (1, 3, 10)),
+            *(result[1] for result in by_book),
+            *(fmean(result[k] for result in by_book) for k in (1, 3, 10)),
         ]
         for approach in Approach
-        for (its, topics), found in hits.items()
-        if its is approach and (approach is not Approach.LAST_ACCOUNT or topics is Enrichment.NONE)
+        for (row_approach, topics), by_book in hits.items()
+        if row_approach is approach and (approach is not Approach.LAST_ACCOUNT or topics is Enrichment.NONE)
     ]
     names = [folder.name for folder in options.folders]
     markdown(["method", "topics", *names, "hits@1", "hits@3", "hits@10"], table, labels=2)

@@ -21,7 +21,7 @@ def rows(folder: Path, name: str) -> list[Row]:
 
 
 def as_csv(table: Sequence[Row]) -> bytes:
-    """The reverse."""
+    """The rows as the content of a CSV file."""
     text = io.StringIO()
     writer = csv.DictWriter(text, list(table[0]))
     writer.writeheader()

@@ -63,8 +63,8 @@ class Session:
 
 
 @contextmanager
-def served(books: Books) -> Iterator[Session]:
-    """The command in a process of its own."""
+def running_server(books: Books) -> Iterator[Session]:
+    """Run `kontier serve` in a process of its own."""
     command = [
         sys.executable,
         "-m",
@@ -130,7 +130,9 @@ def prepare(books: Books, later: Sequence[Row]) -> dict[int, str]:
     """Import the lines as open, and give each one's true account."""
     blank = [{name: value for name, value in row.items() if not name.startswith("account")} for row in later]
     books.imports.add(Source("open.csv", as_csv(blank)), "invoices")
-    for number in {row["account"].strip() for row in later} - {each.number for each in books.accounts.list()}:
+    for number in {row["account"].strip() for row in later} - {
+        account.number for account in books.accounts.list()
+    }:
         books.accounts.add(number)
     accounts: dict[str, list[str]] = {}
     for row in later:
@@ -157,7 +159,7 @@ def main() -> None:
     with books_of(rows(arguments.data, "history.csv")) as books:
         truth, booked = prepare(books, later), books.lines.counts()["booked"]
         start = time.perf_counter()
-        with served(books) as session:
+        with running_server(books) as session:
             session.api("/queue?limit=1")
             print(f"{booked:,} booked and {len(truth):,} open lines.", end=" ")
             print(
@@ -167,7 +169,7 @@ def main() -> None:
                 steps = zip(range(arguments.requests), kind(session, later, truth), strict=False)
                 times = [_milliseconds(step) for _, step in steps]
                 figures = median(times), quantiles(times, n=20)[-1], max(times)
-                table.append((name, len(times), *(f"{each:.1f}" for each in figures)))
+                table.append((name, len(times), *(f"{figure:.1f}" for figure in figures)))
     markdown(("Milliseconds", "Count", "Median", "95th percentile", "Longest"), table)
 
 

@@ -39,7 +39,7 @@ Program = Callable[[Path, float], Answers]
 Figures = dict[str, float]
 
 
-def output(*command: object, timeout: float) -> list[dict]:
+def run_for_json_lines(*command: object, timeout: float) -> list[dict]:
     """Run a process, and return the JSON lines that it printed."""
     done = subprocess.run(list(map(str, command)), capture_output=True, timeout=timeout, check=True)
     return [json.loads(line) for line in done.stdout.split(b"\n") if line.startswith(b"{")]
@@ -48,33 +48,35 @@ def output(*command: object, timeout: float) -> list[dict]:
 def kontier(scratch: Path, timeout: float) -> Answers:
     """Import the history into new books, and suggest."""
     command, books = (sys.executable, "-m", "kontier"), ("--books", scratch / "books")
-    output(*command, "import", scratch / "history.csv", *books, timeout=timeout)
-    found = output(
+    run_for_json_lines(*command, "import", scratch / "history.csv", *books, timeout=timeout)
+    answers = run_for_json_lines(
         *command, "suggest", scratch / "new.csv", *books, "--top=10", "--format=jsonl", timeout=timeout
     )
-    ranked = (advice["suggestions"] for advice in found)
-    return [([each["account"] for each in best], best[0]["probability"]) for best in ranked]
+    ranked = (advice["suggestions"] for advice in answers)
+    return [([suggestion["account"] for suggestion in best], best[0]["probability"]) for best in ranked]
 
 
 def peer(python: str, adapter: str, scratch: Path, timeout: float) -> Answers:
     """Run a peer through its adapter."""
     script = Path(__file__).parent / "adapters" / f"{adapter}.py"
-    found = output(python, script, scratch / "history.csv", scratch / "new.csv", timeout=timeout)
-    return [(each["accounts"], each["confidence"]) for each in found]
+    answers = run_for_json_lines(
+        python, script, scratch / "history.csv", scratch / "new.csv", timeout=timeout
+    )
+    return [(answer["accounts"], answer["confidence"]) for answer in answers]
 
 
-def installed(python: str, wanted: Sequence[str]) -> dict[str, Program]:
-    """The wanted peers that this Python has. Says which it has not."""
-    found = {}
-    for name in wanted:
+def installed_peers(python: str, names: Sequence[str]) -> dict[str, Program]:
+    """The named peers that this Python has installed. Missing ones are reported."""
+    programs = {}
+    for name in names:
         adapter, module, package = PEERS[name]
         check = f"import {module}, importlib.metadata as m; print(m.version({package!r}))"
         done = subprocess.run([python, "-c", check], capture_output=True, text=True)
         if done.returncode:
             print(f"{name} is not installed. Get it with: {python} -m pip install {package}\n")
         else:
-            found[f"{name} {done.stdout.strip()}"] = partial(peer, python, adapter)
-    return found
+            programs[f"{name} {done.stdout.strip()}"] = partial(peer, python, adapter)
+    return programs
 
 
 def measure(program: Program, history: list[Row], later: list[Row], timeout: float) -> Figures | str:
@@ -93,7 +95,7 @@ def measure(program: Program, history: list[Row], later: list[Row], timeout: flo
             return "failed"
         seconds = time.perf_counter() - start
     pairs = list(zip(later, answers, strict=True))
-    first, three = (np.array([row["account"] in found[:k] for row, (found, _) in pairs]) for k in (1, 3))
+    first, three = (np.array([row["account"] in ranking[:k] for row, (ranking, _) in pairs]) for k in (1, 3))
     cover = coverage_at_precision(
         coverage_curve(np.array([confidence for _, confidence in answers]), first), 0.98
     )
@@ -104,11 +106,11 @@ def show(results: dict[str, list[Figures | str]], books: Sequence[str]) -> None:
     """Print a table per figure."""
     for figure in FIGURES:
         table = []
-        for name, found in results.items():
-            cells = [each if isinstance(each, str) else each[figure] for each in found]
-            cells.append("" if any(isinstance(each, str) for each in cells) else fmean(cells))
+        for name, by_book in results.items():
+            cells = [figures if isinstance(figures, str) else figures[figure] for figures in by_book]
+            cells.append("" if any(isinstance(cell, str) for cell in cells) else fmean(cells))
             if figure == "seconds":
-                cells = [each if isinstance(each, str) else f"{each:.1f}" for each in cells]
+                cells = [cell if isinstance(cell, str) else f"{cell:.1f}" for cell in cells]
             table.append([name, *cells])
         markdown([figure, *books, "mean"], table)
 
@@ -122,7 +124,7 @@ def main() -> None:
     parser.add_argument("--newest", nargs="+", type=int, default=[0], help="lines of history kept; 0 for all")
     parser.add_argument("--timeout", type=float, default=600, help="seconds allowed for each process")
     options = parser.parse_args()
-    programs = {"Kontier": kontier, **installed(options.python, options.peers)}
+    programs = {"Kontier": kontier, **installed_peers(options.python, options.peers)}
     for newest in options.newest:
         results = {name: [] for name in programs}
         for folder in options.folders:

@@ -1,11 +1,11 @@
-"""Do proposed expert rules help on later lines? Usage: proposals.py FOLDER...
+"""Do proposed expert rules help on later lines?
 
 Each folder holds history.csv and later.csv. All proposals for the five worst accounts are accepted unseen.
 For `rules`, as in the paper, the last 17th of the history validates and is not learned. For `combined`,
 the proposals are those of `kontier expert weak`, and the whole history is learned.
 """
 
-import sys
+import argparse
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,11 +21,11 @@ from kontier.predict.predictor import Predictor
 from kontier.predict.proposals import propose_rules
 
 
-def booked(file: Path) -> list[Line]:
+def read_booked_lines(file: Path) -> list[Line]:
     """A history's lines in time order."""
     with tempfile.TemporaryDirectory() as scratch, Books(Path(scratch, "books")) as books:
         books.imports.add([file])
-        lines = [each.line for each in books.lines.find(limit=None).items]
+        lines = [stored.line for stored in books.lines.find(limit=None).items]
     return sorted(lines, key=lambda line: (line.date, line.id))
 
 
@@ -33,8 +33,12 @@ def effect(predictor: Predictor, rules: tuple[ExpertRule, ...], later: Sequence[
     """How many later lines the rules fix and break."""
     aided = replace(predictor, knowledge=Knowledge(expert_rules=rules))
     before, after = (
-        {row for row, ranked in enumerate(each.rank(later, 1)) if ranked.accounts == [later[row].account]}
-        for each in (predictor, aided)
+        {
+            row
+            for row, ranked in enumerate(candidate_predictor.rank(later, 1))
+            if ranked.accounts == [later[row].account]
+        }
+        for candidate_predictor in (predictor, aided)
     )
     gain = (len(after) - len(before)) / len(later)
     fixed, broken = len(after - before), len(before - after)
@@ -43,8 +47,10 @@ def effect(predictor: Predictor, rules: tuple[ExpertRule, ...], later: Sequence[
 
 def main() -> None:
     """Print a line per folder and method."""
-    for folder in map(Path, sys.argv[1:]):
-        history, later = booked(folder / "history.csv"), booked(folder / "later.csv")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path)
+    for folder in parser.parse_args().folders:
+        history, later = read_booked_lines(folder / "history.csv"), read_booked_lines(folder / "later.csv")
         cut = invoice_boundary(history, len(history) * 16 // 17)
         paper = Predictor.learn(history[:cut], method=Method.RULES)
         simulated = propose_rules(history[:cut], history[cut:], paper.rank(history[cut:], 1))

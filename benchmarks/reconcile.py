@@ -31,7 +31,12 @@ def papers_example(seed: int) -> tuple[list[int], list[int], np.ndarray, np.ndar
     truth = random.permutation(np.arange(LINES) % ACCOUNTS)
     labels, wrong = truth.copy(), random.choice(LINES, WRONG, replace=False)
     labels[wrong] = (labels[wrong] + random.integers(1, ACCOUNTS, WRONG)) % ACCOUNTS
-    return amounts.tolist(), [int(amounts[truth == each].sum()) for each in range(ACCOUNTS)], labels, truth
+    return (
+        amounts.tolist(),
+        [int(amounts[truth == account].sum()) for account in range(ACCOUNTS)],
+        labels,
+        truth,
+    )
 
 
 def time_example(solver: str, invoices: int) -> None:
@@ -41,13 +46,13 @@ def time_example(solver: str, invoices: int) -> None:
         amounts, totals, labels, truth = papers_example(seed)
         odds = np.where(labels[:, None] == np.arange(ACCOUNTS), LINES - WRONG, WRONG / (ACCOUNTS - 1))
         start = time.perf_counter()
-        found = (
+        assignment = (
             astar(amounts, totals, labels.tolist())
             if solver == "astar"
             else solve(amounts, totals, odds).assignment
         )
         seconds.append(time.perf_counter() - start)
-        recovered += np.array_equal(found, truth)
+        recovered += np.array_equal(assignment, truth)
     print(f"{solver:8} median {np.median(seconds) * 1000:6.1f} ms, {recovered} of {invoices} recovered")
 
 
@@ -69,9 +74,13 @@ def score(folder: Path, solver: str) -> dict[str, float]:
             words = [sys.executable, "-m", "kontier", *command, "--books", str(Path(scratch, "books"))]
             output = subprocess.run(words, capture_output=True, check=True).stdout
         seconds = time.perf_counter() - start
-    found = [each for each in map(json.loads, output.splitlines()) if len(accounts[each["invoice"]]) > 1]
-    right = np.array([each["account"] == truth[each["invoice"], each["line"]] for each in found])
-    status, chance = (np.array([each[name] for each in found]) for name in ("status", "probability"))
+    findings = [
+        finding for finding in map(json.loads, output.splitlines()) if len(accounts[finding["invoice"]]) > 1
+    ]
+    right = np.array(
+        [finding["account"] == truth[finding["invoice"], finding["line"]] for finding in findings]
+    )
+    status, chance = (np.array([finding[name] for finding in findings]) for name in ("status", "probability"))
     kept = np.isin(status, ["certain", "likely"])
     return {
         "discarded": 1 - kept.mean(),

@@ -52,8 +52,8 @@ class Bench:
                     if step.after:
                         take(step.after, next(calls))
                     readings.append(measure(partial(take, step, next(calls))))
-                seconds = [getattr(each, self._clock) for each in readings]
-                yield step, Result(self._inputs.lines, seconds, max(each.memory for each in readings))
+                seconds = [getattr(reading, self._clock) for reading in readings]
+                yield step, Result(self._inputs.lines, seconds, max(reading.memory for reading in readings))
         shutil.rmtree(folder, ignore_errors=True)  # on Windows, an ended worker may still hold a file
 
     def _copy(self, setup: tuple[str, ...]) -> Path:
@@ -83,7 +83,9 @@ def _plan(options: argparse.Namespace, sizes: Sequence[int]) -> Iterator[tuple[i
     for smaller, size in zip([0, *sizes], sizes, strict=False):
         for feature in FEATURES:
             lines = min(size, feature.most_lines or size)
-            interfaces = [each for each in options.interfaces if _offered(feature, each)]
+            interfaces = [
+                interface_name for interface_name in options.interfaces if _offered(feature, interface_name)
+            ]
             if lines > feature.thorough_up_to and not options.thorough:
                 del interfaces[1:]
             if feature.name in options.features and lines > smaller:
@@ -119,7 +121,7 @@ def main() -> None:
                     benches[lines] = Bench(inputs, options.clock)
                 for step, result in benches[lines].time(feature, interface):
                     tables[interface][step.name][size] = result
-                    times = " ".join(f"{each:.3f}" for each in result.seconds)
+                    times = " ".join(f"{seconds:.3f}" for seconds in result.seconds)
                     print(f"{lines:,} {interface} {step.name}: {times}", file=sys.stderr)
         finally:
             show(tables, sizes)

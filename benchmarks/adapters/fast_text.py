@@ -29,8 +29,8 @@ def suggest(history: list[Row], new: list[Row]) -> Iterator[Answer]:
             thread=os.cpu_count(),
             verbose=0,
         )
-    for found, chances in zip(*model.predict([_text(row) for row in new], k=TOP), strict=True):
-        yield [accounts[label] for label in found], chances[0]
+    for best_labels, chances in zip(*model.predict([_text(row) for row in new], k=TOP), strict=True):
+        yield [accounts[label] for label in best_labels], chances[0]
 
 
 def _text(row: Row) -> str:

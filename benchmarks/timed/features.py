@@ -56,7 +56,9 @@ class Feature:
 
 
 def _add(books: Books, file: Path) -> None:
-    if problems := [each.problem for each in books.imports.add(file).files if each.problem]:
+    if problems := [
+        file_report.problem for file_report in books.imports.add(file).files if file_report.problem
+    ]:
         raise RuntimeError(problems[0])
 
 

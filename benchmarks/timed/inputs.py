@@ -42,9 +42,9 @@ class Inputs:
             "history.xlsx": lambda: _workbook(history),
             "datev.zip": lambda: _datev(history),
             "fec.txt": lambda: _fec(history),
-            "ubl.zip": lambda: _documents(history, lambda each: einvoices.xml(each, "ubl")),
-            "cii.zip": lambda: _documents(history, lambda each: einvoices.xml(each, "cii")),
-            "fatturapa.zip": lambda: _documents(history, lambda each: einvoices.xml(each, "fatturapa")),
+            "ubl.zip": lambda: _documents(history, lambda invoice: einvoices.xml(invoice, "ubl")),
+            "cii.zip": lambda: _documents(history, lambda invoice: einvoices.xml(invoice, "cii")),
+            "fatturapa.zip": lambda: _documents(history, lambda invoice: einvoices.xml(invoice, "fatturapa")),
             "zugferd.zip": lambda: _documents(history, einvoices.zugferd),
             "one.csv": lambda: _unbooked(later[:1]),
             "asked.csv": lambda: _unbooked(later[:ASKED_LINES]),
@@ -120,18 +120,21 @@ def _fec(table: Sequence[Row]) -> bytes:
 
 def _documents(table: Sequence[Row], write: Callable[[Invoice], bytes]) -> bytes:
     creditors = _numbers(table, "supplier")
-    invoices = (_invoice(list(own), creditors) for _, own in groupby(table, itemgetter("invoice_id")))
-    return _archive((f"invoice-{number}", write(each)) for number, each in enumerate(invoices))
+    invoices = (
+        _invoice(list(invoice_rows), creditors)
+        for _, invoice_rows in groupby(table, itemgetter("invoice_id"))
+    )
+    return _archive((f"invoice-{number}", write(invoice)) for number, invoice in enumerate(invoices))
 
 
-def _invoice(own: Sequence[Row], creditors: dict[str, int]) -> Invoice:
-    first, day, rate = own[0], _day(own[0]), Decimal(0)
-    net = sum((Decimal(row["amount"]) for row in own), Decimal(0))
+def _invoice(invoice_rows: Sequence[Row], creditors: dict[str, int]) -> Invoice:
+    first, day, rate = invoice_rows[0], _day(invoice_rows[0]), Decimal(0)
+    net = sum((Decimal(row["amount"]) for row in invoice_rows), Decimal(0))
     return Invoice(
         first["invoice_id"],
         day,
         Party(first["supplier"], f"DE{creditors[first['supplier']] + 1:09}"),
-        tuple(InvoiceLine(row["description"], Decimal(row["amount"]), vat_rate=rate) for row in own),
+        tuple(InvoiceLine(row["description"], Decimal(row["amount"]), vat_rate=rate) for row in invoice_rows),
         "EUR",
         recipient=_RECIPIENT,
         payment_method="card",
@@ -145,8 +148,8 @@ def _invoice(own: Sequence[Row], creditors: dict[str, int]) -> Invoice:
 def _archive(files: Iterable[tuple[str, bytes]]) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for name, each in files:
-            archive.writestr(name, each)
+        for name, file_content in files:
+            archive.writestr(name, file_content)
     return content.getvalue()
 
 

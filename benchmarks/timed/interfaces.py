@@ -68,7 +68,7 @@ def http(folder: Path) -> Iterator[Take]:
             yield lambda step, call: step.http(site, call)
 
 
-INTERFACES = {each.__name__: each for each in (cli, python, http)}
+INTERFACES = {interface.__name__: interface for interface in (cli, python, http)}
 
 
 @contextmanager
@@ -81,6 +81,6 @@ def _running(module: str, *arguments: str) -> Iterator[subprocess.Popen[str]]:
         try:
             yield process
         finally:
-            for each in [*itself.children(recursive=True), itself]:
+            for process in [*itself.children(recursive=True), itself]:
                 with suppress(psutil.NoSuchProcess):
-                    each.terminate()
+                    process.terminate()

@@ -66,5 +66,5 @@ def _row(step: str, results: Mapping[int, Result], sizes: Sequence[int]) -> list
 
 def _times(result: Result, size: int) -> str:
     *times, _ = result.figures.values()
-    text = " / ".join(f"{each:.3f}" if each < 0.1 else f"{each:.2f}" for each in times)
+    text = " / ".join(f"{seconds:.3f}" if seconds < 0.1 else f"{seconds:.2f}" for seconds in times)
     return text if result.lines == size else f"{text} (only {result.lines:,})"

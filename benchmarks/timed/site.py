@@ -31,7 +31,7 @@ class Site:
     def upload(self, file: Path) -> None:
         """Import a file."""
         report = self.api("POST", "/imports", files={"files": (file.name, file.read_bytes())}).json()
-        if problems := [each["problem"] for each in report["files"] if each["problem"]]:
+        if problems := [file_report["problem"] for file_report in report["files"] if file_report["problem"]]:
             raise RuntimeError(problems[0])
 
     def suggest(self, file: Path) -> None:

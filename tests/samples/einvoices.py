@@ -22,13 +22,15 @@ LINES = (("Toner schwarz", "100.00"), ("Kopierpapier A4", "20.50"))
 
 
 def contents(content, name="invoice.xml"):
+    """What Kontier reads from a file."""
     return read(Source(name, content))
 
 
 def only_invoice(content):
-    found = contents(content)
-    assert found.problem is None, found.problem
-    (invoice,) = found.invoices
+    """The single invoice in a file, which must be readable."""
+    file_contents = contents(content)
+    assert file_contents.problem is None, file_contents.problem
+    (invoice,) = file_contents.invoices
     return invoice
 
 
@@ -64,6 +66,7 @@ def ubl(
     extra="",
     in_line="",
 ):
+    """A UBL invoice."""
     lines = _rated(lines, "19")
     rows, net, gross = _totals(lines, bases)
     subtotals = "".join(
@@ -116,6 +119,7 @@ def cii(
     statuses=(),
     tax_type="VAT",
 ):
+    """A Cross Industry Invoice."""
     lines = _rated(lines, "19")
     rows, net, gross = _totals(lines, bases)
     taxes = "".join(
@@ -164,7 +168,7 @@ def cii(
 
 
 def zugferd_1(*arguments, **options):
-    """The same under the element names of ZUGFeRD 1."""
+    """A CII invoice under the element names of ZUGFeRD 1."""
     content = cii(*arguments, **options)
     for new, old in {
         b"rsm:CrossIndustryInvoice": b"rsm:CrossIndustryDocument",
@@ -235,7 +239,7 @@ def signed(content):
 
 
 def signed_in_pieces(content, size=100):
-    """The same as a streaming signer writes it: without lengths, the document cut into pieces."""
+    """A .p7m envelope as a streaming signer writes it: without lengths, the document cut into pieces."""
     pieces = b"".join(
         b"\x04" + bytes([len(piece)]) + piece
         for piece in (content[at : at + size] for at in range(0, len(content), size))

@@ -39,7 +39,7 @@ def write(folder):
         datev.creditors(*CREDITORS.items()),
         *(datev.bookings(*_month(n), name=f"EXTF_Buchungsstapel_{n:02}.csv") for n in range(1, 12)),
     ]
-    files = {f"datev/{each.name}": each.content for each in exports} | _december()
+    files = {f"datev/{export.name}": export.content for export in exports} | _december()
     files["januar/telefon.xml"] = _from(ubl, PHONE, "T-12", "2026-01-05", ("Mobilfunk Januar", "44.00"))
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -17,6 +17,8 @@ _NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # spares each client the load
 
 @dataclass
 class RunningServer:
+    """A server that a test has started."""
+
     app: object
     url: str
 
@@ -58,6 +60,7 @@ def csrf_in(page):
 
 @contextmanager
 def serving(location, **options):
+    """Run a server for the duration of a `with` block."""
     app = create_app(location, **{"token": TOKEN, "user": "tester", **options})
     server = Server(app, 0)
     thread = threading.Thread(target=server.run)
