@@ -1,4 +1,5 @@
 from samples.ledger import history, table
+from samples.tables import xlsx
 
 
 def test_import_reports_each_file_and_fails_after_the_others(kontier, tmp_path):
@@ -23,3 +24,11 @@ def test_imports_are_previewed_listed_and_undone(run, tmp_path):
     assert "anna" in run("imports", "list") and "history" in run("imports", "files", 1)
     assert run("imports", "undo", 1) == "Removed files: 1, lines: 1, journal entries: 0.\n"
     assert "FIELD=HEADING" in run("import", "a.csv", "--map", "account", status=2)
+
+
+def test_skipped_rows_are_listed_by_sheet(kontier, tmp_path):
+    cells = [["supplier", "amount", "account"], ["Muster", 1.5, "4930"], ["Summe", 1.5, ""]]
+    (tmp_path / "a.xlsx").write_bytes(xlsx(cells, cells))
+    printed = kontier("import", "a.xlsx").stdout.splitlines()
+    skipped = [line.strip() for line in printed if "Skipped" in line and line.endswith("row 3")]
+    assert [line.partition(":")[0] for line in skipped] == ['Sheet "Sheet1"', 'Sheet "Sheet2"']

@@ -224,14 +224,16 @@ def _describe_table(file: FileReport, table: TableReport) -> Iterator[str]:
             + " "
             + ", ".join(f'{field} = "{heading}"' for field, heading in table.columns.items())
         )
-    by_reason = defaultdict(list)
+    skipped_rows = defaultdict(list)
     for skipped in table.skipped:
-        by_reason[skipped.reason].append(skipped.row)
-    for reason, rows in by_reason.items():
+        skipped_rows[skipped.sheet, skipped.reason].append(skipped.row)
+    for (sheet, reason), rows in skipped_rows.items():
+        place = _('Sheet "{sheet}":', sheet=sheet) + " " if sheet else ""
         more = len(rows) - _MAX_ROWS_LISTED
         rest = " " + _("and {count} more (--format jsonl lists all)", count=more) if more > 0 else ""
         yield (
             "  "
+            + place
             + ngettext(
                 "Skipped, {reason}: row {rows:d}",
                 "Skipped, {reason}: rows {rows:d}",

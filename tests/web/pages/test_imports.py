@@ -4,6 +4,7 @@ from decimal import Decimal
 from playwright.sync_api import expect
 from samples.einvoices import pdf, ubl
 from samples.ledger import bookings, small_firm, table
+from samples.tables import xlsx
 from samples.workbench import CLIENT, choose_files, heading
 
 from kontier import Source
@@ -77,3 +78,11 @@ def test_undoing_an_import_asks_before_it_discards_decisions(books, page, access
     page.get_by_role("button", name="Remove from the books").click()
     expect(page.locator("#toasts")).to_contain_text("lines: 4")
     assert books.lines.counts()["open"] == 0
+
+
+def test_skipped_rows_are_listed_by_sheet(books, page):
+    start(books, page)
+    cells = [["supplier", "amount", "account"], ["Muster", 1.5, "4930"], ["Summe", 1.5, ""]]
+    choose_files(page, Source("a.xlsx", xlsx(cells, cells)))
+    for sheet in ("Sheet1", "Sheet2"):
+        expect(page.get_by_text(f'Sheet "{sheet}": 1 row skipped')).to_be_visible()
