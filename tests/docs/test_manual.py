@@ -1,4 +1,8 @@
-"""The manual is true: its examples run, its links lead somewhere, and its references are complete."""
+"""The manual is true: its examples print what it shows, its links work, and its references are complete.
+
+An example's output is the lines under its `$ command` in a console block, or a block opened with
+"```text output" right after a Python block. `...` stands for skipped text.
+"""
 
 import os
 import re
@@ -15,21 +19,38 @@ from kontier.demo.build import make
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(reference.DOCS.glob("*.md"))]
-EXAMPLE = re.compile(r"^```(console|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+EXAMPLE = re.compile(
+    r"^```(console|python)\n(.*?)^```(?:\s*^```text output\n(.*?)^```)?", re.MULTILINE | re.DOTALL
+)
+COMMAND_AND_OUTPUT = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
 def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
-def runs(page):
-    for kind, body in EXAMPLE.findall(text_of(page)):
+def examples(text):
+    """Each example on a page, as Python's arguments and the output that the page shows."""
+    for kind, body, python_output in EXAMPLE.findall(text):
         if kind == "python":
-            yield ["-c", body]
-        for line in re.findall(r"^\$ (.*)", body.replace("\\\n", ""), re.MULTILINE):
+            yield ["-c", body], python_output
+            continue
+        for line, shown in COMMAND_AND_OUTPUT.findall(body.replace("\\\n", "")):
             program, *words = shlex.split(line, comments=True)
             assert program == "kontier", line
-            yield ["-m", "kontier", *words]
+            yield ["-m", "kontier", *words], shown
+
+
+def first_missing_line(shown, printed):
+    """The first shown line that was not printed after the lines above it, or None. Spacing is ignored."""
+    remaining_lines = (" ".join(line.split()) for line in printed.splitlines())
+    for line in shown.splitlines():
+        if line.strip() in ("", "..."):
+            continue
+        pattern = ".*".join(map(re.escape, " ".join(line.split()).split("...")))
+        if not any(re.fullmatch(pattern, printed_line) for printed_line in remaining_lines):
+            return line
+    return None
 
 
 @pytest.fixture(scope="module")
@@ -39,20 +60,54 @@ def demo_folder(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if any(runs(page))], ids=lambda page: page.name)
-def test_the_examples_run_in_order_in_the_demo_folder(page, demo_folder, tmp_path):
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if any(examples(text_of(page)))], ids=lambda page: page.name
+)
+def test_the_examples_print_what_is_shown_when_run_in_order_in_the_demo(page, demo_folder, tmp_path):
     folder = shutil.copytree(demo_folder, tmp_path / "demo")
     environment = {name: value for name, value in os.environ.items() if not name.startswith("KONTIER_")}
-    for words in runs(page):
+    environment |= {"KONTIER_LANGUAGE": "en", "COLUMNS": "200", "PYTHONUNBUFFERED": "1"}
+    for words, shown in examples(text_of(page)):
         done = subprocess.run(
             [sys.executable, *words],
             cwd=folder,
             env=environment,
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             encoding="utf-8",
             timeout=600,
         )
-        assert done.returncode == 0, f"{words}\n{done.stdout}\n{done.stderr}"
+        assert done.returncode == 0, f"{words}\n{done.stdout}"
+        assert first_missing_line(shown, done.stdout) is None, f"{words}\n{done.stdout}"
+
+
+@pytest.mark.parametrize(
+    ("shown", "missing"),
+    [
+        ("4930 Office 93%\n...\nSure: ... of 12", None),
+        ("... Tools ...", None),
+        ("4930 Office 94%", "4930 Office 94%"),
+        ("4930 Office", "4930 Office"),
+        ("4930 ... 5%", "4930 ... 5%"),
+        ("Sure: ...\n4930 ...", "4930 ..."),
+        ("4930 ...\n4930 ...", "4930 ..."),
+    ],
+)
+def test_shown_lines_must_be_printed_whole_and_in_order(shown, missing):
+    printed = "  4930  Office  93%\n  4985  Tools    5%\nSure: 7 of 12\n"
+    assert first_missing_line(shown, printed) == missing
+
+
+def test_output_belongs_to_the_example_above_it():
+    text = (
+        "```console\n$ kontier a \\\n  b\none\n\ntwo\n$ kontier c\n```\n\n"
+        "```python\nprint(3)\n```\n\n```text output\n3\n```\n"
+    )
+    assert list(examples(text)) == [
+        (["-m", "kontier", "a", "b"], "one\n\ntwo\n"),
+        (["-m", "kontier", "c"], ""),
+        (["-c", "print(3)\n"], "3\n"),
+    ]
 
 
 def test_every_command_option_and_python_call_is_in_the_reference():
@@ -62,10 +117,10 @@ def test_every_command_option_and_python_call_is_in_the_reference():
 
 def test_every_option_has_a_help_text():
     bare = [
-        (name, each.name)
+        (name, parameter.name)
         for name, command in reference.commands()
-        for each in command.params
-        if not each.help
+        for parameter in command.params
+        if not parameter.help
     ]
     assert bare == []
 
@@ -77,7 +132,9 @@ def test_commands_named_in_the_manual_exist():
             r"(?:`|^\$ )kontier ([a-z][a-z-]*(?: [a-z][a-z-]*)?)", text_of(page), re.MULTILINE
         ):
             words = named.split()
-            assert any(each[: len(words)] == words[: len(each)] for each in known), f"{page.name}: {named}"
+            assert any(command[: len(words)] == words[: len(command)] for command in known), (
+                f"{page.name}: {named}"
+            )
 
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():
