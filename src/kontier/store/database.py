@@ -59,17 +59,31 @@ class Store:
         """Whether there are books here. Older ones are brought up to date, and anything else is refused."""
         if self._is_up_to_date:
             return True
-        if not self._database.can_connect():
-            return False
-        with transaction(self._database, write=False) as connection:
-            stored_format = self._stored_format(connection)
-        if stored_format and stored_format != FORMAT:
-            from kontier.store.migrations.upgrade import upgrade
-
-            with transaction(self._database, write=True) as connection:
-                upgrade(connection)
+        stored_format = self.stored_format()
+        if stored_format not in ("", FORMAT):
+            self._upgrade()
         self._is_up_to_date = bool(stored_format)
         return self._is_up_to_date
+
+    def stored_format(self) -> str:
+        """The books' format, or "" if there are none. Older books stay as they are."""
+        if not self._database.can_connect():
+            return ""
+        with transaction(self._database, write=False) as connection:
+            return self._stored_format(connection)
+
+    @contextmanager
+    def reading_backup(self) -> Iterator[Connection]:
+        """Like `reading`, but older books are upgraded only for this transaction, and may be read-only."""
+        if self.stored_format() in ("", FORMAT):
+            with self.reading() as connection:
+                yield connection
+            return
+        from kontier.store.migrations.upgrade import upgrade
+
+        with self._database.scratch() as connection:
+            upgrade(connection)
+            yield connection
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -111,6 +125,18 @@ class Store:
     def close(self) -> None:
         """Close the database connections."""
         self._database.engine.dispose()
+
+    def _upgrade(self) -> None:
+        from kontier.store.migrations.upgrade import upgrade
+
+        try:
+            with self._write_lock, transaction(self._database, write=True) as connection:
+                if self._stored_format(connection) != FORMAT:  # another process may have been quicker
+                    upgrade(connection)
+        except StoreError as error:
+            if error.problem.code == "store.read_only":
+                raise StoreError("store.older_and_read_only", file=self.name) from None
+            raise
 
     def _require_books(self) -> None:
         if not self.exists():

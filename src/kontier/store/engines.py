@@ -1,7 +1,7 @@
 """The interface for what differs between SQLite and PostgreSQL, and transactions on top of it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Protocol
 
@@ -40,6 +40,9 @@ class Database(Protocol):
 
     def settle(self, *, committed: bool) -> None:
         """Clean up after a writing transaction. If the first one failed, undo `prepare_creation`."""
+
+    def scratch(self) -> AbstractContextManager[Connection]:
+        """A writing transaction whose changes never reach the books."""
 
     def cache_folder(self, identity: str) -> Path:
         """Where the derived files of the books with this identity belong."""

@@ -3,12 +3,15 @@
 import os
 import re
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, create_engine, func, make_url, select, text
 from sqlalchemy.exc import ArgumentError
 
 from kontier.domain.problems import Problem, StoreError
+from kontier.store.engines import transaction
 
 _CLIENT_NAME = re.compile(r"[a-z0-9_-]{1,50}")
 _DEFAULT_CLIENT = "books"
@@ -62,6 +65,12 @@ class PostgresSchema:
 
     def settle(self, *, committed: bool) -> None:
         """Nothing to do: a rollback takes the schema with it."""
+
+    @contextmanager
+    def scratch(self) -> Iterator[Connection]:
+        with transaction(self, write=True) as connection:
+            yield connection
+            connection.rollback()
 
     def cache_folder(self, identity: str) -> Path:
         home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"

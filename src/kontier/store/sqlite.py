@@ -3,12 +3,16 @@
 import os
 import shutil
 import sqlite3
-from contextlib import closing, suppress
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import cast
 
 from sqlalchemy import Connection, QueuePool, create_engine
 
 from kontier.domain.problems import Problem, StoreError
+from kontier.store.engines import transaction
 
 SUFFIX = ".kontier"
 SECONDS_TO_WAIT = 300  # for another writer; the largest imports take a fraction of this
@@ -76,6 +80,21 @@ class SqliteFile:
             self.engine.dispose()
             with suppress(PermissionError):  # on Windows, another first import has it open
                 self._path.unlink()
+
+    @contextmanager
+    def scratch(self) -> Iterator[Connection]:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            copy = SqliteFile(str(Path(folder, "books")))
+            copy.name = self.name
+            copy.prepare_creation()
+            with transaction(self, write=False) as source, closing(copy._connect()) as target:
+                cast(sqlite3.Connection, source.connection.driver_connection).backup(target)
+            try:
+                with transaction(copy, write=True) as connection:
+                    yield connection
+                    connection.rollback()
+            finally:
+                copy.engine.dispose()
 
     def cache_folder(self, identity: str) -> Path:
         root = self._path.with_name(f"{self._path.name}.cache")

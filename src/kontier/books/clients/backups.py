@@ -32,9 +32,11 @@ class Backups:
 
 
 def _copy(source: Store, target: Store, replace: bool, progress: Progress) -> str:
-    with source.reading() as source_connection:
-        if target.exists() and not replace:
+    """An older source stays in its format, so that the version that wrote it can still read it."""
+    if source.stored_format() and target.stored_format():
+        if not replace:
             raise ConflictError("backup.books_exist", file=target.name)
-        with target.writing(create=True) as target_connection:
-            copy(source_connection, target_connection, progress)
+        target.exists()  # upgraded first, since the source may be the same books and would lock them
+    with source.reading_backup() as source_connection, target.writing(create=True) as target_connection:
+        copy(source_connection, target_connection, progress)
     return target.name

@@ -8,12 +8,13 @@ from alembic import command
 from sqlalchemy import create_engine
 
 from kontier.store.database import FORMAT
-from kontier.store.migrations.upgrade import configured, upgrade
+from kontier.store.migrations.upgrade import configured
 
 script = Path(__file__).with_name("versions") / f"{FORMAT}_format.py"
-script.unlink(missing_ok=True)
+if script.exists():
+    sys.exit(f"{script} exists, and may hold steps written by hand. Raise FORMAT, or move it away.")
 with create_engine("sqlite://").begin() as connection:
-    upgrade(connection)
+    command.upgrade(configured(connection), "head")
     command.revision(configured(connection), "Format", autogenerate=True, rev_id=FORMAT)
 code = [line for line in script.read_text("utf-8").splitlines() if "# ###" not in line]
 # Alembic spells the default for SQLite, and PostgreSQL takes no 0 for a Boolean.

@@ -1,8 +1,16 @@
 """Migrating books in an older format to the current one."""
 
+import threading
+
 from alembic import command
 from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
 from sqlalchemy import Connection
+
+from kontier.store.migrations.originals import add_printed_details
+from kontier.store.tables.state import state
+
+_ALEMBIC_LOCK = threading.Lock()  # Alembic keeps the running migration in global variables
 
 
 def configured(connection: Connection) -> Config:
@@ -13,9 +21,14 @@ def configured(connection: Connection) -> Config:
 
 
 def upgrade(connection: Connection) -> None:
-    """Run the migrations that these books have not had.
+    """Run the migrations that these books have not had, and then the steps that need today's code.
 
-    Foreign keys are enforced meanwhile, so a migration that rebuilt a SQLite table would delete the rows
-    that depend on it. Alter tables in place.
+    Foreign keys are enforced meanwhile, so a migration that rebuilds a SQLite table must save the rows that
+    depend on it.
     """
-    command.upgrade(configured(connection), "head")
+    old_format = MigrationContext.configure(connection).get_current_revision()
+    with _ALEMBIC_LOCK:
+        command.upgrade(configured(connection), "head")
+    if old_format == "0001":
+        add_printed_details(connection)
+    connection.execute(state.update().values(epoch=state.c.epoch + 1, revision=state.c.revision + 1))
