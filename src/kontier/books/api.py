@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from kontier.books.master_data.accounts import Accounts
     from kontier.books.master_data.supplier_names import SupplierNames
     from kontier.books.master_data.suppliers import Suppliers
+    from kontier.books.posting.entries import Entries
     from kontier.books.reconciling.reconciliation import Reconciliation
     from kontier.books.reviewing.lines import Lines
     from kontier.books.reviewing.review import Review
@@ -122,6 +123,13 @@ class Books:
         from kontier.books.reconciling.reconciliation import Reconciliation
 
         return Reconciliation(self._store)
+
+    @cached_property
+    def entries(self) -> Entries:
+        """Each received document's entry, its flags, and what people say about it."""
+        from kontier.books.posting.entries import Entries
+
+        return Entries(self._store)
 
     @cached_property
     def exports(self) -> Exports:

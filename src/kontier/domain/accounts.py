@@ -11,7 +11,7 @@ from kontier.domain.charts import AccountKind
 class Account:
     """A ledger account. `description` is the handbook's long text.
 
-    `kind` and the `deductible` share of its VAT are set only where a person has corrected what the chart says.
+    `kind` and the `deductible` share of its VAT are set only where a person has corrected the chart.
     """
 
     number: str

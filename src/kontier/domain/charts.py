@@ -76,7 +76,7 @@ class Chart(Protocol):
         """An account's kind, and its rules for VAT on that day."""
 
     def treatment_of(self, key: str, day: datetime.date | None, case: str = "") -> TaxTreatment | None:
-        """What a tax key for purchases means on that day, with the ledger's number of a reverse charge's case.
+        """What a tax key for purchases means on that day, with the ledger's number for a reverse charge.
 
         `deductible` is 0 for a key without deduction and None otherwise. An unknown key gives None.
         """

@@ -21,8 +21,8 @@ class FlagAnswer(Term):
 class Flag:
     """A doubt, worded by its `problem`.
 
-    One of its `answers` settles it, for as long as its `subject` (the IBAN, the totals) stays the same. A flag
-    without answers goes when its cause does: `line_id` names a line to decide again, perhaps with one of
+    One of its `answers` settles it, for as long as its `subject` (the IBAN, the totals) stays the same. A
+    flag without answers goes when its cause does: `line_id` names a line to decide again, perhaps with one of
     `treatments`, and `other_id` another document. Any flagged document can be excluded instead.
     """
 

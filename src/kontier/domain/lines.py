@@ -9,7 +9,11 @@ from kontier.domain.coding import Coding
 
 
 class Origin(StrEnum):
-    """Where a line's account came from. `certain` and `likely` accounts were inferred by reconciliation."""
+    """Where a line's account came from.
+
+    `history`: imported already booked. `journal`: a journal entry has it. `decision`: a person chose it.
+    `certain` and `likely`: reconciliation inferred it.
+    """
 
     HISTORY = "history"
     JOURNAL = "journal"

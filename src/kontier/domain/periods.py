@@ -4,6 +4,7 @@ import datetime
 from dataclasses import dataclass
 
 ONE_DAY = datetime.timedelta(1)
+_LONGEST_YEARS, _LAST_YEAR = 30, 2200
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +13,11 @@ class ServicePeriod:
 
     start: datetime.date
     end: datetime.date
+
+    @property
+    def is_usable(self) -> bool:
+        """Whether it runs forwards and ends. Some invoices print the year 9999 for "until further notice"."""
+        return self.start <= self.end and self.end.year <= min(self.start.year + _LONGEST_YEARS, _LAST_YEAR)
 
 
 def fiscal_year_start(day: datetime.date, any_start: datetime.date, years_later: int = 0) -> datetime.date:

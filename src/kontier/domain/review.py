@@ -5,13 +5,19 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
+from kontier.domain.coding import Coding
 from kontier.domain.coding import Part as Part  # the manual shows it under this module
+from kontier.domain.documents import Handling, PostedDocument
 from kontier.domain.stored import StoredLine
 from kontier.domain.suggestions import Advice
+from kontier.domain.tax import TaxTreatment
 
 
 class Action(StrEnum):
-    """What a person did to a line. `accept` took the first suggestion, and `accept sure` did so unseen."""
+    """What a person did to a line. `accept` took the first suggestion, and `accept sure` did so unseen.
+
+    Those from `settle` on concern the whole document, and stand on the trail under its first line.
+    """
 
     ACCEPT = "accept"
     CORRECT = "correct"
@@ -20,6 +26,15 @@ class Action(StrEnum):
     POSTPONE = "postpone"
     REOPEN = "reopen"
     UNDO = "undo"
+    SETTLE = "settle"
+    UNSETTLE = "unsettle"
+    EXCLUDE = "exclude"
+    INCLUDE = "include"
+    NOTE = "note"
+    QUESTION = "question"
+    EXCHANGE_RATE = "exchange rate"
+    PAID_FROM = "paid from"
+    DEPOSITS = "deposits"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +47,10 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class TrailEntry:
-    """One line's state after a step, with the advice shown. `undoes` is the step it took back, or 0."""
+    """One line's state after a step, with the advice shown. `undoes` is the step it took back, or 0.
+
+    `coding` has the line's parts, if it has any. `handling` is what a step on the whole document left.
+    """
 
     step: int
     at: datetime.datetime
@@ -51,6 +69,20 @@ class TrailEntry:
     once: bool
     undoes: int
     advice: Advice | None
+    coding: Coding = ()
+    handling: Handling | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class DecisionPreview:
+    """What a decision would post, with the invoice's other open lines on their first suggestions.
+
+    `coding` is the line's, and `treatments` are those that its invoice allows for it.
+    """
+
+    document: PostedDocument
+    coding: Coding
+    treatments: tuple[TaxTreatment, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from kontier.domain.problems import InputError
 from kontier.i18n.messages import Term
 
 EU_COUNTRIES = frozenset(
@@ -90,3 +91,19 @@ def country_of_vat_id(vat_id: str) -> str:
     if not (len(vat_id) > 2 and prefix.isascii() and prefix.isalpha()) or prefix == "EU":
         return ""
     return {"EL": "GR", "XI": "GB"}.get(prefix, prefix)
+
+
+def check_treatment(treatment: TaxTreatment) -> None:
+    """Refuse a treatment whose rate, share or case makes no sense."""
+    rate, share = treatment.rate, treatment.deductible
+    if not (rate.is_finite() and 0 <= rate < 100) or not (
+        share is None or (share.is_finite() and 0 <= share <= 1)
+    ):
+        raise InputError("review.treatment_out_of_range")
+    has_vat = treatment.is_declared or treatment.kind is TaxKind.FOREIGN_VAT
+    if (
+        (rate and not has_vat)
+        or (share and not treatment.is_declared)
+        or (treatment.case and treatment.kind is not TaxKind.REVERSE_CHARGE)
+    ):
+        raise InputError("review.treatment_mismatched", kind=treatment.kind)

@@ -13,8 +13,6 @@ from kontier.domain.periods import ONE_DAY, ServicePeriod, fiscal_year_start
 from kontier.domain.profile import ClientProfile
 from kontier.posting.rows import divided
 
-_LONGEST_YEARS = 30
-
 
 def proposed_accrual(
     invoice: Invoice, line: InvoiceLine, account: str, client: ClientProfile, chart: Chart
@@ -24,18 +22,10 @@ def proposed_accrual(
     limit = chart.limits(invoice.date).accrual
     if not (period and invoice.date and line.amount and chart.account_for(AccountPurpose.PREPAID)):
         return None
-    if chart.traits(account).kind is not AccountKind.EXPENSE or not is_usable(period):
+    if chart.traits(account).kind is not AccountKind.EXPENSE or not period.is_usable:
         return None
     share = _later_share(period, fiscal_year_start(invoice.date, client.fiscal_year_start, 1))
     return period if share and abs(line.amount) * share > (limit or 0) else None
-
-
-def is_usable(period: ServicePeriod) -> bool:
-    """Whether a period runs forwards and ends. Some invoices print the year 9999 for "until further notice"."""
-    return (
-        period.start <= period.end
-        and period.end.year - period.start.year <= _LONGEST_YEARS < 9000 - period.end.year
-    )
 
 
 def deferred(
@@ -63,7 +53,7 @@ def releases(posting: TaxedAmount, day: datetime.date | None, client: ClientProf
     allocation, period = posting.allocation, posting.allocation.accrual
     if not (period and day):
         return
-    years = [ServicePeriod(period.start, period.end)]
+    years = [period]
     while (next_year := fiscal_year_start(years[-1].start, client.fiscal_year_start, 1)) <= period.end:
         years[-1:] = ServicePeriod(years[-1].start, next_year - ONE_DAY), ServicePeriod(next_year, period.end)
     by_months = all(map(_is_whole_months, years))

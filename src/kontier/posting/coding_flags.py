@@ -43,7 +43,7 @@ def unit_cost(line: InvoiceLine, cost: Decimal) -> Decimal:
     """What one piece of a line costs, given what all of it does. A charge or discount has no pieces."""
     if line.kind not in (LineKind.ITEM, LineKind.TOTALS_ONLY):
         return Decimal(0)
-    return cents(cost / max(abs(line.quantity or 1), 1))
+    return cents(cost / max(abs(line.quantity or Decimal(1)), Decimal(1)))
 
 
 def _vat_flag(item: TaxedAmount, position: int, document: Document, chart: Chart) -> Flag | None:
@@ -58,10 +58,10 @@ def _vat_flag(item: TaxedAmount, position: int, document: Document, chart: Chart
     ):
         return None
     traits = chart.traits(allocation.account, day)
-    named = {"line": position, "account": allocation.account, "kind": treatment.kind, "rate": treatment.rate}
+    account, kind, rate = allocation.account, treatment.kind, treatment.rate
     if traits.automatic or traits.takes_no_vat:
-        return Flag(Problem("flag.account_contradicts_vat", **named))
-    return Flag(
-        Problem("flag.no_tax_key", **named),
-        treatments=(replace(treatment, deductible=Decimal(0)),) if treatment.kind is TaxKind.DOMESTIC else (),
-    )
+        return Flag(
+            Problem("flag.account_contradicts_vat", line=position, account=account, kind=kind, rate=rate)
+        )
+    undeducted = (replace(treatment, deductible=Decimal(0)),) if kind is TaxKind.DOMESTIC else ()
+    return Flag(Problem("flag.no_tax_key", line=position, kind=kind, rate=rate), treatments=undeducted)

@@ -106,7 +106,7 @@ class Deposits:
     def _without_prepaid(
         self, invoice: Document, named: list[Document], advances: list[Document]
     ) -> list[Document] | Flag:
-        """A final invoice may bill only the rest, or take its deposits off as lines. Otherwise it is in doubt."""
+        """A final invoice that prints no prepaid amount is in doubt, unless lines take its deposits off."""
         deposits = named or (advances if invoice.invoice.details.kind is DocumentKind.FINAL else [])
         if not deposits or self.is_deposit(invoice):
             return []

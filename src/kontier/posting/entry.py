@@ -167,7 +167,7 @@ def _balanced(
 
 
 def _paid_from(document: Document, chart: Chart) -> str:
-    """The account that paid a receipt on the spot. A supplier with a creditor's account is paid through that."""
+    """The account that paid a receipt on the spot, unless its supplier has a creditor number."""
     invoice = document.invoice
     if document.handling.paid_from is not None:
         return document.handling.paid_from

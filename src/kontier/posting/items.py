@@ -88,7 +88,8 @@ def _common_rate(invoice: Invoice) -> Decimal | None:
 
 def _line_nets(invoice: Invoice, rates: Sequence[Decimal | None]) -> dict[int, Decimal]:
     """Each line in cents, such that the lines of each rate add up to their rounded sum."""
-    amounts, nets = list(_amounts(invoice)), {}
+    amounts = list(_amounts(invoice))
+    nets: dict[int, Decimal] = {}
     for rate in set(rates):
         indexes = [index for index, own_rate in enumerate(rates) if own_rate == rate]
         nets.update(zip(indexes, rounded_in_turn([amounts[index] for index in indexes]), strict=True))

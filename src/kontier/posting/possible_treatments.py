@@ -43,7 +43,8 @@ _SECTION_13B = re.compile(
     r"13\s?b\s{0,3}(?:abs\w{0,3}\.?\s{0,3}2|\(2\))[^§]{0,15}?n(?:r\.?|ummer)\s{0,3}(\d+)"
 )
 _REVERSE_CHARGE_WORDS = re.compile(
-    r"reverse[ -]?charge|steuerschuldnerschaft des leistungsempf|§\s?13\s?b|inversione contabile|autoliquidation"
+    r"reverse[ -]?charge|steuerschuldnerschaft des leistungsempf|§\s?13\s?b"
+    r"|inversione contabile|autoliquidation"
 )
 _OUTSIDE_SCOPE = ("O", "N1", "N2")
 _NO_SUPPLY = (LineKind.STAMP_DUTY, LineKind.OTHER_TAX)
@@ -155,7 +156,7 @@ class TaxSituation:
             return Possibilities((*self.reverse_charges(self.usual_case()), goods, *untaxed), obvious=False)
         if category and not self._mentions_reverse_charge:
             return Possibilities(untaxed)
-        # A table's row or a typed line does not say why it has no VAT, and some invoices say so only in words.
+        # A table's row does not say why it has no VAT, and some invoices say so only in words.
         others = (*self.reverse_charges(self.usual_case()), self._self_assessed(TaxKind.EU_ACQUISITION))
         return Possibilities((*untaxed, *others), obvious=not self._mentions_reverse_charge)
 

@@ -126,11 +126,11 @@ class References:
             other
             for other in self._by_number.get(comparable_number(document.invoice.number), ())
             if in_order(other) < in_order(document)
-            and other.source in _PRINTED
+            and _may_be_versions(other, document)
             and not other.handling.exclusion
         ]
         twins = [other for other in earlier if identity(other) == identity(document)]
-        return twins[-1] if twins and document.source in _PRINTED else None
+        return twins[-1] if twins else None
 
     @cached_property
     def _complements(self) -> dict[int, Document]:
@@ -168,6 +168,18 @@ def is_full_correction(document: Document) -> bool:
 
 def _kind(document: Document) -> DocumentKind:
     return document.invoice.details.kind
+
+
+def _may_be_versions(one: Document, other: Document) -> bool:
+    """A table may give one contract's number month after month, so its rows count only on the same day."""
+    sources = {one.source, other.source}
+    if sources <= set(_PRINTED):
+        return True
+    return (
+        sources <= {*_PRINTED, InvoiceSource.TABLE}
+        and len(sources) == 2
+        and one.invoice.date == other.invoice.date
+    )
 
 
 def _may_complement(complement: Document, other: Document) -> bool:

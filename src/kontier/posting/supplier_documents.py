@@ -94,13 +94,9 @@ class SupplierDocuments:
             return Related(flags=(missing,)) if is_full_correction(correction) else UNRELATED
         if original.handling.exclusion or self._is_cancelled(original):
             return UNRELATED
-        named_original = {
-            "number": original.invoice.number,
-            "gross": original.invoice.gross or original.invoice.net,
-        }
-        flag = Flag(
-            Problem("flag.correction", **named_original), "", _CORRECTION_ANSWERS, other_id=original.id
-        )
+        earlier = original.invoice
+        problem = Problem("flag.correction", number=earlier.number, gross=earlier.gross or earlier.net)
+        flag = Flag(problem, "", _CORRECTION_ANSWERS, other_id=original.id)
         related = Related(flags=(flag,))
         if correction.handling.answer("correction") is FlagAnswer.ADDS:
             return related
@@ -204,7 +200,7 @@ def _reverses(correction: Document, original: Document) -> bool:
 
 
 def _credit_sign(note: Document, original: Document | None) -> Related:
-    """A credit note with negative amounts may mean either, and so may one for an invoice that was negative."""
+    """A credit note with negative amounts may mean either, and so may one for a negative invoice."""
     invoice, of_negative = note.invoice, original is not None and original.invoice.net < 0
     if not invoice.credit_note or not (invoice.details.printed_negative or of_negative):
         return UNRELATED
@@ -215,7 +211,7 @@ def _credit_sign(note: Document, original: Document | None) -> Related:
 
 
 def _paired(later: Document, complement: Document, invoice: Document, exclusion: Problem) -> Related:
-    """Excludes the one of a pair that would book the cost again, once their amounts agree or are confirmed."""
+    """Excludes the one of a pair that would book the cost again, once their amounts agree."""
     declared, billed = complement.invoice, invoice.invoice
     untaxed = sum(
         (
@@ -231,7 +227,7 @@ def _paired(later: Document, complement: Document, invoice: Document, exclusion:
     )
     if invoice.exported_entry:
         postings = invoice.exported_entry.postings
-        booked = sum(posting.vat for posting in postings if posting.gross == posting.net)
+        booked = sum((posting.vat for posting in postings if posting.gross == posting.net), Decimal(0))
         agree = agree and abs(booked - sum(total.tax for total in declared.taxes)) <= Decimal("0.02")
     if agree or later.handling.answer("complement_differs"):
         return Related(exclusion=exclusion)

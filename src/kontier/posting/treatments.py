@@ -78,6 +78,14 @@ class TreatmentChooser:
             )
         return self._with_deduction(choice, traits, part.account, position, is_stated=stated is not None)
 
+    def offered(self, line: InvoiceLine) -> tuple[TaxTreatment, ...]:
+        """The treatments that a person can give a line: for one that prints no rate, those of every rate."""
+        printed = {total.rate for total in self._document.invoice.taxes}
+        rates = sorted(printed, reverse=True) or (*self._chart.vat_rates(self._day), _NONE)
+        rates = rates if line.vat_rate is None else (line.vat_rate,)
+        possible = (self._situation.possibilities(line, rate).treatments for rate in rates)
+        return tuple(dict.fromkeys(treatment for treatments in possible for treatment in treatments))
+
     def _implied_rate(
         self, stated: TaxTreatment | None, traits: AccountTraits, account: str
     ) -> Decimal | None:

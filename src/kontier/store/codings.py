@@ -1,7 +1,7 @@
 """Reading and writing the parts of codings, for lines and for expert rules.
 
-A part's account has a column, so that it can be searched for and renumbered. The rest of it is JSON, so that a
-new field needs no migration.
+A part's account has a column, so that it can be searched for and renumbered. The rest of it is JSON, so that
+a new field needs no migration.
 """
 
 from collections import defaultdict

@@ -1,15 +1,17 @@
 """What is stored about documents beyond their printed facts, and finding those that belong together."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import ColumnElement, Connection, exists, select, true
 
 from kontier.domain.documents import UNHANDLED, Handling
-from kontier.domain.entries import Entry
+from kontier.domain.entries import DocumentState, Entry
 from kontier.domain.flags import Settlement
 from kontier.domain.invoice_details import DocumentKind
+from kontier.domain.lines import Origin
 from kontier.store import bulk
 from kontier.store.state import as_json
 from kontier.store.tables.documents import documents, matches
@@ -20,9 +22,12 @@ from kontier.store.tables.journal import entries
 _DEPOSIT = "deposit"
 _PLAIN_FIELDS = ("exclusion", "note", "question", "exchange_rate", "paid_from")
 _SETTLEMENTS = msgspec.json.Decoder(tuple[Settlement, ...])
-_HAS_LEFT = exists().where(lines.c.invoice_id == invoices.c.id, lines.c.batch != 0) | exists().where(
-    entries.c.invoice_id == invoices.c.id
+_OWN_LINE = lines.c.invoice_id == invoices.c.id
+_IS_IN_LEDGER = exists().where(entries.c.invoice_id == invoices.c.id) | exists().where(
+    _OWN_LINE, lines.c.origin.not_in(("", Origin.DECISION.value))
 )
+_IS_EXPORTED = exists().where(_OWN_LINE, lines.c.batch != 0)
+_HAS_LEFT = _IS_EXPORTED | _IS_IN_LEDGER
 
 
 def handling(connection: Connection, invoice_ids: Collection[int]) -> dict[int, Handling]:
@@ -79,7 +84,7 @@ def exported_entries(connection: Connection, invoice_ids: Iterable[int]) -> dict
 
 def keep_exported_entries(connection: Connection, batch_id: int, exported: Mapping[int, Entry]) -> None:
     """Keep the entries of a batch by invoice id, so that no later change of the profile alters them."""
-    columns = {
+    columns: dict[str, Sequence[Any]] = {
         "batch_id": [batch_id] * len(exported),
         "invoice_id": list(exported),
         "entry": list(map(as_json, exported.values())),
@@ -92,10 +97,33 @@ def drop_exported_entries(connection: Connection, batch_id: int) -> None:
     connection.execute(batch_entries.delete().where(batch_entries.c.batch_id == batch_id))
 
 
-def received_ids(connection: Connection, *, waiting_only: bool = False) -> list[int]:
-    """The ids of the received documents by date, or only of those that have not left for the ledger."""
-    query = select(invoices.c.id).where(IS_RECEIVED).order_by(invoices.c.date.nulls_last(), invoices.c.id)
-    return list(connection.scalars(query.where(~_HAS_LEFT) if waiting_only else query))
+def received_ids(connection: Connection, sent: DocumentState | None = None) -> list[int]:
+    """The ids of the received documents by date, or of those that are `exported` or `in ledger`."""
+    conditions = {
+        DocumentState.EXPORTED: _IS_EXPORTED & ~_IS_IN_LEDGER,
+        DocumentState.IN_LEDGER: _IS_IN_LEDGER,
+    }
+    return _received_where(connection, conditions[sent] if sent else true())
+
+
+def waiting_ids(connection: Connection) -> list[int]:
+    """The ids of the received documents that have not left for the ledger, by date."""
+    return _received_where(connection, ~_HAS_LEFT)
+
+
+def _received_where(connection: Connection, condition: ColumnElement[bool]) -> list[int]:
+    query = select(invoices.c.id).where(IS_RECEIVED, condition)
+    return list(connection.scalars(query.order_by(invoices.c.date.nulls_last(), invoices.c.id)))
+
+
+def latest_ids(connection: Connection, supplier_id: int, count: int) -> list[int]:
+    """The ids of a supplier's newest invoices, from whichever source."""
+    query = select(invoices.c.id).where(invoices.c.supplier_id == supplier_id)
+    return list(
+        connection.scalars(
+            query.order_by(invoices.c.date.desc().nulls_last(), invoices.c.id.desc()).limit(count)
+        )
+    )
 
 
 def in_journal(connection: Connection, invoice_ids: Iterable[int]) -> set[int]:

@@ -187,7 +187,7 @@ def _invoice_from_row(row: Row[*tuple[Any, ...]], stored_lines: list[StoredLine]
 
 
 def _as_imported(stored: StoredLine) -> InvoiceLine:
-    """A decided line has the tax key of its file again, since the key of a decision follows from its coding."""
+    """A line as its file gave it. The tax key of a decision is left out, since it follows from the coding."""
     line = stored.line
     values = {name: getattr(line, name) for name in _LINE_FIELDS}
     if line.origin in (None, Origin.DECISION):

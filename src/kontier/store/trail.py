@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 import msgspec
 from sqlalchemy import Connection, Row, exists, select
 
+from kontier.domain.coding import Coding
+from kontier.domain.documents import Handling
 from kontier.domain.lines import Booking
 from kontier.domain.review import Action, TrailEntry
 from kontier.domain.stored import Page, StoredLine
@@ -45,17 +47,18 @@ class PreviousLineState:
 
     booking: Booking
     postponed: bool
-    amount: Decimal | None
     creditor: str
+    handling: Handling | None = None
 
 
 class LineChange(NamedTuple):
-    """What a step does to one line. `before` is None if the step created the line."""
+    """What a step does to one line. `handling` is its document's before and after, if that changes."""
 
     action: Action
-    before: StoredLine | None
+    before: StoredLine
     after: StoredLine
     advice: Advice | None = None
+    handling: tuple[Handling, Handling] | None = None
 
 
 class RecordedChange(NamedTuple):
@@ -95,7 +98,9 @@ def record(connection: Connection, changes: Sequence[LineChange], user: str, und
         "probability": [top.probability if top else None for top in top_suggestions],
         "sure": [bool(change.advice and change.advice.sure) for change in changes],
         "advice": [as_json(change.advice) if change.advice else "" for change in changes],
-        "before": [as_json(_previous_state(change.before)) if change.before else "" for change in changes],
+        "before": [as_json(_previous_state(change)) for change in changes],
+        "coding": [as_json(change.after.parts) if change.after.parts else "" for change in changes],
+        "handling": [as_json(change.handling[1]) if change.handling else "" for change in changes],
     }
     bulk.insert(connection, trail, columns)
     return step
@@ -112,9 +117,14 @@ def entries(
     return Page(tuple(map(_entry_from_row, rows)), total, offset)
 
 
-def last_steps_in_effect(connection: Connection, line_ids: Iterable[int]) -> dict[int, Row[*tuple[Any, ...]]]:
-    """By line id, the `step`, `user` and time (`at`) of the line's last step in effect."""
-    query = select(*trail.c["line_id", "step", "user", "at"]).where(_IS_IN_EFFECT).order_by(trail.c.id)
+def last_steps_in_effect(
+    connection: Connection, line_ids: Iterable[int], *, on_document: bool = False
+) -> dict[int, Row[*tuple[Any, ...]]]:
+    """By line id, the `step`, `user` and time (`at`) of the last step in effect on it or its document."""
+    concerns = trail.c.handling != "" if on_document else trail.c.handling == ""
+    query = (
+        select(*trail.c["line_id", "step", "user", "at"]).where(_IS_IN_EFFECT, concerns).order_by(trail.c.id)
+    )
     return {row.line_id: row for row in bulk.select_where_in(connection, query, trail.c.line_id, line_ids)}
 
 
@@ -146,17 +156,25 @@ def verdicts(connection: Connection) -> list[SuggestionVerdict]:
     return [SuggestionVerdict(*row) for row in connection.execute(query.order_by(trail.c.id))]
 
 
-def _previous_state(stored: StoredLine) -> PreviousLineState:
-    line = stored.line
-    booking = Booking(line.id, line.account, line.origin, line.tax_key, line.cost_centre, stored.once)
-    return PreviousLineState(booking, stored.postponed, line.amount, stored.creditor)
+def _previous_state(change: LineChange) -> PreviousLineState:
+    stored, line = change.before, change.before.line
+    booking = Booking(
+        line.id, line.account, line.origin, line.tax_key, line.cost_centre, stored.once, stored.parts
+    )
+    return PreviousLineState(
+        booking, stored.postponed, stored.creditor, change.handling and change.handling[0]
+    )
 
 
 def _entry_from_row(row: Row[*tuple[Any, ...]]) -> TrailEntry:
     copied_fields = ("step", "at", "user", "line_id", *_LINE_FIELDS, "creditor", "once", "undoes")
     advice = _advice_from_json(msgspec.json.decode(row.advice)) if row.advice else None
     return TrailEntry(
-        **{name: getattr(row, name) for name in copied_fields}, action=Action(row.action), advice=advice
+        **{name: getattr(row, name) for name in copied_fields},
+        action=Action(row.action),
+        advice=advice,
+        coding=msgspec.json.decode(row.coding or "[]", type=Coding),
+        handling=msgspec.json.decode(row.handling or "null", type=Handling | None),
     )
 
 
@@ -167,7 +185,13 @@ def _evidence_from_json(data: Mapping[str, Any]) -> Any:
 def _advice_from_json(data: Mapping[str, Any]) -> Advice:
     """Decode stored advice. This is done by hand, since msgspec cannot decode the union of evidence types."""
     suggestions = tuple(
-        Suggestion(**suggestion | {"evidence": tuple(map(_evidence_from_json, suggestion["evidence"]))})
+        Suggestion(
+            **suggestion
+            | {
+                "evidence": tuple(map(_evidence_from_json, suggestion["evidence"])),
+                "coding": msgspec.convert(suggestion.get("coding", ()), Coding),
+            }
+        )
         for suggestion in data["suggestions"]
     )
     amount, date = msgspec.convert(

@@ -22,12 +22,15 @@ from kontier.domain.journal import ledger_number
 from kontier.domain.lines import Origin
 from kontier.domain.profile import ClientProfile
 from kontier.domain.stored import InvoiceSource, StoredInvoice
+from kontier.domain.tax import TaxTreatment
 from kontier.posting.document_flags import LASTING_CODES
 from kontier.posting.entry import NO_FALLBACKS, Fallbacks
 from kontier.posting.supplier_documents import SupplierDocuments
+from kontier.posting.treatments import TreatmentChooser
 from kontier.store import accounts, documents, invoices
 
 _NO_TRIALS: Mapping[int, Coding] = {}
+_RECENT_INVOICES = 30
 
 
 class Poster:
@@ -50,23 +53,37 @@ class Poster:
     def posted_invoices(
         self, asked: Sequence[StoredInvoice], trials: Mapping[int, Coding] = _NO_TRIALS
     ) -> list[PostedDocument]:
-        """Like `posted`, for invoices at hand. One that is not stored has a negative id, and so have its lines."""
-        by_id, by_supplier = self.documents(asked, trials)
-        return [
-            PostedDocument(stored, group.state(document), group.entry(document), document.handling)
-            for stored in asked
-            for document, group in [(by_id[stored.id], by_supplier[stored.supplier_id])]
-        ]
+        """Like `posted`, for invoices at hand. One that is not stored, and its lines, have negative ids."""
+        by_id, by_supplier = self._documents(asked, trials)
+        return [_with_entry(stored, by_id[stored.id], by_supplier[stored.supplier_id]) for stored in asked]
 
-    def documents(
-        self,
-        asked: Sequence[StoredInvoice],
-        trials: Mapping[int, Coding] = _NO_TRIALS,
-        *,
-        with_deposits: bool = False,
+    def tried(
+        self, stored: StoredInvoice, trials: Mapping[int, Coding], line_id: int
+    ) -> tuple[PostedDocument, tuple[TaxTreatment, ...]]:
+        """One invoice posted with trial codings, and the treatments that one of its lines allows."""
+        by_id, by_supplier = self._documents([stored], trials)
+        document = by_id[stored.id]
+        line = document.invoice.lines[document.line_ids.index(line_id)]
+        treatments = TreatmentChooser(document, self.client, self.chart).offered(line)
+        return _with_entry(stored, document, by_supplier[stored.supplier_id]), treatments
+
+    def deposit_candidates(self, final: StoredInvoice) -> list[PostedDocument]:
+        """The invoices that a final invoice could settle: deposit invoices first, and the newest first."""
+        recent = documents.latest_ids(self._connection, final.supplier_id, _RECENT_INVOICES)
+        by_id, by_supplier = self._documents(
+            invoices.by_ids(self._connection, {final.id, *recent}), _NO_TRIALS
+        )
+        deposits = by_supplier[final.supplier_id].deposits
+        available = sorted(
+            deposits.available(by_id[final.id])[::-1], key=lambda other: not deposits.is_deposit(other)
+        )
+        return self.posted(other.id for other in available)
+
+    def _documents(
+        self, asked: Sequence[StoredInvoice], trials: Mapping[int, Coding]
     ) -> tuple[dict[int, Document], dict[int, SupplierDocuments]]:
         """These invoices and all that bear on them, as documents by id and as groups by supplier id."""
-        everything = [*asked, *self._related(asked, with_deposits)]
+        everything = [*asked, *self._related(asked)]
         ids = [stored.id for stored in everything]
         handling, in_journal = (
             documents.handling(self._connection, ids),
@@ -99,11 +116,11 @@ class Poster:
         }
         return by_id, groups
 
-    def _related(self, asked: Sequence[StoredInvoice], with_deposits: bool) -> list[StoredInvoice]:
+    def _related(self, asked: Sequence[StoredInvoice]) -> list[StoredInvoice]:
         """The documents that refer to others, those that they name, and any with the same number."""
         connection, supplier_ids = self._connection, {stored.supplier_id for stored in asked}
         wanted = documents.referring_ids(connection, supplier_ids)
-        if wanted or with_deposits or any(_may_settle_deposits(stored.invoice) for stored in asked):
+        if wanted or any(_may_settle_deposits(stored.invoice) for stored in asked):
             wanted |= documents.booked_on_ids(connection, supplier_ids, self._advance_accounts)
         asked_ids = {stored.id for stored in asked}
         related = invoices.by_ids(connection, wanted - asked_ids)
@@ -112,8 +129,8 @@ class Poster:
         return related + invoices.by_ids(connection, named)
 
     def _known_ibans(self, stored_invoices: Sequence[StoredInvoice]) -> Mapping[int, set[str]]:
-        """By supplier id: the one in its master data, those that a person confirmed, and those paid before."""
-        known = defaultdict(set)
+        """By supplier id: its own, those that a person confirmed, and those of invoices that have left."""
+        known: dict[int, set[str]] = defaultdict(set)
         for stored in stored_invoices:
             known[stored.supplier_id].update(filter(None, [stored.invoice.supplier.iban]))
         others = {
@@ -162,6 +179,10 @@ class Poster:
         return [number for number in numbers if self.chart.traits(number).kind is AccountKind.ADVANCE]
 
 
+def _with_entry(stored: StoredInvoice, document: Document, group: SupplierDocuments) -> PostedDocument:
+    return PostedDocument(stored, group.state(document), group.entry(document), document.handling)
+
+
 def _exported_id(stored: StoredInvoice) -> int:
     return stored.id if any(line.batch for line in stored.lines) else 0
 
@@ -178,8 +199,8 @@ def _may_settle_deposits(invoice: Invoice) -> bool:
 
 
 def _numbers_named(stored: StoredInvoice) -> set[tuple[int, str]]:
-    """A printed invoice's own number and those of its references, also as a ledger would have them."""
-    if stored.source not in (InvoiceSource.DOCUMENT, InvoiceSource.MANUAL):
+    """A received invoice's own number and those of its references, also as a ledger would have them."""
+    if stored.source in (InvoiceSource.HISTORY, InvoiceSource.JOURNAL):
         return set()
     named = [reference.number for reference in stored.invoice.details.references]
     spellings = {spelling for number in named for spelling in (number, ledger_number(number), number.upper())}

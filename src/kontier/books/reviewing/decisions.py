@@ -5,13 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from sqlalchemy import Connection
 
 from kontier.domain.accounts import current_account
-from kontier.domain.lines import Booking, Line, Origin
+from kontier.domain.documents import UNHANDLED, Handling, PostedDocument
+from kontier.domain.lines import Line, Origin
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.review import Action, Step
 from kontier.domain.stored import StoredLine
 from kontier.domain.suggestions import Advice
 from kontier.i18n.messages import Message
-from kontier.store import accounts, lines, reconciliation, review, suppliers, trail
+from kontier.store import accounts, documents, lines, reconciliation, review, suppliers, trail
 from kontier.store.trail import LineChange
 
 
@@ -62,41 +63,17 @@ def require_open_accounts(connection: Connection, numbers: Iterable[str]) -> Non
             raise InputError("account.closed", account=number)
 
 
-def build_booking(
-    line: Line,
-    account: str,
-    advice: Advice | None,
-    tax_key: str | None,
-    cost_centre: str | None,
-    *,
-    once: bool,
-) -> Booking:
-    """A decision's booking. A tax key or cost centre of None is the line's, or else the suggested one."""
-    suggested = (
-        next((suggestion for suggestion in advice.suggestions if suggestion.account == account), None)
-        if advice
-        else None
-    )
-    # A booked line's tax key belongs to its old account.
-    line_key = line.tax_key if line.account in ("", account) else ""
-    if tax_key is None:
-        tax_key = line_key or (suggested.tax_key if suggested else line.tax_key)
-    if cost_centre is None:
-        cost_centre = line.cost_centre or (suggested.cost_centre if suggested else "")
-    return Booking(line.id, account, Origin.DECISION, tax_key.strip(), cost_centre.strip(), once)
-
-
 def record_step(
     connection: Connection,
-    before: Mapping[int, StoredLine | None],
+    before: Mapping[int, StoredLine],
     action: Action,
     user: str,
     advice: Mapping[int, Advice] | None = None,
 ) -> Step:
     """Record a step on the trail, once its lines are booked.
 
-    `before` holds each line's earlier state, or None for a new part of a split. Accepting another account
-    than the first suggestion is recorded as a correction.
+    `before` holds each line's earlier state. Accepting another account than the first suggestion is
+    recorded as a correction.
     """
     after = _reopen_inferred_siblings(connection, before)
     changes = []
@@ -109,6 +86,13 @@ def record_step(
     return Step(trail.record(connection, changes, user), tuple(after))
 
 
+def record_handling(
+    connection: Connection, document: PostedDocument, handling: Handling, action: Action, user: str
+) -> None:
+    """Change what is said about a whole document, as a step on the trail."""
+    _put_handling(connection, document.stored.lines[0], document.handling, handling, action, user)
+
+
 def undo_step(connection: Connection, step: int, user: str) -> Step:
     """Undo a step: restore its lines, unless something has changed them since."""
     recorded = trail.changes_of_step(connection, step)
@@ -119,7 +103,15 @@ def undo_step(connection: Connection, step: int, user: str) -> Step:
     }
     _refuse_exported(current.values())
     _refuse_changed(connection, step, recorded, current)
-    earlier_states = [record.before for record in recorded if record.before]
+    earlier_states = list({record.line_id: record.before for record in recorded if record.before}.values())
+    if not earlier_states:
+        raise ConflictError("review.not_undoable", step=step)
+    if earlier_handling := earlier_states[0].handling:
+        (stored,) = current.values()
+        handling = documents.handling(connection, [stored.line.invoice_id]).get(
+            stored.line.invoice_id, UNHANDLED
+        )
+        return _put_handling(connection, stored, handling, earlier_handling, Action.UNDO, user, undoes=step)
     lines.book(connection, [state.booking for state in earlier_states])
     review.postpone(connection, [state.booking.line_id for state in earlier_states if state.postponed])
     first_line = current[recorded[0].line_id]
@@ -130,20 +122,37 @@ def undo_step(connection: Connection, step: int, user: str) -> Step:
     return Step(trail.record(connection, changes, user, undoes=step), tuple(after))
 
 
-def _reopen_inferred_siblings(
-    connection: Connection, before: Mapping[int, StoredLine | None]
-) -> list[StoredLine]:
+def _put_handling(
+    connection: Connection,
+    first_line: StoredLine,
+    before: Handling,
+    after: Handling,
+    action: Action,
+    user: str,
+    undoes: int = 0,
+) -> Step:
+    documents.put_handling(connection, first_line.line.invoice_id, after)
+    review.touch(connection, first_line.line.invoice_id)
+    stored = get_line(connection, first_line.line.id)
+    change = LineChange(action, first_line, stored, handling=(before, after))
+    return Step(trail.record(connection, [change], user, undoes), (stored,))
+
+
+def _reopen_inferred_siblings(connection: Connection, before: Mapping[int, StoredLine]) -> list[StoredLine]:
     """Reopen the inferred lines of invoices where a booked line changed, and read the step's lines again."""
     after = lines.stored(connection, before)
     overruled = {
         new.line.invoice_id
         for new in after
-        if (old := before[new.line.id])
-        and old.line.account
-        and (old.line.account, old.line.amount) != (new.line.account, new.line.amount)
+        if (old := before[new.line.id]) and old.line.account and _division(old) != _division(new)
     }
     reconciliation.reopen_inferred(connection, overruled)
     return lines.stored(connection, before) if overruled else after
+
+
+def _division(stored: StoredLine) -> list[tuple[object, ...]]:
+    """How a line is divided among accounts."""
+    return [(part.account, part.amount, part.percent) for part in stored.coding]
 
 
 def _refuse_changed(
@@ -153,7 +162,9 @@ def _refuse_changed(
     current: Mapping[int, StoredLine],
 ) -> None:
     """Raise `ConflictError` if anything changed a step's lines after it."""
-    last_steps, chart = trail.last_steps_in_effect(connection, current), accounts.chart(connection)
+    on_document = any(record.before and record.before.handling for record in recorded)
+    last_steps = trail.last_steps_in_effect(connection, current, on_document=on_document)
+    chart = accounts.chart(connection)
     for record in recorded:
         if record.line_id not in current:
             raise ConflictError("review.line_removed", line=record.line_id)
@@ -164,7 +175,9 @@ def _refuse_changed(
         line = current[record.line_id].line
         # A line that the step left open may have been inferred when its invoice was solved again.
         inferred = not record.account and line.origin in (Origin.CERTAIN, Origin.LIKELY)
-        if not inferred and line.account not in (record.account, current_account(record.account, chart)):
+        booked = {other.account for other in recorded if other.line_id == record.line_id}
+        expected = {*booked, *(current_account(account, chart) for account in booked)}
+        if not (inferred or on_document or line.account in expected):
             raise ConflictError("review.changed_by_import", line=record.line_id)
 
 

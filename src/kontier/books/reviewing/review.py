@@ -6,12 +6,14 @@ import datetime
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
+from kontier.books.posting.poster import Poster
+from kontier.books.reviewing.codings import NO_CHANGES, booking_of, chosen_coding, coding_alike
 from kontier.books.reviewing.decisions import (
-    build_booking,
     get_line,
     get_line_for_change,
     record_step,
@@ -20,11 +22,11 @@ from kontier.books.reviewing.decisions import (
 )
 from kontier.books.reviewing.queue import Queue
 from kontier.domain.choices import one_of
-from kontier.domain.coding import Part, split_amounts
+from kontier.domain.coding import Coding, Part
 from kontier.domain.lines import Booking, Line
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
-from kontier.domain.review import Acceptance, Action, Period, QueuedLine, Step, TrailEntry
-from kontier.domain.stored import LineFilter, Page
+from kontier.domain.review import Acceptance, Action, DecisionPreview, Period, QueuedLine, Step, TrailEntry
+from kontier.domain.stored import LineFilter, Page, StoredLine
 from kontier.domain.suggestions import Advice
 from kontier.store import invoices, lines, links, review, suppliers, trail
 from kontier.store.database import Store
@@ -71,6 +73,8 @@ class Review:
         *,
         tax_key: str | None = None,
         cost_centre: str | None = None,
+        coding: Sequence[Part] | None = None,
+        changes: Part = NO_CHANGES,
         creditor: str | None = None,
         once: bool = False,
         whole_invoice: bool = False,
@@ -82,9 +86,12 @@ class Review:
 
         Args:
             line_id: The line.
-            account: Its account. None confirms the one it has, or else accepts the first suggestion.
-            tax_key: None takes the line's own, or else the one suggested with the account.
-            cost_centre: Likewise.
+            account: Its account. None confirms the one it has, or else accepts the first suggestion
+                whole, with any split or accrual.
+            tax_key: None leaves it to the line's own, or else to its invoice and the history.
+            cost_centre: None takes the line's own, or else the one suggested with the account.
+            coding: The line's parts, in place of `account`.
+            changes: Further fields for every part, such as a treatment or a booking text.
             creditor: The supplier's creditor number from now on.
             once: Book without learning from it.
             whole_invoice: Book the invoice's other open lines alike.
@@ -92,6 +99,7 @@ class Review:
             advice: What the person was shown, for the trail. None asks for today's advice.
             user: Who decides.
         """
+        changes = _with_fields(changes, tax_key=tax_key, cost_centre=cost_centre)
         with self._store.reading() as connection:
             line = get_line(connection, line_id).line
             sibling_ids = _open_sibling_ids(connection, line) if whole_invoice else []
@@ -100,23 +108,50 @@ class Review:
         shown |= {line_id: advice} if advice else {}
         with self._store.writing() as connection:
             claimed = get_line_for_change(connection, line_id, revision, user)
-            number = _account_to_accept(claimed.line, shown[line_id]) if account is None else account.strip()
-            require_open_accounts(connection, [number])
-            still_open = [
-                stored for stored in lines.stored(connection, sibling_ids) if not stored.line.account
+            chosen = chosen_coding(claimed, shown[line_id], account, coding, changes)
+            siblings = [stored for stored in lines.stored(connection, sibling_ids) if not stored.coding]
+            codings = [(claimed, chosen)]
+            codings += [
+                (other, coding_alike(chosen, claimed, other, shown[other.line.id], changes))
+                for other in siblings
             ]
-            before = {stored.line.id: stored for stored in (claimed, *still_open)}
-            bookings = [
-                build_booking(stored.line, number, shown[stored.line.id], tax_key, cost_centre, once=once)
-                for stored in before.values()
-            ]
-            lines.book(connection, bookings)
             if creditor is not None:
                 if not claimed.line.supplier:
                     raise InputError("review.creditor_without_supplier", line=line_id)
                 suppliers.set_creditor(connection, claimed.supplier_id, creditor.strip())
-            taken = record_step(connection, before, Action.ACCEPT, user, shown)
+            action = (
+                Action.SPLIT
+                if len(coding or ()) > 1 and not _is_suggested(chosen, shown[line_id])
+                else Action.ACCEPT
+            )
+            taken = _book(connection, codings, shown, action, user, once=once)
         return self._reconcile_after(taken)
+
+    def preview(
+        self,
+        line_id: int,
+        account: str | None = None,
+        *,
+        coding: Sequence[Part] | None = None,
+        changes: Part = NO_CHANGES,
+    ) -> DecisionPreview:
+        """The entry that deciding a line so would give, with its flags. Stores nothing."""
+        with self._store.reading() as connection:
+            (invoice,) = invoices.by_ids(connection, [get_line(connection, line_id).line.invoice_id])
+        asked = {
+            stored.line.id: stored
+            for stored in invoice.lines
+            if stored.line.id == line_id or not stored.line.account
+        }
+        shown = self.advice(list(asked))
+        trials = {
+            key: chosen_coding(stored, shown[key]) for key, stored in asked.items() if shown[key].suggestions
+        }
+        if account is not None or coding is not None or trials.get(line_id) or asked[line_id].line.account:
+            trials[line_id] = chosen_coding(asked[line_id], shown[line_id], account, coding, changes)
+        with self._store.reading() as connection:
+            document, treatments = Poster(connection).tried(invoice, trials, line_id)
+        return DecisionPreview(document, trials.get(line_id, ()), treatments)
 
     def accept_sure(self, wanted: LineFilter = _NO_FILTER, *, user: str = "") -> Step:
         """Accept the first suggestion of every sure open line that is not postponed, as one step."""
@@ -138,14 +173,8 @@ class Review:
             if not before:
                 connection.rollback()
                 return Step(0, ())
-            bookings = [
-                build_booking(stored.line, advice.suggestions[0].account, advice, None, None, once=False)
-                for line_id, stored in before.items()
-                for advice in [advice_by_line[line_id]]
-            ]
-            require_open_accounts(connection, {accepted.account for accepted in bookings})
-            lines.book(connection, bookings)
-            taken = record_step(connection, before, Action.ACCEPT_SURE, user, advice_by_line)
+            codings = [(stored, chosen_coding(stored, advice_by_line[key])) for key, stored in before.items()]
+            taken = _book(connection, codings, advice_by_line, Action.ACCEPT_SURE, user)
         return self._reconcile_after(taken)
 
     def split(
@@ -158,19 +187,10 @@ class Review:
         advice: Advice | None = None,
         user: str = "",
     ) -> Step:
-        """Cut a line into parts that add up to it exactly. The line becomes the first part."""
-        advice = advice or self.advice([line_id])[line_id]
-        with self._store.writing() as connection:
-            whole = get_line_for_change(connection, line_id, revision, user)
-            if not whole.line.amount:
-                raise InputError("split.no_amount", line=line_id)
-            numbers = [part.account.strip() for part in parts]
-            require_open_accounts(connection, filter(None, numbers))
-            split_amounts(whole.line.amount, parts)
-            lines.book(connection, [Booking(line_id, numbers[0], coding=tuple(parts))])
-            before = {line_id: whole}
-            taken = record_step(connection, before, Action.SPLIT, user, {line_id: advice})
-        return self._reconcile_after(taken)
+        """Book a line in parts that add up to it exactly. It is listed under its largest part."""
+        if len(parts) < 2:
+            raise InputError("split.too_few_parts")
+        return self.decide(line_id, coding=parts, once=once, revision=revision, advice=advice, user=user)
 
     def postpone(self, line_id: int, *, revision: int | None = None, user: str = "") -> Step:
         """Send an open line to the end of the queue, and keep `accept_sure` off it."""
@@ -186,7 +206,7 @@ class Review:
         """Take a line's account away, or end its postponement, so that it is reviewed again."""
         with self._store.writing() as connection:
             stored = get_line_for_change(connection, line_id, revision, user)
-            lines.book(connection, [Booking(line_id, "", tax_key="" if stored.line.account else None)])
+            lines.book(connection, [Booking(line_id, "", tax_key=stored.printed_key, coding=())])
             taken = record_step(connection, {line_id: stored}, Action.REOPEN, user)
         return self._reconcile_after(taken)
 
@@ -236,11 +256,34 @@ def _open_sibling_ids(connection: Connection, line: Line) -> list[int]:
     return [sibling.id for sibling in siblings if not sibling.account and sibling.id != line.id]
 
 
-def _account_to_accept(line: Line, advice: Advice) -> str:
-    """The account that accepting books: the line's own, or else the first suggestion."""
-    if not line.account and not advice.suggestions:
-        raise InputError("review.no_suggestion", line=line.id)
-    return line.account or advice.suggestions[0].account
+def _with_fields(part: Part, **fields: str | None) -> Part:
+    return replace(part, **{name: value for name, value in fields.items() if value is not None})  # type: ignore[arg-type]
+
+
+def _is_suggested(coding: Coding, advice: Advice) -> bool:
+    """Whether a coding divides its line as the first suggestion does."""
+    suggested = advice.suggestions[0].coding if advice.suggestions else ()
+    return [(part.account, part.percent) for part in coding] == [
+        (part.account, part.percent) for part in suggested
+    ]
+
+
+def _book(
+    connection: Connection,
+    codings: Sequence[tuple[StoredLine, Coding]],
+    advice: Mapping[int, Advice],
+    action: Action,
+    user: str,
+    *,
+    once: bool = False,
+) -> Step:
+    """Store the lines' codings, as one step."""
+    require_open_accounts(connection, {part.account for _, coding in codings for part in coding} - {""})
+    lines.book(
+        connection,
+        [booking_of(stored, coding, advice[stored.line.id], once=once) for stored, coding in codings],
+    )
+    return record_step(connection, {stored.line.id: stored for stored, _ in codings}, action, user, advice)
 
 
 def _period_start(day: datetime.date, period: Period) -> datetime.date:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from kontier.books.reviewing.decisions import build_booking
+from kontier.books.reviewing.codings import booking_of, chosen_coding
 from kontier.domain.lines import Booking, Line
 from kontier.domain.stored import StoredInvoice, StoredLine
 from kontier.domain.suggestions import Advice, Suggestion
@@ -65,7 +65,9 @@ def load_line_detail(client: Client, line_id: int, local: PageLocalizer) -> Line
     offers = [
         OfferedAccount(
             suggestion,
-            build_booking(stored.line, suggestion.account, line_advice, None, None, once=False),
+            booking_of(
+                stored, chosen_coding(stored, line_advice, suggestion.account), line_advice, once=False
+            ),
             SuggestionReasons(client, local, line_advice, suggestion, cited_lines),
         )
         for suggestion in line_advice.suggestions

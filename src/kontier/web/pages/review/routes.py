@@ -8,7 +8,7 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from kontier import Books
-from kontier.books.reviewing.decisions import build_booking
+from kontier.books.reviewing.codings import booking_of, chosen_coding
 from kontier.domain.problems import ConflictError, InputError
 from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.review import Step
@@ -61,7 +61,7 @@ def decide(
         raise InputError("form.no_account_chosen")
     stored = books.lines.get(line)
     advice = shown_advice.recall(view.client.name, line, fields.get("ticket", ""))
-    offered = build_booking(stored.line, account, advice, None, None, once=False)
+    offered = booking_of(stored, chosen_coding(stored, advice, account), advice, once=False)
 
     def value_if_edited(name: str, shown_value: str | None) -> str | None:
         """The field's value if the user changed it. With None, each line takes its own suggestion's value."""

@@ -1,0 +1,180 @@
+"""Each received document's entry, its flags, and what people say about it."""
+
+from __future__ import annotations
+
+import builtins
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from kontier.books.paging import page_slice
+from kontier.books.posting.poster import Poster
+from kontier.books.reviewing.decisions import record_handling, require_open_accounts
+from kontier.domain.choices import one_of
+from kontier.domain.documents import Handling, PostedDocument
+from kontier.domain.entries import DocumentState
+from kontier.domain.flags import FlagAnswer, Settlement
+from kontier.domain.problems import ConflictError, InputError, NotFoundError
+from kontier.domain.review import Action
+from kontier.domain.stored import Page
+from kontier.posting.currencies import is_plausible
+from kontier.store import documents
+from kontier.store.database import Store
+
+_SENT = (DocumentState.EXPORTED, DocumentState.IN_LEDGER)
+
+Change = Callable[[PostedDocument, Poster], Handling]
+
+
+class Entries:
+    """Documents as they are posted. Every change is a step on the trail, which `review.undo` takes back."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def list(
+        self, state: DocumentState | str | None = None, offset: int = 0, limit: int | None = None
+    ) -> Page[PostedDocument]:
+        """The received documents by date, or those in one state."""
+        wanted = one_of(DocumentState, state) if state else None
+        with self._store.reading() as connection:
+            if wanted is None or wanted in _SENT:
+                ids = documents.received_ids(connection, wanted)
+                return Page(
+                    tuple(Poster(connection).posted(ids[page_slice(offset, limit)])), len(ids), offset
+                )
+            waiting = Poster(connection).posted(documents.waiting_ids(connection))
+        in_state = [document for document in waiting if document.state is wanted]
+        return Page(tuple(in_state[page_slice(offset, limit)]), len(in_state), offset)
+
+    def counts(self) -> Mapping[DocumentState, int]:
+        """How many received documents are in each state."""
+        with self._store.reading() as connection:
+            waiting = Poster(connection).posted(documents.waiting_ids(connection))
+            sent = {state: len(documents.received_ids(connection, state)) for state in _SENT}
+        by_state = Counter(document.state for document in waiting)
+        return {state: sent.get(state, by_state[state]) for state in DocumentState}
+
+    def get(self, invoice_id: int) -> PostedDocument:
+        """One document."""
+        with self._store.reading() as connection:
+            return _posted(Poster(connection), invoice_id)
+
+    def settle(
+        self, invoice_id: int, code: str, answer: FlagAnswer | str | None = None, *, user: str = ""
+    ) -> PostedDocument:
+        """Settle a document's flag. `answer` is needed only where the flag offers several."""
+
+        def change(document: PostedDocument, _: Poster) -> Handling:
+            flags = [flag for flag in document.entry.flags if flag.code == code]
+            if not flags:
+                raise ConflictError(
+                    "document.no_such_flag", flag=code[:60], number=document.stored.invoice.number
+                )
+            flag = flags[0]
+            if not flag.answers:
+                raise InputError(flag.problem)
+            chosen = (
+                one_of(FlagAnswer, answer) if answer else flag.answers[0] if len(flag.answers) == 1 else None
+            )
+            if chosen is None or chosen not in flag.answers:
+                raise InputError(
+                    "document.answer_needed",
+                    flag=flag.problem.message,
+                    answers=[option.value for option in flag.answers],
+                )
+            settlement = Settlement(flag.code, flag.subject, chosen)
+            return replace(document.handling, settlements=(*document.handling.settlements, settlement))
+
+        return self._change(invoice_id, Action.SETTLE, change, user)
+
+    def unsettle(self, invoice_id: int, *, user: str = "") -> PostedDocument:
+        """Take back all answers to a document's flags, and the deposits that were named for it."""
+        return self._set(invoice_id, Action.UNSETTLE, user, settlements=(), deposits=())
+
+    def exclude(self, invoice_id: int, reason: str, *, user: str = "") -> PostedDocument:
+        """Keep a document out of the ledger for good, with the reason."""
+        if not reason.strip():
+            raise InputError("document.reason_needed")
+        return self._set(invoice_id, Action.EXCLUDE, user, exclusion=reason.strip())
+
+    def include(self, invoice_id: int, *, user: str = "") -> PostedDocument:
+        """Take a person's exclusion back."""
+        return self._set(invoice_id, Action.INCLUDE, user, exclusion="")
+
+    def set_note(self, invoice_id: int, note: str, *, user: str = "") -> PostedDocument:
+        """Give a document a note, or with "" none. A note changes no entry."""
+        return self._set(invoice_id, Action.NOTE, user, note=note.strip())
+
+    def set_question(self, invoice_id: int, question: str, *, user: str = "") -> PostedDocument:
+        """Hold a document with a question for the client, or with "" release it."""
+        return self._set(invoice_id, Action.QUESTION, user, question=question.strip())
+
+    def set_exchange_rate(self, invoice_id: int, rate: Decimal | None, *, user: str = "") -> PostedDocument:
+        """Say how many units of a document's currency are one of the ledger's, or with None take that back."""
+
+        def change(document: PostedDocument, poster: Poster) -> Handling:
+            currency, ledger = document.stored.invoice.currency, poster.client.currency
+            if rate is not None and (not ledger or currency in ("", ledger)):
+                raise InputError("document.not_foreign", number=document.stored.invoice.number)
+            if rate is not None and not is_plausible(rate, currency, ledger):
+                raise InputError(
+                    "document.implausible_rate", rate=str(rate)[:30], currency=currency, ledger=ledger
+                )
+            return replace(document.handling, exchange_rate=rate)
+
+        return self._change(invoice_id, Action.EXCHANGE_RATE, change, user)
+
+    def set_paid_from(self, invoice_id: int, account: str | None, *, user: str = "") -> PostedDocument:
+        """Name the cash or card account that paid a receipt. "" owes it to the supplier; None resets."""
+        account = account and account.strip()
+        if account:
+            with self._store.reading() as connection:
+                require_open_accounts(connection, [account])
+        return self._set(invoice_id, Action.PAID_FROM, user, paid_from=account)
+
+    def deposit_candidates(self, invoice_id: int) -> builtins.list[PostedDocument]:
+        """The supplier's earlier invoices that a final invoice could settle, deposit invoices first."""
+        with self._store.reading() as connection:
+            poster = Poster(connection)
+            return poster.deposit_candidates(_posted(poster, invoice_id).stored)
+
+    def set_deposits(self, invoice_id: int, deposit_ids: Iterable[int], *, user: str = "") -> PostedDocument:
+        """Name the deposit invoices to take off a final invoice, from among its `deposit_candidates`."""
+        chosen = tuple(sorted(set(deposit_ids)))
+
+        def change(document: PostedDocument, poster: Poster) -> Handling:
+            available = {candidate.stored.id for candidate in poster.deposit_candidates(document.stored)}
+            if others := [deposit_id for deposit_id in chosen if deposit_id not in available]:
+                raise InputError("document.no_deposit", id=others[0])
+            return replace(document.handling, deposits=chosen)
+
+        return self._change(invoice_id, Action.DEPOSITS, change, user)
+
+    def _set(self, invoice_id: int, action: Action, user: str, **values: Any) -> PostedDocument:
+        return self._change(
+            invoice_id, action, lambda document, _: replace(document.handling, **values), user
+        )
+
+    def _change(self, invoice_id: int, action: Action, change: Change, user: str) -> PostedDocument:
+        with self._store.writing() as connection:
+            poster = Poster(connection)
+            document = _posted(poster, invoice_id)
+            if document.state in _SENT and action is not Action.NOTE:
+                raise ConflictError(
+                    "document.has_left", number=document.stored.invoice.number, state=document.state
+                )
+            handling = change(document, poster)
+            if handling == document.handling:
+                connection.rollback()
+                return document
+            record_handling(connection, document, handling, action, user)
+            return _posted(Poster(connection), invoice_id)
+
+
+def _posted(poster: Poster, invoice_id: int) -> PostedDocument:
+    for document in poster.posted([invoice_id]):
+        return document
+    raise NotFoundError("document.not_found", id=invoice_id)
