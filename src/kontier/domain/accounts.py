@@ -5,6 +5,17 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from kontier.domain.charts import AccountKind
+from kontier.i18n.messages import Term
+
+
+class KindSource(Term):
+    """What tells an account's kind."""
+
+    USER = "set by hand"
+    CHART = "from the standard chart"
+    NAME = "inferred from the name"
+    USE = "inferred from the postings"
+    DEFAULT = "assumed"
 
 
 @dataclass(frozen=True, slots=True)

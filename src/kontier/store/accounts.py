@@ -1,51 +1,75 @@
 """Reading and changing the chart of accounts."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from operator import itemgetter
+from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, Text, bindparam, func, select, type_coerce
 
 from kontier.domain.accounts import Account
-from kontier.store import bulk
-from kontier.store.tables.invoices import lines
+from kontier.domain.charts import AccountKind
+from kontier.domain.journal import PostingRole
+from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
+from kontier.store.tables.journal import postings
 from kontier.store.tables.ledger import accounts
 
-_FIELDS = ("number", "name", "description", "closed", "successor")
+_FIELDS = ("number", "name", "description", "closed", "successor", "kind", "deductible")
+_ALL = select(*accounts.c[_FIELDS])
 
 
 def chart(connection: Connection) -> dict[str, Account]:
     """All accounts by number, in order. Every account that a line or posting uses is among them."""
-    rows = connection.execute(select(*accounts.c[_FIELDS])).all()
-    return {row[0]: Account(*row) for row in sorted(rows, key=itemgetter(0))}
+    return {row[0]: _account(row) for row in sorted(connection.execute(_ALL).all(), key=itemgetter(0))}
 
 
 def add(connection: Connection, new: Iterable[Account], file_id: int = 0) -> None:
     """Add accounts that the chart does not have."""
-    new_accounts = list(new)
-    bulk.insert(
-        connection,
-        accounts,
-        {**bulk.columns_of(new_accounts, *_FIELDS), "file_id": [file_id] * len(new_accounts)},
-    )
+    if rows := [{**_values(account), "number": account.number, "file_id": file_id} for account in new]:
+        connection.execute(accounts.insert(), rows)
 
 
 def change(connection: Connection, changed: Iterable[Account]) -> None:
     """Overwrite accounts, found by number."""
-    rows = [
-        {"which": account.number, **{name: getattr(account, name) for name in _FIELDS[1:]}}
-        for account in changed
-    ]
-    if rows:
+    if rows := [{**_values(account), "which": account.number} for account in changed]:
         connection.execute(accounts.update().where(accounts.c.number == bindparam("which")), rows)
 
 
 def get(connection: Connection, number: str) -> Account | None:
     """The account with this number, if there is one."""
-    row = connection.execute(select(*accounts.c[_FIELDS]).where(accounts.c.number == number)).first()
-    return Account(*row) if row else None
+    row = connection.execute(_ALL.where(accounts.c.number == number)).first()
+    return _account(row) if row else None
 
 
 def line_counts(connection: Connection) -> dict[str, int]:
     """How many lines each account has."""
     query = select(lines.c.account, func.count()).where(lines.c.account != "").group_by(lines.c.account)
     return {number: line_count for number, line_count in connection.execute(query)}  # noqa: C416 - a Result has keys()
+
+
+def used_by_history(connection: Connection) -> frozenset[str]:
+    """The accounts that hold a line which came from a history or a journal."""
+    booked = select(lines.c.id).join(invoices).where(lines.c.account == accounts.c.number, ~IS_RECEIVED)
+    return frozenset(connection.scalars(select(accounts.c.number).where(booked.exists())))
+
+
+def posting_counts(connection: Connection) -> dict[str, dict[tuple[PostingRole, bool], int]]:
+    """How many of the journal's postings each account has, by role and by whether they are debits."""
+    is_credit = type_coerce(postings.c.amount, Text).startswith("-").label("is_credit")
+    sides = select(postings.c.account, postings.c.role, is_credit).subquery()
+    counts: dict[str, dict[tuple[PostingRole, bool], int]] = defaultdict(dict)
+    for account, role, credit, count in connection.execute(select(sides, func.count()).group_by(*sides.c)):
+        counts[account][PostingRole(role), not credit] = count
+    return dict(counts)
+
+
+def _account(row: Sequence[Any]) -> Account:
+    number, name, description, closed, successor, kind, deductible = row
+    return Account(
+        number, name, description, closed, successor, AccountKind(kind) if kind else None, deductible
+    )
+
+
+def _values(account: Account) -> dict[str, object]:
+    values = {name: getattr(account, name) for name in _FIELDS[1:]}
+    return values | {"kind": account.kind.value if account.kind else ""}

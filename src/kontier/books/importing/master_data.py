@@ -79,7 +79,7 @@ class MasterData:
     ) -> tuple[int, int]:
         """Apply a chart of accounts, and return how many accounts were new and how many changed.
 
-        What the file leaves blank keeps its stored value.
+        What the file leaves blank keeps its stored value, and so do a kind and a deductible share.
         """
         updated = {}
         for account in listed:
@@ -87,7 +87,9 @@ class MasterData:
             closed = account.closed or (known.closed and "closed" not in columns)
             name, description = account.name or known.name, account.description or known.description
             successor = account.successor or (known.successor if closed else "")
-            updated[account.number] = Account(account.number, name, description, closed, successor)
+            updated[account.number] = replace(
+                known, name=name, description=description, closed=closed, successor=successor
+            )
         counts = self._save_accounts(updated.values(), file_id)
         self.use_accounts((), [account.successor for account in updated.values()], file_id)
         return counts
