@@ -14,10 +14,13 @@ from kontier.domain.lines import Origin
 from kontier.domain.stored import Page
 from kontier.store import bulk
 from kontier.store.searching import paged
-from kontier.store.state import allocate_ids, as_json, version
+from kontier.store.state import allocate_ids, as_json, get_setting, put_setting, version
 from kontier.store.tables.exports import batch_creditors, batch_files, batches
 from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
 from kontier.store.tables.journal import entries
+from kontier.store.tables.ledger import suppliers
+
+_TYPED_CREDITORS = "typed_creditors"
 
 
 def pending_invoices(connection: Connection, until: datetime.date | None) -> tuple[list[int], int]:
@@ -107,13 +110,25 @@ def has_exported_file(connection: Connection, content: bytes) -> bool:
     return content in connection.scalars(query).all()
 
 
+def note_typed_creditor(connection: Connection, creditor: str) -> None:
+    """Remember that a creditor number came from a person, and not from the ledger."""
+    put_setting(connection, _TYPED_CREDITORS, sorted({*_typed_creditors(connection), creditor}))
+
+
 def unannounced_creditors(connection: Connection) -> set[str]:
-    """The new creditor numbers that were exported only in withdrawn batches, so the ledger lacks them."""
-    is_in_force = case((batches.c.state == BatchState.WITHDRAWN.value, 0), else_=1)
-    query = select(batch_creditors.c.creditor).join_from(batch_creditors, batches)
-    return set(
-        connection.scalars(query.group_by(batch_creditors.c.creditor).having(func.max(is_in_force) == 0))
-    )
+    """The creditor numbers that the ledger lacks: typed ones, and those that only withdrawn batches gave."""
+    query = select(batch_creditors.c.creditor, batches.c.state).join_from(batch_creditors, batches)
+    given = connection.execute(query).all()
+    announced = {creditor for creditor, state in given if state != BatchState.WITHDRAWN.value}
+    new = {*_typed_creditors(connection), *(creditor for creditor, _ in given)} - announced
+    in_journal = select(suppliers.c.creditor).where(suppliers.c.id.in_(select(entries.c.supplier_id)))
+    return new - {
+        row.creditor for row in bulk.select_where_in(connection, in_journal, suppliers.c.creditor, new)
+    }
+
+
+def _typed_creditors(connection: Connection) -> list[str]:
+    return get_setting(connection, _TYPED_CREDITORS, list[str]) or []
 
 
 def _assign_lines(connection: Connection, condition: ColumnElement[bool], batch_id: int) -> None:

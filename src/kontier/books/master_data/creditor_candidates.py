@@ -1,11 +1,28 @@
 """Finding creditors that may be a supplier who has no creditor number, since ledgers abridge names."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 
 from kontier.books.master_data.supplier_directory import is_nameless
 from kontier.domain.invoices import Party
 from kontier.domain.names import distinctive_words
+
+_COLLECTIVE_NAME = re.compile(
+    r"""(?: divers(?:e|es|i)? | div | sonstige | verschiedene | sundry | various | misc(?:ellaneous)? | vari
+          | occasionali | cpd | conto\ pro\ diverse | one.time | (?:sammel|einmal)(?:kreditor|lieferant|konto)\w* )""",
+    re.VERBOSE,
+)
+_SUPPLIER_WORD = re.compile(
+    r"\b(?:kreditor|lieferant|creditor|supplier|vendor|fornitor|fournisseur)\w*|\b\w\b|\d+"
+)
+
+
+def is_collective(party: Party) -> bool:
+    """Whether a creditor's name says that it collects many suppliers, as "Diverse Lieferanten A-K" does."""
+    name = party.name.casefold().replace("one-time", "one_time")
+    words = " ".join(re.findall(r"\w+", _SUPPLIER_WORD.sub(" ", name)))
+    return bool(words) and not _COLLECTIVE_NAME.sub("", words).strip()
 
 
 class CreditorCandidates:
@@ -14,7 +31,7 @@ class CreditorCandidates:
     def __init__(self, parties: Mapping[int, Party]) -> None:
         self._by_word: dict[str, dict[int, Party]] = defaultdict(dict)
         for supplier, party in parties.items():
-            if party.creditor and not is_nameless(party):
+            if party.creditor and not (is_nameless(party) or is_collective(party)):
                 for word in distinctive_words(party.name):
                     self._by_word[word][supplier] = party
 

@@ -8,15 +8,18 @@ from sqlalchemy import Connection
 
 from kontier.books.importing.batch import link_journal
 from kontier.books.importing.master_data import MasterData, load_directory
-from kontier.books.master_data.creditor_candidates import CreditorCandidates
+from kontier.books.master_data.creditor_candidates import CreditorCandidates, is_collective
+from kontier.books.master_data.supplier_directory import is_nameless
 from kontier.books.master_data.supplier_names import SupplierNames
 from kontier.domain.invoices import Party
 from kontier.domain.names import name_stem
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.stored import Page
 from kontier.domain.suppliers import AccountUse, Supplier
-from kontier.store import suppliers
+from kontier.store import exports, suppliers
 from kontier.store.database import Store
+
+_MANY = 3  # two suppliers on one creditor may be two spellings of one
 
 
 class Suppliers:
@@ -97,10 +100,30 @@ class Suppliers:
         """Set a supplier's personal account in the ledger. Postings known only by that number join it."""
         with self._store.writing() as connection:
             stored = _get_supplier(connection, supplier)
-            suppliers.set_creditor(connection, stored.id, creditor.strip())
+            assign_creditor(connection, stored.id, creditor)
             if MasterData(connection).merge_nameless_creditors():
                 link_journal(connection)
             return _get_supplier(connection, stored.party.name)
+
+
+def assign_creditor(connection: Connection, supplier_id: int, creditor: str) -> None:
+    """Give a supplier a creditor number that a person typed. The next DATEV export announces a new one.
+
+    Another supplier's number is refused, unless that one has no name or the creditor plainly collects many.
+    """
+    if creditor := creditor.strip():
+        parties = suppliers.parties(connection)
+        holders = {
+            holder_id: parties[holder_id]
+            for holder_id, party in (*parties.items(), *suppliers.all_aliases(connection))
+            if party.creditor.lstrip("0") == creditor.lstrip("0") and party.creditor
+        }
+        named = [party for party in holders.values() if not is_nameless(party)]
+        if not holders:
+            exports.note_typed_creditor(connection, creditor)
+        elif supplier_id not in holders and 0 < len(named) < _MANY and not any(map(is_collective, named)):
+            raise ConflictError("supplier.creditor_taken", creditor=creditor, name=named[0].name)
+    suppliers.set_creditor(connection, supplier_id, creditor)
 
 
 def _get_supplier(connection: Connection, supplier: int | str) -> Supplier:
