@@ -19,7 +19,7 @@ def scenario():
 def test_what_is_written_reads_back(scenario, syntax):
     def essence(invoice):
         lines = [(line.description, line.amount, line.vat_rate, line.area) for line in invoice.lines]
-        supplier = replace(invoice.supplier, creditor="", iban="")
+        supplier = replace(invoice.supplier, creditor="", iban="", country="")
         return (
             invoice.number,
             invoice.date,

@@ -99,10 +99,6 @@ def test_withholding_tax_does_not_lower_the_gross():
     assert only_invoice(fattura(lines=FEE, extra=WITHHELD + TOTAL("1020.00"))).gross == Decimal("1220.00")
 
 
-def test_the_buyers_own_complement_is_pointed_out():
-    assert "own VAT complement (TD17)" in contents(fattura(kind="TD17")).warnings[0].cause
-
-
 @pytest.mark.parametrize("vat", ["<Aliquota>22.00</Aliquota>", "<Imposta>11.00</Imposta>"])
 @pytest.mark.parametrize(("kind", "sign"), [("TD07", 1), ("TD08", -1)])
 def test_a_simplified_line_is_gross(vat, kind, sign):

@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 from samples.einvoices import BUYER, SUPPLIER, amounts, cii, contents, only_invoice, ubl, zugferd_1
 
+from kontier.domain.invoice_details import InvoiceDetails
 from kontier.domain.invoices import Invoice, InvoiceLine, Party, TaxTotal
 
 SYNTAXES = [ubl, cii, zugferd_1]
@@ -41,6 +42,12 @@ def test_every_syntax_gives_the_same_invoice(write, form):
             service_date=datetime.date(2025, 3, 10),
             taxes=(TaxTotal(Decimal(19), Decimal(100), Decimal(19)),),
             gross=Decimal(119),
+            details=InvoiceDetails(
+                type_code="380",
+                seller_name=SUPPLIER,
+                seller_vat_id="DE000000001",
+                ibans=("DE00000000000000000001",),
+            ),
         ),
     )
 

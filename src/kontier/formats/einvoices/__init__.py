@@ -5,5 +5,6 @@
 
 - *PrintedInvoice* means as the document states it, before Kontier derives lines or corrects signs.
 - The *basis* is the net amount on which VAT is charged.
+- The *breakdown* is the printed basis and VAT of each rate and category.
 - An *adjustment* is a charge or discount on the whole document.
 """

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
+from kontier.domain.invoice_details import LineDetails
 from kontier.domain.invoices import InvoiceLine, LineKind
-from kontier.formats.einvoices.printed import ZERO, net_sum
+from kontier.formats.einvoices.printed import ZERO, net_sum, vat_of
 from kontier.formats.einvoices.xml import XmlFields
 
 
@@ -52,4 +53,6 @@ def _adjustment_line(fields: XmlFields, area: str) -> InvoiceLine:
     charge = fields.text("is_charge").lower() not in ("false", "0")
     kind = LineKind.CHARGE if charge else LineKind.DISCOUNT
     text = fields.text("reason") or kind.capitalize()
-    return InvoiceLine(text, amount if charge else -amount, area, kind=kind, vat_rate=fields.rate("rate"))
+    rate, category = vat_of(fields)
+    signed = amount if charge else -amount
+    return InvoiceLine(text, signed, area, kind=kind, vat_rate=rate, details=LineDetails(category))

@@ -10,18 +10,22 @@ from decimal import Decimal
 from itertools import combinations
 from typing import NamedTuple
 
-from kontier.domain.invoices import InvoiceLine, LineKind, TaxTotal
+from kontier.domain.invoice_details import LineDetails
+from kontier.domain.invoices import InvoiceLine, LineKind
 from kontier.domain.money import CENT, cents
 from kontier.domain.problems import InputError
 from kontier.formats import limits
-from kontier.formats.einvoices.printed import ZERO, net_sum
+from kontier.formats.einvoices.breakdown import OUTSIDE_SCOPE, Subtotal
+from kontier.formats.einvoices.details import amount_sum
+from kontier.formats.einvoices.fatturapa_payments import PAYMENT_PLAN, payments, possible_withholdings
+from kontier.formats.einvoices.printed import ZERO, category, net_sum
 from kontier.formats.einvoices.xml import FieldPaths, XmlFields
 
 DOCUMENT = "DatiGenerali/DatiGeneraliDocumento"
 AMOUNT_FIELDS: dict[str, str | tuple[str, FieldPaths]] = {
     "funds": (
         f"{DOCUMENT}/DatiCassaPrevidenziale",
-        FieldPaths(type="TipoCassa", amount="ImportoContributoCassa", rate="AliquotaIVA"),
+        FieldPaths(type="TipoCassa", amount="ImportoContributoCassa", rate="AliquotaIVA", category="Natura"),
     ),
     "stamp": f"{DOCUMENT}/DatiBollo/BolloVirtuale",
     "stamp_duty": f"{DOCUMENT}/DatiBollo/ImportoBollo",
@@ -32,12 +36,7 @@ AMOUNT_FIELDS: dict[str, str | tuple[str, FieldPaths]] = {
     "withheld": (f"{DOCUMENT}/DatiRitenuta", FieldPaths(amount="ImportoRitenuta")),
     "rounding": f"{DOCUMENT}/Arrotondamento",
     "total": f"{DOCUMENT}/ImportoTotaleDocumento",
-    "payments": (
-        "DatiPagamento/DettaglioPagamento",
-        FieldPaths(
-            method="ModalitaPagamento", due="DataScadenzaPagamento", amount="ImportoPagamento", account="IBAN"
-        ),
-    ),
+    "plans": ("DatiPagamento", PAYMENT_PLAN),
 }
 
 _SDI_TOLERANCE = Decimal(1)  # check 00422 lets the basis be this far from its parts
@@ -54,7 +53,7 @@ class DocumentAmounts(NamedTuple):
 
 
 def document_amounts(
-    body: XmlFields, summaries: list[XmlFields], items: Decimal, taxes: list[TaxTotal], area: str
+    body: XmlFields, summaries: list[XmlFields], items: Decimal, taxes: list[Subtotal], area: str
 ) -> DocumentAmounts:
     """The document's amounts, sorted by what its totals show. `items` is the sum of the printed lines."""
     expected = [*_funds(body, area), *_roundings(summaries, area)]
@@ -73,7 +72,8 @@ def document_amounts(
     after_vat = _confirmed_after_vat(body, remaining, basis, vat) if remaining else []
     if after_vat is None:
         return DocumentAmounts(in_basis, [], unconfirmed=remaining)
-    return DocumentAmounts(in_basis, [replace(line, vat_rate=ZERO) for line in after_vat], [])
+    outside = [replace(line, vat_rate=ZERO, details=LineDetails(OUTSIDE_SCOPE)) for line in after_vat]
+    return DocumentAmounts(in_basis, outside, [])
 
 
 def _confirmed_after_vat(
@@ -83,11 +83,11 @@ def _confirmed_after_vat(
 
     Where neither is printed, all candidates count whose amount is printed.
     """
-    due = basis + vat + (body.number("rounding") or ZERO)
-    withheld, paid = _sum_amounts(body.groups_of("withheld")), _sum_amounts(body.groups_of("payments"))
-    stated = [amount for amount in (body.number("total"), paid) if amount]
+    due = basis + vat + (body.optional_number("rounding") or ZERO)
+    withholdings = (ZERO, *possible_withholdings(body, due))
+    stated = [amount for amount in (body.optional_number("total"), amount_sum(payments(body))) if amount]
     for amount in stated:
-        for kept_back in (ZERO, withheld, vat, withheld + vat):  # under split payment the buyer keeps the VAT
+        for kept_back in (*withholdings, *(withheld + vat for withheld in withholdings)):  # split payment
             if (confirmed := _lines_filling_gap(amount + kept_back - due, candidates, CENT)) is not None:
                 return confirmed
     if stated:
@@ -112,7 +112,14 @@ def _funds(body: XmlFields, area: str) -> Iterator[InvoiceLine]:
     for fund in body.groups_of("funds"):
         if amount := fund.number("amount"):
             text = f"Contributo cassa previdenziale {fund.text('type')}".strip()
-            yield InvoiceLine(text, amount, area, kind=LineKind.FUND, vat_rate=fund.rate("rate"))
+            yield InvoiceLine(
+                text,
+                amount,
+                area,
+                kind=LineKind.FUND,
+                vat_rate=fund.rate("rate"),
+                details=LineDetails(category(fund)),
+            )
 
 
 def _roundings(summaries: list[XmlFields], area: str) -> Iterator[InvoiceLine]:
@@ -120,7 +127,12 @@ def _roundings(summaries: list[XmlFields], area: str) -> Iterator[InvoiceLine]:
     for summary in summaries:
         if amount := cents(summary.number("rounding") or ZERO):
             yield InvoiceLine(
-                "Arrotondamento", amount, area, kind=LineKind.ROUNDING, vat_rate=summary.rate("rate")
+                "Arrotondamento",
+                amount,
+                area,
+                kind=LineKind.ROUNDING,
+                vat_rate=summary.rate("rate"),
+                details=LineDetails(category(summary)),
             )
 
 
@@ -150,7 +162,3 @@ def _adjustments(body: XmlFields, base: Decimal, area: str) -> Iterator[InvoiceL
             yield InvoiceLine("Sconto", -size, area, kind=LineKind.DISCOUNT)
         elif size:
             yield InvoiceLine("Maggiorazione", size, area, kind=LineKind.CHARGE)
-
-
-def _sum_amounts(groups: list[XmlFields]) -> Decimal:
-    return sum((group.number("amount") or ZERO for group in groups), ZERO)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from kontier.domain.files import Contents, FileRole
-from kontier.domain.invoices import Party
 from kontier.domain.problems import InputError
 from kontier.formats.einvoices import cii, fatturapa, ubl
 from kontier.formats.einvoices.printed import PrintedInvoice, finalise
@@ -35,7 +34,8 @@ def read_xml(name: str, content: bytes) -> Contents:
     format_name, read = syntax
     invoices, warnings = [], []
     for printed in read(root):
-        if printed.invoice.supplier == Party(iban=printed.invoice.supplier.iban):
+        seller = printed.invoice.supplier
+        if not (seller.name or seller.vat_id or seller.tax_code):
             raise InputError("einvoice.no_supplier", number=printed.invoice.number)
         invoice, invoice_warnings = finalise(printed)
         invoices.append(invoice)

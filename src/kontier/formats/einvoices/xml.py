@@ -94,6 +94,15 @@ class XmlFields:
             )
         return " ".join(text.split())
 
+    def optional_text(self, field: str) -> str:
+        """The text of a field that is too minor to keep an invoice out, cut short if it is overlong."""
+        element = self.values.get(field)
+        return "" if element is None else " ".join((element.text or "")[: limits.CELL_CHARACTERS].split())
+
+    def texts(self, field: str) -> list[str]:
+        """The texts of a field that repeats, whose paths are `TEXT`."""
+        return [text for group in self.groups_of(field) if (text := group.optional_text("text"))]
+
     def attribute(self, field: str, name: str) -> str:
         """An attribute of the field's element, in capitals."""
         element = self.values.get(field)
@@ -110,6 +119,13 @@ class XmlFields:
         whole, _, fraction = text.partition(".")
         return Decimal(f"{whole}.{fraction.rstrip('0'):0<2}")
 
+    def optional_number(self, field: str) -> Decimal | None:
+        """The number in a field that is too minor to keep an invoice out, or None if it is malformed."""
+        try:
+            return self.number(field) if field in self.values else None
+        except InputError:
+            return None
+
     def rate(self, field: str) -> Decimal | None:
         """The field as a percentage from 0 to 100."""
         rate = self.number(field)
@@ -121,8 +137,10 @@ class XmlFields:
 
     def date(self, field: str) -> datetime.date | None:
         """The day, without any time or zone after it; None if it is not a whole date."""
+        if field not in self.values:
+            return None
         try:
-            match = _DATE.match(self.text(field))
+            match = _DATE.match(self.optional_text(field))
             return datetime.date(int(match[1]), int(match[2]), int(match[3])) if match else None
         except ValueError:
             return None
@@ -171,6 +189,9 @@ class FieldPaths:
             fields.values[self._own_text_field] = element
         _walk(element, self._steps, fields)
         return fields
+
+
+TEXT = FieldPaths(text=".")
 
 
 def _walk(parent: Element, steps: dict[str, _PathNode], fields: XmlFields) -> None:
