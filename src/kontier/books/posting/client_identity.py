@@ -1,0 +1,99 @@
+"""Telling the client from the recipients that its invoices name."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from kontier.domain.invoices import Party
+from kontier.domain.names import comparable_tax_number, distinctive_words, name_stem
+from kontier.store.client_facts import Addressing
+
+
+@dataclass(slots=True)
+class Recipient:
+    """One company under all its spellings, with the sellers of the invoices that name it."""
+
+    spellings: Counter[Party] = field(default_factory=Counter)
+    sellers: Counter[Party] = field(default_factory=Counter)
+    numbers: set[str] = field(default_factory=set)
+
+    @property
+    def count(self) -> int:
+        """How many invoices name it."""
+        return self.sellers.total()
+
+    def usual(self, attribute: str) -> tuple[str, int]:
+        """Its most frequent name, number or country, and how many invoices print that."""
+        values: Counter[str] = Counter()
+        for party, count in self.spellings.items():
+            values[getattr(party, attribute)] += count
+        del values[""]
+        return next(iter(values.most_common(1)), ("", 0))
+
+    def is_party(self, party: Party, *, by_part_of_name: bool = False) -> bool:
+        """Whether a party is this company: by a number, or by name where one of them has no such number."""
+        if self.numbers & _numbers(party):
+            return True
+        if any((party.vat_id and own.vat_id) or (party.tax_code and own.tax_code) for own in self.spellings):
+            return False
+        alike = _contains_other if by_part_of_name else _same_stem
+        return any(alike(party.name, own.name) for own in self.spellings)
+
+
+def likeliest_recipients(addressings: Iterable[Addressing], creditors: Sequence[Party]) -> list[Recipient]:
+    """The recipients that may be the client, the most often named first.
+
+    The customers of the client's own sales are left out: those who are its creditors, and those who only have
+    invoices from the recipient that the most sellers name.
+    """
+    recipients = _merged(addressings)
+    by_sellers = sorted(recipients, key=lambda recipient: -len(recipient.sellers))
+    return sorted(
+        (
+            recipient
+            for recipient in recipients
+            if not (_is_customer_of(by_sellers[0], recipient) or _is_creditor(recipient, creditors))
+        ),
+        key=lambda recipient: -recipient.count,
+    )
+
+
+def _merged(addressings: Iterable[Addressing]) -> list[Recipient]:
+    """Those with the most numbers found the groups, so that a bare name joins its numbered spelling."""
+    sellers: dict[Party, Counter[Party]] = {}
+    for seller, party in addressings:
+        if party.name or _numbers(party):
+            sellers.setdefault(party, Counter())[seller] += 1
+    recipients: list[Recipient] = []
+    for party in sorted(sellers, key=lambda party: (-len(_numbers(party)), -sellers[party].total())):
+        recipient = next((known for known in recipients if known.is_party(party, by_part_of_name=True)), None)
+        if recipient is None:
+            recipients.append(recipient := Recipient())
+        recipient.spellings[party] = sellers[party].total()
+        recipient.sellers += sellers[party]
+        recipient.numbers |= _numbers(party)
+    return recipients
+
+
+def _is_customer_of(seller: Recipient, recipient: Recipient) -> bool:
+    return len(seller.sellers) > len(recipient.sellers) and all(map(seller.is_party, recipient.sellers))
+
+
+def _is_creditor(recipient: Recipient, creditors: Sequence[Party]) -> bool:
+    """The client may be a creditor in its own books too, but then several sellers name it, or it itself."""
+    if len(recipient.sellers) > 1 or any(map(recipient.is_party, recipient.sellers)):
+        return False
+    return any(map(recipient.is_party, creditors))
+
+
+def _numbers(party: Party) -> set[str]:
+    return {comparable_tax_number(number) for number in (party.vat_id, party.tax_code) if number}
+
+
+def _same_stem(one: str, other: str) -> bool:
+    return name_stem(one) == name_stem(other) != ""
+
+
+def _contains_other(one: str, other: str) -> bool:
+    shorter, longer = sorted(map(distinctive_words, (one, other)), key=len)
+    return _same_stem(one, other) or bool(shorter and shorter <= longer)

@@ -1,0 +1,92 @@
+"""What the books hold about the client itself. Every query reads a bounded number of rows."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import Connection, func, select
+
+from kontier.domain.invoice_details import DocumentKind
+from kontier.domain.invoices import Party
+from kontier.domain.stored import InvoiceSource
+from kontier.store.invoices import PARTY_COLUMNS
+from kontier.store.state import LEDGER_SETTING
+from kontier.store.tables.documents import documents
+from kontier.store.tables.imports import files, imports
+from kontier.store.tables.invoices import invoices
+from kontier.store.tables.journal import entries
+from kontier.store.tables.ledger import accounts, suppliers
+from kontier.store.tables.state import counters, settings, state
+
+PROFILE_SETTING = "profile"
+
+_LATEST_INVOICES = 1000
+_EXCLUDED = select(documents.c.invoice_id).where(documents.c.exclusion != "")
+_STAMP = select(
+    state.c.identity,
+    state.c.epoch,
+    # A discarded transaction gives its ids back, so only the time tells its import from the next.
+    select(imports.c.at).order_by(imports.c.id.desc()).limit(1).scalar_subquery(),
+    select(func.sum(counters.c.last))
+    .where(counters.c.name.in_([table.name for table in (files, invoices, entries)]))
+    .scalar_subquery(),
+    select(func.max(entries.c.invoice_id)).scalar_subquery(),
+    _EXCLUDED.with_only_columns(func.sum(documents.c.invoice_id)).scalar_subquery(),
+    *(
+        select(settings.c.value).where(settings.c.key == key).scalar_subquery()
+        for key in (LEDGER_SETTING, PROFILE_SETTING)
+    ),
+)
+
+
+class Addressing(NamedTuple):
+    """Who sent an invoice, and to whom."""
+
+    seller: Party
+    recipient: Party
+
+
+def stamp(connection: Connection) -> tuple[object, ...]:
+    """A value that changes with an import, an undo, an exclusion or a setting, but not with a decision.
+
+    It starts with the books' identity.
+    """
+    return tuple(connection.execute(_STAMP).one())
+
+
+def addressings(connection: Connection) -> Iterator[Addressing]:
+    """The parties of the latest invoices that name a recipient, without pro formas and excluded ones."""
+    query = (
+        select(invoices.c.recipient, *PARTY_COLUMNS)
+        .join_from(invoices, suppliers)
+        .where(invoices.c.recipient != "", invoices.c.link != DocumentKind.PRO_FORMA.value)
+        .where(invoices.c.id.not_in(_EXCLUDED))
+        .order_by(invoices.c.id.desc())
+        .limit(_LATEST_INVOICES)
+    )
+    for source in (InvoiceSource.DOCUMENT, InvoiceSource.MANUAL):
+        for recipient, *seller in connection.execute(query.where(invoices.c.source == source.value)).all():
+            yield Addressing(Party(*seller), msgspec.json.decode(recipient, type=Party))
+
+
+def creditors(connection: Connection) -> list[Party]:
+    """The suppliers that have a creditor number."""
+    return [
+        Party(*row) for row in connection.execute(select(*PARTY_COLUMNS).where(suppliers.c.creditor != ""))
+    ]
+
+
+def invoice_currencies(connection: Connection) -> set[str]:
+    """The currencies that the latest invoices and history rows name."""
+    query = select(invoices.c.currency).order_by(invoices.c.id.desc()).limit(_LATEST_INVOICES)
+    return {
+        currency
+        for source in InvoiceSource
+        for currency in connection.scalars(query.where(invoices.c.source == source.value)).all()
+        if currency
+    }
+
+
+def account_names(connection: Connection) -> dict[str, str]:
+    """The accounts' names by number."""
+    return dict(connection.execute(select(accounts.c.number, accounts.c.name)).all())
