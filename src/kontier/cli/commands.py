@@ -23,6 +23,7 @@ COMMANDS = {
         "review": "Work through the open lines, undo, and read the trail.",
         "lines": "Find stored lines and their invoices, and type invoices in.",
     },
+    "entries": {"entries": "Show what each document posts, and settle what holds it back."},
     "reconcile": {"reconcile": "Work out each line's account from the journal's totals."},
     "export": {
         "export": "Write the confirmed invoices as DATEV, Excel or CSV.",

@@ -1,0 +1,248 @@
+"""Commands for the received documents' entries, and for what people say about a whole document."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from decimal import Decimal
+from typing import Annotated
+
+import typer
+
+from kontier import Books
+from kontier.cli.entry_views import show_document, show_documents
+from kontier.cli.listing import LimitOption, ListingGroup, OffsetOption, warn_if_truncated
+from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
+from kontier.cli.typed_options import UserOption
+from kontier.domain.documents import PostedDocument
+from kontier.domain.entries import DocumentState
+from kontier.domain.flags import FlagAnswer
+from kontier.domain.problems import InputError, NotFoundError
+from kontier.domain.stored import InvoiceSource, LineFilter, StoredInvoice
+from kontier.i18n.localizer import gettext as _
+from kontier.i18n.localizer import ngettext
+
+app = typer.Typer()
+entries = typer.Typer(cls=ListingGroup, help="Show what each document posts, and settle what holds it back.")
+app.add_typer(entries, name="entries")
+
+DocumentArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="DOCUMENT", help="Its id or its number. Write id:17 or number:17 where both are possible."
+    ),
+]
+
+_ID = re.compile(r"[0-9]{1,9}")
+_RATE = re.compile(r"[0-9]{1,12}([.,][0-9]{1,12})?")
+
+
+@entries.command("list")
+def list_entries(
+    state: Annotated[
+        DocumentState | None, typer.Option(case_sensitive=False, help="Only documents in this state.")
+    ] = None,
+    limit: LimitOption = 0,
+    offset: OffsetOption = 0,
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
+) -> None:
+    """List the received documents by date. JSON lines and CSV include the rows of their entries."""
+    with Books(location) as books:
+        page = books.entries.list(state, offset, limit or None)
+    show_documents(page.items, output_format, "" if page.total else _("No documents were found."))
+    warn_if_truncated(page, ngettext("{count} document", "{count} documents", page.total))
+
+
+@entries.command()
+def show(
+    document: DocumentArgument,
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
+) -> None:
+    """Show a document's entry, its flags, and the commands that settle them."""
+    _run(location, document, output_format, lambda books, key: books.entries.get(key))
+
+
+@entries.command()
+def settle(
+    document: DocumentArgument,
+    flag: Annotated[str, typer.Argument(help="The flag's code, such as changed_iban.")],
+    answer: Annotated[
+        FlagAnswer | None, typer.Argument(case_sensitive=False, help="Needed where the flag offers several.")
+    ] = None,
+    user: UserOption = "",
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
+) -> None:
+    """Answer a flag that holds a document."""
+    _run(
+        location,
+        document,
+        output_format,
+        lambda books, key: books.entries.settle(key, flag, answer, user=user),
+    )
+
+
+@entries.command()
+def unsettle(
+    document: DocumentArgument,
+    user: UserOption = "",
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
+) -> None:
+    """Take back the answers to a document's flags, and the deposits that were named for it."""
+    _run(location, document, output_format, lambda books, key: books.entries.unsettle(key, user=user))
+
+
+@entries.command()
+def exclude(
+    document: DocumentArgument,
+    reason: Annotated[str, typer.Argument(help="Why it is not to be booked.")],
+    user: UserOption = "",
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
+) -> None:
+    """Keep a document out of the ledger."""
+    _run(location, document, output_format, lambda books, key: books.entries.exclude(key, reason, user=user))
+
+
+@entries.command()
+def include(
+    document: DocumentArgument,
+    user: UserOption = "",
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
+) -> None:
+    """Take an exclusion back."""
+    _run(location, document, output_format, lambda books, key: books.entries.include(key, user=user))
+
+
+@entries.command()
+def note(
+    document: DocumentArgument,
+    text: Annotated[str, typer.Argument(help='The note. "" removes it.')],
+    user: UserOption = "",
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
+) -> None:
+    """Give a document a note for colleagues."""
+    _run(location, document, output_format, lambda books, key: books.entries.set_note(key, text, user=user))
+
+
+@entries.command()
+def question(
+    document: DocumentArgument,
+    text: Annotated[str, typer.Argument(help='The question. "" removes it.')],
+    user: UserOption = "",
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
+) -> None:
+    """Hold a document with a question for the client."""
+    _run(
+        location, document, output_format, lambda books, key: books.entries.set_question(key, text, user=user)
+    )
+
+
+@entries.command()
+def rate(
+    document: DocumentArgument,
+    text: Annotated[
+        str,
+        typer.Argument(metavar="RATE", help='Units of its currency for one of the ledger\'s. "" removes it.'),
+    ],
+    user: UserOption = "",
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
+) -> None:
+    """Give a document in a foreign currency its exchange rate, such as 1.0842 or 1,0842."""
+    value = _parse_rate(text.strip()) if text.strip() else None
+    _run(
+        location,
+        document,
+        output_format,
+        lambda books, key: books.entries.set_exchange_rate(key, value, user=user),
+    )
+
+
+@entries.command()
+def paid_from(
+    document: DocumentArgument,
+    account: Annotated[str | None, typer.Argument(help="The cash or card account.")] = None,
+    owed: Annotated[bool, typer.Option("--owed", help="It is owed to the supplier after all.")] = False,
+    reset: Annotated[bool, typer.Option("--reset", help="Leave it to the document and the profile.")] = False,
+    user: UserOption = "",
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
+) -> None:
+    """Book a receipt against the account that paid it, in place of a creditor."""
+    if (account is not None) + owed + reset != 1:
+        raise typer.BadParameter(_("Give one of an account, --owed and --reset."))
+    paid = "" if owed else account
+    _run(
+        location,
+        document,
+        output_format,
+        lambda books, key: books.entries.set_paid_from(key, paid, user=user),
+    )
+
+
+@entries.command()
+def deposits(
+    document: DocumentArgument,
+    named: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[DEPOSIT]...", help="Without any, the possible ones are listed."),
+    ] = None,
+    user: UserOption = "",
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
+) -> None:
+    """Name the deposit invoices that a final invoice settles. `unsettle` takes that back."""
+    with Books(location) as books:
+        final_id = _document_id(books, document)
+        candidates = books.entries.deposit_candidates(final_id)
+        if not named:
+            show_documents(candidates, output_format, _("This supplier has no earlier invoice to settle."))
+            return
+        by_number = {candidate.stored.invoice.number: candidate.stored.id for candidate in candidates}
+        deposit_ids = [by_number.get(name) or _document_id(books, name) for name in named]
+        show_document(books.entries.set_deposits(final_id, deposit_ids, user=user), output_format)
+
+
+def _run(
+    location: str, name: str, output_format: OutputFormat, action: Callable[[Books, int], PostedDocument]
+) -> None:
+    with Books(location) as books:
+        show_document(action(books, _document_id(books, name)), output_format)
+
+
+def _parse_rate(text: str) -> Decimal:
+    """A rate has no thousands separator, so 1,084 is not ambiguous as an amount would be."""
+    if not _RATE.fullmatch(text):
+        raise typer.BadParameter(
+            _('"{text}" is no exchange rate. Write it like 1.0842 or 1,0842.', text=text)
+        )
+    return Decimal(text.replace(",", "."))
+
+
+def _document_id(books: Books, name: str) -> int:
+    """The one document that a name stands for. Received documents come before those of the history."""
+    if name.startswith("id:") and _ID.fullmatch(name[3:]):
+        return int(name[3:])
+    number = name.removeprefix("number:").strip()
+    lines = books.lines.find(LineFilter(text=number), limit=None).items if number else ()
+    ids = {stored.line.invoice_id for stored in lines if stored.line.invoice == number}
+    found: list[StoredInvoice] = []
+    for invoice_id in sorted(ids | ({int(name)} if _ID.fullmatch(name) else set())):
+        with suppress(NotFoundError):
+            found.append(books.lines.invoice(invoice_id))
+    booked_before = (InvoiceSource.HISTORY, InvoiceSource.JOURNAL)
+    found = [stored for stored in found if stored.source not in booked_before] or found
+    if not found:
+        raise NotFoundError("cli.unknown_document", name=name[:60])
+    if len(found) > 1:
+        choices = [
+            f"id:{stored.id} ({stored.invoice.supplier.name}, {stored.invoice.number})" for stored in found
+        ]
+        raise InputError("cli.ambiguous_document", name=name[:60], choices=choices[:10])
+    return found[0].id
