@@ -4,23 +4,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from kontier.charts.names import kind_by_name
-from kontier.charts.standard import StandardChart
+from kontier.charts.standard import PURCHASE_KINDS, StandardChart
 from kontier.domain.accounts import Account, KindSource
 from kontier.domain.charts import AccountKind
 from kontier.domain.journal import PostingRole
 
 PostingCounts = Mapping[str, Mapping[tuple[PostingRole, bool], int]]
-
-PURCHASE_KINDS = frozenset(
-    {
-        AccountKind.EXPENSE,
-        AccountKind.ASSET,
-        AccountKind.LOW_VALUE_ASSET,
-        AccountKind.ADVANCE,
-        AccountKind.PREPAID,
-    }
-)
-"""The kinds of account that purchases are meant to be booked on."""
 
 _KIND_BY_ROLE = {
     PostingRole.EXPENSE: AccountKind.EXPENSE,

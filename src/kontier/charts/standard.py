@@ -12,6 +12,17 @@ from kontier.charts.law import with_german_rate_of
 from kontier.domain.charts import AccountKind, AccountPurpose, AccountTraits
 from kontier.domain.tax import TaxTreatment
 
+PURCHASE_KINDS = frozenset(
+    {
+        AccountKind.EXPENSE,
+        AccountKind.ASSET,
+        AccountKind.LOW_VALUE_ASSET,
+        AccountKind.ADVANCE,
+        AccountKind.PREPAID,
+    }
+)
+"""The kinds of account that purchases are meant to be booked on."""
+
 STANDARD_CHARTS = ("SKR03", "SKR04", "PCG", "IT")
 
 
@@ -33,6 +44,11 @@ class StandardChart:
         """An account's kind, or None if its number is none of the chart's."""
         fitting = (kind for kind, prefixes in self._kinds if account.startswith(tuple(prefixes.split())))
         return next(fitting, AccountKind.OTHER if self.is_binding and account[:1].isdecimal() else None)
+
+    def broad_kind(self, account: str) -> AccountKind:
+        """An account's kind, where all that purchases are booked on count as expenses."""
+        kind = self.kind(account) or AccountKind.OTHER
+        return AccountKind.EXPENSE if kind in PURCHASE_KINDS else kind
 
     def account_for(self, purpose: AccountPurpose, treatment: TaxTreatment | None) -> str:
         """The start of the number of the account for a purpose, or "" if the chart names none."""
@@ -118,6 +134,11 @@ def datev_chart(code: str, length: int) -> DatevChart:
     """The chart that a DATEV file names as "03" or "04". For any other, what most of its charts share."""
     chart = standard_chart(f"SKR{code}", length)
     return chart if isinstance(chart, DatevChart) else DatevChart(read_data("datev"), length)
+
+
+def french_chart() -> StandardChart:
+    """The plan comptable général."""
+    return StandardChart(read_data("pcg"))
 
 
 def likely_skr(purchase_accounts: Iterable[str], length: int) -> str:

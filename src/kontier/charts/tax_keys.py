@@ -54,7 +54,8 @@ def case_number(case: ReverseChargeCase | None) -> str:
 def without_reversal(key: str) -> str:
     """The key that a reversal's two-digit key stands for."""
     key = key.lstrip("0")
-    return key[1].strip("0") if len(key) == 2 and key[0] == "2" else key
+    first = read_data("datev_keys")["reversals"].get(key[0]) if len(key) == 2 else None
+    return key if first is None else f"{first}{key[1]}".lstrip("0")
 
 
 @cache

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from kontier.domain.charts import AccountKind
+from kontier.domain.tax import TaxTreatment
 from kontier.i18n.messages import Term
 
 
@@ -32,6 +33,20 @@ class Account:
     successor: str = ""
     kind: AccountKind | None = None
     deductible: Decimal | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ClassifiedAccount(Account):
+    """An account with what holds for it today, whether or not a person has corrected it.
+
+    `automatic` is the VAT that the ledger works out on it without a tax key. One that `takes_no_vat` refuses
+    every key.
+    """
+
+    effective_kind: AccountKind = AccountKind.EXPENSE
+    kind_source: KindSource = KindSource.DEFAULT
+    automatic: TaxTreatment | None = None
+    takes_no_vat: bool = False
 
 
 def current_account(number: str, chart: Mapping[str, Account]) -> str | None:

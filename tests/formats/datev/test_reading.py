@@ -67,10 +67,10 @@ def test_a_missing_chart_is_told_from_the_accounts():
 
 
 def test_an_unknown_key_is_reported_and_not_guessed():
-    contents = journal(row("100,00", "H", 70001, 4900, "6501"))
+    contents = journal(row("100,00", "H", 70001, 4900, "777"))
     assert booked(contents)[0][3] == "100.00"
     assert str(contents.warnings[0]) == (
-        "t.csv, row 3: Tax key 6501 is not known to Kontier, so its rows keep their written amounts."
+        "t.csv, row 3: Tax key 777 is not known to Kontier, so its rows keep their written amounts."
     )
 
 

@@ -1,12 +1,17 @@
 """The chart of accounts."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields, replace
+from decimal import Decimal
 
 from sqlalchemy import Connection
 
 from kontier.books.paging import page_slice
-from kontier.domain.accounts import Account, current_account
+from kontier.books.posting.client_chart import load_chart
+from kontier.books.posting.profile_inference import load_profile
+from kontier.charts.client import ClientChart
+from kontier.domain.accounts import Account, ClassifiedAccount, current_account
+from kontier.domain.charts import AccountKind
 from kontier.domain.names import comparable_text, comparable_words
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.store import accounts, references
@@ -49,6 +54,12 @@ class Accounts:
                 ranked.append(((account.number != text.strip(), *prefix_misses, needs_handbook), account))
         return [account for _, account in sorted(ranked, key=lambda pair: pair[0])][page_slice(0, limit)]
 
+    def classify(self, listed: Iterable[Account]) -> Sequence[ClassifiedAccount]:
+        """These accounts, each with its kind, what tells that kind, and its rules for VAT."""
+        with self._store.reading() as connection:
+            chart = load_chart(connection, load_profile(connection))
+        return [_classified(account, chart) for account in listed]
+
     def line_counts(self) -> Mapping[str, int]:
         """How many lines each account has."""
         with self._store.reading() as connection:
@@ -72,6 +83,24 @@ class Accounts:
             return _save(
                 connection, replace(_get_account(connection, number), description=description.strip())
             )
+
+    def set_kind(self, number: str, kind: AccountKind | None) -> Account:
+        """Say what an account is for. None leaves that to the standard chart, its name and its use."""
+        if kind is not None and kind not in tuple(AccountKind):
+            raise InputError("account.unknown_kind", kind=kind, kinds=[known.value for known in AccountKind])
+        with self._store.writing() as connection:
+            account = _get_account(connection, number)
+            return _save(connection, replace(account, kind=kind and AccountKind(kind)))
+
+    def set_deductible(self, number: str, share: Decimal | None) -> Account:
+        """Set the share of VAT, from 0 to 1, that purchases on an account deduct.
+
+        None leaves it to the history and the client's profile.
+        """
+        if share is not None and not (share.is_finite() and 0 <= share <= 1):
+            raise InputError("account.not_a_share")
+        with self._store.writing() as connection:
+            return _save(connection, replace(_get_account(connection, number), deductible=share))
 
     def close(self, number: str, successor: str = "") -> Account:
         """Stop suggesting an account. Its successor inherits what was learned."""
@@ -103,6 +132,19 @@ class Accounts:
             references.rename(connection, "account", {old.number: new.number})
             _save(connection, replace(old, closed=True, successor=new.number))
             return new
+
+
+def _classified(account: Account, chart: ClientChart) -> ClassifiedAccount:
+    traits = chart.traits(account.number)
+    kind, source = chart.kind(account.number)
+    values = {field.name: getattr(account, field.name) for field in fields(Account)}
+    return ClassifiedAccount(
+        **values,
+        effective_kind=kind,
+        kind_source=source,
+        automatic=traits.automatic,
+        takes_no_vat=traits.takes_no_vat,
+    )
 
 
 def _get_account(connection: Connection, number: str) -> Account:

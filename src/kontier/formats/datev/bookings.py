@@ -7,19 +7,21 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cache, lru_cache
 
+from kontier.charts import tax_keys
+from kontier.charts.standard import datev_chart, likely_skr
+from kontier.domain.charts import AccountKind
 from kontier.domain.invoices import Party
 from kontier.domain.journal import Posting
-from kontier.domain.money import cents
+from kontier.domain.money import cents, net_of_gross
 from kontier.domain.problems import InputError, Problem
-from kontier.formats.datev import tax
-from kontier.formats.tables.account_kinds import AccountKind, kind_in_skr, likely_skr
+from kontier.domain.tax import TaxKind, TaxTreatment
 from kontier.formats.tables.documents import parties
 from kontier.formats.tables.table import Table
 from kontier.formats.tables.transactions import Transaction, posting_roles
 
 _NET_HEADING = re.compile(r"netto|\bnet\b|excl", re.IGNORECASE)
 _TAXED_FIRST = (
-    AccountKind.COST,
+    AccountKind.EXPENSE,
     AccountKind.SETTLEMENT,
     AccountKind.REVENUE,
     AccountKind.PRIVATE,
@@ -35,32 +37,33 @@ class BookingRows:
         self._pairs = list(
             zip(self._padded_accounts("account"), self._padded_accounts("contra_account"), strict=True)
         )
-        self._keys = list(map(tax.without_reversal, table.texts("tax_key")))
+        keys = {key: tax_keys.without_reversal(key) for key in set(table.texts("tax_key"))}
+        self._keys = list(map(keys.__getitem__, table.texts("tax_key")))
         self.chart = chart or likely_skr(self._purchase_accounts(), account_length)
         self._written_net = bool(_NET_HEADING.search(table.heading("amount")))
         used = {account for pair in self._pairs for account in pair}
-        self._kinds = {account: kind_in_skr(account, self.chart, account_length) for account in used}
-        self._automatic = {
-            account: tax.treatment_of_account(account, self.chart, account_length) for account in used
-        }
+        self._chart = datev_chart(self.chart, account_length)
+        self._kinds = {account: self._chart.broad_kind(account) for account in used}
+        self._automatic = {account for account in used if self._chart.automatic(account, None)}
 
     def transactions(
         self, amounts: Sequence[Decimal], dates: Sequence[datetime.date | None]
     ) -> Iterator[Transaction]:
         """One transaction per row. `amounts` are debit positive for the account in the first column."""
-        table = self._table
-        self._report_unknown_keys()
-        texts = map(table.texts, ("invoice_id", "description", "booking_area", "cost_centre"))
+        table, rates = self._table, self._table.amounts("tax_rate")
+        self._report_unknown_keys(rates)
+        texts = map(table.texts, ("invoice_id", "description", "booking_area", "cost_centre", "tax_case"))
         rows = zip(
             self._pairs,
             self._keys,
             dates,
             parties(table),
             self._in_ledger_currency(amounts),
+            rates,
             *texts,
             strict=True,
         )
-        for row, (pair, key, date, party, money, number, text, area, centre) in zip(
+        for row, (pair, key, date, party, money, rate, number, text, area, centre, case) in zip(
             table.row_numbers, rows, strict=True
         ):
             amount, foreign, currency = money
@@ -69,7 +72,8 @@ class BookingRows:
             postings = []
             for side, role in enumerate(posting_roles(kinds, (amount, -amount))):
                 sign, leg_key = 1 - 2 * side, key if side == taxed else ""
-                net, gross = self._net_and_gross(pair[side], sign * amount, key, side == taxed, date)
+                effective_key = key if key == tax_keys.NO_TAX_KEY else leg_key
+                net, gross = self._net_and_gross(pair[side], sign * amount, effective_key, date, rate)
                 signed_foreign = foreign and sign * foreign
                 postings.append(
                     Posting(
@@ -84,20 +88,25 @@ class BookingRows:
                         signed_foreign,
                         currency,
                         row,
+                        case if side == taxed else "",
                     )
                 )
             yield Transaction(number, date, self._supplier(party, pair), postings, kinds)
 
     def _net_and_gross(
-        self, account: str, amount: Decimal, key: str, taxed: bool, date: datetime.date | None
+        self, account: str, amount: Decimal, key: str, date: datetime.date | None, rate: Decimal | None
     ) -> tuple[Decimal, Decimal | None]:
         """The amount that stays on the account, and the gross amount if the row is or may be taxed."""
-        if key == tax.NO_TAX_KEY or self._written_net:
+        if self._written_net or not (key or account in self._automatic):
             return amount, None
-        treatment = tax.treatment_of_key(key) if key and taxed else self._automatic[account]
+        treatment = _treatment_of_key(key, date, rate) if key else self._chart.automatic(account, date)
         if treatment is None:
-            return amount, amount if key and taxed else None
-        return (amount, None) if treatment is tax.UNTAXED else (treatment.on(date).cost(amount), amount)
+            return amount, amount
+        if treatment.charged_rate:
+            return net_of_gross(amount, treatment.rate), amount
+        if treatment.deductible == 0:
+            return cents(amount * (100 + treatment.rate) / 100), amount
+        return amount, None
 
     def _supplier(self, party: Party, pair: tuple[str, str]) -> Party:
         """The row's supplier, with its creditor number if one of the two accounts is a creditor's."""
@@ -154,16 +163,24 @@ class BookingRows:
                 )
                 yield amount, amount, currency.upper()
 
-    def _report_unknown_keys(self) -> None:
-        for key in dict.fromkeys(self._keys):
-            if key and not tax.treatment_of_key(key):
-                self._table.warnings.append(
-                    Problem(
-                        "datev.unknown_tax_key",
-                        location=self._table.place(self._keys.index(key)),
-                        key=key[:10],
-                    )
-                )
+    def _report_unknown_keys(self, rates: Sequence[Decimal | None]) -> None:
+        first_rows: dict[str, int] = {}
+        for index, (key, rate) in enumerate(zip(self._keys, rates, strict=True)):
+            if key and not _treatment_of_key(key, None, rate):
+                first_rows.setdefault(key, index)
+        self._table.warnings.extend(
+            Problem("datev.unknown_tax_key", location=self._table.place(index), key=key[:10])
+            for key, index in first_rows.items()
+        )
+
+
+@lru_cache(maxsize=16384)
+def _treatment_of_key(key: str, date: datetime.date | None, rate: Decimal | None) -> TaxTreatment | None:
+    """What a key does on that day, if that is known. One that names no rate takes the row's."""
+    treatment = tax_keys.purchase_treatment(key, date) or tax_keys.sales_treatment(key, date)
+    if treatment and treatment.kind is TaxKind.DOMESTIC and not treatment.rate:
+        return replace(treatment, rate=rate) if rate is not None and 0 <= rate < 100 else None
+    return treatment
 
 
 @lru_cache(maxsize=4096)

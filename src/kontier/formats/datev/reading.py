@@ -5,14 +5,15 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
+from kontier.charts.standard import datev_chart
 from kontier.domain.accounts import Account
+from kontier.domain.charts import AccountKind
 from kontier.domain.files import Contents, DecimalMark, FileRole, RequiredField, SkipReason, TableOptions
 from kontier.domain.invoices import Party
 from kontier.domain.journal import LedgerSettings
 from kontier.domain.problems import InputError, Problem
 from kontier.formats.datev.bookings import BookingRows
 from kontier.formats.datev.header import DatevCategory, read_header
-from kontier.formats.tables.account_kinds import AccountKind, kind_in_skr
 from kontier.formats.tables.delimited import Rows
 from kontier.formats.tables.loading import add_rows
 from kontier.formats.tables.table import Table, shortened
@@ -32,6 +33,8 @@ _POSITIONS = {
         "invoice_id": 11,
         "description": 14,
         "cost_centre": 37,
+        "tax_case": 43,
+        "tax_rate": 119,
     },
     DatevCategory.ACCOUNTS: {"account": 1, "account_name": 2, "language": 3, "description": 4},
     DatevCategory.PARTNERS: {
@@ -142,12 +145,12 @@ def _read_accounts(table: Table, ledger: LedgerSettings) -> tuple[Account, ...]:
 
 def _read_creditors(table: Table, ledger: LedgerSettings) -> tuple[Party, ...]:
     """The creditors among the business partners."""
+    chart = datev_chart(ledger.chart, ledger.account_length)
     table.skip(
         {
             index: SkipReason.NOT_A_CREDITOR
             for index, number in enumerate(table.texts("creditor"))
-            if len(number) <= ledger.account_length
-            or kind_in_skr(number, ledger.chart, ledger.account_length) is not AccountKind.CREDITOR
+            if len(number) <= ledger.account_length or chart.kind(number) is not AccountKind.CREDITOR
         }
     )
     rows = zip(*map(table.texts, _POSITIONS[DatevCategory.PARTNERS]), strict=True)

@@ -4,15 +4,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
+from kontier.charts.names import broad_kind_by_name
+from kontier.charts.standard import datev_chart, french_chart, likely_skr
+from kontier.domain.charts import AccountKind
 from kontier.domain.money import infer_vat_rate
 from kontier.formats.datev.header import ACCOUNT_LENGTHS
-from kontier.formats.tables.account_kinds import (
-    AccountKind,
-    kind_by_name,
-    kind_in_french_plan,
-    kind_in_skr,
-    likely_skr,
-)
 from kontier.formats.tables.table import Table
 
 Legs = Sequence[tuple[str, Decimal]]
@@ -44,20 +40,22 @@ def classify_accounts(table: Table, transactions: Sequence[Legs]) -> dict[str, A
     """The kind of each account that the transactions use."""
     accounts = {account for legs in transactions for account, _ in legs}
     if _is_french(table):
-        return {account: kind_in_french_plan(account) for account in accounts}
+        plan = french_chart()
+        return {account: plan.broad_kind(account) for account in accounts}
     names = dict(filter(all, zip(table.texts("account"), table.texts("account_name"), strict=True)))
     kinds_by_name = {
-        account: kind for account in accounts if (kind := kind_by_name(names.get(account, account)))
+        account: kind for account in accounts if (kind := broad_kind_by_name(names.get(account, account)))
     }
     if length := skr_account_length(table):
-        chart = likely_skr((used for legs in transactions for used, amount in legs if amount > 0), length)
+        code = likely_skr((used for legs in transactions for used, amount in legs if amount > 0), length)
+        chart = datev_chart(code, length)
         return {
-            account: kind_in_skr(account.lstrip("0"), chart, length) for account in accounts
+            account: chart.broad_kind(account.lstrip("0").zfill(length)) for account in accounts
         } | kinds_by_name
     kinds_by_name = _sales_by_use(transactions, kinds_by_name) | kinds_by_name
     known_kinds = _creditors_by_use(transactions, kinds_by_name) | kinds_by_name
     return (
-        dict.fromkeys(accounts, AccountKind.COST)
+        dict.fromkeys(accounts, AccountKind.EXPENSE)
         | _vat_by_use(transactions, known_kinds, names)
         | known_kinds
     )
@@ -76,7 +74,7 @@ def _sales_by_use(transactions: Sequence[Legs], named: Mapping[str, AccountKind]
     output_vat = _output_vat_accounts(transactions, named)
     for legs in transactions:
         kinds = {named.get(account) for account, _ in legs}
-        if not kinds.isdisjoint({AccountKind.MONEY, AccountKind.OPENING}):
+        if not kinds.isdisjoint({AccountKind.BANK, AccountKind.OPENING}):
             continue
         uses.update(account for account, _ in legs)
         taxed = _vat_balance(legs, named) and any(account in output_vat for account, _ in legs)
@@ -114,7 +112,7 @@ def _creditors_by_use(
     votes: Counter[str] = Counter()
     for legs in transactions:
         if any(
-            named.get(account) not in (None, AccountKind.COST, AccountKind.VAT, AccountKind.OTHER)
+            named.get(account) not in (None, AccountKind.EXPENSE, AccountKind.VAT, AccountKind.OTHER)
             for account, _ in legs
         ):
             continue

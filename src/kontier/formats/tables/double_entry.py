@@ -9,10 +9,11 @@ from decimal import Decimal
 from functools import cache
 from typing import TypeVar
 
+from kontier.charts.names import broad_kind_by_name
+from kontier.domain.charts import AccountKind
 from kontier.domain.invoices import Party
 from kontier.domain.journal import Posting
 from kontier.formats.tables.account_classification import classify_accounts, skr_account_length
-from kontier.formats.tables.account_kinds import AccountKind, kind_by_name
 from kontier.formats.tables.documents import parties
 from kontier.formats.tables.headings import normalise
 from kontier.formats.tables.table import Table
@@ -55,7 +56,7 @@ def balanced_runs(table: Table, amounts: Sequence[Decimal]) -> list[list[int]] |
         amounts
     )
     names_creditors = any(
-        kind_by_name(name) is AccountKind.CREDITOR for name in {*accounts, *table.texts("account_name")}
+        broad_kind_by_name(name) is AccountKind.CREDITOR for name in {*accounts, *table.texts("account_name")}
     )
     if is_fec or (names_creditors and balanced_share >= _MIN_BALANCED_SHARE_WITH_CREDITORS):
         return runs
@@ -180,7 +181,7 @@ def _row_suppliers(table: Table, kinds: Mapping[str, AccountKind]) -> list[Party
         for account, account_name in set(rows)
         for name in [account_name or _name_in_account_cell(account)]
         if kinds[account] is AccountKind.CREDITOR
-        and (len(account) > length if length else name and not kind_by_name(name))
+        and (len(account) > length if length else name and not broad_kind_by_name(name))
     }
     return [
         party if party.name or party.creditor else by_personal_account.get(row, party)

@@ -8,14 +8,14 @@ from decimal import Decimal
 from functools import lru_cache
 
 from kontier.domain.accounts import Account
+from kontier.domain.charts import AccountKind
 from kontier.domain.invoices import Party
 from kontier.domain.journal import JournalEntry, Posting, PostingRole
-from kontier.formats.tables.account_kinds import AccountKind
 
 _COUNTER_KINDS = {
     AccountKind.CREDITOR,
     AccountKind.DEBTOR,
-    AccountKind.MONEY,
+    AccountKind.BANK,
     AccountKind.PRIVATE,
     AccountKind.REVENUE,
     AccountKind.OPENING,
@@ -24,7 +24,7 @@ _COUNTER_KINDS = {
 
 @dataclass(frozen=True, slots=True)
 class Transaction:
-    """Postings that balance each other, with the kind of each one's account."""
+    """Postings that balance each other, with the broad kind of each one's account."""
 
     number: str
     date: datetime.date | None
@@ -116,28 +116,28 @@ def _roles_for_kinds(kinds: tuple[AccountKind, ...], creditor_debited: bool) -> 
     kinds_present = set(kinds)
     if AccountKind.OPENING in kinds_present:
         return (PostingRole.OPENING,) * len(kinds)
-    by_kind = {AccountKind.VAT: PostingRole.VAT, AccountKind.MONEY: PostingRole.PAYMENT}
-    settles = bool(kinds_present & {AccountKind.MONEY, AccountKind.SETTLEMENT}) or (
+    by_kind = {AccountKind.VAT: PostingRole.VAT, AccountKind.BANK: PostingRole.PAYMENT}
+    settles = bool(kinds_present & {AccountKind.BANK, AccountKind.SETTLEMENT}) or (
         creditor_debited and AccountKind.PRIVATE in kinds_present
     )
     if (
         AccountKind.CREDITOR in kinds_present
         and settles
-        and not (AccountKind.COST in kinds_present and not creditor_debited)
+        and not (AccountKind.EXPENSE in kinds_present and not creditor_debited)
     ):
         return tuple(by_kind.get(kind, PostingRole.PAYMENT) for kind in kinds)
     if AccountKind.CREDITOR in kinds_present:
         by_kind |= {AccountKind.CREDITOR: PostingRole.PAYABLE}
         booked_on = (
-            {AccountKind.COST}
-            if AccountKind.COST in kinds_present
+            {AccountKind.EXPENSE}
+            if AccountKind.EXPENSE in kinds_present
             else {AccountKind.OTHER, AccountKind.PRIVATE}
         )
         by_kind |= dict.fromkeys(booked_on, PostingRole.EXPENSE)
     elif kinds_present & {AccountKind.DEBTOR, AccountKind.REVENUE}:
-        by_kind |= {AccountKind.DEBTOR: PostingRole.PAYMENT} if AccountKind.MONEY in kinds_present else {}
-    elif kinds_present & {AccountKind.MONEY, AccountKind.PRIVATE, AccountKind.VAT}:
-        by_kind |= {AccountKind.COST: PostingRole.EXPENSE}
+        by_kind |= {AccountKind.DEBTOR: PostingRole.PAYMENT} if AccountKind.BANK in kinds_present else {}
+    elif kinds_present & {AccountKind.BANK, AccountKind.PRIVATE, AccountKind.VAT}:
+        by_kind |= {AccountKind.EXPENSE: PostingRole.EXPENSE}
     return tuple(by_kind.get(kind, PostingRole.OTHER) for kind in kinds)
 
 
