@@ -14,7 +14,7 @@ from kontier.cli.listing import local_time
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
 from kontier.cli.output import print_json_lines, print_line, print_rows, show_progress, warn
 from kontier.cli.typed_options import UserOption
-from kontier.domain.exports import Batch, Export, ExportCheck, ExportFormat, ExportOptions
+from kontier.domain.exports import Batch, Export, ExportCheck, ExportFormat, ExportOptions, HeldInvoice
 from kontier.i18n.localizer import active_localizer
 from kontier.i18n.localizer import gettext as _
 
@@ -25,7 +25,7 @@ BatchArgument = Annotated[int, typer.Argument(metavar="BATCH", help="Its number 
 FolderOption = Annotated[Path, typer.Option("--to", help="Where to make the batch's folder.")]
 
 _DEFAULT_FOLDER = Path("export")
-_MAX_HELD_LISTED = 20
+_MAX_LISTED = 20
 
 
 @app.command()
@@ -57,7 +57,9 @@ def export(
     exchange_rates: Annotated[
         list[str] | None,
         typer.Option(
-            "--exchange-rate", metavar="CURRENCY=RATE", help="DATEV: units per euro, as in USD=1.08."
+            "--exchange-rate",
+            metavar="CURRENCY=RATE",
+            help="Units per euro, as in USD=1.08, for invoices without a rate of their own.",
         ),
     ] = None,
     first_creditor: Annotated[
@@ -78,10 +80,10 @@ def export(
     location: BooksOption = DEFAULT_BOOKS,
     output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
-    """Write the confirmed invoices that have not gone out yet, as one batch for the ledger.
+    """Write the entries of the invoices that are ready and have not gone out yet, as one batch.
 
-    Each invoice is checked first: it must add up to the cent, and have open accounts and, for DATEV, a
-    creditor and fitting tax keys. One that fails is held back and named, and the status is then 1.
+    An invoice with a flag, on a closed account, or that DATEV cannot take is held back and named, and the
+    status is then 1.
     """
     options = ExportOptions(
         kind,
@@ -197,21 +199,55 @@ def _summary_lines(result: Export, folder: Path) -> Iterator[str]:
             if check.invoices
             else _("Nothing is ready to export.")
         )
+    yield from _batch_facts(check)
+    yield from _left_behind(check)
+
+
+def _batch_facts(check: ExportCheck) -> Iterator[str]:
+    if check.invoices and (ledger := check.ledger):
+        yield _(
+            "For adviser {adviser:d}, client {client:d}, SKR{chart}.",
+            adviser=ledger.adviser,
+            client=ledger.client,
+            chart=ledger.chart,
+        )
+    for invoice in check.converted[:_MAX_LISTED]:
+        yield _(
+            "Invoice {number}: {amount} at {rate} is {ledger_amount}.",
+            number=invoice.number,
+            amount=_format_totals({invoice.currency: invoice.amount}),
+            rate=invoice.exchange_rate,
+            ledger_amount=_format_totals({invoice.ledger_currency: invoice.ledger_amount}),
+        )
     for party in check.new_creditors:
         yield _("New creditor {number}: {name}", number=party.creditor, name=party.name)
+
+
+def _left_behind(check: ExportCheck) -> Iterator[str]:
     if check.unreviewed:
         yield _("Invoices that wait for review: {count}.", count=check.unreviewed)
+    for flagged in check.flagged[:_MAX_LISTED]:
+        yield "  " + _(
+            "Flagged, invoice {invoice}: {problem}", invoice=_name(flagged), problem=flagged.problem
+        )
+    if check.excluded:
+        yield _("Excluded documents: {count}.", count=check.excluded)
+    if check.empty:
+        yield _("Invoices that come to nothing, and need no posting: {count}.", count=check.empty)
 
 
 def _warnings(check: ExportCheck) -> Iterator[object]:
     yield from check.warnings
-    for held in check.held[:_MAX_HELD_LISTED]:
-        invoice = held.number or _("without a number")
-        if held.supplier:
-            invoice = _("{invoice} of {supplier}", invoice=invoice, supplier=held.supplier)
-        yield _("Held back, invoice {invoice}: {problem}", invoice=invoice, problem=held.problem)
-    if (more := len(check.held) - _MAX_HELD_LISTED) > 0:
+    for held in check.held[:_MAX_LISTED]:
+        for problem in held.problems:
+            yield _("Held back, invoice {invoice}: {problem}", invoice=_name(held), problem=problem)
+    if (more := len(check.held) - _MAX_LISTED) > 0:
         yield _("Held back: {count} more (--format jsonl lists all).", count=more)
+
+
+def _name(held: HeldInvoice) -> str:
+    invoice = held.number or _("without a number")
+    return _("{invoice} of {supplier}", invoice=invoice, supplier=held.supplier) if held.supplier else invoice
 
 
 def _file_lines(batch: Batch, folder: Path) -> list[str]:

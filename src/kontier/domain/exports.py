@@ -1,4 +1,4 @@
-"""The options and results of exporting confirmed lines to the ledger."""
+"""The options and results of exporting entries to the ledger."""
 
 import datetime
 from collections.abc import Mapping
@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 
+from kontier.domain.flags import Flag
 from kontier.domain.invoices import Party
+from kontier.domain.journal import LedgerSettings
 from kontier.domain.problems import Problem
+from kontier.domain.tax import TaxKind
 
 
 class ExportFormat(StrEnum):
@@ -31,8 +34,9 @@ class ExportOptions:
     """What to export, and what the books cannot know by themselves.
 
     Without a `format`, that of the last batch is taken; at first DATEV if the books know a DATEV client,
-    else Excel. `vat_rate` is for lines that have neither a rate nor a tax key. `exchange_rates` are units
-    of each currency for one of the ledger's. The last five override, and are kept as, the DATEV settings.
+    else Excel. `vat_rate` is for lines of which nothing else tells the VAT. `exchange_rates` are units of
+    each currency for one of the ledger's, for invoices without a rate of their own. The last five override,
+    and are kept as, the DATEV settings.
     """
 
     format: ExportFormat | None = None
@@ -52,7 +56,9 @@ class ExportOptions:
 class LedgerRow:
     """One row of a DATEV batch: what is owed to a creditor for one account, negative for a credit note.
 
-    `amount` is gross. Where `currency` is not the ledger's, `exchange_rate` converts it.
+    `amount` is gross, in the ledger's currency. An invoice in another `currency` bills `foreign_amount`
+    for it, at `exchange_rate`. A cash account or the prepaid expenses may take the place of the `creditor`.
+    `tax_case` is DATEV's number for the case of a reverse charge.
     """
 
     date: datetime.date
@@ -68,23 +74,66 @@ class LedgerRow:
     due_date: datetime.date | None = None
     service_date: datetime.date | None = None
     vat_id: str = ""
+    foreign_amount: Decimal | None = None
+    tax_case: str = ""
+    second_cost_centre: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class HeldInvoice:
-    """A confirmed invoice that is held back from the export, with the reason."""
+    """An invoice that is held back: by its `flags`, or else because the export cannot take it.
+
+    `problem` is the first reason, and `line_id` the line that it is about, or 0.
+    """
 
     invoice_id: int
     number: str
     supplier: str
     problem: Problem
+    line_id: int = 0
+    flags: tuple[Flag, ...] = ()
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        """All reasons."""
+        return tuple(flag.problem for flag in self.flags) or (self.problem,)
+
+
+@dataclass(frozen=True, slots=True)
+class ConvertedInvoice:
+    """An invoice in another currency: its gross as billed, and what that comes to in the ledger's."""
+
+    invoice_id: int
+    number: str
+    supplier: str
+    amount: Decimal
+    currency: str
+    exchange_rate: Decimal
+    ledger_amount: Decimal
+    ledger_currency: str
 
 
 @dataclass(frozen=True, slots=True)
 class ExportCheck:
-    """What an export takes and what it leaves. `totals` are net, by currency.
+    """What an export takes and what it leaves.
 
-    `unreviewed` counts the invoices that wait because they have an open line.
+    Attributes:
+        format: The format that it is checked for.
+        invoices: How many invoices go out.
+        lines: How many lines those have.
+        totals: Their net amounts, by the currency that they are billed in.
+        unreviewed: How many invoices wait because they have an open line.
+        held: The invoices without open lines that are held back.
+        new_creditors: The creditors that the ledger is told of.
+        warnings: What goes out otherwise than the books have it, or unchecked.
+        flagged: Those of the unreviewed invoices that have flags too.
+        excluded: How many documents are not to be booked.
+        empty: How many invoices come to nothing for DATEV. They count as exported with the batch.
+        later: How many invoices are dated after the day until which the export goes.
+        treatments: How many of the invoices that go out have each kind of VAT.
+        converted: Those of them that are in another currency than the ledger's.
+        ledger: The DATEV adviser and client that the files are for.
+        client_name: The client's name, if it is known.
     """
 
     format: ExportFormat
@@ -95,6 +144,14 @@ class ExportCheck:
     held: tuple[HeldInvoice, ...] = ()
     new_creditors: tuple[Party, ...] = ()
     warnings: tuple[Problem, ...] = ()
+    flagged: tuple[HeldInvoice, ...] = ()
+    excluded: int = 0
+    empty: int = 0
+    later: int = 0
+    treatments: Mapping[TaxKind, int] = field(default_factory=dict)
+    converted: tuple[ConvertedInvoice, ...] = ()
+    ledger: LedgerSettings | None = None
+    client_name: str = ""
 
 
 @dataclass(frozen=True, slots=True)

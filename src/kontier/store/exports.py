@@ -4,18 +4,20 @@ import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, case, exists, func, or_, select, true
+from sqlalchemy import ColumnElement, Connection, case, exists, func, select, true
 
 from kontier.domain.exports import Batch, BatchState, ExportFormat
 from kontier.domain.files import Source
 from kontier.domain.lines import Origin
-from kontier.domain.stored import Page
+from kontier.domain.stored import InvoiceSource, Page
 from kontier.store import bulk
 from kontier.store.searching import paged
 from kontier.store.state import allocate_ids, as_json, get_setting, put_setting, version
-from kontier.store.tables.exports import batch_creditors, batch_files, batches
+from kontier.store.tables.documents import documents
+from kontier.store.tables.exports import batch_creditors, batch_entries, batch_files, batches
 from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
 from kontier.store.tables.journal import entries
 from kontier.store.tables.ledger import suppliers
@@ -23,22 +25,57 @@ from kontier.store.tables.ledger import suppliers
 _TYPED_CREDITORS = "typed_creditors"
 
 
-def pending_invoices(connection: Connection, until: datetime.date | None) -> tuple[list[int], int]:
-    """The ids of the confirmed invoices that the ledger lacks, and how many others have open lines."""
+class PendingInvoice(NamedTuple):
+    """An invoice that the ledger lacks.
+
+    A plain one is from a table, and neither a person nor another document has anything to say about it.
+    """
+
+    id: int
+    date: datetime.date | None
+    is_coded: bool
+    is_plain: bool
+
+
+def pending_invoices(connection: Connection) -> list[PendingInvoice]:
+    """The received invoices that are neither exported nor in the ledger, by date."""
     from_ledger = lines.c.origin.not_in(("", Origin.DECISION.value))
     query = (
-        select(invoices.c.id, func.min(func.length(lines.c.account)))
+        select(*invoices.c["id", "date", "source", "supplier_id"], func.min(func.length(lines.c.account)))
         .join_from(invoices, lines)
         .where(IS_RECEIVED, lines.c.batch == 0)
         .where(~exists().where(entries.c.invoice_id == invoices.c.id))
-        .where(or_(invoices.c.date <= until, invoices.c.date.is_(None)) if until else true())
         .group_by(invoices.c.id)
         .having(func.max(case((from_ledger, 1), else_=0)) == 0)
         .order_by(invoices.c.date.nulls_last(), invoices.c.id)
     )
-    rows = connection.execute(query).all()
-    confirmed = [invoice_id for invoice_id, all_booked in rows if all_booked]
-    return confirmed, len(rows) - len(confirmed)
+    handled = set(connection.scalars(select(documents.c.invoice_id)))
+    referring = set(connection.scalars(select(invoices.c.supplier_id).where(invoices.c.link > "")))
+    return [
+        PendingInvoice(
+            invoice_id,
+            date,
+            bool(shortest_account),
+            source == InvoiceSource.TABLE and invoice_id not in handled and supplier_id not in referring,
+        )
+        for invoice_id, date, source, supplier_id, shortest_account in connection.execute(query)
+    ]
+
+
+def invoice_ids_of(connection: Connection, batch_id: int) -> set[int]:
+    """The invoices that a batch holds."""
+    return set(connection.scalars(select(lines.c.invoice_id).where(lines.c.batch == batch_id)))
+
+
+def later_of_same_suppliers(connection: Connection, batch_id: int) -> dict[int, int]:
+    """By invoice id, the later batch that holds it, for the invoices of this batch's suppliers."""
+    supplier_ids = select(invoices.c.supplier_id).join_from(lines, invoices).where(lines.c.batch == batch_id)
+    query = (
+        select(*batch_entries.c["invoice_id", "batch_id"])
+        .join_from(batch_entries, invoices)
+        .where(batch_entries.c.batch_id > batch_id, invoices.c.supplier_id.in_(supplier_ids.correlate(None)))
+    )
+    return dict(connection.execute(query).all())
 
 
 def new_id(connection: Connection) -> int:

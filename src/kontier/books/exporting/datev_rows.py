@@ -1,138 +1,171 @@
-"""A confirmed invoice as DATEV rows, or the reason why DATEV would refuse it or book it wrongly."""
+"""An entry as DATEV rows, or the reason why DATEV cannot take it."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import datetime
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from kontier.books.exporting.amounts import Share
 from kontier.books.exporting.ledger import is_creditor
-from kontier.domain.exports import ExportOptions, LedgerRow
+from kontier.books.exporting.ready import LineError
+from kontier.charts import tax_keys
+from kontier.domain.charts import Chart
+from kontier.domain.entries import Entry, Release, RowRole, TaxedAmount
+from kontier.domain.exports import LedgerRow
 from kontier.domain.invoices import Invoice
 from kontier.domain.journal import LedgerSettings
-from kontier.domain.lines import Line
 from kontier.domain.problems import InputError
-from kontier.formats.datev import tax
-from kontier.formats.datev.writing import AMOUNT_DIGITS, COST_CENTRE_LENGTH
+from kontier.domain.stored import StoredInvoice
+from kontier.domain.tax import TaxKind
+from kontier.formats.datev.writing import AMOUNT_DIGITS, COST_CENTRE_LENGTH, has_cost_centre_characters
+
+_STANDARD_LENGTH = 4
 
 
 @dataclass(frozen=True, slots=True)
 class DatevRows:
-    """Makes the rows for one client. Its methods raise `InputError` for an invoice that cannot go out."""
+    """Makes the rows for one client. `service_dates` says whether they carry the date of service."""
 
     ledger: LedgerSettings
-    options: ExportOptions
+    chart: Chart
+    service_dates: bool = False
 
-    def implied_rate(self, line: Line) -> Decimal | None:
-        """The rate that a line's key or account stands for, or else the one given as an option."""
-        by_key = None if line.tax_key == tax.NO_TAX_KEY else tax.treatment_of_key(line.tax_key)
-        treatment = by_key or (None if line.tax_key else self._automatic(line))
-        return treatment.on(line.date).charged if treatment else self.options.vat_rate
+    def rows(self, stored: StoredInvoice, entry: Entry) -> tuple[LedgerRow, ...]:
+        """One gross row per posting, and one per release. A new supplier's have no creditor yet.
 
-    def rows(self, invoice: Invoice, shares: Sequence[Share]) -> Iterator[LedgerRow]:
-        """One row per account, tax key, rate and cost centre. A new supplier's have no creditor yet."""
-        supplier = invoice.supplier
+        Raises `InputError` for an entry that DATEV would refuse or book otherwise.
+        """
+        invoice = stored.invoice
+        if not entry.postings:
+            return ()
         if invoice.date is None:
             raise InputError("export.date_missing")
-        if not (supplier.creditor or supplier.name):
+        self._check_other_side(invoice, entry)
+        rows = []
+        for posting in entry.postings:
+            try:
+                rows.append(self._posting_row(invoice, invoice.date, entry, posting))
+            except InputError as error:
+                raise _at_line(error, stored, entry, posting) from None
+        return (*rows, *(self._release_row(invoice, release) for release in entry.releases))
+
+    def _check_other_side(self, invoice: Invoice, entry: Entry) -> None:
+        """DATEV credits one account with the gross amounts, so nothing can be kept back from them."""
+        supplier, length = invoice.supplier, self.ledger.account_length
+        if any(row.role is RowRole.WITHHOLDING for row in entry.rows):
+            raise InputError("export.withholding")
+        if invoice.details.split_payment and any(posting.gross != posting.net for posting in entry.postings):
+            raise InputError("export.split_payment")
+        if entry.paid_from:
+            if not (self._is_account(entry.paid_from) or is_creditor(entry.paid_from, self.ledger)):
+                raise InputError("export.bad_paying_account", account=entry.paid_from, digits=length)
+        elif not (supplier.creditor or supplier.name):
             raise InputError("export.supplier_missing")
-        if supplier.creditor and not is_creditor(supplier.creditor, self.ledger):
-            digits = self.ledger.account_length + 1
-            raise InputError("export.bad_creditor", creditor=supplier.creditor, digits=digits)
-        groups = defaultdict(list)
-        for share in shares:
-            if share.net or share.vat:
-                self._check(share.line)
-                groups[
-                    share.line.account, self._key(invoice, share), share.line.cost_centre, share.rate
-                ].append(share)
-        for (account, key, centre, _), group in groups.items():
-            amount = sum((share.gross or Decimal(0) for share in group), Decimal(0))
-            if amount.adjusted() >= AMOUNT_DIGITS:
-                raise InputError("export.amount_too_large", amount=amount)
-            text = "; ".join(dict.fromkeys(filter(None, (share.line.description for share in group))))
-            yield LedgerRow(
-                invoice.date,
-                invoice.number,
-                supplier.creditor,
-                account,
-                amount,
-                key,
-                text or supplier.name,
-                centre,
-                invoice.currency,
-                self._exchange_rate(invoice.currency),
-                invoice.due_date,
-                invoice.service_date,
-                supplier.vat_id,
-            )
+        elif supplier.creditor and not is_creditor(supplier.creditor, self.ledger):
+            raise InputError("export.bad_creditor", creditor=supplier.creditor, digits=length + 1)
 
-    def _check(self, line: Line) -> None:
-        account, length = line.account, self.ledger.account_length
-        if not (account.isascii() and account.isdecimal() and len(account) <= length and int(account)):
-            raise InputError("export.bad_account", line=line.id, account=account, digits=length)
-        if len(line.cost_centre) > COST_CENTRE_LENGTH:
-            raise InputError("export.cost_centre_too_long", line=line.id, limit=COST_CENTRE_LENGTH)
-
-    def _key(self, invoice: Invoice, share: Share) -> str:
-        """The key under which DATEV arrives at the invoice's own VAT."""
-        line, key = share.line, share.line.tax_key
-        if share.rate is None:
-            raise InputError("export.vat_rate_missing", line=line.id)
-        automatic = self._automatic(line)
-        if key == tax.NO_TAX_KEY:
-            return key if automatic else ""
-        if not (key or share.rate or automatic is tax.UNTAXED) and _is_foreign(invoice):
-            raise InputError("export.foreign_without_vat", line=line.id)
-        if (
-            share.rate
-            and not (key or automatic)
-            and (_is_foreign(invoice) or not tax.input_key(share.rate, line.date))
-        ):
-            raise InputError("export.vat_may_be_foreign", line=line.id, rate=share.rate)
-        if automatic:
-            return _on_automatic(line, share.rate, automatic.on(line.date))
-        return _checked_key(line, share.rate) if key else tax.input_key(share.rate, line.date) or ""
-
-    def _automatic(self, line: Line) -> tax.DatevTreatment | None:
-        return tax.treatment_of_account(line.account, self.ledger.chart, self.ledger.account_length)
-
-    def _exchange_rate(self, currency: str) -> Decimal | None:
-        if currency in ("", self.ledger.currency):
-            return None
-        if currency not in self.options.exchange_rates:
-            raise InputError(
-                "export.exchange_rate_missing", currency=currency, ledger_currency=self.ledger.currency
-            )
-        return self.options.exchange_rates[currency]
-
-
-def _on_automatic(line: Line, rate: Decimal, built_in: tax.DatevTreatment) -> str:
-    """DATEV refuses every key on an automatic account but the one that switches it off."""
-    by_key = tax.treatment_of_key(line.tax_key)
-    agrees = not line.tax_key or (by_key is not None and by_key.on(line.date).charged == built_in.charged)
-    if agrees and rate == built_in.charged:
-        return ""
-    if not (rate or line.tax_key):
-        return tax.NO_TAX_KEY
-    if rate == built_in.charged or not rate:
-        raise InputError(
-            "export.tax_key_on_automatic_account", line=line.id, key=line.tax_key, account=line.account
+    def _posting_row(
+        self, invoice: Invoice, day: datetime.date, entry: Entry, posting: TaxedAmount
+    ) -> LedgerRow:
+        allocation = posting.allocation
+        self._check_posting(posting)
+        key, case = self._key_and_case(posting, day)
+        # A deposit may have been billed in the ledger's currency.
+        is_foreign = entry.exchange_rate and not (
+            allocation.reverses and posting.invoiced_gross == posting.gross
         )
-    raise InputError("export.rate_on_automatic_account", line=line.id, rate=rate, account=line.account)
+        return LedgerRow(
+            day,
+            invoice.number,
+            entry.paid_from or invoice.supplier.creditor,
+            allocation.account,
+            posting.gross,
+            key,
+            _text(invoice, entry, posting),
+            allocation.cost_centre,
+            invoice.currency,
+            entry.exchange_rate,
+            None if entry.paid_from else invoice.due_date,
+            invoice.service_date if self.service_dates else None,
+            invoice.supplier.vat_id,
+            posting.invoiced_gross if is_foreign else None,
+            case,
+            allocation.second_cost_centre,
+        )
+
+    def _release_row(self, invoice: Invoice, release: Release) -> LedgerRow:
+        """A transfer has no VAT, so the VAT built into an account is switched off."""
+        accounts = release.account, release.prepaid_account
+        is_automatic = any(self.chart.traits(account, release.date).automatic for account in accounts)
+        return LedgerRow(
+            release.date,
+            invoice.number,
+            release.prepaid_account,
+            release.account,
+            release.amount,
+            tax_keys.NO_TAX_KEY if is_automatic else "",
+            release.text or invoice.supplier.name,
+            release.cost_centre,
+            second_cost_centre=release.second_cost_centre,
+        )
+
+    def _check_posting(self, posting: TaxedAmount) -> None:
+        allocation = posting.allocation
+        for account in filter(None, (allocation.account, allocation.expense_account)):
+            if not self._is_account(account):
+                raise InputError("export.bad_account", account=account, digits=self.ledger.account_length)
+        for name in filter(None, (allocation.cost_centre, allocation.second_cost_centre)):
+            if len(name) > COST_CENTRE_LENGTH or not has_cost_centre_characters(name):
+                raise InputError("export.bad_cost_centre", name=name, limit=COST_CENTRE_LENGTH)
+        if (amount := max(posting.gross, posting.invoiced_gross, key=abs)).adjusted() >= AMOUNT_DIGITS:
+            raise InputError("export.amount_too_large", amount=amount)
+
+    def _is_account(self, account: str) -> bool:
+        """A short number is certain only among four digits: among five, 3400 may mean 34000 or 03400."""
+        length = self.ledger.account_length
+        fits = len(account) == length or len(account) < length == _STANDARD_LENGTH
+        return fits and account.isascii() and account.isdecimal() and int(account) > 0
+
+    def _key_and_case(self, posting: TaxedAmount, day: datetime.date) -> tuple[str, str]:
+        """The cells from which DATEV arrives at the posting's treatment."""
+        allocation, treatment = posting.allocation, posting.allocation.treatment
+        if treatment is None:
+            raise InputError("export.vat_rate_missing")
+        if allocation.tax_key:
+            self._check_passed_key(allocation.tax_key, allocation.account, day)
+        key = allocation.tax_key or self.chart.key_for(treatment, allocation.account, day)
+        case = tax_keys.case_number(treatment.case)
+        if key is None or (treatment.kind is TaxKind.REVERSE_CHARGE and not case):
+            raise InputError(
+                "export.no_tax_key", kind=treatment.kind, rate=treatment.rate, account=allocation.account
+            )
+        return key, case
+
+    def _check_passed_key(self, key: str, account: str, day: datetime.date) -> None:
+        if not (key.isascii() and key.isdecimal() and len(key) <= 4) or key != tax_keys.without_reversal(key):
+            raise InputError("export.bad_tax_key", key=key)
+        if tax_keys.is_sales_key(key):
+            raise InputError("export.sales_tax_key", key=key)
+        traits = self.chart.traits(account, day)
+        if traits.automatic or traits.takes_no_vat:
+            raise InputError("export.account_takes_no_key", key=key, account=account)
 
 
-def _checked_key(line: Line, rate: Decimal) -> str:
-    key, treatment = line.tax_key, tax.treatment_of_key(line.tax_key)
-    if not (key.isascii() and key.isdecimal() and len(key) <= 4) or key != tax.without_reversal(key):
-        raise InputError("export.bad_tax_key", line=line.id, key=key)
-    if tax.is_output_key(key):
-        raise InputError("export.sales_tax_key", line=line.id, key=key)
-    if treatment and (charged := treatment.on(line.date).charged) != rate:
-        raise InputError("export.tax_key_for_other_rate", line=line.id, rate=rate, key=key, key_rate=charged)
-    return key
+def _text(invoice: Invoice, entry: Entry, posting: TaxedAmount) -> str:
+    """Without a creditor, only the text says who was paid."""
+    if entry.paid_from and not posting.allocation.booking_text:
+        return ": ".join(filter(None, (invoice.supplier.name, posting.description)))
+    return posting.description or invoice.supplier.name
 
 
-def _is_foreign(invoice: Invoice) -> bool:
-    country = invoice.supplier.vat_id[:2].upper()
-    return country.isalpha() and country != "DE"
+def _at_line(error: InputError, stored: StoredInvoice, entry: Entry, posting: TaxedAmount) -> InputError:
+    """A posting's fault, placed at its first line or at the earlier invoice that it takes back."""
+    wanted = posting.allocation
+    if wanted.reverses:
+        return InputError("export.reversal_refused", text=posting.description, cause=error.problem.message)
+    # A posting differs from its items only in the share of the VAT that it deducts.
+    alike = [item for item in entry.items if replace(item.allocation, treatment=wanted.treatment) == wanted]
+    item = min(alike, key=lambda item: (not item.net, _rate(item) != _rate(posting)))
+    return LineError(error.problem, stored, item.line_id)
+
+
+def _rate(amount: TaxedAmount) -> Decimal | None:
+    return amount.allocation.treatment and amount.allocation.treatment.rate

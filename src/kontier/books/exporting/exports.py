@@ -1,21 +1,26 @@
 """The use case of exporting: checking, writing, downloading and withdrawing batches."""
 
 from dataclasses import replace
+from decimal import Decimal
 from os import PathLike
 
 from sqlalchemy import Connection
 
+from kontier.books.exporting.checks import check_of
+from kontier.books.exporting.exchange_rates import read_exchange_rate
 from kontier.books.exporting.files import batch_files, zipped
 from kontier.books.exporting.folders import AtomicFolder
+from kontier.books.exporting.ledger import remember_settings
 from kontier.books.exporting.plan import Plan, plan
+from kontier.books.exporting.ready import reversed_ids
+from kontier.books.posting.profile_inference import load_profile
 from kontier.domain.exports import Batch, BatchState, Export, ExportCheck, ExportOptions
-from kontier.domain.files import Source
+from kontier.domain.files import DecimalMark, Source
 from kontier.domain.problems import ConflictError, NotFoundError
 from kontier.domain.progress import Progress, silent
 from kontier.domain.stored import Page
-from kontier.store import exports, suppliers
+from kontier.store import documents, exports, suppliers
 from kontier.store.database import Store
-from kontier.store.state import LEDGER_SETTING, put_setting
 from kontier.store.tables.schema import now
 
 Folder = str | PathLike[str]
@@ -26,7 +31,7 @@ _DEFAULTS = ExportOptions()
 class Exports:
     """Exports batches for the ledger.
 
-    Only invoices whose lines people have all confirmed go out, and each only once.
+    A batch holds the entries of the documents that are ready, and each goes out only once.
     """
 
     def __init__(self, store: Store) -> None:
@@ -35,7 +40,12 @@ class Exports:
     def check(self, options: ExportOptions = _DEFAULTS, progress: Progress = silent) -> ExportCheck:
         """What `write` would take, what it would hold back and why. Changes nothing."""
         with self._store.reading() as connection:
-            return plan(connection, options, progress).check()
+            return check_of(plan(connection, options, progress))
+
+    def read_exchange_rate(self, text: str, currency: str, decimal_mark: DecimalMark) -> Decimal:
+        """A currency's typed rate, in its one plausible reading: 1.085 is not 1085."""
+        with self._store.reading() as connection:
+            return read_exchange_rate(text, currency, load_profile(connection).currency, decimal_mark)
 
     def write(
         self,
@@ -57,7 +67,7 @@ class Exports:
         try:
             with self._store.writing() as connection:
                 planned = plan(connection, options, progress)
-                check = planned.check()
+                check = check_of(planned)
                 if not planned.ready:
                     connection.rollback()
                     return Export(check, None, resumed)
@@ -97,10 +107,15 @@ class Exports:
         return self._finish_writing(batch_id, AtomicFolder(folder, batch.name, files), prepared=False)
 
     def withdraw(self, batch_id: int) -> Batch:
-        """Take back a batch that the ledger has not kept, so that its lines can change and go out anew."""
+        """Take back a batch that the ledger has not kept, so that its lines can change and go out anew.
+
+        It is refused while a later batch takes back one of its invoices, as a final invoice does its deposit.
+        """
         with self._store.writing() as connection:
             batch = _batch_in_force(connection, batch_id)
+            _refuse_if_built_on(connection, batch_id)
             exports.withdraw(connection, batch_id)
+            documents.drop_exported_entries(connection, batch_id)
         return replace(batch, state=BatchState.WITHDRAWN)
 
     def _finish_writing(self, batch_id: int, output: AtomicFolder | None, prepared: bool = True) -> Batch:
@@ -126,13 +141,27 @@ def _record_batch(
     files = batch_files(connection, planned, f"Kontier {batch_id}", at, originals)
     names = tuple(file.name for file in files)
     batch = Batch(batch_id, at, user, check.format, state, check.invoices, check.lines, check.totals, names)
-    line_ids = [share.line.id for ready in planned.ready for share in ready.shares]
+    leaving = [*planned.ready, *planned.empty]
+    line_ids = [stored_line.line.id for ready in leaving for stored_line in ready.stored.lines]
     exports.add(connection, batch, files, line_ids, [party.creditor for party in check.new_creditors])
-    for supplier_id, party in planned.new_creditors.items():
-        suppliers.set_creditor(connection, supplier_id, party.creditor)
+    documents.keep_exported_entries(connection, batch_id, {ready.stored.id: ready.entry for ready in leaving})
+    for supplier_id, creditor in planned.numbered.items():
+        suppliers.set_creditor(connection, supplier_id, creditor)
     if planned.ledger:
-        put_setting(connection, LEDGER_SETTING, planned.ledger)
+        remember_settings(connection, planned.client)
     return batch, files
+
+
+def _refuse_if_built_on(connection: Connection, batch_id: int) -> None:
+    own_ids = exports.invoice_ids_of(connection, batch_id)
+    later_batches = exports.later_of_same_suppliers(connection, batch_id)
+    building_on = [
+        later_batches[invoice_id]
+        for invoice_id, entry in documents.exported_entries(connection, later_batches).items()
+        if reversed_ids(entry) & own_ids
+    ]
+    if building_on:
+        raise ConflictError("export.batch_built_on", id=batch_id, later=max(building_on))
 
 
 def _batch_in_force(connection: Connection, batch_id: int) -> Batch:

@@ -5,40 +5,22 @@ import io
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from kontier.books.exporting.plan import Plan, Ready
+from kontier.books.exporting.plan import Plan
+from kontier.books.exporting.ready import Ready
+from kontier.books.exporting.tables import entries_sheet, postings_sheet
 from kontier.domain.exports import ExportFormat
 from kontier.domain.files import Source
-from kontier.domain.journal import ledger_number
-from kontier.formats.datev.writing import fiscal_year_start, write_bookings, write_creditors
-from kontier.formats.tables.writing import Cell, write_csv, write_excel
-from kontier.store import imports
+from kontier.domain.journal import LedgerSettings, ledger_number
+from kontier.domain.periods import fiscal_year_start
+from kontier.formats.datev.writing import write_bookings, write_creditors
+from kontier.formats.tables.writing import write_csv, write_workbook
+from kontier.store import accounts, imports
 
-_COLUMN_WIDTHS = {
-    "invoice_id": 18,
-    "date": 12,
-    "booking_area": 18,
-    "supplier": 32,
-    "description": 48,
-    "amount": 14,
-    "account": 12,
-    "account_name": 28,
-    "vat_rate": 10,
-    "vat": 12,
-    "gross": 14,
-    "currency": 10,
-    "tax_key": 10,
-    "cost_centre": 13,
-    "creditor": 11,
-    "vat_id": 17,
-    "due_date": 12,
-    "service_date": 14,
-    "original": 40,
-}
 _EXTENSION = re.compile(r"(\.xml)?\.[a-z0-9]{1,5}$", re.IGNORECASE)
 _UNSAFE_IN_NAME = re.compile(r"[^\w-]+")
 
@@ -48,7 +30,10 @@ def batch_files(
 ) -> list[Source]:
     """What the ledger imports, and the original invoices if they are wanted."""
     names = _original_names(plan.ready) if with_originals else {}
-    files = _for_ledger(plan, names, label, created.astimezone())
+    if plan.ledger:
+        files = _datev_files(plan, plan.ledger, label, created.astimezone())
+    else:
+        files = _table_files(connection, plan, names)
     if names:
         originals = (
             replace(original, name=names[ready.stored.id])
@@ -69,39 +54,21 @@ def zipped(name: str, files: Iterable[Source], created: datetime.datetime) -> So
     return Source(name, content.getvalue())
 
 
-def _for_ledger(plan: Plan, names: Mapping[int, str], label: str, created: datetime.datetime) -> list[Source]:
-    if ledger := plan.ledger:
-        rows = [row for ready in plan.ready for row in ready.rows]
-        files = write_bookings(rows, ledger, label, created)
-        if plan.new_creditors:
-            start = fiscal_year_start(min((row.date for row in rows), default=created.date()), ledger)
-            in_that_year = replace(ledger, fiscal_year_start=start)
-            files.append(write_creditors(list(plan.new_creditors.values()), in_that_year, created))
-        return files
-    table = [row for ready in plan.ready for row in _table_rows(ready, names.get(ready.stored.id, ""))]
+def _datev_files(plan: Plan, ledger: LedgerSettings, label: str, created: datetime.datetime) -> list[Source]:
+    rows = [row for ready in plan.ready for row in ready.rows]
+    files = write_bookings(rows, ledger, label, created)
+    if plan.new_creditors:
+        start = fiscal_year_start(min(row.date for row in rows), ledger.fiscal_year_start)
+        files.append(write_creditors(plan.new_creditors, replace(ledger, fiscal_year_start=start), created))
+    return files
+
+
+def _table_files(connection: Connection, plan: Plan, originals: Mapping[int, str]) -> list[Source]:
+    names = {number: account.name for number, account in accounts.chart(connection).items()}
+    sheets = postings_sheet(plan.ready, plan.chart, names, originals), entries_sheet(plan.ready, names)
     if plan.format is ExportFormat.CSV:
-        return [Source("postings.csv", write_csv(_COLUMN_WIDTHS, table))]
-    return [Source("postings.xlsx", write_excel(_COLUMN_WIDTHS, table, "Postings"))]
-
-
-def _table_rows(ready: Ready, original: str) -> Iterator[tuple[Cell, ...]]:
-    invoice, supplier = ready.stored.invoice, ready.stored.invoice.supplier
-    account_names = {stored_line.line.account: stored_line.account_name for stored_line in ready.stored.lines}
-    for share in ready.shares:
-        line = share.line
-        yield (
-            *(invoice.number, invoice.date, line.area, supplier.name, line.description, share.net),
-            *(
-                line.account,
-                account_names[line.account],
-                share.rate,
-                share.vat,
-                share.gross,
-                invoice.currency,
-            ),
-            *(line.tax_key, line.cost_centre, supplier.creditor, supplier.vat_id, invoice.due_date),
-            *(invoice.service_date, original),
-        )
+        return [Source(f"{sheet.name.lower()}.csv", write_csv(sheet.widths, sheet.rows)) for sheet in sheets]
+    return [Source("postings.xlsx", write_workbook(sheets))]
 
 
 def _original_names(ready: Iterable[Ready]) -> dict[int, str]:

@@ -1,25 +1,61 @@
-"""The DATEV client's settings, and numbers for its new creditors."""
+"""The DATEV client's settings for one export, and the profile that they give."""
 
-import datetime
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
+from sqlalchemy import Connection
+
+from kontier.books.posting.profile_inference import load_corrections, load_profile
 from kontier.domain.exports import ExportOptions
 from kontier.domain.journal import LedgerSettings
 from kontier.domain.problems import InputError
+from kontier.domain.profile import ClientProfile
 from kontier.formats.datev.header import ACCOUNT_LENGTHS
+from kontier.store.client_facts import PROFILE_SETTING
+from kontier.store.state import LEDGER_SETTING, get_setting, put_setting
 
 _SETTINGS = ("adviser", "client", "fiscal_year_start", "account_length", "chart")
 _ADVISER_NUMBERS = range(1001, 10**7)
 _CLIENT_NUMBERS = range(1, 10**5)
+_STANDARD_CHARTS = {"03": "SKR03", "04": "SKR04"}
 
 
-def settings(stored: LedgerSettings | None, options: ExportOptions) -> LedgerSettings:
-    """The DATEV settings for an export: the stored ones, overridden by the options, and checked."""
-    values: dict[str, Any] = (
-        asdict(stored) if stored else {"fiscal_year_start": datetime.date(datetime.date.today().year, 1, 1)}
+def datev_profile(connection: Connection, client: ClientProfile, options: ExportOptions) -> ClientProfile:
+    """The client's profile for a DATEV export, with the options' settings laid over it."""
+    ledger = _settings(client, get_setting(connection, LEDGER_SETTING, LedgerSettings), options)
+    return replace(
+        client,
+        ledger=ledger,
+        chart=_STANDARD_CHARTS.get(ledger.chart, ""),
+        country=client.country or "DE",
+        currency=ledger.currency,
+        fiscal_year_start=ledger.fiscal_year_start,
     )
+
+
+def remember_settings(connection: Connection, used: ClientProfile) -> None:
+    """Keep the settings that an export was given, also in place of earlier corrections of the profile."""
+    if used.ledger == load_profile(connection).ledger:
+        return
+    put_setting(connection, LEDGER_SETTING, used.ledger)
+    corrections = load_corrections(connection)
+    corrected = {
+        name: getattr(used, name)
+        for name in ("chart", "fiscal_year_start")
+        if getattr(corrections, name) is not None
+    }
+    if corrected:
+        put_setting(connection, PROFILE_SETTING, replace(corrections, **corrected))
+
+
+def _settings(client: ClientProfile, stored: LedgerSettings | None, options: ExportOptions) -> LedgerSettings:
+    """The profile's DATEV settings, overridden by the options, and checked."""
+    values: dict[str, Any] = (
+        asdict(client.ledger) if client.ledger else {"currency": client.currency or "EUR"}
+    )
+    values.setdefault("fiscal_year_start", client.fiscal_year_start)
+    # The profile names only the charts that Kontier knows.
+    values["chart"] = client.chart if client.chart in _STANDARD_CHARTS.values() else stored and stored.chart
     values |= {name: value for name in _SETTINGS if (value := getattr(options, name)) is not None}
     if missing := [f"--{name}" for name in ("adviser", "client", "chart") if values.get(name) in (None, "")]:
         raise InputError("export.datev_settings_missing", options=missing)
@@ -31,16 +67,17 @@ def settings(stored: LedgerSettings | None, options: ExportOptions) -> LedgerSet
 
 def _check_settings(ledger: LedgerSettings) -> None:
     if ledger.adviser not in _ADVISER_NUMBERS:
-        raise InputError("export.adviser_out_of_range", **_bounds(_ADVISER_NUMBERS))
+        raise InputError("export.adviser_out_of_range", **bounds(_ADVISER_NUMBERS))
     if ledger.client not in _CLIENT_NUMBERS:
-        raise InputError("export.client_out_of_range", **_bounds(_CLIENT_NUMBERS))
+        raise InputError("export.client_out_of_range", **bounds(_CLIENT_NUMBERS))
     if ledger.account_length not in ACCOUNT_LENGTHS:
-        raise InputError("export.account_length_out_of_range", **_bounds(ACCOUNT_LENGTHS))
+        raise InputError("export.account_length_out_of_range", **bounds(ACCOUNT_LENGTHS))
     if not (len(ledger.chart) == 2 and ledger.chart.isascii() and ledger.chart.isdecimal()):
         raise InputError("export.bad_chart")
 
 
-def _bounds(allowed: range) -> dict[str, Any]:
+def bounds(allowed: range) -> dict[str, Any]:
+    """A range as the arguments of a message."""
     return {"lowest": allowed[0], "highest": allowed[-1]}
 
 
@@ -53,19 +90,3 @@ def is_creditor(number: str, ledger: LedgerSettings) -> bool:
     """Whether DATEV takes this as a creditor's personal account."""
     fits = len(number) == ledger.account_length + 1 and number.isascii() and number.isdecimal()
     return fits and int(number) in creditor_range(ledger)
-
-
-def free_creditors(known: Iterable[str], ledger: LedgerSettings, first: int | None) -> Iterator[str]:
-    """Unused creditor numbers: from `first` on, or else above the highest known and then in the gaps.
-
-    There are none if the books know no creditor, since any number might be someone else's in the ledger.
-    """
-    allowed = creditor_range(ledger)
-    taken = {int(number) for number in known if is_creditor(number, ledger)}
-    if first is not None and first not in allowed:
-        raise InputError("export.first_creditor_out_of_range", **_bounds(allowed))
-    if first is not None:
-        spans = [range(first, allowed.stop)]
-    else:
-        spans = [range(max(taken), allowed.stop), range(min(taken), max(taken))] if taken else []
-    return (str(number) for span in spans for number in span if number not in taken)

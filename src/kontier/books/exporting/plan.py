@@ -1,176 +1,179 @@
-"""What an export would take: each confirmed invoice, checked, with its amounts and rows."""
+"""What an export would take: the entry of each ready document, and the reason why each other one stays."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from decimal import Decimal
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
-from kontier.books.exporting import ledger as datev_client
-from kontier.books.exporting.amounts import Share, shares
+from kontier.books.exporting.creditors import NewCreditors
 from kontier.books.exporting.datev_rows import DatevRows
-from kontier.books.master_data.creditor_candidates import CreditorCandidates
+from kontier.books.exporting.exchange_rates import check_exchange_rate
+from kontier.books.exporting.ledger import datev_profile
+from kontier.books.exporting.ready import LineError, Ready, reversed_ids
+from kontier.books.posting.poster import Poster
+from kontier.books.posting.profile_inference import load_profile
 from kontier.domain.accounts import Account, current_account
-from kontier.domain.exports import ExportCheck, ExportFormat, ExportOptions, HeldInvoice, LedgerRow
+from kontier.domain.charts import Chart
+from kontier.domain.coding import is_complete
+from kontier.domain.documents import PostedDocument
+from kontier.domain.entries import DocumentState
+from kontier.domain.exports import ExportFormat, ExportOptions, HeldInvoice
+from kontier.domain.flags import Flag
 from kontier.domain.invoices import Party
 from kontier.domain.journal import LedgerSettings
-from kontier.domain.lines import Line
 from kontier.domain.problems import InputError, Problem
+from kontier.domain.profile import ClientProfile
 from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.stored import StoredInvoice
-from kontier.formats.datev import tax
-from kontier.formats.datev.writing import unwritable_characters
-from kontier.i18n.messages import Message
-from kontier.store import accounts, exports, invoices, links, suppliers
-from kontier.store.state import LEDGER_SETTING, get_setting
+from kontier.posting.entry import Fallbacks
+from kontier.store import accounts, exports, links
 
-_EXCHANGE_RATES = (Decimal("0.000001"), Decimal(99_999))
-
-
-@dataclass(frozen=True, slots=True)
-class Ready:
-    """An invoice that can go out. Only DATEV needs `rows`."""
-
-    stored: StoredInvoice
-    shares: list[Share]
-    rows: list[LedgerRow]
+_POSTED_AT_ONCE = 2000
 
 
 @dataclass(slots=True)
 class Plan:
-    """An export before anything is recorded. DATEV has a `ledger`, and `new_creditors` by supplier id."""
+    """An export before anything is recorded. Most fields are those of `ExportCheck`.
+
+    Only DATEV has a `ledger`. `numbered` holds the creditor numbers that the export gives, by supplier id.
+    """
 
     format: ExportFormat
+    client: ClientProfile
+    chart: Chart
     ledger: LedgerSettings | None
-    unreviewed: int
+    unreviewed: int = 0
+    excluded: int = 0
+    later: int = 0
     ready: list[Ready] = field(default_factory=list)
+    empty: list[Ready] = field(default_factory=list)
     held: list[HeldInvoice] = field(default_factory=list)
-    new_creditors: dict[int, Party] = field(default_factory=dict)
-
-    def check(self) -> ExportCheck:
-        """The plan as the user sees it."""
-        totals: dict[str, Decimal] = defaultdict(Decimal)
-        for ready in self.ready:
-            totals[ready.stored.invoice.currency] += sum(share.net for share in ready.shares)
-        return ExportCheck(
-            self.format,
-            len(self.ready),
-            sum(len(ready.shares) for ready in self.ready),
-            dict(totals),
-            self.unreviewed,
-            tuple(self.held),
-            tuple(self.new_creditors.values()),
-            tuple(dict.fromkeys(self._warnings())),
-        )
-
-    def _warnings(self) -> Iterator[Problem]:
-        if self.ledger and self.ledger.chart not in ("03", "04"):
-            yield Problem("export.unknown_chart", chart=self.ledger.chart)
-        for ready in self.ready:
-            for row in ready.rows:
-                if row.tax_key and not tax.treatment_of_key(row.tax_key):
-                    yield Problem("export.unknown_tax_key", key=row.tax_key)
-                yield from _lost_letters(
-                    row.text[:60] + row.cost_centre, Message("export.at_invoice", number=row.number)
-                )
-        for party in self.new_creditors.values():
-            yield from _lost_letters(party.name, Message("export.at_creditor", number=party.creditor))
+    flagged: list[HeldInvoice] = field(default_factory=list)
+    new_creditors: list[Party] = field(default_factory=list)
+    numbered: dict[int, str] = field(default_factory=dict)
 
 
 def plan(connection: Connection, options: ExportOptions, progress: Progress) -> Plan:
-    """Check everything that is confirmed and has not gone out."""
-    _check_options(options)
-    known = get_setting(connection, LEDGER_SETTING, LedgerSettings)
-    form = ExportFormat(options.format or _usual_format(connection, bool(known or options.adviser)))
-    ledger = datev_client.settings(known, options) if form is ExportFormat.DATEV else None
-    confirmed, unreviewed = exports.pending_invoices(connection, options.until)
-    result, chart = Plan(form, ledger, unreviewed), accounts.chart(connection)
-    datev = DatevRows(ledger, options) if ledger else None
-    creditors = ledger and _Creditors(connection, ledger, options, result.new_creditors)
-    booked = links.creditors_booked(connection) if confirmed else {}
-    for done, stored in enumerate(invoices.by_ids(connection, confirmed)):
-        progress(ProgressStep.CHECKING_INVOICES, done, len(confirmed))
-        try:
-            ready = _ready(_with_creditor(stored, booked.get(stored.supplier_id)), chart, options, datev)
-            result.ready.append(creditors.fill_in(ready) if creditors else ready)
-        except InputError as error:
-            invoice = stored.invoice
-            result.held.append(HeldInvoice(stored.id, invoice.number, invoice.supplier.name, error.problem))
+    """Post everything that has not gone out, and sort it."""
+    client = load_profile(connection)
+    form = ExportFormat(options.format or _usual_format(connection, bool(client.ledger or options.adviser)))
+    client = datev_profile(connection, client, options) if form is ExportFormat.DATEV else client
+    poster = Poster(connection, client, _fallbacks(options, client))
+    result = Plan(form, client, poster.chart, client.ledger if form is ExportFormat.DATEV else None)
+    pending = exports.pending_invoices(connection)
+    due = [
+        invoice
+        for invoice in pending
+        if not (options.until and invoice.date and invoice.date > options.until)
+    ]
+    # An open invoice from a table can only be unreviewed, and large books have many.
+    wanted = [invoice.id for invoice in due if invoice.is_coded or not invoice.is_plain]
+    result.later, result.unreviewed = len(pending) - len(due), len(due) - len(wanted)
+    sorter = _Sorter(connection, result, options)
+    for posted in _posted(poster, wanted, progress):
+        sorter.add(posted)
+    sorter.finish({invoice.id for invoice in pending})
     return result
 
 
-class _Creditors:
-    """Proposes numbers for new suppliers, and collects in `new` those that the ledger must be told of."""
+class _Sorter:
+    """Fills a plan with posted documents."""
 
-    def __init__(
-        self, connection: Connection, ledger: LedgerSettings, options: ExportOptions, new: dict[int, Party]
-    ) -> None:
-        own = suppliers.parties(connection)
-        parties = [*own.values(), *(alias for _, alias in suppliers.all_aliases(connection))]
-        self._namesakes = CreditorCandidates({} if options.first_creditor else own)
-        self._free = datev_client.free_creditors(
-            (party.creditor for party in parties), ledger, options.first_creditor
-        )
-        self._unannounced = exports.unannounced_creditors(connection)
-        self._new = new
+    def __init__(self, connection: Connection, result: Plan, options: ExportOptions) -> None:
+        self._plan, ledger = result, result.ledger
+        self._accounts, self._booked = accounts.chart(connection), links.creditors_booked(connection)
+        self._datev = ledger and DatevRows(ledger, result.chart, result.client.service_dates)
+        self._creditors = ledger and NewCreditors(connection, ledger, options.first_creditor)
 
-    def fill_in(self, ready: Ready) -> Ready:
-        stored, supplier = ready.stored, ready.stored.invoice.supplier
-        if supplier.creditor in self._unannounced:
-            self._new[stored.supplier_id] = supplier
-        if supplier.creditor or not ready.rows:
-            return ready
-        if stored.supplier_id not in self._new:
-            if known := next(iter(self._namesakes.of(supplier).values()), None):
-                raise InputError("export.creditor_may_exist", creditor=known.creditor, name=known.name)
-            if (number := next(self._free, None)) is None:
-                raise InputError("export.no_free_creditor")
-            self._new[stored.supplier_id] = replace(supplier, creditor=number)
-        number = self._new[stored.supplier_id].creditor
-        rows = [replace(row, creditor=number) for row in ready.rows]
-        return Ready(_with_creditor(stored, number), ready.shares, rows)
+    def add(self, posted: PostedDocument) -> None:
+        stored, flags = posted.stored, posted.entry.flags
+        if posted.state is DocumentState.EXCLUDED:
+            self._plan.excluded += 1
+        elif not all(is_complete(stored_line.coding) for stored_line in stored.lines):
+            self._plan.unreviewed += 1
+            self._plan.flagged += [_held_by_flags(stored, flags)] if flags else []
+        elif flags:
+            self._plan.held.append(_held_by_flags(stored, flags))
+        else:
+            try:
+                ready = self._ready(posted)
+                (self._plan.empty if self._datev and not ready.rows else self._plan.ready).append(ready)
+            except InputError as error:
+                self._plan.held.append(
+                    _held(stored, error.problem, error.line_id if isinstance(error, LineError) else 0)
+                )
 
+    def finish(self, pending_ids: set[int]) -> None:
+        """Hold what takes back an invoice that stays behind, and list the creditors of the rest."""
+        result = self._plan
+        while True:
+            staying = pending_ids - {ready.stored.id for ready in (*result.ready, *result.empty)}
+            early = {ready.stored.id: ready for ready in result.ready if reversed_ids(ready.entry) & staying}
+            if not early:
+                break
+            result.ready = [ready for ready in result.ready if ready.stored.id not in early]
+            result.held += [_held(ready.stored, _waits(ready, staying)) for ready in early.values()]
+        if self._creditors:
+            result.new_creditors = self._creditors.to_announce(result.ready)
+            result.numbered = self._creditors.numbers_given(result.new_creditors)
 
-def _with_creditor(stored: StoredInvoice, creditor: str | None) -> StoredInvoice:
-    if not creditor:
-        return stored
-    supplier = replace(stored.invoice.supplier, creditor=creditor)
-    return replace(stored, invoice=replace(stored.invoice, supplier=supplier))
-
-
-def _ready(
-    stored: StoredInvoice, chart: Mapping[str, Account], options: ExportOptions, datev: DatevRows | None
-) -> Ready:
-    lines = [stored_line.line for stored_line in stored.lines if not stored_line.batch]
-    for line in lines:
-        _check_account(line, chart)
-    found = shares(stored.invoice, lines, datev.implied_rate if datev else lambda _: options.vat_rate)
-    return Ready(stored, found, list(datev.rows(stored.invoice, found)) if datev else [])
-
-
-def _check_account(line: Line, chart: Mapping[str, Account]) -> None:
-    if (successor := current_account(line.account, chart)) != line.account:
-        if successor:
-            raise InputError(
-                "export.account_replaced", line=line.id, account=line.account, successor=successor
-            )
-        raise InputError("export.account_closed", line=line.id, account=line.account)
+    def _ready(self, posted: PostedDocument) -> Ready:
+        ready = Ready(posted.stored, posted.entry)
+        _check_lines(posted.stored, self._accounts)
+        if creditor := self._booked.get(posted.stored.supplier_id):
+            ready = ready.with_creditor(creditor)
+        if self._datev and self._creditors:
+            rows = self._datev.rows(ready.stored, ready.entry)
+            return self._creditors.fill_in(Ready(ready.stored, ready.entry, rows))
+        return ready
 
 
-def _check_options(options: ExportOptions) -> None:
+def _posted(poster: Poster, invoice_ids: Sequence[int], progress: Progress) -> Iterator[PostedDocument]:
+    for done in range(0, len(invoice_ids), _POSTED_AT_ONCE):
+        progress(ProgressStep.CHECKING_INVOICES, done, len(invoice_ids))
+        yield from poster.posted(invoice_ids[done : done + _POSTED_AT_ONCE])
+
+
+def _held(
+    stored: StoredInvoice, problem: Problem, line_id: int = 0, flags: tuple[Flag, ...] = ()
+) -> HeldInvoice:
+    return HeldInvoice(
+        stored.id, stored.invoice.number, stored.invoice.supplier.name, problem, line_id, flags
+    )
+
+
+def _held_by_flags(stored: StoredInvoice, flags: tuple[Flag, ...]) -> HeldInvoice:
+    return _held(stored, flags[0].problem, flags[0].line_id, flags)
+
+
+def _waits(ready: Ready, staying: set[int]) -> Problem:
+    item = next(item for item in ready.entry.items if item.allocation.reverses in staying)
+    return Problem("export.waits_for_reversed", text=item.description)
+
+
+def _check_lines(stored: StoredInvoice, chart: Mapping[str, Account]) -> None:
+    """Refuse a line without an amount, or with a part on a closed account."""
+    for stored_line in stored.lines:
+        if stored_line.line.amount is None:
+            raise LineError(Problem("export.amount_missing"), stored, stored_line.line.id)
+        for account in (part.account for part in stored_line.coding):
+            if (successor := current_account(account, chart)) != account:
+                problem = (
+                    Problem("export.account_replaced", account=account, successor=successor)
+                    if successor
+                    else Problem("export.account_closed", account=account)
+                )
+                raise LineError(problem, stored, stored_line.line.id)
+
+
+def _fallbacks(options: ExportOptions, client: ClientProfile) -> Fallbacks:
     if options.vat_rate is not None and not (options.vat_rate.is_finite() and 0 <= options.vat_rate < 100):
         raise InputError("export.vat_rate_out_of_range")
-    lowest, highest = _EXCHANGE_RATES
-    if not all(rate.is_finite() and lowest <= rate <= highest for rate in options.exchange_rates.values()):
-        raise InputError("export.exchange_rate_out_of_range", lowest=lowest, highest=highest)
+    for currency, rate in options.exchange_rates.items():
+        check_exchange_rate(rate, currency, client.currency)
+    return Fallbacks(options.vat_rate, options.exchange_rates)
 
 
 def _usual_format(connection: Connection, has_datev_client: bool) -> ExportFormat:
     last = exports.list_batches(connection, limit=1).items
     return last[0].format if last else ExportFormat.DATEV if has_datev_client else ExportFormat.EXCEL
-
-
-def _lost_letters(text: str, location: Message) -> Iterator[Problem]:
-    if letters := unwritable_characters(text):
-        yield Problem("export.characters_replaced", location=location, characters=" ".join(letters[:10]))

@@ -13,6 +13,7 @@ from kontier.domain.files import Source
 from kontier.domain.invoices import Party
 from kontier.domain.journal import LedgerSettings, ledger_number
 from kontier.domain.money import cents
+from kontier.domain.periods import fiscal_year_start
 from kontier.domain.spreadsheet_cells import escape_formula
 from kontier.formats.datev.columns import BOOKING_COLUMNS, PARTNER_COLUMNS
 from kontier.formats.datev.header import DatevCategory
@@ -20,10 +21,13 @@ from kontier.formats.datev.header import DatevCategory
 ROWS_PER_FILE = 99_999
 AMOUNT_DIGITS = 10
 COST_CENTRE_LENGTH = 36
+TEXT_LENGTH = 60
+NAME_LENGTH = 50
 
 _ENCODING = "cp1252"
-_TEXT_LENGTH = 60
-_NAME_LENGTH = 50
+_COST_CENTRE = re.compile(r"[\w ]*")
+_RATE_STEP = Decimal("0.000001")
+_RATE_LIMIT = 100_000
 _SHORT_NAME_LENGTH = 15
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\s]+")
 _LOOKALIKES = str.maketrans("‐‑−łŁđĐı", "---lLdDi")
@@ -39,7 +43,7 @@ def write_bookings(
     years = defaultdict(list)
     for row in sorted(rows, key=lambda row: row.date):
         if cents(row.amount):
-            years[fiscal_year_start(row.date, ledger)].append(row)
+            years[fiscal_year_start(row.date, ledger.fiscal_year_start)].append(row)
     files = []
     for start, year_rows in years.items():
         for count, first in enumerate(range(0, len(year_rows), ROWS_PER_FILE), 1):
@@ -64,11 +68,14 @@ def write_creditors(creditors: Sequence[Party], ledger: LedgerSettings, created:
     )
 
 
-def fiscal_year_start(date: datetime.date, ledger: LedgerSettings) -> datetime.date:
-    """The first day of the fiscal year in which the date lies."""
-    month, day = ledger.fiscal_year_start.month, ledger.fiscal_year_start.day
-    year = date.year - ((date.month, date.day) < (month, day))
-    return datetime.date(year, month, 1) + datetime.timedelta(day - 1)
+def has_cost_centre_characters(name: str) -> bool:
+    """Whether a name has only what KOST1 and KOST2 take: letters, digits, underscores and spaces."""
+    return bool(_COST_CENTRE.fullmatch(name)) and not unwritable_characters(name)
+
+
+def is_cut(text: str, length: int) -> bool:
+    """Whether a text loses its end in a cell of this length."""
+    return len(text) >= length and len(str(escape_formula(writable(text)))) > length
 
 
 def writable(text: str) -> str:
@@ -126,13 +133,16 @@ def _booking_cells(row: LedgerRow, ledger: LedgerSettings) -> dict[int, str]:
         9: _quoted(row.tax_key, 4),
         10: f"{row.date.day:02}{row.date.month:02}",
         11: f'"{ledger_number(row.number)}"',
-        14: _quoted(row.text, _TEXT_LENGTH),
+        14: _quoted(row.text, TEXT_LENGTH),
         37: _quoted(row.cost_centre, COST_CENTRE_LENGTH),
+        38: _quoted(row.second_cost_centre, COST_CENTRE_LENGTH),
+        43: row.tax_case,
         114: "0",
     }
-    if row.exchange_rate:
-        cells[3], cells[4] = _quoted(row.currency, 3), f"{row.exchange_rate:.6f}".replace(".", ",")
-        cells[5], cells[6] = _amount_cell(row.amount / row.exchange_rate), _quoted(ledger.currency, 3)
+    if row.foreign_amount and (rate := _row_rate(row.foreign_amount, row.amount, row.exchange_rate)):
+        cells[1], cells[3] = _amount_cell(row.foreign_amount), _quoted(row.currency, 3)
+        cells[4] = f"{rate:f}".replace(".", ",")
+        cells[5], cells[6] = _amount_cell(row.amount), _quoted(ledger.currency, 3)
     if _EU_VAT_ID.fullmatch(row.vat_id) and not row.vat_id.startswith("DE"):
         cells[40] = f'"{row.vat_id}"'
     if row.service_date:
@@ -142,11 +152,23 @@ def _booking_cells(row: LedgerRow, ledger: LedgerSettings) -> dict[int, str]:
     return cells
 
 
+def _row_rate(foreign: Decimal, base: Decimal, invoice_rate: Decimal | None) -> Decimal | None:
+    """The rate that turns a row's amount into its base amount: the invoice's, unless rounding moved a cent.
+
+    None for leftover cents that no rate gives. Those are written in the ledger's currency.
+    """
+    own_rate = (foreign / base).quantize(_RATE_STEP)
+    rate = (invoice_rate or own_rate).quantize(_RATE_STEP)
+    if not rate or cents(foreign / rate) != base:
+        rate = own_rate
+    return rate if 0 < rate < _RATE_LIMIT else None
+
+
 def _partner_cells(party: Party) -> dict[int, str]:
     """A creditor's filled cells, by their position in DATEV's format."""
     cells = {
         1: party.creditor,
-        2: _quoted(party.name, _NAME_LENGTH),
+        2: _quoted(party.name, NAME_LENGTH),
         7: '"2"',  # a company
         8: _quoted(party.name, _SHORT_NAME_LENGTH),
     }

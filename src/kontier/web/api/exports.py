@@ -1,4 +1,4 @@
-"""Routes for exporting confirmed lines to the ledger in batches."""
+"""Routes for exporting entries to the ledger in batches."""
 
 import datetime
 
@@ -27,7 +27,7 @@ class ExportBody(RequestBody):
     vat_rate: Amount | None = None
     """For lines that have neither a rate nor a tax key."""
     exchange_rates: dict[ShortText, Amount] = Field(default_factory=dict, max_length=200)
-    """Units of each currency for one of the ledger's."""
+    """Units of each currency for one of the ledger's, for invoices without a rate of their own."""
     first_creditor: WholeNumber | None = None
     adviser: WholeNumber | None = None
     client: WholeNumber | None = None
@@ -65,5 +65,8 @@ def download_batch(books: CurrentBooks, batch_id: PathId) -> Response:
 
 @router.post("/{batch_id}/withdraw")
 def withdraw_batch(books: CurrentBooks, batch_id: PathId) -> Batch:
-    """Take back a batch that the ledger has not kept, so that its lines can change and go out anew."""
+    """Take back a batch that the ledger has not kept, so that its lines can change and go out anew.
+
+    It is refused while a later batch takes back one of its invoices.
+    """
     return books.exports.withdraw(batch_id)

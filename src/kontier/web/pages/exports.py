@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from kontier import Books
 from kontier.domain.exports import ExportFormat, ExportOptions
+from kontier.domain.files import DecimalMark
 from kontier.domain.problems import InputError
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, FormFields, UserName
 from kontier.web.downloads import download
@@ -50,7 +51,7 @@ def write_batch(
     request: Request, client: CurrentClient, local: CurrentLocalizer, fields: FormFields, user: UserName
 ) -> Response:
     """Record a batch of all invoices that pass the check."""
-    batch = client.books.exports.write(None, _read_options(fields, local), user=user).batch
+    batch = client.books.exports.write(None, _read_options(client.books, fields, local), user=user).batch
     if not batch:
         raise InputError("page.nothing_to_export")
     return redirect(request, link(f"{client.url}/export", written=batch.id))
@@ -74,48 +75,51 @@ def withdraw_batch(
 
 def _check_context(books: Books, fields: Mapping[str, str], local: PageLocalizer) -> dict[str, Any]:
     """The template's values for the check. `rates` has each currency that has or needs an exchange rate."""
-    rates = {
+    rates = _typed_rates(fields)
+    try:
+        check = books.exports.check(_read_options(books, fields, local))
+    except InputError as error:
+        return {"check": None, "problem": error.problem, "rates": rates}
+    currencies_without_rate = {
+        flag.problem.arguments["currency"]
+        for held in check.held
+        for flag in held.flags
+        if flag.code == "exchange_rate_missing"
+    }
+    unchecked = {"export.unknown_chart", "export.unknown_tax_key"}
+    return {
+        "check": check,
+        "problem": None,
+        "keys_checked": not any(warning.code in unchecked for warning in check.warnings),
+        "rates": dict.fromkeys(sorted({*currencies_without_rate, *rates}), "") | rates,
+    }
+
+
+def _typed_rates(fields: Mapping[str, str]) -> dict[str, str]:
+    return {
         name.removeprefix(_RATE_FIELD_PREFIX): text
         for name, text in fields.items()
         if name.startswith(_RATE_FIELD_PREFIX)
     }
-    try:
-        check = books.exports.check(_read_options(fields, local))
-    except InputError as error:
-        return {"check": None, "problem": error.problem, "held": (), "rates": rates}
-    held = [
-        (held_invoice, books.lines.invoice(held_invoice.invoice_id))
-        for held_invoice in check.held[:PAGE_SIZE]
-    ]
-    currencies_without_rate = {
-        held_invoice.problem.arguments["currency"]
-        for held_invoice, _ in held
-        if held_invoice.problem.code == "export.exchange_rate_missing"
-    }
-    return {
-        "check": check,
-        "problem": None,
-        "held": held,
-        "rates": dict.fromkeys(sorted(currencies_without_rate), "") | rates,
-    }
 
 
-def _read_options(fields: Mapping[str, str], local: PageLocalizer) -> ExportOptions:
+def _read_options(books: Books, fields: Mapping[str, str], local: PageLocalizer) -> ExportOptions:
     def whole_number(name: str) -> int | None:
         text = fields.get(name, "").strip()
         if text and not (text.isdecimal() and len(text) < 12):
             raise InputError("form.not_a_whole_number", text=text[:60])
         return int(text) if text else None
 
+    mark = DecimalMark.COMMA if local.decimal_mark == "," else DecimalMark.POINT
     return ExportOptions(
         format=read_option(fields.get("format"), ExportFormat),
         until=local.read_date(fields.get("until", "")),
         originals="originals" in fields,
         vat_rate=local.read_amount(fields.get("vat_rate", "")),
         exchange_rates={
-            name.removeprefix(_RATE_FIELD_PREFIX): rate
-            for name, text in fields.items()
-            if name.startswith(_RATE_FIELD_PREFIX) and (rate := local.read_amount(text)) is not None
+            currency: books.exports.read_exchange_rate(text, currency, mark)
+            for currency, text in _typed_rates(fields).items()
+            if text.strip()
         },
         first_creditor=whole_number("first_creditor"),
         adviser=whole_number("adviser"),
