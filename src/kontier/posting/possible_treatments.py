@@ -79,7 +79,7 @@ class TaxSituation:
 
     def __init__(self, invoice: Invoice, client: ClientProfile, chart: Chart) -> None:
         details, supplier, recipient = invoice.details, invoice.supplier, invoice.recipient
-        self._invoice = invoice
+        self._invoice, self._chart = invoice, chart
         self._registered_in = country_of_vat_id(details.seller_vat_id or supplier.vat_id)
         self._seller = details.seller_country or supplier.country or self._registered_in
         self._home = client.country or (recipient and recipient.country) or self._seller
@@ -116,13 +116,18 @@ class TaxSituation:
         return named.pop() if len(named) == 1 else None
 
     def reverse_charges(self, first: ReverseChargeCase | None = None) -> tuple[TaxTreatment, ...]:
-        """A reverse charge at the standard rate for each case that this supplier can have."""
+        """A reverse charge at the standard rate for each case that this supplier and the ledger allow."""
         cases: Iterable[ReverseChargeCase | None] = _FOREIGN_CASES if self._abroad else _DOMESTIC_CASES
         if not self._seller:
             cases = _Case
         if first or not self.needs_case:
             cases = (first, *cases)
-        return tuple(self._self_assessed(TaxKind.REVERSE_CHARGE, case) for case in dict.fromkeys(cases))
+        charges = (self._self_assessed(TaxKind.REVERSE_CHARGE, case) for case in dict.fromkeys(cases))
+        return tuple(
+            charge
+            for charge in charges
+            if charge.case is first or self._chart.key_for(charge, "", self._invoice.date) is not None
+        )
 
     def _with_vat(self, rate: Decimal) -> Possibilities:
         domestic, foreign = TaxTreatment(TaxKind.DOMESTIC, rate), TaxTreatment(TaxKind.FOREIGN_VAT, rate)

@@ -13,6 +13,7 @@ from kontier.posting.possible_treatments import prints_self_assessed_vat
 
 _CENT = Decimal("0.01")
 _LEAST_TOLERANCE = 5 * _CENT
+_WHOLE_UNIT_CURRENCIES = ("HUF", "ISK", "JPY", "KRW")  # their totals are rounded to whole units
 
 
 class PrintedTotals:
@@ -21,7 +22,8 @@ class PrintedTotals:
     def __init__(self, invoice: Invoice, items: Sequence[TaxedAmount]) -> None:
         self._invoice = invoice
         self._self_assessed = prints_self_assessed_vat(invoice)
-        self._tolerance = max(_LEAST_TOLERANCE, _CENT * len(invoice.lines))  # each line may be rounded
+        least = Decimal(1) if invoice.currency in _WHOLE_UNIT_CURRENCIES else _LEAST_TOLERANCE
+        self._tolerance = max(least, _CENT * len(invoice.lines))  # each line may be rounded
         self.items = list(items)
         self.flags: list[Flag] = []
 

@@ -58,7 +58,7 @@ def test_bad_requests(books, tmp_path):
     assert books.topics.list().total == books.rules.list().total == 0
     with pytest.raises(InputError, match='"--" has no letters or digits'):
         books.topics.block("--")
-    with pytest.raises(InputError, match='There is no kind of topic "area"'):
+    with pytest.raises(InputError, match='"area" is not a valid choice'):
         books.topics.add("x", "area")
     with pytest.raises(InputError, match="cannot be negative"):
         books.topics.list(offset=-1)

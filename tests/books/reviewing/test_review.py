@@ -6,9 +6,11 @@ from decimal import Decimal
 import pytest
 from samples.ledger import add, open_invoices, reading, small_firm, taught, totals
 
+from kontier.domain.coding import part_amounts
 from kontier.domain.lines import Line
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.review import Part
+from kontier.domain.tax import TaxKind, TaxTreatment
 from kontier.store import lines as stored_lines
 from kontier.store.state import version
 from kontier.store.tables.invoices import lines as lines_table
@@ -97,20 +99,17 @@ def test_an_exported_line_cannot_be_changed(books, ids):
     for attempt in (lambda: review.decide(ids[0], "4920"), lambda: review.reopen(ids[0]), review.undo):
         with pytest.raises(ConflictError, match="went out in export batch 3"):
             attempt()
-    with pytest.raises(ConflictError, match="have been exported"):
+    with pytest.raises(ConflictError, match="has been exported"):
         books.imports.undo(2, discard_decisions=True)
     books.accounts.renumber("4930", "6815")
     assert booking(books, ids[0])[0] == "4930"
 
 
 def test_a_split_adds_up_and_its_invoice_is_still_recognised(books, ids):
-    first, second = books.review.split(ids[2], SEVENTY_THIRTY).lines
-    assert [(e.line.account, str(e.line.amount), e.line.position) for e in (first, second)] == [
-        ("4650", "70.01", 3),
-        ("4930", "30.00", 4),
-    ]
-    books.review.split(second.line.id, [Part("4920", Decimal(10)), Part()])
-    assert books.lines.invoice(first.line.invoice_id).net == Decimal("165.01")
+    (stored,) = books.review.split(ids[2], SEVENTY_THIRTY).lines
+    assert (stored.line.account, stored.line.amount) == ("4650", Decimal("100.01"))
+    assert part_amounts(stored.line.amount, stored.coding) == [Decimal("70.01"), 30]
+    assert books.lines.invoice(stored.line.invoice_id).net == Decimal("165.01")
     assert (
         add(books, open_invoices("N1;2025-01-10;Papier Beispiel GmbH;Kopierpapier;100.01")).outcome
         == "duplicate"
@@ -214,12 +213,45 @@ def test_every_step_solves_an_invoice_of_the_journal_again(books, twin_ids):
     assert books.reconciliation.questions().total > 0
 
 
-def test_a_split_whose_open_part_was_inferred_can_be_undone(books, twin_ids):
-    step = books.review.split(twin_ids[0], [Part("4650", Decimal(20)), Part()])
-    assert [stored.line.account for stored in step.lines] == ["4650", "4650"]
-    assert accounts(books, twin_ids) == ["4650", "4920"]
+def test_a_split_with_an_open_part_stays_open_until_that_has_an_account(books, ids):
+    (stored,) = books.review.split(ids[3], [Part("4650", Decimal("10.0051")), Part()]).lines
+    assert (stored.line.account, stored.coding[0].amount) == ("", Decimal("10.01"))
+    (stored,) = books.review.decide(ids[3], "4920").lines
+    assert (stored.line.account, [part.account for part in stored.coding]) == ("4920", ["4650", "4920"])
     books.review.undo()
-    assert accounts(books, twin_ids) == ["", ""]
+    assert [part.account for part in books.lines.get(ids[3]).coding] == ["4650", ""]
+    books.review.undo()
+    assert books.lines.get(ids[3]).coding == ()
+
+
+def test_a_split_is_on_the_trail_and_follows_a_renumbered_account(books, ids):
+    books.review.split(ids[3], SEVENTY_THIRTY, once=True)
+    books.accounts.renumber("4930", "6815")
+    stored, (entry,) = books.lines.get(ids[3]), books.review.trail().items
+    assert (stored.once, [part.account for part in stored.coding]) == (True, ["4650", "6815"])
+    assert (entry.action, [part.percent for part in entry.coding]) == ("split", [70, 30])
+
+
+def test_the_whole_invoice_takes_a_split_in_shares_and_every_line_its_cost_centre(books, ids):
+    books.review.decide(ids[0], coding=[Part("4650", Decimal(10)), Part("4920")], whole_invoice=True)
+    divided = [part_amounts(stored.line.amount, stored.coding) for stored in books.lines.by_ids(ids[:3])]
+    assert divided == [[10, 30], [Decimal("6.25"), Decimal("18.75")], [25, Decimal("75.01")]]
+    books.review.undo()
+    books.accounts.add("4610")
+    books.review.decide(ids[0], "4610", whole_invoice=True)
+    assert [booking(books, line_id)[2] for line_id in ids[:3]] == ["K1"] * 3
+
+
+def test_another_account_keeps_the_treatment_and_text_and_drops_the_tax_key(books, ids):
+    changes = Part(treatment=TaxTreatment(TaxKind.EXEMPT), booking_text=" Fische ", second_cost_centre="P7")
+    books.review.decide(ids[3], "4650", tax_key="40", changes=changes)
+    (part,) = books.review.decide(ids[3], "4920").lines[0].coding
+    assert (part.treatment, part.booking_text, part.second_cost_centre, part.tax_key) == (
+        changes.treatment,
+        "Fische",
+        "P7",
+        None,
+    )
 
 
 def test_an_answer_solves_its_invoice_only_once(books, twin_ids, monkeypatch):

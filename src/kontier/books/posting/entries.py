@@ -113,7 +113,7 @@ class Entries:
         return self._set(invoice_id, Action.QUESTION, user, question=question.strip())
 
     def set_exchange_rate(self, invoice_id: int, rate: Decimal | None, *, user: str = "") -> PostedDocument:
-        """Say how many units of a document's currency are one of the ledger's, or with None take that back."""
+        """Say how many units of a document's currency are one of the ledger's. None takes that back."""
 
         def change(document: PostedDocument, poster: Poster) -> Handling:
             currency, ledger = document.stored.invoice.currency, poster.client.currency

@@ -74,9 +74,8 @@ class Poster:
             invoices.by_ids(self._connection, {final.id, *recent}), _NO_TRIALS
         )
         deposits = by_supplier[final.supplier_id].deposits
-        available = sorted(
-            deposits.available(by_id[final.id])[::-1], key=lambda other: not deposits.is_deposit(other)
-        )
+        newest_first = deposits.available(by_id[final.id])[::-1]
+        available = sorted(newest_first, key=lambda other: not deposits.is_deposit(other))
         return self.posted(other.id for other in available)
 
     def _documents(

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
+from kontier.books.master_data.suppliers import assign_creditor
 from kontier.books.posting.poster import Poster
 from kontier.books.reviewing.codings import NO_CHANGES, booking_of, chosen_coding, coding_alike
 from kontier.books.reviewing.decisions import (
@@ -28,7 +29,7 @@ from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.review import Acceptance, Action, DecisionPreview, Period, QueuedLine, Step, TrailEntry
 from kontier.domain.stored import LineFilter, Page, StoredLine
 from kontier.domain.suggestions import Advice
-from kontier.store import invoices, lines, links, review, suppliers, trail
+from kontier.store import invoices, lines, links, review, trail
 from kontier.store.database import Store
 
 if TYPE_CHECKING:
@@ -118,7 +119,7 @@ class Review:
             if creditor is not None:
                 if not claimed.line.supplier:
                     raise InputError("review.creditor_without_supplier", line=line_id)
-                suppliers.set_creditor(connection, claimed.supplier_id, creditor.strip())
+                assign_creditor(connection, claimed.supplier_id, creditor)
             action = (
                 Action.SPLIT
                 if len(coding or ()) > 1 and not _is_suggested(chosen, shown[line_id])
