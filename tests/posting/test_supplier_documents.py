@@ -81,6 +81,7 @@ def test_a_prepaid_amount_that_nothing_explains_is_flagged():
     assert flags(final(3570), deposit(), deposit(number="A-2")) == ["deposit_not_found"]
     assert flags(final(3570), deposit(handling=Handling(exclusion="Doppelt"))) == ["deposit_not_found"]
     assert flags(final(11900, kind=DocumentKind.INVOICE)) == []
+    assert flags(final(-220, kind=DocumentKind.INVOICE)) == []  # arrears, which are booked already
     assert flags(final(11900, kind=DocumentKind.INVOICE, refers_to=["A-9"])) == ["deposit_not_found"]
 
 

@@ -57,7 +57,7 @@ class Deposits:
         named_ids = {self.references.latest_version(other).id for other in self.references.named_by(invoice)}
         named = [other for other in available if other.id in named_ids]
         advances = [other for other in available if self.is_deposit(other)]
-        if not details.prepaid:
+        if details.prepaid <= 0:  # a negative one carries an earlier invoice's arrears forward
             return self._without_prepaid(invoice, [other for other in named if other in advances], advances)
         singles = [[advance] for advance in advances if self._explains([advance], details.prepaid)]
         for candidates in (named, advances, *(singles if len(singles) == 1 else ())):

@@ -133,7 +133,7 @@ class SupplierDocuments:
             problem = Problem("flag.reference_excluded", number=original.invoice.number)
             related += Related(flags=(Flag(problem, "", CONFIRMABLE, other_id=original.id),))
         details = note.invoice.details
-        if not details.prepaid:
+        if details.prepaid >= 0:
             return related
         if original and details.prepaid == -original.invoice.details.prepaid:
             # Cancelling a final invoice gives its deposits back.

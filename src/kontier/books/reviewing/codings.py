@@ -9,7 +9,7 @@ from kontier.domain.lines import Booking, Origin
 from kontier.domain.money import cents, is_amount
 from kontier.domain.problems import InputError
 from kontier.domain.stored import StoredLine
-from kontier.domain.suggestions import Advice, Suggestion
+from kontier.domain.suggestions import Advice, CaseEvidence, Suggestion
 from kontier.domain.tax import check_treatment
 
 NO_CHANGES = Part()
@@ -126,13 +126,15 @@ def _tidied(part: Part, stored: StoredLine, advice: Advice | None) -> Part:
 
 
 def _usual_cost_centre(stored: StoredLine, advice: Advice | None, account: str) -> str:
-    """The line's own, or that suggested with the account, or for any other account with the first."""
+    """The line's own, or that of like lines on the account, or else that of the first suggestion."""
+    if stored.line.cost_centre or not (advice and advice.suggestions):
+        return stored.line.cost_centre
     suggested = _suggestion_for(advice, account)
-    first = advice.suggestions[0].cost_centre if advice and advice.suggestions else ""
-    is_known = suggested and (
-        suggested.cost_centre or any(evidence.kind in ("rule", "case") for evidence in suggested.evidence)
-    )
-    return stored.line.cost_centre or (suggested.cost_centre if suggested and is_known else first)
+    if suggested and (
+        suggested.cost_centre or any(isinstance(item, CaseEvidence) for item in suggested.evidence)
+    ):
+        return suggested.cost_centre
+    return advice.suggestions[0].cost_centre
 
 
 def _suggestion_for(advice: Advice | None, account: str) -> Suggestion | None:
