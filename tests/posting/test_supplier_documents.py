@@ -221,3 +221,21 @@ def test_documents_that_name_each_other_are_held():
         deposit(number="A-2", prepaid=100, refers_to=["A-1"]),
     )
     assert group(one, other).state(one) is DocumentState.HELD
+
+
+def test_an_invoice_that_may_be_a_deposits_sequel_is_flagged():
+    assert flags(document(line(3000)), deposit()) == ["deposit_not_deducted"]
+    assert flags(document(line(9000, text="Schlussrechnung Dach")), deposit()) == ["deposit_not_deducted"]
+    assert flags(document(line(500)), deposit()) == []
+
+
+def test_a_deposit_that_was_cancelled_or_taken_off_in_a_line_is_not_taken_off_again():
+    cancellation = document(line(-3000), number="G-1", refers_to=["A-1"], printed=CREDIT_NOTE, day=EARLIER)
+    assert flags(final(3570), deposit(), cancellation) == ["deposit_not_found"]
+    with_line = document(line(10000, "4260"), line(-3000, "1518"), number="S-0", day=EARLIER)
+    assert flags(final(3570), deposit(), with_line) == ["deposit_not_found"]
+
+
+def test_a_deposit_that_comes_after_its_final_invoice_left_in_full_is_flagged():
+    in_full = exported(final(3570, handling=answered("deposit_not_found", subject="3570.00")))
+    assert flags(deposit(), in_full) == ["deposit_too_late"]

@@ -60,7 +60,7 @@ def test_what_the_invoice_leaves_open_is_asked(country, category, rate):
 @pytest.mark.parametrize(
     ("wording", "case"),
     [
-        ("Steuerschuldnerschaft nach § 13b Abs. 2 Nr. 8 UStG", Case.CLEANING),
+        ("Steuerschuldnerschaft nach § 13b Abs. 2 Nr. 4 UStG", Case.CONSTRUCTION),
         ("Bauleistung, § 13b", Case.CONSTRUCTION),
     ],
 )
@@ -174,3 +174,25 @@ def test_a_default_rate_is_only_for_lines_that_nothing_else_tells(printed, vat):
 def test_a_line_of_unknown_vat_is_posted_net():
     entry = entry_of(document(line(100, rate=None)))
     assert (treatment(entry), by_role(entry), codes(entry)) == (None, UNTAXED, [])
+
+
+@pytest.mark.parametrize(
+    ("printed", "precedent", "key"),
+    [
+        (line(100, Part("4930", tax_key="99")), None, "99"),
+        (line(100), Precedent("4930", TaxTreatment(TaxKind.DOMESTIC, Decimal(19)), tax_key="99"), "99"),
+        (line(100, rate=7), Precedent("4930", TaxTreatment(TaxKind.DOMESTIC, Decimal(19)), tax_key="99"), ""),
+        (line(100, Part("3400", tax_key="99")), None, ""),
+        (line(100, Part("4930", tax_key="9")), None, ""),
+    ],
+)
+def test_a_key_of_the_clients_own_is_kept_where_it_fits(printed, precedent, key):
+    entry = entry_of(document(printed, precedents=(precedent,) if precedent else ()))
+    assert (entry.postings[0].allocation.tax_key, codes(entry)) == (key, [])
+
+
+def test_neither_an_account_nor_an_exempt_invoice_tells_whose_vat_a_foreign_supplier_charged():
+    exempt = Precedent("3400", TaxTreatment(TaxKind.EXEMPT))
+    assert codes(entry_of(document(line(100, "3400"), country="CY", precedents=(exempt,)))) == [
+        "treatment_open"
+    ]

@@ -40,7 +40,7 @@ class Allocation:
     """Where an amount goes and how it is taxed. Amounts with equal allocations are posted together.
 
     `treatment` has its deductible share filled in, and is None where nothing tells the VAT. `tax_key` is one
-    that Kontier does not interpret and only passes on. An amount that is deferred stands on the account for
+    to pass on in place of the chart's usual one. An amount that is deferred stands on the account for
     prepaid expenses, and is released to `expense_account` over the period `accrual`. `reverses` is the
     document whose amount is taken back, such as a deposit, or 0.
     """

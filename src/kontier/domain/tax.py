@@ -77,12 +77,13 @@ class Precedent:
     """How earlier purchases on an account were taxed, by a person's word or in the ledger.
 
     A `treatment` of None is a ledger's posting without VAT whose invoice is unknown: it may have been exempt,
-    or its VAT may not have been deducted.
+    or its VAT may not have been deducted. `tax_key` is the one that the ledger used.
     """
 
     account: str
     treatment: TaxTreatment | None
     same_supplier: bool = True
+    tax_key: str = ""
 
 
 def country_of_vat_id(vat_id: str) -> str:

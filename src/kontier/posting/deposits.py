@@ -1,140 +1,168 @@
 """Taking the deposits off a final invoice, so that neither they nor their VAT count twice."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from decimal import Decimal
+from functools import cached_property
 
 from kontier.domain.charts import AccountKind, Chart
 from kontier.domain.documents import Document
-from kontier.domain.entries import Entry, TaxedAmount
-from kontier.domain.flags import CONFIRMABLE, Flag
+from kontier.domain.flags import CONFIRMABLE
 from kontier.domain.invoice_details import DocumentKind
+from kontier.domain.invoices import Invoice
 from kontier.domain.money import cents
 from kontier.domain.problems import Problem
-from kontier.posting.references import References, in_order
-from kontier.posting.rows import negated
+from kontier.posting.corrections import is_cancelled, stands
+from kontier.posting.references import in_order
+from kontier.posting.related import UNRELATED, DocumentGroup, Related, flagged, own_items, reversal
+
+_FINAL_WORDS = re.compile(
+    r"schlussrechnung|endrechnung|final invoice|fattura (a|di) saldo|facture de solde", re.IGNORECASE
+)
 
 
-def taken_back(items: Sequence[TaxedAmount], source: Document) -> tuple[TaxedAmount, ...]:
-    """Another document's items with turned signs, marked as its reversal and texted with its number."""
-    return tuple(
-        replace(
-            negated(item),
-            allocation=replace(item.allocation, reverses=source.id, booking_text=""),
-            description=f"{source.invoice.number} {item.description}".strip(),
-            line_id=0,
-        )
-        for item in items
-    )
+def deposit_not_found(document: Document) -> Related:
+    """The flag for a prepaid amount that no deposit explains."""
+    prepaid = cents(document.invoice.details.prepaid)
+    return flagged(Problem("flag.deposit_not_found", prepaid=abs(prepaid)), CONFIRMABLE, subject=str(prepaid))
 
 
-@dataclass(frozen=True, slots=True)
 class Deposits:
-    """One supplier's deposit invoices.
+    """One supplier's deposit invoices, and which of them each later invoice settles."""
 
-    `entry_of` gives a document's entry, and `stands` says whether it counts: neither excluded nor replaced.
-    """
+    def __init__(self, group: DocumentGroup, chart: Chart) -> None:
+        self._group, self._references, self._chart = group, group.references, chart
 
-    references: References
-    chart: Chart
-    entry_of: Callable[[Document], Entry]
-    stands: Callable[[Document], bool]
-
-    def settled_by(self, invoice: Document) -> list[Document] | Flag:
-        """The deposits to take off an invoice, or a flag where its prepaid amount is not explained."""
-        details = invoice.invoice.details
-        if not (
-            invoice.handling.deposits
-            or details.prepaid
-            or details.references
-            or details.kind is DocumentKind.FINAL
-        ):
-            return []
-        available = self.available(invoice)
-        if invoice.handling.deposits:
-            chosen = [deposit for deposit in available if deposit.id in invoice.handling.deposits]
-            return chosen if len(chosen) == len(invoice.handling.deposits) else _not_found(invoice)
-        named_ids = {self.references.latest_version(other).id for other in self.references.named_by(invoice)}
-        named = [other for other in available if other.id in named_ids]
-        advances = [other for other in available if self.is_deposit(other)]
-        if details.prepaid <= 0:  # a negative one carries an earlier invoice's arrears forward
-            return self._without_prepaid(invoice, [other for other in named if other in advances], advances)
-        singles = [[advance] for advance in advances if self._explains([advance], details.prepaid)]
-        for candidates in (named, advances, *(singles if len(singles) == 1 else ())):
-            if self._explains(candidates, details.prepaid):
-                return candidates
-        paid_on_ordering = details.kind is not DocumentKind.FINAL and not (
-            singles or self._names_unknown(invoice)
+    def as_final(self, final: Document) -> Related:
+        """What earlier deposits mean for an invoice."""
+        if chosen_ids := final.handling.deposits:
+            chosen = self.available(
+                final, (other for other in self._references.documents if other.id in chosen_ids)
+            )
+            return self._taken_off(chosen) if len(chosen) == len(chosen_ids) else deposit_not_found(final)
+        named = self.available(
+            final, dict.fromkeys(map(self._references.latest_version, self._references.named_by(final)))
         )
-        in_full = cents(details.prepaid) == cents((invoice.invoice.gross or Decimal(0)) + details.rounding)
-        return [] if paid_on_ordering and in_full and not named else _not_found(invoice)
+        deposits = self.available(final, self._deposits)
+        if final.invoice.details.prepaid <= 0:  # a negative one carries an earlier invoice's arrears forward
+            return self._without_prepaid(final, [other for other in named if other in deposits], deposits)
+        singles = [[deposit] for deposit in deposits if self._explains([deposit], final)]
+        for candidates in (named, deposits, *(singles if len(singles) == 1 else ())):
+            if self._explains(candidates, final):
+                return self._taken_off(candidates)
+        return (
+            UNRELATED
+            if self._was_paid_on_ordering(final) and not (named or singles)
+            else deposit_not_found(final)
+        )
 
-    def available(self, invoice: Document) -> list[Document]:
-        """The earlier invoices that this one could settle, since no other final invoice does."""
-        replaced = {version.id for version in self.references.earlier_versions(invoice)}
-        others = [
+    def as_deposit(self, deposit: Document) -> Related:
+        """A deposit invoice that comes after its final invoice went out in full would count twice."""
+        for final in self._possible_finals if self.is_deposit(deposit) else ():
+            entry, prepaid = final.exported_entry, final.invoice.details.prepaid
+            went_in_full = entry and prepaid > 0 and not any(item.allocation.reverses for item in entry.items)
+            is_meant = prepaid == deposit.invoice.gross or deposit in self._references.named_by(final)
+            if went_in_full and is_meant and self._references.may_precede(deposit, final):
+                return flagged(
+                    Problem("flag.deposit_too_late", number=final.invoice.number), CONFIRMABLE, final
+                )
+        return UNRELATED
+
+    def available(self, final: Document, among: Iterable[Document]) -> list[Document]:
+        """Those of some invoices that a final invoice could settle: earlier ones that are still unsettled."""
+        references, own_versions = self._references, (final, *self._references.earlier_versions(final))
+        earlier = [
             other
-            for other in self.references.documents
-            if other.id != invoice.id and other.id not in replaced and self.stands(other)
+            for other in among
+            if other not in own_versions and other.invoice.net > 0 and references.may_precede(other, final)
+            if stands(references, other) and not is_cancelled(references, other)
         ]
-        deducted: dict[int, Decimal] = {}
-        for other in others:
-            settles = other.handling.deposits or other.invoice.details.prepaid
-            if settles and not self.is_deposit(other) and (other.sent or in_order(other) < in_order(invoice)):
-                for item in self.entry_of(other).items:
-                    deducted[item.allocation.reverses] = (
-                        deducted.get(item.allocation.reverses, Decimal(0)) + item.gross
-                    )
-        return [
-            other
-            for other in others
-            if not deducted.get(other.id)
-            and other.invoice.net > 0
-            and self.references.may_precede(other, invoice)
-        ]
+        settled = self._settled_ids(final, own_versions, earlier) if earlier else set()
+        return [other for other in earlier if other.id not in settled]
 
     def is_deposit(self, document: Document) -> bool:
         """Whether a document calls itself a deposit invoice, or is booked as an advance payment."""
-        versions = (document, *self.references.earlier_versions(document))
+        versions = (document, *self._references.earlier_versions(document))
         if any(version.invoice.details.kind is DocumentKind.DEPOSIT for version in versions):
             return True
-        accounts = {part.account for coding in document.codings for part in coding}
-        return bool(accounts) and all(
-            self.chart.traits(account).kind is AccountKind.ADVANCE for account in accounts
+        kinds = {self._chart.traits(part.account).kind for coding in document.codings for part in coding}
+        return kinds == {AccountKind.ADVANCE} and document.invoice.net > 0
+
+    @cached_property
+    def _deposits(self) -> list[Document]:
+        return list(filter(self.is_deposit, self._references.documents))
+
+    @cached_property
+    def _possible_finals(self) -> list[Document]:
+        """The documents that may have taken a deposit off. A cumulative deposit invoice settles nothing."""
+        return [
+            document
+            for document in self._references.documents
+            if document.handling.deposits
+            or document.invoice.details.prepaid
+            or _lines_taken_off(document.invoice)
+            if stands(self._references, document) and not self.is_deposit(document)
+        ]
+
+    def _settled_ids(
+        self, final: Document, own_versions: Sequence[Document], deposits: Sequence[Document]
+    ) -> set[int]:
+        """The deposits that other invoices have taken off, as their prepaid amount or in a line."""
+        deducted: dict[int, Decimal] = {}
+        in_lines: Counter[Decimal] = Counter()
+        for other in self._possible_finals:
+            if other not in own_versions and (other.sent or in_order(other) < in_order(final)):
+                in_lines.update(_lines_taken_off(other.invoice) if other.invoice.net >= 0 else ())
+                is_prepaid = other.handling.deposits or other.invoice.details.prepaid
+                for item in self._group.entry(other).items if is_prepaid else ():
+                    deducted[item.allocation.reverses] = (
+                        deducted.get(item.allocation.reverses, 0) + item.gross
+                    )
+        settled = {deposit.id for deposit in deposits if deducted.get(deposit.id)}
+        for deposit in deposits:
+            if deposit.id not in settled and in_lines[deposit.invoice.net] > 0:
+                in_lines[deposit.invoice.net] -= 1
+                settled.add(deposit.id)
+        return settled
+
+    def _without_prepaid(self, final: Document, named: list[Document], deposits: list[Document]) -> Related:
+        """Without a prepaid amount, an invoice that seems to follow a deposit must take it off in lines."""
+        invoice = final.invoice
+        doubtful = named or [deposit for deposit in deposits if deposit.invoice.net == invoice.net]
+        if deposits and not doubtful and _calls_itself_final(invoice):
+            doubtful = deposits
+        if not doubtful or self.is_deposit(final):
+            return UNRELATED
+        if sum(_lines_taken_off(invoice)) >= sum(deposit.invoice.net for deposit in doubtful):
+            return UNRELATED
+        problem = Problem(
+            "flag.deposit_not_deducted", numbers=[deposit.invoice.number for deposit in doubtful]
         )
+        return flagged(problem, CONFIRMABLE, doubtful[0])
 
-    def _without_prepaid(
-        self, invoice: Document, named: list[Document], advances: list[Document]
-    ) -> list[Document] | Flag:
-        """A final invoice that prints no prepaid amount is in doubt, unless lines take its deposits off."""
-        deposits = named or (advances if invoice.invoice.details.kind is DocumentKind.FINAL else [])
-        if not deposits or self.is_deposit(invoice):
-            return []
-        lines_off = -sum(
-            (line.amount for line in invoice.invoice.lines if line.amount and line.amount < 0), Decimal(0)
-        )
-        if lines_off >= sum(deposit.invoice.net for deposit in deposits):
-            return []
-        numbers = [deposit.invoice.number for deposit in deposits]
-        return Flag(
-            Problem("flag.deposit_not_deducted", numbers=numbers), "", CONFIRMABLE, other_id=deposits[0].id
-        )
+    def _taken_off(self, deposits: Iterable[Document]) -> Related:
+        """A final invoice prints only the withholding on what is left to pay."""
+        reversals = sum((reversal(self._group, deposit) for deposit in deposits), UNRELATED)
+        return replace(reversals, reversed_withholding=Decimal(0))
 
-    def _explains(self, deposits: Sequence[Document], prepaid: Decimal) -> bool:
-        """A cumulative deposit invoice counts with what it added to the earlier ones."""
-        billed = (item.invoiced_gross for deposit in deposits for item in self.own_items(deposit))
-        return bool(deposits) and sum(billed) == cents(prepaid)
+    def _explains(self, deposits: Sequence[Document], final: Document) -> bool:
+        """Whether deposits add up to the prepaid amount. A cumulative one counts with what it added."""
+        billed = (item.invoiced_gross for deposit in deposits for item in own_items(self._group, deposit))
+        return bool(deposits) and sum(billed) == cents(final.invoice.details.prepaid)
 
-    def own_items(self, document: Document) -> list[TaxedAmount]:
-        """A document's items without those that only reverse an earlier version of it."""
-        versions = {version.id for version in self.references.earlier_versions(document)}
-        return [item for item in self.entry_of(document).items if item.allocation.reverses not in versions]
-
-    def _names_unknown(self, invoice: Document) -> bool:
-        return len(self.references.named_by(invoice)) < len(invoice.invoice.details.references)
+    def _was_paid_on_ordering(self, document: Document) -> bool:
+        invoice, details = document.invoice, document.invoice.details
+        names_unknown = len(self._references.named_by(document)) < len(details.references)
+        in_full = cents(details.prepaid) == cents((invoice.gross or Decimal(0)) + details.rounding)
+        return in_full and not names_unknown and not _calls_itself_final(invoice)
 
 
-def _not_found(invoice: Document) -> Flag:
-    details = invoice.invoice.details
-    problem = Problem("flag.deposit_not_found", prepaid=cents(abs(details.prepaid)))
-    return Flag(problem, str(cents(details.prepaid)), CONFIRMABLE)
+def _lines_taken_off(invoice: Invoice) -> list[Decimal]:
+    return [-line.amount for line in invoice.lines if line.amount and line.amount < 0]
+
+
+def _calls_itself_final(invoice: Invoice) -> bool:
+    texts = (*invoice.details.notes, *(line.description for line in invoice.lines))
+    return invoice.details.kind is DocumentKind.FINAL or any(map(_FINAL_WORDS.search, texts))

@@ -18,38 +18,13 @@ from kontier.posting import accruals, currencies
 from kontier.posting.coding_flags import coding_flags
 from kontier.posting.document_flags import document_flags
 from kontier.posting.items import coded_parts, taxed_items
+from kontier.posting.related import UNRELATED, Related
 from kontier.posting.rows import cost_and_vat_rows, negated, postings_of
 from kontier.posting.totals import PrintedTotals
 from kontier.posting.treatments import TreatmentChooser
 
 _VAT_ONLY_TYPES = ("TD21", "TD22", "TD23")  # the goods were bought on another invoice
 _PAID_FROM = {"cash": AccountPurpose.CASH, "card": AccountPurpose.CARD}
-
-
-@dataclass(frozen=True, slots=True)
-class Related:
-    """What other documents mean for this one.
-
-    `reversed_items` are theirs that it takes back, with turned signs, and likewise `reversed_withholding`.
-    With `turns_sign`, a credit note raises the debt. `complement` is the buyer's own VAT complement to it.
-    """
-
-    reversed_items: tuple[TaxedAmount, ...] = ()
-    reversed_withholding: Decimal = Decimal(0)
-    turns_sign: bool = False
-    complement: Invoice | None = None
-    flags: tuple[Flag, ...] = ()
-    exclusion: Problem | None = None
-
-    def __add__(self, other: "Related") -> "Related":
-        return Related(
-            self.reversed_items + other.reversed_items,
-            self.reversed_withholding + other.reversed_withholding,
-            self.turns_sign or other.turns_sign,
-            self.complement or other.complement,
-            self.flags + other.flags,
-            self.exclusion or other.exclusion,
-        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +35,7 @@ class Fallbacks:
     exchange_rates: Mapping[str, Decimal] = field(default_factory=dict)
 
 
-UNRELATED, NO_FALLBACKS = Related(), Fallbacks()
+NO_FALLBACKS = Fallbacks()
 
 
 def post(

@@ -1,5 +1,6 @@
 """Which tax treatments an invoice line allows, from what it prints and where its parties are."""
 
+import datetime
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -51,6 +52,7 @@ _NO_SUPPLY = (LineKind.STAMP_DUTY, LineKind.OTHER_TAX)
 # The buyer's own documents print the VAT that the buyer owes. TD28 reports VAT that was paid to the supplier.
 _SELF_ASSESSING_TYPES = ("TD20", "TD21", "TD22", "TD23")
 _EU_GOODS_TYPE = "TD18"
+_BREXIT = datetime.date(2021, 1, 1)
 
 EXEMPT = TaxTreatment(TaxKind.EXEMPT)
 OUTSIDE_SCOPE = TaxTreatment(TaxKind.OUTSIDE_SCOPE)
@@ -85,7 +87,9 @@ class TaxSituation:
         self._home = client.country or (recipient and recipient.country) or self._seller
         self._rates = chart.vat_rates(invoice.date)
         self._abroad = self._seller not in ("", self._home)
-        self._within_eu = self._abroad and {self._seller, self._home} <= EU_COUNTRIES
+        before_brexit = invoice.date is not None and invoice.date < _BREXIT
+        members = EU_COUNTRIES | {"GB"} if before_brexit else EU_COUNTRIES
+        self._within_eu = self._abroad and {self._seller, self._home} <= members
         self.needs_case = self._home == "DE"
 
     def possibilities(self, line: InvoiceLine, rate: Decimal | None) -> Possibilities:

@@ -41,6 +41,10 @@ class References:
         named = (self._resolve(reference, document) for reference in document.invoice.details.references)
         return list({other.id: other for other in named if other}.values())
 
+    def naming(self, document: Document) -> list[Document]:
+        """The documents whose references name this one."""
+        return self._naming.get(document.id, [])
+
     def corrected_by(self, correction: Document) -> Document | None:
         """The earlier version of an invoice: the one that a correction names, or one with the same number."""
         return self._corrections.get(correction.id)
@@ -95,6 +99,14 @@ class References:
             others = [other for other in others if self.may_precede(other, source)]
         invoices = [other for other in others if not other.invoice.credit_note] or others
         return invoices[-1] if invoices else None
+
+    @cached_property
+    def _naming(self) -> dict[int, list[Document]]:
+        naming = defaultdict(list)
+        for document in self.documents:
+            for named in self.named_by(document):
+                naming[named.id].append(document)
+        return naming
 
     @cached_property
     def _corrections(self) -> dict[int, Document]:

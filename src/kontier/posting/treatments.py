@@ -49,6 +49,9 @@ class TreatmentChooser:
         self._day = document.invoice.date
         self._situation = TaxSituation(document.invoice, client, chart)
         self._default_rate = default_rate
+        self._supplier_precedents = [
+            precedent for precedent in document.precedents if precedent.same_supplier
+        ]
         rates = {total.rate for total in complement.taxes if total.rate} if complement else set()
         self._complemented = [
             self._situation.complement_treatment(complement, rate) for rate in sorted(rates) if complement
@@ -76,7 +79,8 @@ class TreatmentChooser:
             choice = replace(
                 choice, tax_key=key, flag=choice.flag or (self._chart.has_tax_keys and unknown) or None
             )
-        return self._with_deduction(choice, traits, part.account, position, is_stated=stated is not None)
+        choice = self._with_deduction(choice, traits, part.account, position, is_stated=stated is not None)
+        return replace(choice, tax_key=choice.tax_key or self._own_key(choice.treatment, part.account, key))
 
     def offered(self, line: InvoiceLine) -> tuple[TaxTreatment, ...]:
         """The treatments that a person can give a line: for one that prints no rate, those of every rate."""
@@ -85,6 +89,33 @@ class TreatmentChooser:
         rates = rates if line.vat_rate is None else (line.vat_rate,)
         possible = (self._situation.possibilities(line, rate).treatments for rate in rates)
         return tuple(dict.fromkeys(treatment for treatments in possible for treatment in treatments))
+
+    def _own_key(self, treatment: TaxTreatment | None, account: str, stated_key: str) -> str:
+        """The stated key, or the ledger's last for this supplier and account, where it fits.
+
+        Such a key may mean more than a treatment holds: 99 sets the VAT aside, to be apportioned later.
+        """
+        usual = (precedent.tax_key for precedent in self._supplier_precedents if precedent.account == account)
+        key = stated_key or next(usual, "")
+        if not (key and treatment and treatment.deductible in (0, 1)):
+            return ""
+        meant, plain = (
+            self._chart.treatment_of(key, self._day),
+            self._chart.key_for(treatment, account, self._day),
+        )
+        fits = (
+            meant
+            and (meant.kind, meant.rate) == (treatment.kind, treatment.rate)
+            and meant.case in (None, treatment.case)
+        )
+        return (
+            key
+            if meant
+            and fits
+            and (meant.deductible == 0) == (treatment.deductible == 0)
+            and plain not in (None, "", key)
+            else ""
+        )
 
     def _implied_rate(
         self, stated: TaxTreatment | None, traits: AccountTraits, account: str
@@ -110,9 +141,11 @@ class TreatmentChooser:
             problem = Problem("flag.rate_contradicted", line=position, rate=rate, stated=stated.charged_rate)
             return TreatmentChoice(options[0], options, Flag(problem, treatments=options))
         if stated.kind is TaxKind.REVERSE_CHARGE and not stated.case:
-            earlier = (known.case for known in self._supplier_treatments() if known.case)
+            earlier = (known.treatment.case for known in self._supplier_precedents if known.treatment)
             printed = options[0].case if possible.obvious else None
-            stated = replace(stated, case=next(earlier, None) or printed or self._situation.usual_case())
+            stated = replace(
+                stated, case=next(filter(None, earlier), None) or printed or self._situation.usual_case()
+            )
         if stated.is_self_assessed and not stated.rate:
             stated = replace(stated, rate=next(iter(self._chart.vat_rates(self._day)), _NONE))
         if self._is_incomplete(stated):
@@ -130,18 +163,28 @@ class TreatmentChooser:
             return TreatmentChoice(
                 TaxTreatment(TaxKind.IMPORT), options
             )  # import VAT that a carrier laid out
-        for usual in filter(None, (traits.automatic, *self._supplier_treatments(account))):
+        for usual in self._usual_treatments(possible, traits, account):
             if (treatment := _fitting(usual, options)) and not self._is_incomplete(treatment):
                 return TreatmentChoice(treatment, options)
         if possible.obvious:
             return TreatmentChoice(options[0], options)
         return _question(options[0], options, position)
 
-    def _supplier_treatments(self, account: str = "") -> Iterator[TaxTreatment]:
-        """The supplier's earlier treatments, those on this account first."""
-        own = [precedent for precedent in self._document.precedents if precedent.same_supplier]
-        for precedent in sorted(own, key=lambda precedent: precedent.account != account):
-            yield replace(precedent.treatment or EXEMPT, deductible=None)
+    def _usual_treatments(
+        self, possible: Possibilities, traits: AccountTraits, account: str
+    ) -> Iterator[TaxTreatment]:
+        """What may choose among the possible: the account's automatic VAT, then the supplier's history."""
+        is_charged = bool(possible.treatments[0].charged_rate)
+        if traits.automatic and not is_charged:  # no account tells whose VAT a supplier has charged
+            yield traits.automatic
+        for precedent in sorted(
+            self._supplier_precedents, key=lambda precedent: precedent.account != account
+        ):
+            usual = precedent.treatment
+            if usual and (usual.charged_rate or not is_charged):
+                yield replace(usual, deductible=None)
+            elif not usual and not (is_charged and possible.obvious):
+                yield EXEMPT
 
     def _is_incomplete(self, treatment: TaxTreatment) -> bool:
         lacks_case = (

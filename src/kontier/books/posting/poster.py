@@ -16,7 +16,7 @@ from kontier.domain.coding import Coding
 from kontier.domain.documents import UNHANDLED, Document, PostedDocument
 from kontier.domain.entries import DocumentState
 from kontier.domain.flags import Settlement
-from kontier.domain.invoice_details import DocumentKind
+from kontier.domain.invoice_details import NO_DETAILS
 from kontier.domain.invoices import Invoice
 from kontier.domain.journal import ledger_number
 from kontier.domain.lines import Origin
@@ -73,8 +73,9 @@ class Poster:
         by_id, by_supplier = self._documents(
             invoices.by_ids(self._connection, {final.id, *recent}), _NO_TRIALS
         )
-        deposits = by_supplier[final.supplier_id].deposits
-        newest_first = deposits.available(by_id[final.id])[::-1]
+        group = by_supplier[final.supplier_id]
+        deposits = group.deposits
+        newest_first = deposits.available(by_id[final.id], reversed(group.references.documents))
         available = sorted(newest_first, key=lambda other: not deposits.is_deposit(other))
         return self.posted(other.id for other in available)
 
@@ -119,7 +120,7 @@ class Poster:
         """The documents that refer to others, those that they name, and any with the same number."""
         connection, supplier_ids = self._connection, {stored.supplier_id for stored in asked}
         wanted = documents.referring_ids(connection, supplier_ids)
-        if wanted or any(_may_settle_deposits(stored.invoice) for stored in asked):
+        if any(stored.invoice.details is not NO_DETAILS for stored in asked):
             wanted |= documents.booked_on_ids(connection, supplier_ids, self._advance_accounts)
         asked_ids = {stored.id for stored in asked}
         related = invoices.by_ids(connection, wanted - asked_ids)
@@ -191,10 +192,6 @@ def _sent(stored: StoredInvoice, in_journal: bool) -> DocumentState | None:
     if in_journal or any(line.line.origin not in (None, Origin.DECISION) for line in stored.lines):
         return DocumentState.IN_LEDGER
     return DocumentState.EXPORTED if _exported_id(stored) else None
-
-
-def _may_settle_deposits(invoice: Invoice) -> bool:
-    return bool(invoice.details.prepaid) or invoice.details.kind is DocumentKind.FINAL
 
 
 def _numbers_named(stored: StoredInvoice) -> set[tuple[int, str]]:
