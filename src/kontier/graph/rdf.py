@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from decimal import Decimal
 from importlib.resources import files
 
 import numpy as np
 
 from kontier.domain.accounts import Account, current_account
+from kontier.domain.coding import Coding, part_amounts
 from kontier.domain.knowledge import TopicChoice
 from kontier.domain.lines import Line
 from kontier.domain.progress import Progress, ProgressStep
@@ -29,7 +31,7 @@ class RdfInput:
     """The data that the RDF is written from.
 
     `lines` have an account only if it is learned from. `once` has, by line id, the accounts of lines that
-    were booked "this once". `currencies` is by invoice id.
+    were booked "this once". `currencies` is by invoice id, and `splits` by line id.
     """
 
     lines: Sequence[Line]
@@ -37,6 +39,7 @@ class RdfInput:
     currencies: Mapping[int, str]
     chart: Mapping[str, Account]
     choices: Sequence[TopicChoice]
+    splits: Mapping[int, Coding] = field(default_factory=dict)
 
 
 def ontology() -> str:
@@ -139,7 +142,20 @@ class _TurtleWriter:
             ("k:costCentre", _text(line.cost_centre)),
             *paths,
         )
-        return _describe(f"line:{line.id}", "k:Line", facts)
+        text = _describe(f"line:{line.id}", "k:Line", facts)
+        return text + "".join(self._parts(line)) if line.id in self._contents.splits else text
+
+    def _parts(self, line: Line) -> Iterator[str]:
+        coding = self._contents.splits[line.id]
+        amounts = part_amounts(line.amount or Decimal(0), coding)
+        for position, (part, amount) in enumerate(zip(coding, amounts, strict=True), 1):
+            subject = f"line:{line.id}-{position}"
+            facts = (
+                ("k:partAccount", self._accounts[part.account]),
+                ("k:partAmount", f'"{amount:f}"^^xsd:decimal'),
+                ("k:partCostCentre", _text(part.cost_centre or "")),
+            )
+            yield f"line:{line.id} k:hasPart {subject} .\n" + _describe(subject, "k:Part", facts)
 
 
 def _account(account: Account) -> str:

@@ -7,13 +7,14 @@ from decimal import Decimal
 from itertools import chain
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, Select, Table, or_, select
+from sqlalchemy import Connection, Row, Select, Table, exists, or_, select
 
+from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import Invoice
 from kontier.domain.journal import JournalEntry
 from kontier.domain.stored import InvoiceSource, StoredEntry
 from kontier.store import bulk, journal
-from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
+from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines, parts
 from kontier.store.tables.journal import entries
 
 
@@ -29,6 +30,7 @@ class KnownLine(NamedTuple):
     tax_key: str
     cost_centre: str
     origin: str
+    has_parts: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -43,8 +45,15 @@ class KnownInvoice:
     date: datetime.date | None
     credit_note: bool
     gross: Decimal | None
+    currency: str
+    link: str
     lines: list[KnownLine] = field(default_factory=list)
     last_position: int = 0
+
+    @property
+    def kind(self) -> DocumentKind:
+        """Its kind, except that a self-billed invoice may count as a plain one."""
+        return DocumentKind(self.link or DocumentKind.INVOICE)
 
 
 def candidate_invoices(connection: Connection, incoming: Sequence[Invoice]) -> list[KnownInvoice]:
@@ -67,9 +76,11 @@ def candidate_entries(connection: Connection, incoming: Sequence[JournalEntry]) 
 
 _WITH_LINES = select(
     *invoices.c["id", "file_id", "source", "supplier_id", "number", "date", "credit_note", "gross"],
+    *invoices.c["currency", "link"],
     *lines.c["id", "position", "description"],
     lines.c.amount,
     *lines.c["area", "account", "tax_key", "cost_centre", "origin"],
+    exists().where(parts.c.line_id == lines.c.id),
 ).join_from(invoices, lines)
 
 
@@ -99,8 +110,8 @@ def _group_by_invoice(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[KnownInvoic
     """Invoices from rows of `_WITH_LINES`."""
     by_id: dict[int, KnownInvoice] = {}
     for row in rows:
-        invoice = by_id.get(row[0]) or by_id.setdefault(row[0], KnownInvoice(*row[:8]))
-        line = KnownLine(*row[8:])
+        invoice = by_id.get(row[0]) or by_id.setdefault(row[0], KnownInvoice(*row[:10]))
+        line = KnownLine(*row[10:])
         invoice.last_position = max(invoice.last_position, line.position)
         invoice.lines.append(line)
     for invoice in by_id.values():

@@ -10,7 +10,7 @@ from kontier.domain.stored import LineFilter, LineState
 from kontier.store.lines import WITH_CONTEXT
 from kontier.store.searching import matching, paged
 from kontier.store.tables.imports import files
-from kontier.store.tables.invoices import invoices, lines
+from kontier.store.tables.invoices import invoices, lines, parts
 from kontier.store.tables.ledger import suppliers
 
 _STATES: dict[LineState, ColumnElement[bool]] = {
@@ -38,6 +38,11 @@ def counts(connection: Connection) -> dict[LineState, int]:
     return dict(zip(_STATES, row, strict=True))
 
 
+def split_ids(connection: Connection) -> list[int]:
+    """The ids of the lines that have several parts."""
+    return list(connection.scalars(select(parts.c.line_id).where(parts.c.position == 2)))
+
+
 def _conditions(line_filter: LineFilter) -> Iterator[ColumnElement[bool]]:
     if line_filter.state:
         yield _STATES[one_of(LineState, line_filter.state)]
@@ -47,10 +52,12 @@ def _conditions(line_filter: LineFilter) -> Iterator[ColumnElement[bool]]:
         yield matching(line_filter.text, *texts, amount, func.replace(amount, ".", ",", type_=Text))
     exact_matches = {
         suppliers.c.name: line_filter.supplier,
-        lines.c.account: line_filter.account,
         lines.c.area: line_filter.area,
     }
     yield from (column == value for column, value in exact_matches.items() if value)
+    if account := line_filter.account:
+        in_parts = select(parts.c.line_id).where(parts.c.account == account)
+        yield (lines.c.account == account) | lines.c.id.in_(in_parts)
     if line_filter.since:
         yield invoices.c.date >= line_filter.since
     if line_filter.until:

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Double, bindparam, cast, exist
 from kontier.domain.journal import PostingRole
 from kontier.domain.stored import InvoiceSource
 from kontier.store import bulk
+from kontier.store.tables.exports import batch_entries
 from kontier.store.tables.invoices import invoices, lines
 from kontier.store.tables.journal import entries, postings
 from kontier.store.tables.ledger import suppliers
@@ -41,6 +42,7 @@ class InvoiceHead(NamedTuple):
     net: float | None
     gross: float | None
     source: str
+    link: str
 
 
 def entry_heads(connection: Connection) -> list[EntryHead]:
@@ -71,12 +73,24 @@ def invoice_heads(connection: Connection, since: datetime.date, until: datetime.
         *invoices.c["id", "supplier_id", "number", "date"],
         net,
         cast(invoices.c.gross, Double),
-        invoices.c.source,
+        *invoices.c["source", "link"],
     ).where(
         invoices.c.source != InvoiceSource.JOURNAL.value,
         invoices.c.date.between(since, until) | invoices.c.date.is_(None),
     )
     return sorted(map(InvoiceHead._make, connection.execute(query)))
+
+
+def exported_ids(connection: Connection, invoice_ids: Iterable[int]) -> set[int]:
+    """The ids among these whose invoice has gone out in a batch."""
+    query = select(lines.c.invoice_id).where(lines.c.batch != 0)
+    return {row[0] for row in bulk.select_where_in(connection, query, lines.c.invoice_id, invoice_ids)}
+
+
+def numbers_of_deferred(connection: Connection) -> dict[int, str]:
+    """By id, the numbers of the invoices whose exported entry has releases."""
+    query = select(*invoices.c["id", "number"]).join_from(batch_entries, invoices)
+    return dict(connection.execute(query.where(batch_entries.c.entry.contains('"releases":[{'))).all())
 
 
 def set_invoices(connection: Connection, links: Mapping[int, int | None]) -> None:

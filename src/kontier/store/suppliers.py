@@ -1,18 +1,20 @@
 """Reading and changing suppliers and their aliases: the other names and identifiers that they go by."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from sqlalchemy import Connection, bindparam, func, or_, select
 
+from kontier.domain.coding import Part, part_amounts
 from kontier.domain.invoices import Party
 from kontier.domain.stored import Page
 from kontier.domain.suppliers import AccountUse, Supplier
-from kontier.store import bulk, references, state
+from kontier.store import bulk, codings, references, state
 from kontier.store.accounts import chart
 from kontier.store.searching import lower_case, matching, paged
-from kontier.store.tables.invoices import invoices, lines
+from kontier.store.tables.invoices import invoices, lines, parts
 from kontier.store.tables.ledger import aliases, suppliers
 
 _PARTY_FIELDS = ("name", "vat_id", "tax_code", "iban", "creditor")
@@ -129,17 +131,23 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[Supplier]:
 
 
 def account_use(connection: Connection, supplier_id: int) -> list[AccountUse]:
-    """The accounts that a supplier's lines went to, most used first."""
-    query = select(lines.c.account, lines.c.amount, invoices.c.date).join_from(lines, invoices)
-    rows_by_account = defaultdict(list)
-    for row in connection.execute(query.where(invoices.c.supplier_id == supplier_id, lines.c.account != "")):
-        rows_by_account[row.account].append(row)
-    accounts = chart(connection)
+    """The accounts that a supplier's lines or their parts went to, most used first."""
+    query = select(*lines.c["id", "account", "amount"], invoices.c.date).join_from(lines, invoices)
+    rows = connection.execute(query.where(invoices.c.supplier_id == supplier_id, lines.c.account != "")).all()
+    parts_by_line = codings.read(connection, parts.c.line_id, [row.id for row in rows])
+    amounts: dict[str, Decimal] = defaultdict(Decimal)
+    days_by_line: dict[str, dict[int, datetime.date | None]] = defaultdict(dict)
+    for row in rows:
+        coding = parts_by_line.get(row.id) or (Part(row.account),)
+        whole = row.amount or Decimal(0)
+        for part, amount in zip(
+            coding, part_amounts(whole, coding) if len(coding) > 1 else [whole], strict=True
+        ):
+            amounts[part.account] += amount
+            days_by_line[part.account][row.id] = row.date
+    names = {number: account.name for number, account in chart(connection).items()}
     uses = []
-    for account, rows in sorted(rows_by_account.items()):
-        days = [row.date for row in rows if row.date]
-        amount = Decimal(sum(row.amount or 0 for row in rows))
-        first, last = min(days, default=None), max(days, default=None)
-        name = accounts[account].name if account in accounts else ""
-        uses.append(AccountUse(account, name, len(rows), amount, first, last))
+    for account, days in sorted(days_by_line.items()):
+        first, last = (pick(filter(None, days.values()), default=None) for pick in (min, max))
+        uses.append(AccountUse(account, names.get(account, ""), len(days), amounts[account], first, last))
     return sorted(uses, key=lambda use: -use.lines)

@@ -6,10 +6,11 @@ from dataclasses import replace
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, or_, select
 
+from kontier.domain.coding import Coding
 from kontier.domain.imports import Undone
 from kontier.domain.lines import Origin
 from kontier.domain.stored import StoredEntry
-from kontier.store import bulk, journal
+from kontier.store import bulk, codings, journal
 from kontier.store.state import get_setting, put_setting, start_new_epoch, version
 from kontier.store.tables import all_tables
 from kontier.store.tables.imports import entry_versions, files, imports, overwritten, repeats
@@ -46,7 +47,8 @@ class FileRemoval:
 
     def count_decided_and_exported(self) -> tuple[int, int]:
         """How many of the lines to be removed were decided by a person, and how many exported."""
-        decided, exported = lines.c.origin == Origin.DECISION.value, lines.c.batch != 0
+        is_split_and_open = (lines.c.account == "") & lines.c.id.in_(select(parts.c.line_id))
+        decided, exported = (lines.c.origin == Origin.DECISION.value) | is_split_and_open, lines.c.batch != 0
         query = select(func.count().filter(decided), func.count().filter(exported))
         row = self._connection.execute(query.where(lines.c.file_id.in_(self._files))).one()
         return row[0], row[1]
@@ -99,6 +101,8 @@ class FileRemoval:
             if row.table == "settings":
                 if get_setting(self._connection, row.key) == changes["value"][1]:
                     put_setting(self._connection, row.key, changes["value"][0])
+            elif "parts" in changes:
+                self._restore_coding(int(row.key), changes)
             elif row.table != suppliers.name or int(row.key) not in still_needed:
                 self._restore_row(row.table, row.key, changes)
 
@@ -123,7 +127,14 @@ class FileRemoval:
             )
         }
 
-    def _restore_row(self, name: str, key: str, changes: dict[str, Sequence[object]]) -> None:
+    def _restore_coding(self, line_id: int, changes: dict[str, Sequence[object]]) -> None:
+        before, after = msgspec.convert(changes.pop("parts"), tuple[Coding, Coding])
+        is_unchanged = codings.read(self._connection, parts.c.line_id, [line_id]).get(line_id, ()) == after
+        if is_unchanged and self._restore_row(lines.name, str(line_id), changes):
+            codings.write(self._connection, parts.c.line_id, {line_id: before})
+
+    def _restore_row(self, name: str, key: str, changes: dict[str, Sequence[object]]) -> bool:
+        """Restore a row's columns if they are as the file left them, and return whether they were."""
         table = all_tables().tables[name]
         (primary,) = table.primary_key
         unchanged_since = [table.c[column] == after for column, (_, after) in changes.items()]
@@ -133,7 +144,8 @@ class FileRemoval:
             if "amount" in changes:  # parts and exports made since must keep adding up
                 unchanged_since.append(~exists().where(parts.c.line_id == lines.c.id) & (lines.c.batch == 0))
         is_the_row = primary == (key if table is accounts else int(key))
-        self._connection.execute(table.update().where(is_the_row, *unchanged_since).values(values))
+        change = table.update().where(is_the_row, *unchanged_since).values(values)
+        return bool(self._connection.execute(change).rowcount)
 
     def _remove_unused(self) -> None:
         """Drop the suppliers and accounts that undone files brought and that nothing refers to."""

@@ -8,7 +8,7 @@ from itertools import groupby
 from sqlalchemy import Connection
 
 from kontier.books.importing.contents import ContentsWriter, FileCounts
-from kontier.books.importing.overlap import net_total
+from kontier.books.importing.resends import net_total
 from kontier.books.importing.roles import is_journal
 from kontier.domain.files import Contents, FileRole, ReadOptions, Source, TableOptions
 from kontier.domain.imports import FileOutcome, FileReport, ImportedFile

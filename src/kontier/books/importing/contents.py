@@ -120,6 +120,8 @@ class ContentsWriter:
     ) -> None:
         """Give stored lines the accounts of their incoming versions."""
         bookings = []
+        split = lines.stored(self._connection, [known.id for _, known in rebooked if known.has_parts])
+        parts_by_line = {stored.line.id: stored.parts for stored in split}
         for line, known in rebooked:
             after = {
                 "account": line.account,
@@ -127,10 +129,16 @@ class ContentsWriter:
                 "tax_key": line.tax_key or known.tax_key,
                 "cost_centre": line.cost_centre or known.cost_centre,
             }
-            changes = {name: (getattr(known, name), value) for name, value in after.items()}
+            changes: dict[str, tuple[object, object]] = {
+                name: (getattr(known, name), value) for name, value in after.items()
+            }
+            if known.has_parts:
+                changes["parts"] = (parts_by_line[known.id], ())
             self.master.overwrites.append(Overwrite(file_id, "lines", str(known.id), changes))
             bookings.append(
-                Booking(known.id, line.account, Origin.HISTORY, after["tax_key"], after["cost_centre"])
+                Booking(
+                    known.id, line.account, Origin.HISTORY, after["tax_key"], after["cost_centre"], coding=()
+                )
             )
         if bookings:
             lines.book(self._connection, bookings)

@@ -4,13 +4,20 @@ import datetime
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 
+from kontier.books.importing.resends import (
+    as_known,
+    is_resend,
+    number_warning,
+    same_total,
+    same_year,
+    standing_for,
+)
 from kontier.books.importing.unnumbered_rows import NonOverlap, UnnumberedRow, outside_overlap
 from kontier.domain.accounts import Account, current_account
+from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import Invoice, InvoiceLine
 from kontier.domain.lines import Origin
-from kontier.domain.money import cents
 from kontier.domain.names import comparable_text
 from kontier.domain.problems import Problem
 from kontier.domain.stored import InvoiceSource
@@ -50,11 +57,6 @@ class InvoiceOverlap:
         self.first_file = self.first_file or invoice.file_id
 
 
-def net_total(lines: Iterable[InvoiceLine | KnownLine]) -> Decimal:
-    """The sum of the lines' amounts."""
-    return sum([line.amount for line in lines if line.amount], Decimal(0))
-
-
 class StoredInvoiceIndex:
     """Stored invoices by supplier and number, for comparison with incoming ones."""
 
@@ -77,20 +79,16 @@ class StoredInvoiceIndex:
             same_period = [
                 known
                 for known in same_number
-                if known.source != InvoiceSource.HISTORY and _same_year(known, invoice)
+                if known.source != InvoiceSource.HISTORY and same_year(known, invoice)
             ]
-            if first := next((known for known in same_period if same_total(known, invoice)), None):
+            if first := next((known for known in same_period if is_resend(invoice, known)), None):
                 overlap.add_known(first, first.lines, len(invoice.lines))
                 continue
-            if invoice.number and any(known.credit_note == invoice.credit_note for known in same_period):
-                overlap.warnings.append(
-                    Problem(
-                        "imports.number_used_twice", number=invoice.number, supplier=invoice.supplier.name
-                    )
-                )
+            overlap.warnings += filter(None, [number_warning(invoice, same_period)])
             overlap.new.append((invoice, supplier))
-            self._find_booked_totals(overlap, invoice, supplier)
-            same_number.append(_as_known(invoice, supplier, file_id))
+            if invoice.details.kind is not DocumentKind.PRO_FORMA:
+                self._find_booked_totals(overlap, invoice, supplier)
+            same_number.append(as_known(invoice, supplier, file_id))
         return overlap
 
     def compare_table(self, invoices: Sequence[tuple[Invoice, int]], *, booked: bool) -> InvoiceOverlap:
@@ -107,7 +105,7 @@ class StoredInvoiceIndex:
             key = (supplier, invoice.number or invoice.date)
             same_day = [] if index in outside.new else self._by_number.get(key, [])
             if invoice.number:
-                same_day = [known for known in same_day if known.date == invoice.date]
+                same_day = standing_for([known for known in same_day if known.date == invoice.date])
             if not same_day or (invoice.number and not booked and _itemises_history(invoice, same_day)):
                 overlap.new.append((invoice, supplier))
                 if not booked:
@@ -297,22 +295,6 @@ def booked_in_time(issued: datetime.date | None, booked: datetime.date | None) -
     return not issued or not booked or (booked - issued).days in _BOOKED_WITHIN
 
 
-def _same_year(known: KnownInvoice, invoice: Invoice) -> bool:
-    """Whether two invoices are close enough in time for an equal number to mean the same invoice."""
-    if known.source != InvoiceSource.DOCUMENT and known.date and invoice.date:
-        return known.date == invoice.date  # a table may give a contract's number for every month
-    return not known.date or not invoice.date or known.date.year == invoice.date.year
-
-
-def same_total(known: KnownInvoice, invoice: Invoice) -> bool:
-    """Whether the totals agree. Tables may give the gross amount where an e-invoice has the net."""
-    stored, new = net_total(known.lines), net_total(invoice.lines)
-    pairs: list[tuple[Decimal, Decimal | None]] = [(stored, new)]
-    pairs += [(stored, invoice.gross)] if known.gross is None else []
-    pairs += [(new, known.gross)] if invoice.gross is None else []
-    return any(other_total is not None and cents(total) == cents(other_total) for total, other_total in pairs)
-
-
 def _itemises_history(invoice: Invoice, same_day: Sequence[KnownInvoice]) -> bool:
     """Whether an open invoice has other lines than the history has for it, which then are its totals."""
     if {known.source for known in same_day} != {InvoiceSource.HISTORY}:
@@ -333,8 +315,9 @@ def _text_key(line: InvoiceLine | KnownLine) -> object:
 
 def _is_untouched(known: KnownInvoice) -> bool:
     """Whether an invoice from a table has no booked and no split line."""
-    whole = known.last_position == len(known.lines)
-    return known.source == InvoiceSource.TABLE and whole and not any(line.account for line in known.lines)
+    return known.source == InvoiceSource.TABLE and not any(
+        line.account or line.has_parts for line in known.lines
+    )
 
 
 def _pair_all(
@@ -348,10 +331,3 @@ def _pair_all(
         by_key[key(known)].append(known)
     pairs = [(row, by_key[key(row)].pop()) for row in rows if by_key[key(row)]]
     return pairs if len(pairs) == len(rows) == len(unmatched_lines) else []
-
-
-def _as_known(invoice: Invoice, supplier: int, file_id: int) -> KnownInvoice:
-    """An incoming e-invoice in the form of a stored one, with its net total as the only line."""
-    total = KnownLine(0, 1, "", net_total(invoice.lines), "", "", "", "", "")
-    head = (invoice.number, invoice.date, invoice.credit_note, invoice.gross)
-    return KnownInvoice(0, file_id, InvoiceSource.DOCUMENT, supplier, *head, [total])

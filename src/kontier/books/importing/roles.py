@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from kontier.books.importing.overlap import booked_in_time, same_total
+from kontier.books.importing.overlap import booked_in_time
+from kontier.books.importing.resends import same_total
 from kontier.books.master_data.supplier_directory import SupplierDirectory, is_nameless, share_a_word
 from kontier.domain.invoices import Invoice
 from kontier.domain.names import comparable_text

@@ -17,7 +17,7 @@ from kontier.domain.graph import DEFAULT_ROWS, DEFAULT_SECONDS, ExampleQuery, Gr
 from kontier.domain.problems import InputError, StoreError
 from kontier.domain.progress import Progress, ProgressStep, silent
 from kontier.graph import examples, rdf
-from kontier.store import knowledge, lines
+from kontier.store import knowledge, line_search, lines
 from kontier.store.accounts import chart
 from kontier.store.database import Store
 from kontier.store.state import version
@@ -124,6 +124,10 @@ def _read_contents(connection: Connection) -> rdf.RdfInput:
         knowledge.currencies(connection),
         chart(connection),
         knowledge.topic_choices(connection),
+        {
+            stored.line.id: stored.parts
+            for stored in lines.stored(connection, line_search.split_ids(connection))
+        },
     )
 
 

@@ -1,14 +1,17 @@
 """Correcting decided or exported lines from a journal imported later, which takes precedence."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from sqlalchemy import Connection
 
+from kontier.books.reconciling.divided_lines import divided_codings
+from kontier.books.reconciling.line_parts import coded_booking
 from kontier.books.reconciling.pairings import LinkedInvoice, load_linked_invoices, tax_key_and_cost_centre
-from kontier.domain.lines import Booking, Origin
-from kontier.domain.reconciliation import Pairing
+from kontier.domain.coding import Coding, Part
+from kontier.domain.lines import Booking, Line, Origin
+from kontier.domain.reconciliation import InvoiceResult, Pairing
 from kontier.domain.stored import StoredLine
 from kontier.reconcile import comparable_amounts
 from kontier.reconcile.matching import match
@@ -34,28 +37,54 @@ def apply_journal_corrections(connection: Connection, invoice_ids: Iterable[int]
 def _corrections(linked: LinkedInvoice) -> Iterator[tuple[StoredLine, Booking]]:
     """The booking that the journal implies for each line that was booked in Kontier."""
     pairing = linked.pairing
-    for stored, line, (account, clear) in zip(
-        linked.invoice.lines, pairing.lines, _journal_accounts(pairing), strict=True
-    ):
-        if not line.account or line.origin is Origin.HISTORY:
+    outcome = match(pairing).solve()
+    accounts, divided = _journal_accounts(pairing, outcome), divided_codings(pairing, outcome)
+    for stored, span in zip(linked.invoice.lines, linked.spans, strict=True):
+        line, parts = stored.line, pairing.lines[span.start : span.stop]
+        if not all(part.account for part in parts) or line.origin is Origin.HISTORY:
             continue
-        tax_key, cost_centre = tax_key_and_cost_centre(line, account, pairing.postings)
-        if account == line.account:
-            yield (
-                stored,
-                Booking(line.id, account, line.origin, tax_key, cost_centre, stored.once or not clear),
-            )
+        booked = [accounts[index][0] for index in span]
+        is_clear = all(accounts[index][1] for index in span)
+        is_moved = booked != [part.account for part in parts]
+        origin, once = (
+            (Origin.JOURNAL, not is_clear) if is_moved else (line.origin, stored.once or not is_clear)
+        )
+        if len(span) == 1 and span[0] in divided:
+            yield stored, coded_booking(line, divided[span[0]], Origin.JOURNAL, once=once)
         else:
-            yield (
-                stored,
-                Booking(line.id, account, Origin.JOURNAL, tax_key or "", cost_centre, once=not clear),
-            )
+            yield stored, replace(_rebooked(stored, parts, booked, pairing), origin=origin, once=once)
 
 
-def _journal_accounts(pairing: Pairing) -> list[tuple[str, bool]]:
+def _rebooked(
+    stored: StoredLine, parts: Sequence[Line], accounts: Sequence[str], pairing: Pairing
+) -> Booking:
+    """A line's booking with its parts on these accounts, and the journal's cost centres."""
+    line = stored.line
+    coding: Coding = tuple(
+        _moved(part, account, *tax_key_and_cost_centre(part_line, account, pairing.postings))
+        for part, part_line, account in zip(stored.parts, parts, accounts, strict=False)
+    )
+    is_joined = len({(part.account, part.cost_centre) for part in coding}) < 2 and coding != stored.parts
+    if len(coding) > 1 and not is_joined:
+        return coded_booking(line, coding, None) if coding != stored.parts else Booking(line.id, line.account)
+    tax_key, cost_centre = tax_key_and_cost_centre(line, accounts[0], pairing.postings)
+    if accounts[0] != line.account or len(coding) > 1:
+        return Booking(line.id, accounts[0], None, tax_key or "", cost_centre, coding=())
+    return Booking(line.id, line.account, None, tax_key, cost_centre, coding=coding)
+
+
+def _moved(part: Part, account: str, tax_key: str | None, cost_centre: str | None) -> Part:
+    """A part that changes its account keeps only its share of the line."""
+    centre = cost_centre or part.cost_centre
+    if account != part.account:
+        return Part(account, part.amount, part.percent, tax_key, centre)
+    return replace(part, cost_centre=centre, tax_key=part.tax_key and (tax_key or part.tax_key))
+
+
+def _journal_accounts(pairing: Pairing, pinned_outcome: InvoiceResult) -> list[tuple[str, bool]]:
     """Each line's account after the fewest changes that fit, and whether it is clear enough to learn from."""
     current_accounts = [line.account for line in pairing.lines]
-    if match(pairing).solve().reading:
+    if pinned_outcome.reading:
         return [(account, True) for account in current_accounts]
     unpinned = match(replace(pairing, lines=tuple(replace(line, account="") for line in pairing.lines)))
     agrees = np.array(
@@ -85,5 +114,6 @@ def _changed_columns(stored: StoredLine, booking: Booking) -> dict[str, tuple[ob
         "tax_key": (line.tax_key, booking.tax_key),
         "cost_centre": (line.cost_centre, booking.cost_centre),
         "once": (stored.once, booking.once),
+        "parts": (stored.parts, booking.coding),
     }
     return {name: (old, new) for name, (old, new) in values.items() if new is not None and new != old}

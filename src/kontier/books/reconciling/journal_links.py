@@ -7,7 +7,9 @@ from functools import cache
 from sqlalchemy import Connection
 
 from kontier.books.master_data.supplier_directory import share_a_word
+from kontier.books.reconciling.own_entries import link_by_postings, link_releases
 from kontier.books.reconciling.stand_ins import make_stand_in
+from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.journal import ledger_number
 from kontier.domain.stored import InvoiceSource
 from kontier.reconcile import linking
@@ -24,14 +26,7 @@ def link_entries(connection: Connection) -> list[Overwrite]:
     """
     heads = links.entry_heads(connection)
     entries = [_link_candidate(head, head.net, head.gross, head.foreign) for head in heads]
-    billed = [
-        _link_candidate(head, head.net, head.gross)
-        for head in links.invoice_heads(connection, *linking.invoice_date_range(entries))
-    ]
-    parties = cache(lambda: suppliers.parties(connection))
-    invoice_by_entry = linking.link(
-        entries, billed, lambda first, second: share_a_word(parties()[first], parties()[second])
-    )
+    invoice_by_entry = _link(connection, heads, entries)
     relinked = [head for head in heads if head.invoice_id != invoice_by_entry.get(head.id)]
     links.set_invoices(connection, {head.id: invoice_by_entry.get(head.id) for head in relinked})
     _renew_stand_ins(
@@ -50,6 +45,33 @@ def link_entries(connection: Connection) -> list[Overwrite]:
 
         return apply_journal_corrections(connection, decided)
     return []
+
+
+def _link(
+    connection: Connection, heads: Sequence[EntryHead], entries: Sequence[LinkCandidate]
+) -> dict[int, int]:
+    """The invoice's id for each entry that has one.
+
+    A complement only gets an entry that fits no invoice, and so does a pro forma that has been exported.
+    """
+    parties = cache(lambda: suppliers.parties(connection))
+    billed = links.invoice_heads(connection, *linking.invoice_date_range(entries))
+    proper = [head for head in billed if head.link not in (DocumentKind.COMPLEMENT, DocumentKind.PRO_FORMA)]
+    exported = links.exported_ids(
+        connection, [head.id for head in billed if head.link == DocumentKind.PRO_FORMA]
+    )
+    others = [head for head in billed if head.link == DocumentKind.COMPLEMENT or head.id in exported]
+    linked = link_releases(connection, heads)
+    releases = set(linked)
+    for group in filter(None, (proper, others)):
+        linked |= linking.link(
+            [entry for entry in entries if entry.id not in linked],
+            [_link_candidate(head, head.net, head.gross) for head in group],
+            lambda first, second: share_a_word(parties()[first], parties()[second]),
+        )
+    booked = {invoice_id for entry_id, invoice_id in linked.items() if entry_id not in releases}
+    unlinked = [head for head in heads if head.id not in linked]
+    return linked | link_by_postings(connection, unlinked, (head for head in billed if head.id not in booked))
 
 
 def _link_candidate(head: EntryHead | InvoiceHead, net: float | None, *others: float | None) -> LinkCandidate:

@@ -1,30 +1,41 @@
-"""Invoices beside their journal entries, as read from the books, and the bookings that follow from them."""
+"""Invoices beside their journal entries, as read from the books."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from sqlalchemy import Connection
 
+from kontier.books.posting.profile_inference import load_profile
+from kontier.books.reconciling.line_parts import part_lines
+from kontier.books.reconciling.own_entries import postings_to_match
+from kontier.domain.entries import Entry
 from kontier.domain.invoices import LineKind
-from kontier.domain.journal import LedgerSettings, Posting
-from kontier.domain.lines import Booking, Line, Origin
-from kontier.domain.reconciliation import DocumentSummary, InvoiceResult, Pairing, Status
+from kontier.domain.journal import Posting
+from kontier.domain.lines import Line, Origin
+from kontier.domain.reconciliation import DocumentSummary, Pairing, Status
 from kontier.domain.stored import StoredEntry, StoredInvoice, StoredLine
-from kontier.store import invoices, journal, links
-from kontier.store.state import LEDGER_SETTING, get_setting
+from kontier.store import documents, invoices, journal, links
 
-_ORIGINS = {Status.CERTAIN: Origin.CERTAIN, Status.LIKELY: Origin.LIKELY}
+INFERRED_ORIGINS = {Status.CERTAIN: Origin.CERTAIN, Status.LIKELY: Origin.LIKELY}
 
 
 @dataclass(frozen=True, slots=True)
 class LinkedInvoice:
-    """A stored invoice with its journal entries, and both as a pairing for the solvers."""
+    """A stored invoice with its journal entries, and both as a pairing for the solvers.
+
+    `spans` gives each stored line's indexes in the pairing, which has a line for each part.
+    """
 
     invoice: StoredInvoice
     entries: tuple[StoredEntry, ...]
     pairing: Pairing
+    spans: tuple[range, ...]
+
+    @property
+    def postings(self) -> tuple[Posting, ...]:
+        """The rows as the journal has them."""
+        return _postings_of(self.entries)
 
 
 def summarise_invoice(stored: StoredInvoice) -> DocumentSummary:
@@ -45,32 +56,15 @@ def load_linked_invoices(
         )
     }
     stored = invoices.by_ids(connection, entry_ids)
-    currency = (
-        _ledger_currency(connection)
-        if any(stored_invoice.invoice.currency for stored_invoice in stored)
-        else ""
-    )
+    has_currencies = any(stored_invoice.invoice.currency for stored_invoice in stored)
+    currency = (load_profile(connection).currency or "EUR") if has_currencies else ""
+    exported = documents.exported_entries(connection, entry_ids)
     return {
-        stored_invoice.id: _pair_with_entries(
-            stored_invoice, [entries[key] for key in entry_ids[stored_invoice.id]], currency
+        invoice.id: _pair_with_entries(
+            invoice, [entries[key] for key in entry_ids[invoice.id]], exported.get(invoice.id), currency
         )
-        for stored_invoice in stored
+        for invoice in stored
     }
-
-
-def bookings_for(linked: LinkedInvoice, outcome: InvoiceResult) -> list[Booking]:
-    """The bookings that give settled lines their accounts, and reopen inferred lines no longer settled."""
-    changes = []
-    for stored, finding in zip(linked.invoice.lines, outcome.findings, strict=True):
-        line, origin = stored.line, _ORIGINS.get(finding.status)
-        account = finding.account if finding.account and origin else ""
-        if not _is_pinned(stored) and (line.account, line.origin) != (account, origin):
-            changes.append(
-                Booking(
-                    line.id, account, origin, *tax_key_and_cost_centre(line, account, linked.pairing.postings)
-                )
-            )
-    return changes
 
 
 def tax_key_and_cost_centre(
@@ -91,33 +85,33 @@ def _only_value(values: set[str]) -> str | None:
     return (values.pop() or None) if len(values) == 1 else None
 
 
-def _is_pinned(stored: StoredLine) -> bool:
-    """Whether a line's account is known apart from reconciliation, or has gone out in an export."""
-    return bool(stored.line.account) and (stored.line.origin not in _ORIGINS.values() or bool(stored.batch))
+def is_pinned(stored: StoredLine) -> bool:
+    """Whether a line's coding is known apart from reconciliation, or has gone out in an export."""
+    if not stored.line.account:
+        return len(stored.parts) > 1
+    return stored.line.origin not in INFERRED_ORIGINS.values() or bool(stored.batch)
 
 
 def _pair_with_entries(
-    invoice: StoredInvoice, entries: Sequence[StoredEntry], ledger_currency: str
+    invoice: StoredInvoice, entries: Sequence[StoredEntry], exported: Entry | None, ledger_currency: str
 ) -> LinkedInvoice:
     """Pair an invoice with its entries. Accounts that an earlier run inferred are left out."""
-    lines = tuple(
-        stored_line.line
-        if _is_pinned(stored_line) or not stored_line.line.account
-        else replace(stored_line.line, account="", origin=None)
-        for stored_line in invoice.lines
-    )
-    extras = tuple(
-        index
-        for index, stored_line in enumerate(invoice.lines)
-        if stored_line.kind not in (LineKind.ITEM, LineKind.TOTALS_ONLY)
-    )
-    postings = tuple(row for stored_entry in entries for row in stored_entry.entry.postings if row.account)
+    lines: list[Line] = []
+    spans, extras = [], []
+    for stored in invoice.lines:
+        is_inferred = stored.line.account and not is_pinned(stored)
+        parts = [replace(stored.line, account="", origin=None)] if is_inferred else part_lines(stored)
+        spans.append(range(len(lines), len(lines) + len(parts)))
+        lines += parts
+        if stored.kind not in (LineKind.ITEM, LineKind.TOTALS_ONLY):
+            extras.extend(spans[-1])
+    postings = _postings_of(entries)
     foreign = invoice.invoice.currency not in ("", ledger_currency)
-    return LinkedInvoice(invoice, tuple(entries), Pairing(lines, postings, extras, foreign))
+    if exported and all(line.account for line in lines):
+        postings = tuple(postings_to_match(lines, postings, exported, foreign=foreign))
+    pairing = Pairing(tuple(lines), postings, tuple(extras), foreign)
+    return LinkedInvoice(invoice, tuple(entries), pairing, tuple(spans))
 
 
-def _ledger_currency(connection: Connection) -> str:
-    """The ledger's currency: from its settings, or else that of most invoices booked at face value."""
-    if settings := get_setting(connection, LEDGER_SETTING, LedgerSettings):
-        return str(settings.currency)
-    return next(iter(Counter(links.currencies_booked_as_billed(connection)).most_common(1)), ("EUR",))[0]
+def _postings_of(entries: Sequence[StoredEntry]) -> tuple[Posting, ...]:
+    return tuple(row for stored in entries for row in stored.entry.postings if row.account)

@@ -1,12 +1,13 @@
 """Recovering line accounts from the journal's totals."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 from sqlalchemy import Connection
 
 from kontier.books.reconciling import solving
+from kontier.books.reconciling.line_parts import coded_booking
 from kontier.books.reconciling.pairings import (
     LinkedInvoice,
     load_linked_invoices,
@@ -16,7 +17,7 @@ from kontier.books.reconciling.pairings import (
 from kontier.books.reconciling.solving import SolvedInvoice
 from kontier.books.reviewing import decisions
 from kontier.domain.choices import one_of
-from kontier.domain.journal import PostingRole
+from kontier.domain.journal import Posting, PostingRole
 from kontier.domain.lines import Booking, Origin
 from kontier.domain.problems import InputError, NotFoundError
 from kontier.domain.progress import Progress, ProgressStep, silent
@@ -35,7 +36,7 @@ from kontier.domain.reconciliation import (
     Status,
 )
 from kontier.domain.review import Action
-from kontier.domain.stored import Page, StoredInvoice
+from kontier.domain.stored import Page, StoredInvoice, StoredLine
 from kontier.store import accounts, invoices, journal, lines, links, reconciliation
 from kontier.store.database import Store
 from kontier.store.knowledge import knowledge
@@ -78,7 +79,7 @@ class Reconciliation:
             for (invoice_id, linked_invoice), result in zip(linked.items(), results, strict=True)
         }
         outcomes |= {
-            invoice_id: solved.outcome
+            invoice_id: solved.result
             for invoice_id, solved in self._write(solved_by_id, version_read).items()
         }
         return ReconciliationReport(
@@ -140,27 +141,18 @@ class Reconciliation:
     def answer(self, line_id: int, account: str, *, revision: int | None = None, user: str = "") -> Answered:
         """Pin a line to an account as a person's decision, and solve the rest of its invoice again.
 
+        Of a line with open parts, the first of them gets the account.
         The decision is a step on the review trail. `revision` is the `Line.revision` that the person saw.
         """
         account = account.strip()
         with self._store.writing() as connection:
             before = decisions.get_line_for_change(connection, line_id, revision, user)
-            postings = _load_one(connection, before.line.invoice_id).pairing.postings
+            postings = _load_one(connection, before.line.invoice_id).postings
             # An account in the entry may have been closed since it was booked.
             if account not in {row.account for row in postings}:
                 choices = sorted({row.account for row in postings if row.role is PostingRole.EXPENSE})
                 raise InputError("reconciliation.account_not_in_entry", account=account, choices=choices)
-            lines.book(
-                connection,
-                [
-                    Booking(
-                        line_id,
-                        account,
-                        Origin.DECISION,
-                        *tax_key_and_cost_centre(before.line, account, postings),
-                    )
-                ],
-            )
+            lines.book(connection, [_answer_booking(before, account, postings)])
             step = decisions.record_step(connection, {line_id: before}, Action.CORRECT, user)
         return Answered(step.id, self.refresh(before.line.invoice_id))
 
@@ -238,6 +230,16 @@ class Reconciliation:
                 for invoice_id in changed
             }
         return solved_by_id
+
+
+def _answer_booking(stored: StoredLine, account: str, postings: Sequence[Posting]) -> Booking:
+    line, parts = stored.line, list(stored.parts)
+    tax_key, cost_centre = tax_key_and_cost_centre(line, account, postings)
+    for index, part in enumerate(parts):
+        if not part.account:
+            parts[index] = replace(part, account=account, cost_centre=cost_centre or part.cost_centre)
+            return coded_booking(line, tuple(parts), Origin.DECISION, once=stored.once)
+    return Booking(line.id, account, Origin.DECISION, tax_key, cost_centre)
 
 
 def _load_one(connection: Connection, invoice_id: int) -> LinkedInvoice:

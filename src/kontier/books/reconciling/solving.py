@@ -1,14 +1,23 @@
 """Solving one invoice again with the odds of the last run, and writing outcomes to the books."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import Connection
 
-from kontier.books.reconciling.pairings import LinkedInvoice, bookings_for, summarise_invoice
+from kontier.books.reconciling.divided_lines import divided_codings
+from kontier.books.reconciling.line_parts import by_line, coded_booking
+from kontier.books.reconciling.pairings import (
+    INFERRED_ORIGINS,
+    LinkedInvoice,
+    is_pinned,
+    summarise_invoice,
+    tax_key_and_cost_centre,
+)
 from kontier.domain.accounts import Account
+from kontier.domain.lines import Booking
 from kontier.domain.reconciliation import AccountTotal, AmountInterpretation, InvoiceResult, InvoiceState
 from kontier.reconcile import comparable_amounts
 from kontier.reconcile.hypotheses import SPREAD_LINE, Hypothesis
@@ -26,6 +35,11 @@ class SolvedInvoice(NamedTuple):
     match: Match
     outcome: InvoiceResult
     odds: OddsByLine
+
+    @property
+    def result(self) -> InvoiceResult:
+        """The outcome with one finding for each stored line, however many parts that has."""
+        return by_line(self.outcome, self.linked.pairing.lines, self.linked.spans)
 
 
 def odds_by_line(invoice_match: Match, odds: Floats) -> OddsByLine:
@@ -56,66 +70,78 @@ def solve_again(linked: LinkedInvoice, odds: OddsByLine) -> SolvedInvoice:
 
 def write_results(connection: Connection, solved_invoices: list[SolvedInvoice]) -> None:
     """Book the settled lines, reopen the lines that no longer are, and store the outcomes."""
-    lines.book(
-        connection,
-        [
-            change
-            for solved_invoice in solved_invoices
-            for change in bookings_for(solved_invoice.linked, solved_invoice.outcome)
-        ],
-    )
+    lines.book(connection, [booking for solved in solved_invoices for booking in _bookings(solved)])
     records = [
-        OutcomeRecord(
-            solved_invoice.linked.invoice.id,
-            solved_invoice.linked.entries[0].id,
-            solved_invoice.outcome,
-            solved_invoice.odds,
-        )
-        for solved_invoice in solved_invoices
+        OutcomeRecord(solved.linked.invoice.id, solved.linked.entries[0].id, solved.result, solved.odds)
+        for solved in solved_invoices
     ]
     reconciliation.put_outcomes(connection, records)
 
 
+def _bookings(solved: SolvedInvoice) -> Iterator[Booking]:
+    """The bookings that give settled lines their codings, and reopen inferred lines no longer settled."""
+    linked = solved.linked
+    codings = divided_codings(linked.pairing, solved.outcome)
+    for stored, span in zip(linked.invoice.lines, linked.spans, strict=True):
+        line, finding, coding = stored.line, solved.outcome.findings[span[0]], codings.get(span[0], ())
+        origin = INFERRED_ORIGINS.get(finding.status)
+        account = finding.account if finding.account and origin else ""
+        if is_pinned(stored):
+            continue
+        if coding:
+            if (stored.parts, line.origin) != (coding, origin):
+                yield coded_booking(line, coding, origin)
+        elif (line.account, line.origin) != (account, origin) or (account and stored.parts):
+            tax_key, cost_centre = tax_key_and_cost_centre(line, account, linked.pairing.postings)
+            yield Booking(line.id, account, origin, tax_key, cost_centre, coding=())
+
+
 def invoice_state(solved: SolvedInvoice, chart: Mapping[str, Account]) -> InvoiceState:
     """An invoice's lines and totals as its interpretation counts them, or net if none fits."""
-    linked, outcome = solved.linked, solved.outcome
-    used = (
-        candidate.hypothesis
-        for candidate in solved.match.candidates
-        if candidate.hypothesis.interpretation == outcome.reading
-    )
-    hypothesis = next(used, None) or Hypothesis.of(
-        comparable_amounts.net_amounts(linked.pairing), AmountInterpretation(), 0, 0
-    )
+    linked, hypothesis = solved.linked, _hypothesis_used(solved)
+    zero = 0 * hypothesis.unit
     amounts = [
-        hypothesis.unit * (0 if item == SPREAD_LINE else hypothesis.amounts[item])
+        zero if item == SPREAD_LINE else hypothesis.unit * hypothesis.amounts[item]
         for item in hypothesis.items
     ]
-    stored = tuple(stored_line.line for stored_line in linked.invoice.lines)
     totals = {
         account: total * hypothesis.unit
         for account, total in zip(hypothesis.accounts, hypothesis.totals, strict=True)
     }
-    assigned = dict.fromkeys(totals, 0 * hypothesis.unit)
-    for line, amount in zip(stored, amounts, strict=True):
-        if line.account:
-            assigned[line.account] = assigned.get(line.account, Decimal(0)) + amount
-    if len(hypothesis.amounts) > len(stored) and outcome.proposal:
-        # The smaller part of a split line has no line to be booked on, and follows from the interpretation.
-        proposed = list(zip(outcome.proposal, amounts, strict=True))
-        short_account = max(
-            totals,
-            key=lambda account: abs(
-                totals[account]
-                - sum(part for proposed_account, part in proposed if proposed_account == account)
-            ),
-        )
-        assigned[short_account] += hypothesis.amounts[-1] * hypothesis.unit
     accounts = tuple(
         AccountTotal(number, chart[number].name if number in chart else "", total, so_far, total - so_far)
-        for number, so_far in assigned.items()
-        for total in [totals.get(number, 0 * hypothesis.unit)]
+        for number, so_far in _assigned(solved, hypothesis, amounts, totals).items()
+        for total in [totals.get(number, zero)]
     )
-    return InvoiceState(
-        summarise_invoice(linked.invoice), stored, tuple(amounts), accounts, linked.pairing.postings, outcome
+    stored = tuple(stored_line.line for stored_line in linked.invoice.lines)
+    line_amounts = tuple(sum((amounts[index] for index in span), zero) for span in linked.spans)
+    summary = summarise_invoice(linked.invoice)
+    return InvoiceState(summary, stored, line_amounts, accounts, linked.postings, solved.result)
+
+
+def _hypothesis_used(solved: SolvedInvoice) -> Hypothesis:
+    hypotheses = (candidate.hypothesis for candidate in solved.match.candidates)
+    used = (hypothesis for hypothesis in hypotheses if hypothesis.interpretation == solved.outcome.reading)
+    return next(used, None) or Hypothesis.of(
+        comparable_amounts.net_amounts(solved.linked.pairing), AmountInterpretation(), 0, 0
     )
+
+
+def _assigned(
+    solved: SolvedInvoice, hypothesis: Hypothesis, amounts: list[Decimal], totals: Mapping[str, Decimal]
+) -> dict[str, Decimal]:
+    """How much of the lines is booked to each account so far."""
+    linked, assigned = solved.linked, dict.fromkeys(totals, 0 * hypothesis.unit)
+    for stored, span in zip(linked.invoice.lines, linked.spans, strict=True):
+        for index in span:
+            if account := linked.pairing.lines[index].account if len(span) > 1 else stored.line.account:
+                assigned[account] = assigned.get(account, Decimal(0)) + amounts[index]
+    if len(hypothesis.amounts) > len(amounts) and solved.outcome.proposal:
+        # The smaller part of a line that the reading divides is an item without a line.
+        missing = dict(totals)
+        for account, amount in zip(solved.outcome.proposal, amounts, strict=True):
+            missing[account] -= amount
+        assigned[max(missing, key=lambda account: abs(missing[account]))] += (
+            hypothesis.amounts[-1] * hypothesis.unit
+        )
+    return assigned

@@ -1,4 +1,4 @@
-"""Giving e-invoices that were stored in format 0001 their printed details, by reading their originals again."""
+"""Giving e-invoices of format 0001 their printed details, by reading their originals again."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

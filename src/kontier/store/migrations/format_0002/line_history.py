@@ -49,7 +49,7 @@ class LineHistory:
             yield from ({"coding": ""} | row | changes for row in rows)
 
     def overwritten_rows(self) -> Iterator[Values]:
-        """One row for each file's changes to the pieces. One that was overruled stays with the first piece."""
+        """One row for each file's changes to the pieces. The first piece keeps its overruled ones."""
         printed, pieces, line_id = self.printed, dict(self.pieces), self.first_piece["id"]
         for file_id, rows in groupby(self.overwritten, itemgetter("file_id")):
             after = printed.joined(_in_order(pieces))

@@ -1,0 +1,123 @@
+"""Recognising our own export in the journal.
+
+An entry holds more than its lines: deposits taken off, a reversal, deferred costs and their releases, and VAT
+that is not deducted. Where the ledger has kept all that as it went out, there is nothing to learn from it.
+"""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from sqlalchemy import Connection
+
+from kontier.domain.entries import Entry, TaxedAmount
+from kontier.domain.journal import Posting, PostingRole, ledger_number
+from kontier.domain.lines import Line
+from kontier.store import documents, journal, links
+from kontier.store.links import EntryHead, InvoiceHead
+
+_CENT = Decimal("0.01")
+
+
+def postings_to_match(
+    lines: Sequence[Line], postings: Sequence[Posting], exported: Entry, *, foreign: bool
+) -> list[Posting]:
+    """The journal's rows, with the lines' own amounts for each account that is booked as it was exported."""
+    rows = _without_releases(postings, exported)
+    accounts = {line.account for line in lines} | {item.allocation.account for item in exported.postings}
+    kept = {account for account in accounts if not rows or _is_as_exported(account, rows, exported)}
+    if foreign and kept != accounts:  # the lines and the remaining rows would be in different currencies
+        return rows
+    as_lines = [Posting(line.account, line.amount or Decimal(0)) for line in lines if line.account in kept]
+    return [row for row in rows if row.account not in kept] + as_lines
+
+
+def link_releases(connection: Connection, heads: Sequence[EntryHead]) -> dict[int, int]:
+    """By entry id, the invoice whose deferred cost the entry releases, however many years later."""
+    with_releases = links.numbers_of_deferred(connection)
+    exported = documents.exported_entries(connection, with_releases)
+    by_day = defaultdict(list)
+    for invoice_id, entry in sorted(exported.items()):
+        for day in {release.date for release in entry.releases}:
+            by_day[day].append(invoice_id)
+    linked = {}
+    for stored in journal.by_ids(connection, [head.id for head in heads if head.date in by_day]):
+        entry = stored.entry
+        fitting = [key for key in by_day[entry.date] if not _without_releases(entry.postings, exported[key])]
+        numbered = [key for key in fitting if _same_number(with_releases[key], entry.number)]
+        if fitting:
+            linked[stored.id] = (numbered or fitting)[0]
+    return linked
+
+
+def link_by_postings(
+    connection: Connection, heads: Sequence[EntryHead], invoices: Iterable[InvoiceHead]
+) -> dict[int, int]:
+    """Link entries to exported invoices of their day with the same rows, such as cash receipts."""
+    days = {head.date for head in heads}
+    on_those_days = [invoice for invoice in invoices if invoice.date in days]
+    exported = documents.exported_entries(connection, [invoice.id for invoice in on_those_days])
+    by_day: dict[datetime.date | None, list[InvoiceHead]] = defaultdict(list)
+    for invoice in on_those_days:
+        if invoice.id in exported:
+            by_day[invoice.date].append(invoice)
+    linked = {}
+    for stored in journal.by_ids(connection, [head.id for head in heads if head.date in by_day]):
+        entry, candidates = stored.entry, by_day[stored.entry.date]
+        for invoice in candidates:
+            fits = not (invoice.number and entry.number) or _same_number(invoice.number, entry.number)
+            if fits and _is_wholly_as_exported(entry.postings, exported[invoice.id]):
+                linked[stored.id] = invoice.id
+                candidates.remove(invoice)
+                break
+    return linked
+
+
+def _same_number(first: str, second: str) -> bool:
+    return ledger_number(first).casefold() == ledger_number(second).casefold()
+
+
+def _without_releases(postings: Sequence[Posting], exported: Entry) -> list[Posting]:
+    rows = list(postings)
+    for release in exported.releases:
+        sides = [(release.account, release.amount), (release.prepaid_account, -release.amount)]
+        booked = [(row.account, row.amount) for row in rows]
+        if all(side in booked for side in sides):
+            released = {booked.index(side) for side in sides}
+            rows = [row for index, row in enumerate(rows) if index not in released]
+    return rows
+
+
+def _is_wholly_as_exported(rows: Sequence[Posting], exported: Entry) -> bool:
+    accounts = {row.account for row in rows if row.role is PostingRole.EXPENSE}
+    accounts |= {item.allocation.account for item in exported.postings}
+    return all(_is_as_exported(account, rows, exported) for account in accounts)
+
+
+def _is_as_exported(account: str, postings: Sequence[Posting], exported: Entry) -> bool:
+    """Whether an account has what the export gave it, by cost centre if the journal has any."""
+    rows = [row for row in postings if row.account == account]
+    items = [item for item in exported.postings if item.allocation.account == account]
+    centres = {row.cost_centre for row in rows}
+    if not any(centres):
+        return _amounts_agree(rows, items)
+    return all(
+        _amounts_agree(
+            [row for row in rows if row.cost_centre == centre],
+            [item for item in items if item.allocation.cost_centre == centre],
+        )
+        for centre in centres | {item.allocation.cost_centre for item in items}
+    )
+
+
+def _amounts_agree(rows: Sequence[Posting], items: Sequence[TaxedAmount]) -> bool:
+    """A journal may give the cost, the net amount, or the gross amount as it was written."""
+    booked = sum(row.amount for row in rows)
+    written = sum(row.amount if row.gross is None else row.gross for row in rows)
+    differences = (
+        booked - sum(item.cost for item in items),
+        booked - sum(item.net for item in items),
+        written - sum(item.gross for item in items),
+    )
+    return min(map(abs, differences)) <= _CENT * len(items)
