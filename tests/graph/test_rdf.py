@@ -10,6 +10,7 @@ from samples.knowledge import CHART, histories, varied_history
 from samples.ledger import add, open_invoices, table
 
 from kontier.domain.accounts import Account
+from kontier.domain.coding import Part
 from kontier.domain.invoices import Invoice, InvoiceLine, Party
 from kontier.domain.knowledge import Knowledge, RuleFilter, RuleKind
 from kontier.domain.lines import Line
@@ -158,7 +159,10 @@ def test_sparql_recounts_any_history(history):
         assert recount(store, line) == stated(line), line
 
 
-def test_ontology_and_data_are_consistent_and_every_property_is_used(exported):
+def test_ontology_and_data_are_consistent_and_every_property_is_used(firm):
+    booked = next(stored.line for stored in firm.lines.find().items if stored.line.account and stored.line.amount)
+    firm.review.split(booked.id, [Part(booked.account, percent=Decimal(70), cost_centre="K1"), Part()])
+    exported = loaded(b"".join(firm.graph.stream()))
     assert set(STEPS) == set(Path)
     assert faults(exported) == set()
     unused = """?X a ?kind . FILTER (?kind IN (owl:ObjectProperty, owl:DatatypeProperty))

@@ -1,25 +1,21 @@
-import sqlite3
-from contextlib import closing
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from samples.ledger import bookings, everything, reading
+from samples.old_books import SAMPLES, books_from_sample
 
 from kontier import Books
+from kontier.domain.coding import part_amounts
 from kontier.store.database import FORMAT
 from kontier.store.tables import all_tables
 
-SAMPLES = Path(__file__).with_name("formats")
 
 
-@pytest.fixture(params=sorted({FORMAT, *(path.stem for path in SAMPLES.glob("*.sql"))}))
+@pytest.fixture(params=sorted({FORMAT, *(path.stem for path in SAMPLES.glob("????.sql"))}))
 def old(request, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old")) as connection:
-        connection.executescript((SAMPLES / f"{request.param}.sql").read_text("utf-8"))
-    with Books(tmp_path / "old") as opened:
+    with Books(books_from_sample(request.param, tmp_path / "old")) as opened:
         yield opened
 
 
@@ -30,12 +26,11 @@ def test_books_of_every_format_open_with_todays_tables(old):
 
 
 def test_books_of_every_format_keep_their_meaning(old):
-    assert [account for _, account in bookings(old)] == ["4930", "4650", "0480", "4650", "4930", "4930", ""]
+    assert [account for _, account in bookings(old)] == ["4930", "4650", "0480", "4650", "4930", ""]
     invoice = old.lines.invoice(old.lines.get(4).line.invoice_id)
-    assert [(stored.line.amount, stored.batch) for stored in invoice.lines] == [
-        (Decimal("70.01"), 1),
-        (30, 1),
-    ]
+    (split,) = invoice.lines
+    assert (split.line.amount, split.batch) == (Decimal("100.01"), 1)
+    assert part_amounts(split.line.amount, split.coding) == [Decimal("70.01"), 30]
     assert old.lines.original(invoice.file_id).name == "invoice.xml"
     assert old.review.trail().items[-1].advice.suggestions[0].evidence
     assert old.review.decide(6).lines[0].line.account == "4930"

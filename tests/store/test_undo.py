@@ -8,6 +8,7 @@ from kontier.domain.files import Source
 from kontier.domain.problems import ConflictError, NotFoundError
 from kontier.domain.review import Part
 from kontier.store.state import version
+from kontier.store.tables.invoices import lines
 
 TONER = "1;2025-01-10;Büro Beispiel;Toner;50.00;4930"
 PAPER = "1;2025-01-10;Büro Beispiel;Papier;5.00;4930"
@@ -16,7 +17,8 @@ PHONE = "2;2025-02-10;Telefon Muster;Mobilfunk;20.00;4920"
 
 def facts(books):
     rows = everything(books, without=("kontier_state", "counters"))
-    return rows | {"lines": [row[:-1] for row in rows["lines"]]}  # all but the revision
+    revision = lines.c.keys().index("revision")
+    return rows | {"lines": [row[:revision] + row[revision + 1 :] for row in rows["lines"]]}
 
 
 @pytest.mark.parametrize(
@@ -75,7 +77,7 @@ def test_decisions_are_only_discarded_on_request_and_stay_on_the_trail(books):
     add(books, history(TONER))
     add(books, open_invoices("9;2025-05-01;Neu;Stifte;3.00"))
     books.review.split(2, [Part("4930", percent=Decimal(50)), Part("4930")])
-    with pytest.raises(ConflictError, match="People have decided 2 of its lines"):
+    with pytest.raises(ConflictError, match="People have decided 1 of its lines"):
         books.imports.undo(2)
     books.imports.undo(2, discard_decisions=True)
     assert bookings(books) == [("Toner", "4930")]

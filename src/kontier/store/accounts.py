@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Text, bindparam, func, select, type_coerce
 from kontier.domain.accounts import Account
 from kontier.domain.charts import AccountKind
 from kontier.domain.journal import PostingRole
-from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
+from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines, parts
 from kontier.store.tables.journal import postings
 from kontier.store.tables.ledger import accounts
 
@@ -42,8 +42,11 @@ def get(connection: Connection, number: str) -> Account | None:
 
 
 def line_counts(connection: Connection) -> dict[str, int]:
-    """How many lines each account has."""
-    query = select(lines.c.account, func.count()).where(lines.c.account != "").group_by(lines.c.account)
+    """How many lines each account has, wholly or in part."""
+    other_parts = select(parts.c.line_id, parts.c.account).join_from(parts, lines)
+    other_parts = other_parts.where(parts.c.account != lines.c.account).distinct()
+    booked = select(lines.c.id, lines.c.account).union_all(other_parts).subquery()
+    query = select(booked.c.account, func.count()).where(booked.c.account != "").group_by(booked.c.account)
     return {number: line_count for number, line_count in connection.execute(query)}  # noqa: C416 - a Result has keys()
 
 

@@ -147,7 +147,7 @@ def test_a_number_used_twice_for_different_totals_loads_with_a_warning(books):
         books, Source("a.xml", ubl([("Toner", "50.00")])), Source("b.xml", ubl([("Toner", "55.00")]))
     )
     assert report.outcome == "imported"
-    assert "was already stored with another total" in report.warnings[0].cause
+    assert "is held until" in report.warnings[0].cause
 
 
 def test_a_contract_number_may_return_every_month_in_a_table(books):

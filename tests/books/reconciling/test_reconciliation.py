@@ -179,13 +179,14 @@ def test_lines_take_the_tax_key_and_cost_centre_of_their_posting(books):
 
 def test_an_invoice_in_another_currency_is_converted(books):
     rows = "A;2025-03-04;Example Inc;Hosting;120.00;USD", "A;2025-03-04;Example Inc;Domain;14.99;USD"
+    rows += ("B;2025-03-05;Büro Beispiel;Toner;50.00;EUR",)
     add(books, table("invoice_id;date;supplier;description;amount;currency", *rows))
     add(
         books,
         totals("A;2025-03-04;Example Inc;4806;110.08", "A;2025-03-04;Example Inc;4925;13.75"),
         role="journal",
     )
-    (outcome,) = books.reconciliation.run().outcomes
+    outcome, _ = books.reconciliation.run().outcomes
     assert (outcome.reading.basis, [finding.account for finding in outcome.findings]) == (
         "converted",
         ["4806", "4925"],
