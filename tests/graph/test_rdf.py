@@ -160,7 +160,9 @@ def test_sparql_recounts_any_history(history):
 
 
 def test_ontology_and_data_are_consistent_and_every_property_is_used(firm):
-    booked = next(stored.line for stored in firm.lines.find().items if stored.line.account and stored.line.amount)
+    booked = next(
+        stored.line for stored in firm.lines.find().items if stored.line.account and stored.line.amount
+    )
     firm.review.split(booked.id, [Part(booked.account, percent=Decimal(70), cost_centre="K1"), Part()])
     exported = loaded(b"".join(firm.graph.stream()))
     assert set(STEPS) == set(Path)

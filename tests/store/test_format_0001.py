@@ -11,7 +11,17 @@ from kontier import Books
 from kontier.domain.problems import ConflictError
 from kontier.store.database import Store
 
-DEPOSIT, NESTED, HALL, BUILDER, HALF_OPEN, JOINED, APPENDED, CORRECTED, ASKED = 6, 7, 8, 11, 12, 13, 15, 17, 20
+DEPOSIT, NESTED, HALL, BUILDER, HALF_OPEN, JOINED, APPENDED, CORRECTED, ASKED = (
+    6,
+    7,
+    8,
+    11,
+    12,
+    13,
+    15,
+    17,
+    20,
+)
 
 
 @pytest.fixture
@@ -45,7 +55,11 @@ def run_sql(path, statement):
 
 def test_nested_splits_become_one_line_under_the_largest_part(old):
     stored = old.lines.get(NESTED)
-    assert (str(stored.line.amount), stored.line.account, stored.line.origin) == ("100.00", "4900", "decision")
+    assert (str(stored.line.amount), stored.line.account, stored.line.origin) == (
+        "100.00",
+        "4900",
+        "decision",
+    )
     assert coding(old, NESTED) == [("4650", "30.00", None), ("4654", "20.00", "40"), ("4900", "50.00", None)]
     assert stored.parts[0].cost_centre == "K1"
 

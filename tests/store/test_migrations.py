@@ -12,7 +12,6 @@ from kontier.store.database import FORMAT
 from kontier.store.tables import all_tables
 
 
-
 @pytest.fixture(params=sorted({FORMAT, *(path.stem for path in SAMPLES.glob("????.sql"))}))
 def old(request, tmp_path):
     with Books(books_from_sample(request.param, tmp_path / "old")) as opened:

@@ -15,10 +15,10 @@ from samples.einvoices import ubl
 from samples.ledger import add, history, open_invoices, totals
 
 from kontier import Books
+from kontier.domain.coding import Part
 from kontier.domain.exports import ExportFormat, ExportOptions
 from kontier.domain.files import Source
 from kontier.domain.knowledge import ExpertRule
-from kontier.domain.review import Part
 from kontier.store.database import FORMAT
 
 
@@ -35,6 +35,8 @@ def fill(books):
     books.accounts.close("0480", successor="4930")
     books.expert.add(ExpertRule(account="4650", supplier="Gasthof Fiktiv"), user="anna")
     books.topics.block("papier")
+    for flag in books.entries.get(4).entry.flags:
+        books.entries.settle(4, flag.code, user="anna")
     books.exports.write(None, ExportOptions(format=ExportFormat.CSV), user="anna")
 
 

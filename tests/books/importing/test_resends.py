@@ -25,7 +25,9 @@ def test_a_reissue_with_the_same_net_is_stored_and_held(books, reissue):
     assert books.entries.get(2).state == "held"
 
 
-@pytest.mark.parametrize("pair", [(ubl(TONER, code="325"), ubl(TONER)), (COMPLEMENT, INVOICE)], ids=["pro forma", "TD17"])
+@pytest.mark.parametrize(
+    "pair", [(ubl(TONER, code="325"), ubl(TONER)), (COMPLEMENT, INVOICE)], ids=["pro forma", "TD17"]
+)
 def test_an_invoice_after_its_pro_forma_or_complement_is_stored_and_takes_the_entry(books, pair):
     assert second_import(books, *pair) == ("imported", [])
     invoice = books.lines.invoice(2).invoice

@@ -50,7 +50,11 @@ def test_a_line_that_the_journal_divides_is_booked_with_percentages_until_that_i
 
 
 def test_two_cost_centres_divide_a_line_too(meal):
-    add(meal, table(f"{JOURNAL};cost_centre", f"{MEAL};4650;51.84;K1", f"{MEAL};4650;34.56;K2"), role="journal")
+    add(
+        meal,
+        table(f"{JOURNAL};cost_centre", f"{MEAL};4650;51.84;K1", f"{MEAL};4650;34.56;K2"),
+        role="journal",
+    )
     meal.reconciliation.run()
     assert shares(meal) == [("4650", 60, "K1"), ("4650", 40, "K2")]
 
@@ -104,7 +108,10 @@ def test_every_part_counts_for_its_account(meal):
     assert meal.lines.find(LineFilter(account="4654")).total == 1
     assert meal.accounts.line_counts() == {"4650": 1, "4654": 1}
     rows = meal.graph.query(meal.graph.example("account-totals").sparql).rows
-    assert [(row[1], Decimal(row[-1])) for row in rows] == [("4650", Decimal("60.48")), ("4654", Decimal("25.92"))]
+    assert [(row[1], Decimal(row[-1])) for row in rows] == [
+        ("4650", Decimal("60.48")),
+        ("4654", Decimal("25.92")),
+    ]
     uses = meal.suppliers.history("Gasthof Fiktiv")
     assert [(use.account, str(use.amount)) for use in uses] == [("4650", "60.48"), ("4654", "25.92")]
 
@@ -127,7 +134,11 @@ def accrual(books, _):
 
 
 def partly_deductible(books, _):
-    enter(books, line(100, Part("4260", treatment=TaxTreatment(TaxKind.DOMESTIC, Decimal(19), Decimal("0.4")))), line(20))
+    enter(
+        books,
+        line(100, Part("4260", treatment=TaxTreatment(TaxKind.DOMESTIC, Decimal(19), Decimal("0.4")))),
+        line(20),
+    )
 
 
 def final_invoice(books, options):
@@ -140,7 +151,9 @@ def final_invoice(books, options):
 def correction(books, options):
     enter(books, line(100), number="1")
     books.exports.write(options=options)
-    corrected = enter(books, line(120, "4260"), number="2", refers_to=["1"], details={"kind": DocumentKind.CORRECTION})
+    corrected = enter(
+        books, line(120, "4260"), number="2", refers_to=["1"], details={"kind": DocumentKind.CORRECTION}
+    )
     books.entries.settle(corrected, "correction", "replaces")
 
 
