@@ -37,9 +37,9 @@ def link_releases(connection: Connection, heads: Sequence[EntryHead]) -> dict[in
     """By entry id, the invoice whose deferred cost the entry releases, however many years later."""
     with_releases = links.numbers_of_deferred(connection)
     exported = documents.exported_entries(connection, with_releases)
-    by_day = defaultdict(list)
-    for invoice_id, entry in sorted(exported.items()):
-        for day in {release.date for release in entry.releases}:
+    by_day: dict[datetime.date | None, list[int]] = defaultdict(list)
+    for invoice_id in sorted(exported):
+        for day in {release.date for release in exported[invoice_id].releases}:
             by_day[day].append(invoice_id)
     linked = {}
     for stored in journal.by_ids(connection, [head.id for head in heads if head.date in by_day]):
@@ -120,4 +120,4 @@ def _amounts_agree(rows: Sequence[Posting], items: Sequence[TaxedAmount]) -> boo
         booked - sum(item.net for item in items),
         written - sum(item.gross for item in items),
     )
-    return min(map(abs, differences)) <= _CENT * len(items)
+    return any(abs(Decimal(difference)) <= _CENT * len(items) for difference in differences)

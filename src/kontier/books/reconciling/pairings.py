@@ -97,7 +97,8 @@ def _pair_with_entries(
 ) -> LinkedInvoice:
     """Pair an invoice with its entries. Accounts that an earlier run inferred are left out."""
     lines: list[Line] = []
-    spans, extras = [], []
+    spans: list[range] = []
+    extras: list[int] = []
     for stored in invoice.lines:
         is_inferred = stored.line.account and not is_pinned(stored)
         parts = [replace(stored.line, account="", origin=None)] if is_inferred else part_lines(stored)
