@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from samples.exports import confirm_line, datev_client
+from samples.exports import NEWCOMER, confirm_line, datev_client
 
 from kontier import Books
 from kontier.domain.exports import ExportOptions
@@ -38,7 +38,7 @@ Books("books.kontier").exports.write("export", ExportOptions(originals=True))
 def ready_books(folder):
     books = Books(folder / "books.kontier")
     datev_client(books)
-    confirm_line(books, supplier="Neu GmbH", vat_id="DE000000002")
+    confirm_line(books, **NEWCOMER)
     return books
 
 
@@ -50,15 +50,13 @@ def visible(folder):
 
 def test_a_month_end_on_the_command_line(kontier, tmp_path):
     with ready_books(tmp_path) as books:
-        confirm_line(books, ("4930", "8"), number="RE-2")
+        confirm_line(books, "Büro", number="RE-2")
     checked = kontier("export", "--dry-run", status=1)
     assert (
-        checked.stdout
-        == "Dry run (datev); invoices: 1, lines: 1, net: 100.00 EUR.\nNew creditor 70011: Neu GmbH\n"
+        checked.stdout == "Dry run (datev); invoices: 1, lines: 1, net: 100.00 EUR.\n"
+        "For adviser 1001, client 42, SKR03.\nNew creditor 70011: Neu GmbH\n"
     )
-    assert checked.stderr.startswith(
-        "Held back, invoice RE-2 of Musterbüro Bedarf GmbH: Line 2 carries 19 % VAT"
-    )
+    assert checked.stderr.startswith("Held back, invoice RE-2 of Musterbüro Bedarf GmbH: Line 1: ")
     assert (
         kontier("export", "--originals", "--format", "jsonl", status=1).records[0]["batch"]["files"] == FILES
     )

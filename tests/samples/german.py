@@ -2,6 +2,7 @@
 
 from samples import datev
 from samples.einvoices import cii, pdf, ubl
+from stdnum.iso7064 import mod_11_10
 
 OFFICE, PHONE, GOODS, BOOKS = "70001", "70002", "70003", "70004"
 CREDITORS = {
@@ -71,7 +72,7 @@ def _december():
         ("Papier A4 – 80 g „weiß“", "20.50"),
         ("Fachbuch Lohnsteuer", "28.04", "7"),
     )
-    new = {"supplier": "Glanz & Schein Gebäudereinigung UG", "vat_id": "DE000000009"}
+    new = {"supplier": "Glanz & Schein Gebäudereinigung UG", "vat_id": "DE400000000"}
     return {
         "dezember/Rechnung Großhandel.pdf": _zugferd(
             _from(cii, GOODS, "G 2025.12", "20251208", *goods, bases=bases, extra=_FREIGHT)
@@ -86,7 +87,12 @@ def _december():
 
 
 def _from(syntax, creditor, number, date, *lines, **options):
-    return syntax(lines, number, date, CREDITORS[creditor], f"DE0000{creditor}", **options)
+    return syntax(lines, number, date, CREDITORS[creditor], _vat_id(creditor), **options)
+
+
+def _vat_id(creditor):
+    digits = f"100{creditor}"
+    return f"DE{digits}{mod_11_10.calc_check_digit(digits)}"
 
 
 def _zugferd(invoice):

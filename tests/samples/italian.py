@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from samples.einvoices import fattura, signed
 from samples.tables import xlsx
+from stdnum import luhn
 
 ACCOUNTS = {
     "15.01.001": "IVA ns. credito",
@@ -66,11 +67,16 @@ def prima_nota():
     return [title, [], HEADINGS, *rows, [*[""] * 6, "Totale generale", *sums]]
 
 
+def _vat_number(supplier):
+    digits = f"{supplier:07}001"
+    return digits + luhn.calc_check_digit(digits)
+
+
 def _invoices(month):
     def invoice(supplier, name, day, number, *lines, **options):
         date = f"2025-{month:02}-{day:02}"
         return fattura(
-            supplier=name, vat_number=f"{supplier:011}", lines=lines, number=number, date=date, **options
+            supplier=name, vat_number=_vat_number(supplier), lines=lines, number=number, date=date, **options
         )
 
     shop = 1, "Cartoleria Esempio S.r.l."

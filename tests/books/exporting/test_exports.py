@@ -1,24 +1,22 @@
-import csv
 import datetime
-import io
 from decimal import Decimal
 
 import pytest
-from samples.einvoices import fattura, ubl
-from samples.exports import confirm, confirm_line, held
+from samples.einvoices import fattura
+from samples.exports import CSV, confirm, confirm_line, held, invoice, table
 from samples.ledger import history
 from samples.tables import flat, good, unpacked
 
 from kontier.domain.exports import ExportFormat, ExportOptions
 from kontier.domain.problems import ConflictError, KontierError, NotFoundError
 
-CSV = ExportOptions(ExportFormat.CSV)
+ITALIAN = {"vat_number": "00000010017"}
 
 
 def test_only_wholly_confirmed_invoices_go_out_and_only_once(client):
     client.imports.add([history("H1;2025-01-14;Funk AG;Telefon;10.00;4920")])
     confirm_line(client)
-    confirm(client, ubl(number="RE-2"), "4930")
+    confirm(client, invoice(("Toner", "10.00"), ("Papier", "5.00"), number="RE-2"), "4930")
     export = client.exports.write(user="erika")
     assert (export.check.invoices, export.check.unreviewed, export.check.totals) == (1, 1, {"EUR": 100})
     assert client.exports.write().batch is None
@@ -29,9 +27,7 @@ def test_a_faulty_invoice_does_not_stop_the_others(client):
     confirm_line(client, "4931")
     confirm_line(client, number="RE-2")
     client.accounts.close("4931", "4930")
-    assert held(client) == (
-        "Line 1 is on account 4931, which is closed. Decide the line again with its successor 4930."
-    )
+    assert held(client) == ("Line 1: Account 4931 is closed. Decide the line again with its successor 4930.")
     assert client.exports.write().batch.invoices == 1
     client.review.decide(1, "4930")
     assert client.exports.write().batch.invoices == 1
@@ -85,13 +81,13 @@ def test_originals_go_along_named_by_posting(client):
     download = client.exports.download(1)
     assert download.name == "batch-0001.zip"
     assert unpacked(unpacked(download.content)["originals.zip"]) == {
-        "2025-03-14_70001_RE1.xml": ubl([("Toner", "100.00", "19")], number="../RE 1")
+        "2025-03-14_70001_RE1.xml": invoice(number="../RE 1")
     }
 
 
 def test_excel_is_the_default_without_datev_and_text_stays_text(books):
     texts = ["=1+1", "+x", "-x", "@x"]
-    confirm(books, fattura(lines=[(text, "10.00") for text in texts]), *["0480"] * 4)
+    confirm(books, fattura(lines=[(text, "10.00") for text in texts], **ITALIAN), *["0480"] * 4)
     file = books.exports.download(books.exports.write().batch.id)
     assert file.name == "postings.xlsx"
     assert b"<f>" not in unpacked(file.content)["xl/worksheets/sheet1.xml"]
@@ -102,9 +98,10 @@ def test_excel_is_the_default_without_datev_and_text_stays_text(books):
 
 
 def test_csv_has_whole_cents_that_add_up_and_no_formulas(books):
-    confirm(books, fattura(lines=[("=A1", "3.335"), ("b", "3.335"), ("c", "-1.00")]), "60", "61", "62")
-    content = books.exports.download(books.exports.write(options=CSV).batch.id).content
-    rows = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+    confirm(
+        books, fattura(lines=[("=A1", "3.335"), ("b", "3.335"), ("c", "-1.00")], **ITALIAN), "60", "61", "62"
+    )
+    rows = table(books, books.exports.write(options=CSV).batch)
     assert [(row["description"], row["amount"]) for row in rows] == [
         ("'=A1", "3.34"),
         ("b", "3.33"),

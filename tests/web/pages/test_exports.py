@@ -1,5 +1,5 @@
 from playwright.sync_api import expect
-from samples.einvoices import ubl
+from samples.exports import invoice
 from samples.ledger import add
 from samples.workbench import CLIENT
 
@@ -7,7 +7,7 @@ from kontier import Source
 
 
 def test_a_datev_export_says_what_it_lacks_and_can_be_withdrawn(books, page, accessible):
-    add(books, Source("dollars.xml", ubl().replace(b"EUR", b"USD")))
+    add(books, Source("dollars.xml", invoice(currency="USD")))
     books.accounts.add("4930", "Bürobedarf")
     books.review.decide(1, "4930", whole_invoice=True)
     page.goto(f"{CLIENT}/export")
@@ -20,12 +20,16 @@ def test_a_datev_export_says_what_it_lacks_and_can_be_withdrawn(books, page, acc
         page.get_by_label(label).fill(value)
     expect(check).to_contain_text("The adviser number must lie between 1001 and")
     page.get_by_label("Adviser number").fill("1001")
-    expect(check).to_contain_text("Fill in the rate: USD for one EUR.")
+    expect(check).to_contain_text("It is in USD")
     accessible(page)
-    page.get_by_label("Rate: USD").fill("1.08")
+    page.get_by_label("Rate: USD").fill("1085")
+    expect(check).to_contain_text("not a plausible rate for USD")
+    page.get_by_label("Rate: USD").fill("1,190")
     expect(check).to_contain_text("fill in the first free creditor")
     page.get_by_label("First free creditor").fill("70100")
     expect(check.get_by_role("row", name="70100")).to_be_visible()
+    expect(check).to_contain_text("For adviser 1001, client 1, SKR03.")
+    expect(check.get_by_role("row", name="RE-1")).to_contain_text("100.00")
     expect(check).not_to_contain_text("--")
 
     page.get_by_role("button", name="Export 1 invoice").click()

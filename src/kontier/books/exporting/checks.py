@@ -77,8 +77,10 @@ def _table_warnings(plan: Plan) -> Iterator[Problem]:
 def _datev_warnings(plan: Plan) -> Iterator[Problem]:
     if plan.ledger and not plan.client.chart:
         yield Problem("export.unknown_chart", chart=plan.ledger.chart)
-    for key in (posting.allocation.tax_key for ready in plan.ready for posting in ready.entry.postings):
-        if key:
+    for key in dict.fromkeys(
+        posting.allocation.tax_key for ready in plan.ready for posting in ready.entry.postings
+    ):
+        if key and not plan.chart.treatment_of(key, None):
             yield Problem("export.unknown_tax_key", key=key)
     rows = [row for ready in plan.ready for row in ready.rows]
     yield from _shortened(rows)
