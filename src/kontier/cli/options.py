@@ -34,6 +34,7 @@ LanguageOption = Annotated[
 ]
 """A command's own `--language`. Parsing it activates the language, so the command need not read it."""
 
+SearchArgument = Annotated[str, typer.Argument(help="Words to search for.", show_default=False)]
 BooksOption = Annotated[
     str,
     typer.Option("--books", envvar="KONTIER_BOOKS", help="The client's books: a file or a PostgreSQL URL."),

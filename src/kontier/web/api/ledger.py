@@ -1,14 +1,17 @@
-"""Routes for looking up lines, invoices, original files, accounts and suppliers."""
+"""Routes for looking up lines, invoices, original files, accounts and suppliers, and correcting accounts."""
 
 from dataclasses import replace
-from typing import Any
+from decimal import Decimal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Response
+from pydantic import Field
 
-from kontier.domain.accounts import Account
+from kontier.domain.accounts import ClassifiedAccount
+from kontier.domain.charts import AccountKind
 from kontier.domain.stored import LineState, Page, StoredInvoice, StoredLine
 from kontier.domain.suppliers import Supplier
-from kontier.web.api.values import LineFilterQuery, Paging, PathId, ShortText
+from kontier.web.api.values import LineFilterQuery, Paging, PathId, RequestBody, ShortText
 from kontier.web.dependencies import CurrentBooks
 from kontier.web.downloads import download
 
@@ -20,6 +23,15 @@ FILE_RESPONSE: dict[int | str, dict[str, Any]] = {
         "content": {"application/octet-stream": {}},
     }
 }
+
+
+class AccountCorrectionBody(RequestBody):
+    """What a person says of an account. Null takes an earlier correction back."""
+
+    number: ShortText
+    kind: AccountKind | None = None
+    deductible: Annotated[Decimal, Field(ge=0, le=1, decimal_places=6)] | None = None
+    """The share of VAT that purchases on the account deduct."""
 
 
 @router.get("/counts")
@@ -57,9 +69,20 @@ def download_original(books: CurrentBooks, file_id: PathId) -> Response:
 @router.get("/accounts")
 def list_accounts(
     books: CurrentBooks, paging: Paging, text: ShortText = "", include_closed: bool = False
-) -> Page[Account]:
+) -> Page[ClassifiedAccount]:
     """The chart of accounts, or the accounts with the words of `text`, the closest first."""
-    return paging.page_of(books.accounts.search(text, None, include_closed=include_closed))
+    matches = books.accounts.search(text, None, include_closed=include_closed)
+    return paging.page_of(books.accounts.classify(matches))
+
+
+@router.post("/accounts/corrections")
+def correct_account(books: CurrentBooks, body: AccountCorrectionBody) -> ClassifiedAccount:
+    """Correct an account's kind or its deductible share of VAT. A field that is left out stays as it is."""
+    if "deductible" in body.model_fields_set:
+        books.accounts.set_deductible(body.number, body.deductible)
+    if "kind" in body.model_fields_set:
+        books.accounts.set_kind(body.number, body.kind)
+    return books.accounts.classify([books.accounts.get(body.number)])[0]
 
 
 @router.get("/suppliers")

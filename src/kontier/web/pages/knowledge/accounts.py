@@ -5,20 +5,26 @@ An account number may hold any character, so it is passed in the query and not i
 
 from fastapi import APIRouter, Request, Response
 
+from kontier.domain.charts import AccountKind
 from kontier.domain.stored import Page
 from kontier.web.dependencies import CurrentBooks, CurrentClient
-from kontier.web.pages.form_values import FormText
+from kontier.web.pages.form_values import FormText, read_option
 from kontier.web.pages.knowledge.tabs import redirect_to_tab
 from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, render
+from kontier.wording.treatments import describe_treatment
 
 router = APIRouter(prefix="/accounts")
 
 
 @router.get("")
 def list_accounts(
-    request: Request, books: CurrentBooks, text: str = "", state: str = "", offset: QueryNumber = 0
+    request: Request,
+    books: CurrentBooks,
+    text: str = "",
+    state: str = "",
+    offset: QueryNumber = 0,
 ) -> Response:
     """List all accounts, or by `state` only the used, open or closed ones."""
     line_counts, all_accounts = books.accounts.line_counts(), books.accounts.list()
@@ -33,7 +39,7 @@ def list_accounts(
             "closed": account.closed,
         }.get(state, True)
     ]
-    page = Page(tuple(matching[offset : offset + PAGE_SIZE]), len(matching), offset)
+    page = Page(tuple(books.accounts.classify(matching[offset : offset + PAGE_SIZE])), len(matching), offset)
     return render(
         request,
         "knowledge/accounts.html",
@@ -46,9 +52,18 @@ def list_accounts(
 
 
 @router.get("/edit")
-def show_account(request: Request, books: CurrentBooks, number: str = "") -> Response:
+def show_account(
+    request: Request, books: CurrentBooks, local: CurrentLocalizer, number: str = ""
+) -> Response:
     """Show an account's forms, or without a number, the form for a new one."""
-    return render(request, "knowledge/account.html", account=books.accounts.get(number) if number else None)
+    account = books.accounts.classify([books.accounts.get(number)])[0] if number else None
+    return render(
+        request,
+        "knowledge/account.html",
+        account=account,
+        kinds=tuple(AccountKind),
+        automatic=account and account.automatic and describe_treatment(account.automatic, local),
+    )
 
 
 @router.post("/add")
@@ -79,6 +94,24 @@ def save_account(
     """Set the name and the handbook text."""
     client.books.accounts.rename(number, name)
     client.books.accounts.describe(number, description.replace("\r\n", "\n"))
+    return redirect_to_tab(
+        request, client, "/accounts", local.gettext("Account {account} was saved.", account=number)
+    )
+
+
+@router.post("/posting")
+def correct_account(
+    request: Request,
+    client: CurrentClient,
+    local: CurrentLocalizer,
+    number: str,
+    kind: FormText = "",
+    deductible: FormText = "",
+) -> Response:
+    """Set the kind and the deductible share of VAT, in per cent. A blank takes a correction back."""
+    percent = local.read_amount(deductible.replace("%", ""))
+    client.books.accounts.set_deductible(number, None if percent is None else percent / 100)
+    client.books.accounts.set_kind(number, read_option(kind, AccountKind))
     return redirect_to_tab(
         request, client, "/accounts", local.gettext("Account {account} was saved.", account=number)
     )
