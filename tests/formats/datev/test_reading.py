@@ -47,11 +47,22 @@ def test_the_expense_is_found_on_either_side_and_gets_its_zero_back():
     [
         *((4930, "8", "119.00"), (4930, "401", "107.00"), (4930, "", "127.33"), (4930, "94", "127.33")),
         *((4930, "95", "151.52"), (3400, "", "107.00"), (3300, "", "119.00"), (3400, "40", "127.33")),
-        (3425, "", "127.33"),
+        *((3425, "", "127.33"), (3435, "", "151.52"), (3143, "", "151.52"), (3130, "", "136.24")),
+        *((4930, "99", "107.00"), (4930, "98", "119.00"), (4930, "6501", "151.52"), (4930, "39", "107.00")),
     ],
 )
 def test_gross_becomes_net_by_key_or_automatic_account(account, key, net):
     assert costs(row("127,33", "H", 70001, account, key)) == [(str(account), net)]
+
+
+def test_the_case_of_a_reverse_charge_is_kept():
+    (entry,) = journal(row("100", "H", 70001, 4930, "94") + ";" * 29 + "7").entries
+    assert [posting.tax_case for posting in entry.postings] == ["", "7"]
+
+
+def test_key_400_takes_the_rate_from_its_own_column():
+    assert costs(row("107", "H", 70001, 4930, "400") + ";" * 105 + "7,00") == [("4930", "100.00")]
+    assert journal(row("107", "H", 70001, 4930, "400")).warnings
 
 
 def test_other_charts_lengths_and_years():

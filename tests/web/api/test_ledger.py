@@ -12,3 +12,14 @@ def test_lists_are_paged(api):
     )
     assert [account["number"] for account in ok(api.get("/accounts?offset=1&limit=1"))["items"]] == ["4920"]
     assert ok(api.get("/suppliers?text=telefon"))["total"] == 1
+
+
+def test_an_account_is_corrected_field_by_field(api):
+    def correct(**body):
+        return api.post("/accounts/corrections", json={"number": "4920", **body})
+
+    ok(correct(deductible="0.4"))
+    account = ok(correct(kind="fixed asset"))
+    assert (account["effective_kind"], account["deductible"]) == ("fixed asset", "0.4")
+    assert ok(correct(kind=None))["effective_kind"] == "expense"
+    assert correct(deductible="40").status_code == 422
