@@ -9,7 +9,12 @@ NAMES = {
     "fixed asset": ["Cespiti", "Plant and machinery", "Matériel informatique", "Maquinaria"],
     "VAT": ["IVA a credito", "Einfuhrumsatzsteuer", "TVA déductible"],
     "expense": ["Bank charges", "IVA indetraibile", "Commissioni carta di credito"],
-    None: ["Wareneingang 19% Vorsteuer", "Automezzi: manutenzione", "Erhaltene Anzahlungen", "Machinery hire"],
+    None: [
+        "Wareneingang 19% Vorsteuer",
+        "Automezzi: manutenzione",
+        "Erhaltene Anzahlungen",
+        "Machinery hire",
+    ],
 }
 
 

@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import cache
 
+from kontier.charts.client import ClientChart
 from kontier.demo.company import (
     COST_CENTRES,
     DISCOUNT_ACCOUNT,
@@ -20,7 +22,8 @@ from kontier.demo.company import (
 from kontier.demo.texts import vary_text
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party, TaxTotal
 from kontier.domain.money import cents
-from kontier.formats.datev.tax import choose_tax_key
+from kontier.domain.profile import ClientProfile
+from kontier.domain.tax import TaxKind, TaxTreatment
 from kontier.formats.einvoices.printed import ZERO, net_sum
 
 _CREDIT_NOTE_SHARE = 0.015
@@ -111,10 +114,17 @@ def booked_line(text: str, amount: Decimal, account: str, area: str, vat: int = 
         cents(amount),
         recipient(area).name,
         account,
-        tax_key=choose_tax_key("", account, Decimal(vat), LEDGER.fiscal_year_start, LEDGER),
+        tax_key=_tax_key(account, Decimal(vat)),
         cost_centre=COST_CENTRES[area],
         vat_rate=Decimal(vat),
     )
+
+
+@cache
+def _tax_key(account: str, rate: Decimal) -> str:
+    """The key for domestic VAT at this rate, or "" where the account needs none."""
+    chart = ClientChart(ClientProfile(chart="SKR03", ledger=LEDGER))
+    return (rate and chart.key_for(TaxTreatment(TaxKind.DOMESTIC, rate), account, None)) or ""
 
 
 def build_invoice(

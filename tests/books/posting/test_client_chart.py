@@ -27,7 +27,9 @@ def test_purchases_in_the_history_outweigh_a_name(books):
     books.accounts.add("K1", "Bank")
     books.accounts.add("K2", "Bank und Tisch")
     assert kinds(books)["K2"] == ("bank or cash", "NAME")
-    books.imports.add([table("history.csv", "supplier;description;amount;account", "Holz AG;Gartenbank;90;K2")])
+    books.imports.add(
+        [table("history.csv", "supplier;description;amount;account", "Holz AG;Gartenbank;90;K2")]
+    )
     assert kinds(books) == {"K1": ("bank or cash", "NAME"), "K2": ("expense", "USE")}
 
 

@@ -1,17 +1,15 @@
 """Routes for looking up lines, invoices, original files, accounts and suppliers, and correcting accounts."""
 
 from dataclasses import replace
-from decimal import Decimal
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import APIRouter, Response
-from pydantic import Field
 
 from kontier.domain.accounts import ClassifiedAccount
 from kontier.domain.charts import AccountKind
 from kontier.domain.stored import LineState, Page, StoredInvoice, StoredLine
 from kontier.domain.suppliers import Supplier
-from kontier.web.api.values import LineFilterQuery, Paging, PathId, RequestBody, ShortText
+from kontier.web.api.values import Amount, LineFilterQuery, Paging, PathId, RequestBody, ShortText
 from kontier.web.dependencies import CurrentBooks
 from kontier.web.downloads import download
 
@@ -30,8 +28,8 @@ class AccountCorrectionBody(RequestBody):
 
     number: ShortText
     kind: AccountKind | None = None
-    deductible: Annotated[Decimal, Field(ge=0, le=1, decimal_places=6)] | None = None
-    """The share of VAT that purchases on the account deduct."""
+    deductible: Amount | None = None
+    """The share of VAT, from 0 to 1, that purchases on the account deduct."""
 
 
 @router.get("/counts")
