@@ -4,6 +4,7 @@ A line is (text, amount) or (text, amount, rate), with the amount as printed. Th
 lines unless they are given.
 """
 
+import base64
 import io
 import zipfile
 from decimal import Decimal
@@ -258,3 +259,19 @@ def archive(members, method=zipfile.ZIP_DEFLATED):
         for name, content in members.items():
             packed.writestr(zipfile.ZipInfo(name), content, method)
     return file.getvalue()
+
+
+def portal_metadata(file_name, received="2025-03-17T09:30:00.000+01:00", digest=""):
+    """A `_metaDato.xml` of the Agenzia delle Entrate's portal."""
+    values = {"idfile": "1", "hashfile": digest, "nomefile": file_name, "dataaccoglienza": received}
+    pairs = "".join(
+        f"<metadato><nome>{name}</nome><valore>{value}</valore></metadato>" for name, value in values.items()
+    )
+    return f'<metadatiFattura xmlns="urn:xml.fatturazione.sogei.it">{pairs}</metadatiFattura>'.encode()
+
+
+def ubl_attachment(name, content):
+    """For `extra` of `ubl`."""
+    return f"""<cac:AdditionalDocumentReference><cbc:DocumentDescription>Nachweis</cbc:DocumentDescription>
+    <cac:Attachment><cbc:EmbeddedDocumentBinaryObject filename="{name}">{base64.b64encode(content).decode()}
+    </cbc:EmbeddedDocumentBinaryObject></cac:Attachment></cac:AdditionalDocumentReference>"""

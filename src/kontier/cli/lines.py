@@ -17,6 +17,7 @@ from kontier.cli.typed_options import LineArgument, UserOption, date_option
 from kontier.domain.invoices import Invoice, InvoiceLine, Party
 from kontier.domain.problems import InputError
 from kontier.domain.stored import LineFilter, LineState, StoredLine
+from kontier.domain.typed_invoices import PaidBy, TypedFacts, TypedKind
 from kontier.i18n.localizer import active_localizer, pgettext
 from kontier.i18n.localizer import gettext as _
 
@@ -129,6 +130,26 @@ def enter(
     vat_rate: Annotated[str, typer.Option(help="The lines' VAT rate in percent.")] = "",
     area: Annotated[str, typer.Option(help="The booking area.")] = "",
     currency: Annotated[str, typer.Option(help="The currency, such as EUR.")] = "",
+    vat_id: Annotated[str, typer.Option(help="The supplier's VAT number.")] = "",
+    country: Annotated[str, typer.Option(help="The supplier's country, such as IE.")] = "",
+    iban: Annotated[str, typer.Option(help="The account to pay to.")] = "",
+    reverse_charge: Annotated[
+        bool, typer.Option("--reverse-charge", help="The invoice says that the buyer owes the VAT.")
+    ] = False,
+    paid_by: Annotated[
+        PaidBy | None, typer.Option(case_sensitive=False, help="How a receipt was paid on the spot.")
+    ] = None,
+    kind: Annotated[
+        TypedKind, typer.Option(case_sensitive=False, help="What the document is.")
+    ] = TypedKind.INVOICE,
+    refers_to: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NUMBER", help="An invoice that it corrects or settles. Repeatable."),
+    ] = None,
+    gross: Annotated[str, typer.Option(help="The printed total with VAT.")] = "",
+    prepaid: Annotated[str, typer.Option(help="The gross amount that was paid or invoiced earlier.")] = "",
+    period_start: Annotated[datetime.date | None, date_option("The first day of the service.")] = None,
+    period_end: Annotated[datetime.date | None, date_option("The last day of the service.")] = None,
     scan: Annotated[str | None, typer.Option(help="A PDF or scan to keep with it.")] = None,
     file_id: Annotated[int | None, typer.Option("--waiting", help="Or a file from `lines waiting`.")] = None,
     user: UserOption = "",
@@ -138,13 +159,20 @@ def enter(
     """Type in an invoice that came on paper or as a plain PDF. Give a credit note negative amounts."""
     if scan and file_id:
         raise typer.BadParameter(_("Give either --scan or --waiting."))
-    rate = typed_options.parse_amount(vat_rate.rstrip("% ")) if vat_rate else None
+    rate, total, paid = (
+        typed_options.parse_amount(text) if text else None for text in (vat_rate.rstrip("% "), gross, prepaid)
+    )
     lines = tuple(
         InvoiceLine(text.strip(), typed_options.parse_amount(amount), area.strip(), vat_rate=rate)
         for text, _equals, amount in (item.rpartition("=") for item in items)
     )
     credit_note = sum(line.amount or 0 for line in lines) < 0
-    invoice = Invoice(number.strip(), date, Party(supplier.strip()), lines, currency.upper(), credit_note)
+    seller = Party(supplier.strip(), vat_id, iban=iban, country=country)
+    total = -abs(total) if total and credit_note else total
+    facts = TypedFacts(kind, paid_by, refers_to or (), paid, period_start, period_end, reverse_charge)
+    invoice = facts.added_to(
+        Invoice(number.strip(), date, seller, lines, currency.upper(), credit_note, gross=total)
+    )
     with Books(location) as books:
         print_rows(
             books.lines.enter(invoice, scan or file_id, user=user).lines, output_format, STORED_LINE_COLUMNS

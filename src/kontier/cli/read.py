@@ -84,5 +84,5 @@ def _warnings(contents: Contents) -> Iterator[object]:
         yield contents.problem
     elif not contents.invoices and contents.role:
         yield _("{file}: Not an invoice file, but {role}.", file=contents.file, role=contents.role)
-    elif not contents.invoices:
+    elif not (contents.invoices or contents.delivery):
         yield _("{file}: Not an invoice.", file=contents.file)

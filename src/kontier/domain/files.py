@@ -1,5 +1,6 @@
 """Files to import: their bytes, the options for reading them, and what they held."""
 
+import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -111,12 +112,22 @@ class TableReport:
 
 
 @dataclass(frozen=True, slots=True)
+class Delivery:
+    """The day on which an Italian e-invoice was received, with its file's name and SHA-256 digest."""
+
+    received: datetime.date
+    file: str
+    digest: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Contents:
     """What one file held.
 
     A file that could not be read has a `problem`, and a table's `report` as far as it got. One that is
     readable but holds nothing for the books, such as a delivery receipt, has neither `problem` nor `role`.
-    `accounts` of a history or journal only name the accounts that it uses.
+    `accounts` of a history or journal only name the accounts that it uses. The metadata file of an
+    Italian e-invoice has only a `delivery`.
     """
 
     file: str
@@ -130,3 +141,4 @@ class Contents:
     report: TableReport | None = None
     warnings: tuple[Problem, ...] = ()
     problem: Problem | None = None
+    delivery: Delivery | None = None

@@ -1,14 +1,25 @@
 """The use case of importing: adding files to the books, listing imports, and undoing them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 
 from sqlalchemy import Connection
 
 from kontier.books.importing.batch import ImportBatch, IncomingFile, link_journal, remembered_layouts
+from kontier.books.importing.deliveries import store_deliveries, without_invoice
 from kontier.domain.choices import one_of
-from kontier.domain.files import Contents, DateOrder, DecimalMark, FileRole, ReadOptions, Source, TableOptions
+from kontier.domain.files import (
+    Contents,
+    DateOrder,
+    DecimalMark,
+    Delivery,
+    FileRole,
+    ReadOptions,
+    Source,
+    TableOptions,
+)
 from kontier.domain.imports import FileOutcome, FileReport, Import, ImportedFile, ImportReport, Undone
 from kontier.domain.problems import ConflictError, NotFoundError
 from kontier.domain.progress import Progress, silent
@@ -65,17 +76,23 @@ class Imports:
         run = _ImportRun(options, keep_scans, user, progress)
         with ExitStack() as stack:
             dry_run_connection = stack.enter_context(self._store.writing(create=True)) if dry_run else None
-            for incoming_files in _batches(read_all(files, options, progress)):
-                if not any(incoming.needs_books for incoming in incoming_files):
-                    run.reports += map(_report_skipped, incoming_files)
-                    continue
-                with (
-                    nullcontext(dry_run_connection)
-                    if dry_run_connection
-                    else self._store.writing(create=True) as connection
-                ):
-                    if not run.store(connection, incoming_files) and not dry_run_connection:
+
+            def write(step: Callable[[Connection], bool]) -> None:
+                if dry_run_connection:
+                    step(dry_run_connection)
+                    return
+                with self._store.writing(create=True) as connection:
+                    if not step(connection):
                         connection.rollback()
+
+            for incoming_files in _batches(read_all(files, options, progress)):
+                run.note_metadata(incoming_files)
+                if any(incoming.needs_books for incoming in incoming_files):
+                    write(partial(run.store, incoming_files=incoming_files))
+                else:
+                    run.reports += map(_report_skipped, incoming_files)
+            if run.metadata and (dry_run or self._store.exists()):
+                write(run.store_metadata)
             if dry_run_connection:
                 dry_run_connection.rollback()
                 return ImportReport(
@@ -132,6 +149,21 @@ class _ImportRun:
         self._options, self._keep_scans, self._user, self._progress = options, keep_scans, user, progress
         self.import_id = 0
         self.reports: list[FileReport] = []
+        self.metadata: dict[int, tuple[str, Delivery]] = {}  # by the index of each file's report
+
+    def note_metadata(self, incoming_files: Sequence[IncomingFile]) -> None:
+        """Keep the next batch's metadata files for the end, when all their invoices are stored."""
+        for index, incoming in enumerate(incoming_files, len(self.reports)):
+            if incoming.contents.delivery:
+                self.metadata[index] = incoming.source.name, incoming.contents.delivery
+
+    def store_metadata(self, connection: Connection) -> bool:
+        """Give invoices their days of receipt, and return whether any gained one."""
+        import_id = self.import_id or imports.add_import(connection, self._user)
+        reports = store_deliveries(connection, import_id, list(self.metadata.values()), self.reports)
+        for index, report in zip(self.metadata, reports, strict=True):
+            self.reports[index] = report
+        return self._note_stored(import_id, reports)
 
     def store(self, connection: Connection, incoming_files: Sequence[IncomingFile]) -> bool:
         """Store a batch, and return whether any of its files was recorded."""
@@ -143,6 +175,9 @@ class _ImportRun:
             for incoming in incoming_files
         ]
         self.reports += reports
+        return self._note_stored(import_id, reports)
+
+    def _note_stored(self, import_id: int, reports: Sequence[FileReport]) -> bool:
         stored = any(report.file_id for report in reports)
         if stored:
             self.import_id = import_id
@@ -162,6 +197,8 @@ def _batches(files: Iterable[tuple[Source, Contents]]) -> Iterator[Sequence[Inco
 
 
 def _report_skipped(incoming: IncomingFile) -> FileReport:
+    if incoming.contents.delivery:
+        return without_invoice(incoming.source.name)
     return incoming.report(
         FileOutcome.UNREADABLE if incoming.contents.problem else FileOutcome.NOT_AN_INVOICE
     )

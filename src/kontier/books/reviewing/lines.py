@@ -10,13 +10,12 @@ from kontier.books.reviewing.decisions import get_line
 from kontier.domain.files import Source
 from kontier.domain.imports import ImportedFile
 from kontier.domain.invoices import Invoice
-from kontier.domain.money import is_amount
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.progress import silent
+from kontier.domain.readable import ReadableInvoice
 from kontier.domain.stored import InvoiceSource, LineFilter, LineState, Page, StoredInvoice, StoredLine
 from kontier.formats.reading import SCAN_FORMATS, read_all
 from kontier.formats.sources import Given
-from kontier.i18n.messages import Message
 from kontier.store import imports, invoices, line_search, lines
 from kontier.store.database import Store
 
@@ -71,6 +70,26 @@ class Lines:
                 return source
         raise NotFoundError("line.no_original")
 
+    def readable(self, file_id: int) -> Sequence[ReadableInvoice]:
+        """The invoices in an original as it prints them, with addresses and attachments. A scan has none."""
+        from kontier.books.reviewing import originals
+
+        original = self.original(file_id)
+        with self._store.reading() as connection:
+            return originals.readable(connection, file_id, original)
+
+    def xml(self, file_id: int) -> Source:
+        """An e-invoice's XML without the signature or the PDF around it."""
+        from kontier.books.reviewing import originals
+
+        return originals.bare_xml(self.original(file_id))
+
+    def attachment(self, file_id: int, number: int) -> Source:
+        """A file that an e-invoice embeds, by the number that `readable` gives it."""
+        from kontier.books.reviewing import originals
+
+        return originals.attachment(self.original(file_id), number)
+
     def waiting(self, offset: int = 0, limit: int | None = 100) -> Page[ImportedFile]:
         """The PDFs and scans whose invoices nobody has typed in yet."""
         with self._store.reading() as connection:
@@ -81,9 +100,12 @@ class Lines:
     ) -> StoredInvoice:
         """Store a typed invoice as open lines, with its PDF or scan: a file, or the id of a waiting one.
 
-        It counts as an import, and is undone like one.
+        It is posted like an e-invoice, by its `details` and its supplier's VAT number and country. It counts
+        as an import, and is undone like one.
         """
-        _check_typed_invoice(invoice)
+        from kontier.books.reviewing.typed_invoices import prepared
+
+        invoice = prepared(invoice)
         scan = None if original is None or isinstance(original, int) else _read_scan(original)
         with self._store.writing(create=True) as connection:
             if isinstance(original, int):
@@ -104,23 +126,6 @@ class Lines:
             writer.master.merge_nameless_creditors()
             link_journal(connection)
             return invoices.by_ids(connection, [invoice_id])[0]
-
-
-def _check_typed_invoice(invoice: Invoice) -> None:
-    if not invoice.lines:
-        raise InputError("line.invoice_without_lines")
-    if invoice.gross is not None and not is_amount(invoice.gross):
-        raise InputError("line.gross_not_a_number")
-    for position, line in enumerate(invoice.lines, 1):
-        location = Message("line.position", position=position)
-        if line.amount is None or not all(
-            is_amount(number) for number in (line.amount, line.vat_rate) if number is not None
-        ):
-            raise InputError("line.amount_not_a_number", location=location)
-        if not (invoice.supplier.name.strip() or line.description.strip()):
-            raise InputError("line.no_supplier_or_description", location=location)
-        if line.account:
-            raise InputError("line.typed_with_account", location=location)
 
 
 def _read_scan(given: Given) -> tuple[Source, str]:

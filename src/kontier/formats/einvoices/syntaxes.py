@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from kontier.domain.files import Contents, FileRole
 from kontier.domain.problems import InputError
-from kontier.formats.einvoices import cii, fatturapa, ubl
+from kontier.formats.einvoices import cii, fatturapa, sdi_metadata, ubl
 from kontier.formats.einvoices.printed import PrintedInvoice, finalise
 from kontier.formats.einvoices.xml import Element, local_name, parse
 
@@ -26,11 +26,9 @@ _SDI_MESSAGE_WORDS = ("metadati", "notifica", "ricevuta", "attestazione", "scart
 
 def read_xml(name: str, content: bytes) -> Contents:
     """The invoices of an XML document. One of another kind, such as a delivery receipt, has none."""
-    root = parse(content)
-    if local_name(root) == _PEPPOL_ENVELOPE and len(root):
-        root = root[-1]
+    root = invoice_root(content)
     if not (syntax := _syntax(root)):
-        return Contents(name, "xml")
+        return Contents(name, "xml", delivery=sdi_metadata.delivery(name, root))
     format_name, read = syntax
     invoices, warnings = [], []
     for printed in read(root):
@@ -41,6 +39,18 @@ def read_xml(name: str, content: bytes) -> Contents:
         invoices.append(invoice)
         warnings += [warning.at(name) for warning in invoice_warnings]
     return Contents(name, format_name, FileRole.INVOICES, tuple(invoices), warnings=tuple(warnings))
+
+
+def invoice_root(content: bytes) -> Element:
+    """The root element, or the document inside a Peppol envelope."""
+    root = parse(content)
+    return root[-1] if local_name(root) == _PEPPOL_ENVELOPE and len(root) else root
+
+
+def printed_invoices(root: Element) -> list[PrintedInvoice]:
+    """The invoices of a document as it prints them."""
+    syntax = _syntax(root)
+    return syntax[1](root) if syntax else []
 
 
 def _syntax(root: Element) -> _Syntax | None:

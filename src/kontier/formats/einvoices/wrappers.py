@@ -50,13 +50,22 @@ def read_wrapped(source: Source, wrapper: Wrapper) -> Contents:
     """The invoices inside. A PDF or an image that gives none keeps that as its `format`."""
     try:
         limits.check_size(len(source.content), limits.INVOICE_BYTES)
-        return _unwrap(source.name, source.content, wrapper, depth=0)
+        return _unwrap(source.name, source.content, wrapper, depth=0)[0]
     except InputError as error:
         return Contents(source.name, wrapper.value, problem=error.problem.at(source.name))
 
 
-def _unwrap(name: str, content: bytes, wrapper: Wrapper | None, depth: int) -> Contents:
-    """Decode and unsign the content until XML or a PDF appears, and read that."""
+def invoice_xml(source: Source) -> bytes:
+    """The bare XML of an e-invoice, or no bytes for any other file."""
+    try:
+        contents, xml = _unwrap(source.name, source.content, recognise(source.content), depth=0)
+    except InputError:
+        return b""
+    return xml if contents.invoices else b""
+
+
+def _unwrap(name: str, content: bytes, wrapper: Wrapper | None, depth: int) -> tuple[Contents, bytes]:
+    """Decode and unsign the content until XML or a PDF appears, and give what it holds with its XML."""
     if depth > limits.WRAPPER_DEPTH:
         raise InputError("limit.wrapper_depth", limit=limits.WRAPPER_DEPTH)
     match wrapper:
@@ -69,7 +78,7 @@ def _unwrap(name: str, content: bytes, wrapper: Wrapper | None, depth: int) -> C
         case Wrapper.IMAGE:
             raise InputError("einvoice.image_without_data")
         case Wrapper.BASE64:
-            inner = _decode_base64(content)
+            inner = decode_base64(content)
         case Wrapper.SIGNATURE:
             from kontier.formats.einvoices.signatures import signed_content
 
@@ -79,30 +88,31 @@ def _unwrap(name: str, content: bytes, wrapper: Wrapper | None, depth: int) -> C
     return _unwrap(name, inner, recognise(inner), depth + 1)
 
 
-def _read_padded_xml(name: str, content: bytes) -> Contents:
+def _read_padded_xml(name: str, content: bytes) -> tuple[Contents, bytes]:
     from kontier.formats.einvoices.syntaxes import read_xml
 
     if match := _EIGHT_BIT_START.match(content):  # mail programs and editors add padding, and XML allows none
         content = content[match.end() - 1 :].rstrip(b"\0\x1a \t\r\n")
-    return read_xml(name, content)
+    return read_xml(name, content), content
 
 
-def _read_pdf(name: str, content: bytes) -> Contents:
+def _read_pdf(name: str, content: bytes) -> tuple[Contents, bytes]:
     from kontier.formats.einvoices.pdf import embedded_xml, no_invoice_data
 
     for xml, is_the_invoice in embedded_xml(content):
         try:
-            contents = _read_padded_xml(name, xml)
+            contents, bare_xml = _read_padded_xml(name, xml)
         except InputError:
             if is_the_invoice:
                 raise
             continue
         if contents.invoices:
-            return replace(contents, format=f"{contents.format} in pdf")
+            return replace(contents, format=f"{contents.format} in pdf"), bare_xml
     raise no_invoice_data()
 
 
-def _decode_base64(content: bytes) -> bytes:
+def decode_base64(content: bytes) -> bytes:
+    """The bytes that base64 text stands for, with or without PEM's lines around it."""
     try:
         return binascii.a2b_base64(_ARMOUR.sub(b"", content) + b"==")  # some producers leave the padding off
     except binascii.Error:

@@ -11,6 +11,7 @@ from kontier.domain.files import DateOrder, DecimalMark, FileRole, TableOptions
 from kontier.domain.imports import Import, ImportedFile, ImportReport, Undone
 from kontier.domain.invoices import Invoice, InvoiceLine, Party
 from kontier.domain.stored import Page, StoredInvoice
+from kontier.domain.typed_invoices import PaidBy, TypedFacts, TypedKind
 from kontier.web.api.jobs import JOB_STARTED_RESPONSE, CurrentRunner
 from kontier.web.api.values import (
     MAX_LINES,
@@ -65,6 +66,7 @@ class SupplierBody(RequestBody):
     tax_code: ShortText = ""
     iban: ShortText = ""
     creditor: ShortText = ""
+    country: Annotated[str, Field(pattern="^([A-Za-z]{2})?$")] = ""
 
 
 class LineBody(RequestBody):
@@ -80,7 +82,11 @@ class LineBody(RequestBody):
 
 
 class InvoiceBody(RequestBody):
-    """An invoice that comes as data and not as a file."""
+    """An invoice that comes as data and not as a file.
+
+    `payment_method` is for a receipt that was paid on the spot. `refers_to` holds the numbers of the invoices
+    that it corrects or settles, and `prepaid` is gross. `reverse_charge` applies to the lines without VAT.
+    """
 
     number: ShortText
     date: datetime.date
@@ -89,6 +95,13 @@ class InvoiceBody(RequestBody):
     currency: Annotated[str, Field(pattern="^([A-Z]{3})?$")] = ""
     gross: Amount | None = None
     due_date: datetime.date | None = None
+    kind: TypedKind = TypedKind.INVOICE
+    payment_method: PaidBy | None = None
+    refers_to: Annotated[list[ShortText], Field(max_length=MAX_LINES, default_factory=list)]
+    prepaid: Amount | None = None
+    period_start: datetime.date | None = None
+    period_end: datetime.date | None = None
+    reverse_charge: bool = False
 
 
 @router.post("/imports", response_model=ImportReport, responses=JOB_STARTED_RESPONSE)
@@ -148,6 +161,10 @@ def undo_import(
 def add_invoice(books: CurrentBooks, user: UserName, body: InvoiceBody) -> StoredInvoice:
     """Store one invoice as open lines. Sending it again is a conflict, so a retry never doubles it."""
     lines = tuple(InvoiceLine(**dict(line)) for line in body.lines)
-    header_fields = body.model_dump(exclude={"supplier", "lines"})
+    header_fields = body.model_dump(include={"number", "date", "currency", "gross", "due_date"})
     invoice = Invoice(supplier=Party(**dict(body.supplier)), lines=lines, **header_fields)
-    return books.lines.enter(invoice, user=user)
+    period = body.period_start, body.period_end
+    facts = TypedFacts(
+        body.kind, body.payment_method, body.refers_to, body.prepaid, *period, body.reverse_charge
+    )
+    return books.lines.enter(facts.added_to(invoice), user=user)

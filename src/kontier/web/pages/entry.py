@@ -12,9 +12,10 @@ from kontier.domain.invoices import Invoice, InvoiceLine, Party
 from kontier.domain.lines import Line
 from kontier.domain.money import cents
 from kontier.domain.problems import InputError
+from kontier.domain.typed_invoices import PaidBy, TypedFacts, TypedKind
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, FormFields, UserName
 from kontier.web.downloads import inline_media_type
-from kontier.web.pages.form_values import read_rows
+from kontier.web.pages.form_values import read_option, read_rows
 from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, redirect, render
@@ -31,7 +32,9 @@ class _TypedLine(NamedTuple):
 
 
 @router.get("")
-def show_form(request: Request, books: CurrentBooks, file: QueryNumber = 0, blank: bool = False) -> Response:
+def show_form(
+    request: Request, books: CurrentBooks, local: CurrentLocalizer, file: QueryNumber = 0, blank: bool = False
+) -> Response:
     """Show the form beside this scan, or else beside the first waiting one. `blank` shows no scan."""
     waiting = books.lines.waiting(limit=PAGE_SIZE)
     file = file or (waiting.items[0].id if waiting.items and not blank else 0)
@@ -45,6 +48,7 @@ def show_form(request: Request, books: CurrentBooks, file: QueryNumber = 0, blan
         file=file,
         kept=next((scan for scan in waiting.items if scan.id == file), None),
         name=name,
+        kinds=[(kind, local.term(kind.document_kind)) for kind in TypedKind],
         media=scan and inline_media_type(scan),
     )
 
@@ -102,7 +106,8 @@ def save_invoice(
     for number in filter(None, (row.account for row in rows)):
         if books.accounts.get(number).closed:
             raise InputError("form.account_closed", account=number)
-    stored = books.lines.enter(_read_invoice(fields, rows, local), file or None, user=user)
+    invoice = _read_facts(fields, local).added_to(_read_invoice(fields, rows, local))
+    stored = books.lines.enter(invoice, file or None, user=user)
     for row, stored_line in zip(rows, stored.lines, strict=True):
         if row.account:
             books.review.decide(stored_line.line.id, row.account, user=user)
@@ -124,12 +129,31 @@ def _read_invoice(fields: FormFields, rows: Sequence[_TypedLine], local: PageLoc
     return Invoice(
         fields.get("number", "").strip(),
         local.read_date(fields.get("date", "")),
-        Party(fields.get("supplier", "").strip()),
+        _read_supplier(fields),
         lines,
         fields.get("currency", "").strip().upper(),
         credit_note,
         due_date=local.read_date(fields.get("due_date", "")),
         gross=-abs(gross) if gross and credit_note else gross,
+    )
+
+
+def _read_supplier(fields: FormFields) -> Party:
+    name, vat_id, iban, country = (
+        fields.get(key, "").strip() for key in ("supplier", "vat_id", "iban", "country")
+    )
+    return Party(name, vat_id, iban=iban, country=country)
+
+
+def _read_facts(fields: FormFields, local: PageLocalizer) -> TypedFacts:
+    return TypedFacts(
+        read_option(fields.get("kind"), TypedKind) or TypedKind.INVOICE,
+        read_option(fields.get("paid_by"), PaidBy),
+        fields.get("refers_to", "").split(","),
+        local.read_amount(fields.get("prepaid", "")),
+        local.read_date(fields.get("period_start", "")),
+        local.read_date(fields.get("period_end", "")),
+        "reverse_charge" in fields,
     )
 
 

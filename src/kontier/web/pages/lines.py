@@ -9,7 +9,6 @@ from kontier.domain.lines import Line
 from kontier.domain.stored import Page
 from kontier.domain.suggestions import Condition, Path
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, FormFields, UserName
-from kontier.web.downloads import show_or_download
 from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.parameters import CurrentLineFilter, PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, redirect, render
@@ -70,12 +69,6 @@ def list_rule_postings(
         if both.items
         else "",
     )
-
-
-@router.get("/files/{file_id}")
-def show_original(books: CurrentBooks, file_id: PathId) -> Response:
-    """Show an e-invoice, PDF or scan as it was imported."""
-    return show_or_download(books.lines.original(file_id))
 
 
 @router.get("/trail")

@@ -10,7 +10,8 @@ function numberRows() {
 
 function focusNextField(field) {
   const stops = [...form.querySelectorAll('input:not([type="hidden"], [type="checkbox"]), .primary')];
-  stops[stops.indexOf(field) + 1].focus();
+  const follows = (stop) => field.compareDocumentPosition(stop) & Node.DOCUMENT_POSITION_FOLLOWING;
+  stops.find((stop) => follows(stop) && !stop.closest("details:not([open])")).focus();
 }
 
 on("click", ".offered [data-account]", (button) => {
