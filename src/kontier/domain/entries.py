@@ -102,7 +102,10 @@ class TaxedAmount:
 
 @dataclass(frozen=True, slots=True)
 class EntryRow:
-    """One account's side of an entry. `account` is "" where the books know none for the role."""
+    """One account's side of an entry. `account` is "" where the books know none for the role.
+
+    A cost row has the `tax_key` that the ledger gets for it, where the chart has keys.
+    """
 
     account: str
     role: RowRole
@@ -111,6 +114,7 @@ class EntryRow:
     treatment: TaxTreatment | None = None
     cost_centre: str = ""
     second_cost_centre: str = ""
+    tax_key: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,7 +61,7 @@ def _agree(complement: Invoice, document: Document) -> bool:
         return True  # the complement gives the exchange rate
     untaxed = [line for line in invoice.lines if not line.vat_rate]
     charged = [line for line in untaxed if line.details.vat_category.startswith(("N6", "AE"))] or untaxed
-    return _same_net(complement, sum((line.amount or 0 for line in charged), Decimal(0)))
+    return _same_net(complement, sum((line.amount or Decimal(0) for line in charged), Decimal(0)))
 
 
 def _same_net(complement: Invoice, net: Decimal) -> bool:

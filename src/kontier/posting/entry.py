@@ -127,7 +127,7 @@ def _balanced(
 ) -> Entry:
     invoice, details = document.invoice, document.invoice.details
     postings = postings_of(items, vat_from_gross=client.ledger is not None)
-    rows = cost_and_vat_rows(postings, chart, split_payment=details.split_payment)
+    rows = cost_and_vat_rows(postings, chart, invoice.date, split_payment=details.split_payment)
     own_withholding = cents(details.withholding / (rate or 1)) * (-1 if related.turns_sign else 1)
     if withheld := own_withholding + related.reversed_withholding:
         rows.append(EntryRow(chart.account_for(AccountPurpose.WITHHOLDING), RowRole.WITHHOLDING, -withheld))

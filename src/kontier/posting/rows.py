@@ -1,5 +1,6 @@
 """Summing items into postings, and postings into the rows of a balanced entry."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -40,7 +41,7 @@ def postings_of(items: Iterable[TaxedAmount], *, vat_from_gross: bool) -> list[T
 
 
 def cost_and_vat_rows(
-    postings: Sequence[TaxedAmount], chart: Chart, *, split_payment: bool
+    postings: Sequence[TaxedAmount], chart: Chart, day: datetime.date | None, *, split_payment: bool
 ) -> list[EntryRow]:
     """One row per account, treatment and cost centre, and then one per VAT account and rate."""
     sums: dict[EntryRow, Decimal] = defaultdict(Decimal)
@@ -48,7 +49,13 @@ def cost_and_vat_rows(
         allocation = posting.allocation
         centres = allocation.cost_centre, allocation.second_cost_centre
         row = EntryRow(
-            allocation.account, RowRole.COST, _ZERO, posting.description, allocation.treatment, *centres
+            allocation.account,
+            RowRole.COST,
+            _ZERO,
+            posting.description,
+            allocation.treatment,
+            *centres,
+            ledger_key(allocation, chart, day),
         )
         sums[row] += posting.cost
     for posting in postings:
@@ -62,6 +69,13 @@ def cost_and_vat_rows(
                 if amount:
                     sums[EntryRow(chart.account_for(purpose, treatment), role, _ZERO, "", shown)] += amount
     return [replace(row, amount=amount) for row, amount in sums.items() if amount]
+
+
+def ledger_key(allocation: Allocation, chart: Chart, day: datetime.date | None) -> str | None:
+    """The tax key that the ledger gets for a posting: "" if it needs none, and None if there is none."""
+    if allocation.tax_key or not (allocation.treatment and chart.has_tax_keys):
+        return allocation.tax_key or None
+    return chart.key_for(allocation.treatment, allocation.account, day)
 
 
 def _summed(items: Sequence[TaxedAmount]) -> TaxedAmount:

@@ -62,11 +62,11 @@ class LineChange(NamedTuple):
 
 
 class RecordedChange(NamedTuple):
-    """What a past step did to one line: the account and creditor that it set, and the state before."""
+    """What a past step did to one line: the accounts and creditor that it set, and the state before."""
 
     line_id: int
     action: str
-    account: str
+    accounts: frozenset[str]
     creditor: str
     before: PreviousLineState | None
 
@@ -107,12 +107,14 @@ def record(connection: Connection, changes: Sequence[LineChange], user: str, und
 
 
 def entries(
-    connection: Connection, line_id: int, user: str, offset: int, limit: int | None
+    connection: Connection, line_id: int, user: str, offset: int, limit: int | None, invoice_id: int = 0
 ) -> Page[TrailEntry]:
-    """The trail, or one line's or one person's part of it, newest first."""
+    """The trail, or one line's, invoice's or person's part of it, newest first."""
     query = select(trail).order_by(trail.c.id.desc())
     query = query.where(trail.c.line_id == line_id) if line_id else query
     query = query.where(trail.c.user == user) if user else query
+    if invoice_id:
+        query = query.where(trail.c.line_id.in_(select(lines.c.id).where(lines.c.invoice_id == invoice_id)))
     rows, total = paged(connection, query, offset, limit)
     return Page(tuple(map(_entry_from_row, rows)), total, offset)
 
@@ -138,11 +140,22 @@ def last_step(connection: Connection, user: str) -> int | None:
 
 def changes_of_step(connection: Connection, step: int) -> list[RecordedChange]:
     """What a step did to each of its lines. Empty if the step is not in effect."""
-    query = select(*trail.c["line_id", "action", "account", "creditor", "before"]).order_by(trail.c.id)
+    query = select(*trail.c["line_id", "action", "account", "coding", "creditor", "before"]).order_by(
+        trail.c.id
+    )
     return [
         RecordedChange(
-            *row[:-1], msgspec.json.decode(row.before, type=PreviousLineState) if row.before else None
-        )  # type: ignore[call-arg]
+            row.line_id,
+            row.action,
+            frozenset(
+                {
+                    row.account,
+                    *(part.account for part in msgspec.json.decode(row.coding or "[]", type=Coding)),
+                }
+            ),
+            row.creditor,
+            msgspec.json.decode(row.before or "null", type=PreviousLineState | None),
+        )
         for row in connection.execute(query.where(trail.c.step == step, _IS_IN_EFFECT))
     ]
 

@@ -62,13 +62,29 @@ class Entries:
         with self._store.reading() as connection:
             return _posted(Poster(connection), invoice_id)
 
+    def by_ids(self, invoice_ids: Iterable[int]) -> builtins.list[PostedDocument]:
+        """These documents in this order, without those that no longer exist."""
+        with self._store.reading() as connection:
+            return Poster(connection).posted(invoice_ids)
+
     def settle(
-        self, invoice_id: int, code: str, answer: FlagAnswer | str | None = None, *, user: str = ""
+        self,
+        invoice_id: int,
+        code: str,
+        answer: FlagAnswer | str | None = None,
+        *,
+        subject: str | None = None,
+        user: str = "",
     ) -> PostedDocument:
-        """Settle a document's flag. `answer` is needed only where the flag offers several."""
+        """Settle a document's flag. `answer` is needed only where the flag offers several.
+
+        With the `subject` that the person saw, a flag that has changed meanwhile is not settled.
+        """
 
         def change(document: PostedDocument, _: Poster) -> Handling:
-            flags = [flag for flag in document.entry.flags if flag.code == code]
+            flags = [
+                flag for flag in document.entry.flags if flag.code == code and subject in (None, flag.subject)
+            ]
             if not flags:
                 raise ConflictError(
                     "document.no_such_flag", flag=code[:60], number=document.stored.invoice.number

@@ -174,9 +174,8 @@ def _refuse_changed(
             )
         line = current[record.line_id].line
         # A line that the step left open may have been inferred when its invoice was solved again.
-        inferred = not record.account and line.origin in (Origin.CERTAIN, Origin.LIKELY)
-        booked = {other.account for other in recorded if other.line_id == record.line_id}
-        expected = {*booked, *(current_account(account, chart) for account in booked)}
+        inferred = "" in record.accounts and line.origin in (Origin.CERTAIN, Origin.LIKELY)
+        expected = {*record.accounts, *(current_account(account, chart) for account in record.accounts)}
         if not (inferred or on_document or line.account in expected):
             raise ConflictError("review.changed_by_import", line=record.line_id)
 

@@ -221,11 +221,17 @@ class Review:
         return self._reconcile_after(taken)
 
     def trail(
-        self, *, line_id: int = 0, user: str = "", offset: int = 0, limit: int | None = 100
+        self,
+        *,
+        line_id: int = 0,
+        invoice_id: int = 0,
+        user: str = "",
+        offset: int = 0,
+        limit: int | None = 100,
     ) -> Page[TrailEntry]:
         """Who decided what and when, newest first."""
         with self._store.reading() as connection:
-            return trail.entries(connection, line_id, user, offset, limit)
+            return trail.entries(connection, line_id, user, offset, limit, invoice_id)
 
     def acceptance(self, period: Period | str = Period.MONTH) -> list[Acceptance]:
         """How often suggestions were accepted, period by period in local time."""
