@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from decimal import Decimal
 from typing import Annotated
 
 import typer
@@ -13,6 +12,7 @@ from kontier.cli.entry_views import show_document, show_documents
 from kontier.cli.listing import LimitOption, ListingGroup, OffsetOption, warn_if_truncated
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
 from kontier.cli.typed_options import UserOption
+from kontier.cli.typed_parts import parse_rate
 from kontier.domain.documents import PostedDocument
 from kontier.domain.entries import DocumentState
 from kontier.domain.flags import FlagAnswer
@@ -33,7 +33,6 @@ DocumentArgument = Annotated[
 ]
 
 _ID = re.compile(r"[0-9]{1,9}")
-_RATE = re.compile(r"[0-9]{1,12}([.,][0-9]{1,12})?")
 
 
 @entries.command("list")
@@ -155,7 +154,7 @@ def rate(
     output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Give a document in a foreign currency its exchange rate, such as 1.0842 or 1,0842."""
-    value = _parse_rate(text.strip()) if text.strip() else None
+    value = parse_rate(text) if text.strip() else None
     _run(
         location,
         document,
@@ -214,15 +213,6 @@ def _run(
 ) -> None:
     with Books(location) as books:
         show_document(action(books, _document_id(books, name)), output_format)
-
-
-def _parse_rate(text: str) -> Decimal:
-    """A rate has no thousands separator, so 1,084 is not ambiguous as an amount would be."""
-    if not _RATE.fullmatch(text):
-        raise typer.BadParameter(
-            _('"{text}" is no exchange rate. Write it like 1.0842 or 1,0842.', text=text)
-        )
-    return Decimal(text.replace(",", "."))
 
 
 def _document_id(books: Books, name: str) -> int:

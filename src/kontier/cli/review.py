@@ -5,13 +5,15 @@ from typing import Annotated
 import typer
 
 from kontier import Books
-from kontier.cli import lines, typed_options
+from kontier.cli import lines
+from kontier.cli.decision_views import describe_step, show_decision, show_preview, show_step
 from kontier.cli.listing import LimitOption, local_time, warn_if_truncated
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
-from kontier.cli.output import print_json_lines, print_line, print_rows
+from kontier.cli.output import print_rows
 from kontier.cli.typed_options import LineArgument, RevisionOption, UserOption
+from kontier.cli.typed_parts import parse_parts, with_typed_fields
 from kontier.domain.coding import Part
-from kontier.domain.review import Period, Step
+from kontier.domain.review import Period
 from kontier.domain.stored import LineFilter
 from kontier.domain.suggestions import Advice
 from kontier.i18n.localizer import active_localizer, ngettext, pgettext
@@ -24,8 +26,7 @@ OnceOption = Annotated[bool, typer.Option("--once", help="Book without teaching.
 SearchArgument = Annotated[
     str, typer.Argument(help="Only lines with these words in supplier, text or number.", show_default=False)
 ]
-
-_MAX_LINES_SHOWN = 20
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Only show the entry that this would give.")]
 
 
 @app.command()
@@ -36,30 +37,57 @@ def decide(
     ] = None,
     tax_key: Annotated[str | None, typer.Option(help="Instead of the suggested tax key.")] = None,
     cost_centre: Annotated[str | None, typer.Option(help="Instead of the suggested cost centre.")] = None,
+    second_cost_centre: Annotated[str | None, typer.Option(help="A second one, such as KOST2.")] = None,
+    treatment: Annotated[
+        str | None,
+        typer.Option(
+            help="How its VAT is treated: domestic:40%, reverse-charge:construction, eu-acquisition:7."
+        ),
+    ] = None,
+    text: Annotated[str | None, typer.Option(help="The booking text, instead of the line's own.")] = None,
+    accrue: Annotated[
+        str | None, typer.Option(metavar="START..END", help="Defer what falls in later fiscal years.")
+    ] = None,
     creditor: Annotated[str | None, typer.Option(help="The supplier's creditor number from now on.")] = None,
     once: OnceOption = False,
     whole_invoice: Annotated[
         bool, typer.Option("--whole-invoice", help="Book the invoice's other open lines alike.")
     ] = False,
+    dry_run: DryRunOption = False,
     revision: RevisionOption = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
     output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Accept or correct a line's account. The very next suggestion knows of it."""
+    if dry_run and (whole_invoice or creditor is not None):
+        raise typer.BadParameter(
+            _("--dry-run shows one line's decision, without --whole-invoice or --creditor.")
+        )
+    changes = with_typed_fields(
+        Part(),
+        tax_key=tax_key,
+        cost_centre=cost_centre,
+        second_cost_centre=second_cost_centre,
+        treatment=treatment,
+        booking_text=text,
+        accrual=accrue,
+    )
     with Books(location) as books:
+        if dry_run:
+            show_preview(books.review.preview(line_id, account, changes=changes), output_format)
+            return
         step = books.review.decide(
             line_id,
             account,
-            tax_key=tax_key,
-            cost_centre=cost_centre,
+            changes=changes,
             creditor=creditor,
             once=once,
             whole_invoice=whole_invoice,
             revision=revision,
             user=user,
         )
-    _show_step(step, output_format)
+        show_decision(books, step, output_format)
 
 
 @review.command()
@@ -103,7 +131,7 @@ def accept_sure(
 ) -> None:
     """Accept every sure open line that is not postponed, in one step."""
     with Books(location) as books:
-        _show_step(books.review.accept_sure(LineFilter(text=search), user=user), output_format)
+        show_step(books.review.accept_sure(LineFilter(text=search), user=user), output_format)
 
 
 @review.command()
@@ -114,17 +142,24 @@ def split(
         typer.Argument(help="ACCOUNT=AMOUNT, ACCOUNT=PERCENT%, or ACCOUNT alone for the rest: 4650=70% 4654"),
     ],
     once: OnceOption = False,
+    dry_run: DryRunOption = False,
     revision: RevisionOption = None,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
     output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
-    """Book one line to several accounts, in parts that add up to the cent."""
-    parsed_parts = list(map(_parse_part, parts))
+    """Book one line to several accounts, in parts that add up to the cent.
+
+    After a part may follow its own treatment=, tax-key=, cost-centre=, second-cost-centre=, text= or
+    accrue=, with values as for `decide`: 4210=60% cost-centre=100 4210 cost-centre=200
+    """
+    coding = parse_parts(parts)
     with Books(location) as books:
-        _show_step(
-            books.review.split(line_id, parsed_parts, once=once, revision=revision, user=user), output_format
-        )
+        if dry_run:
+            show_preview(books.review.preview(line_id, coding=coding), output_format)
+        else:
+            step = books.review.split(line_id, coding, once=once, revision=revision, user=user)
+            show_decision(books, step, output_format)
 
 
 @review.command()
@@ -136,7 +171,7 @@ def postpone(
 ) -> None:
     """Send an open line to the end of the queue."""
     with Books(location) as books:
-        _show_step(books.review.postpone(line_id, user=user), output_format)
+        show_step(books.review.postpone(line_id, user=user), output_format)
 
 
 @review.command()
@@ -149,7 +184,7 @@ def reopen(
 ) -> None:
     """Put a booked or postponed line back in the queue."""
     with Books(location) as books:
-        _show_step(books.review.reopen(line_id, revision=revision, user=user), output_format)
+        show_step(books.review.reopen(line_id, revision=revision, user=user), output_format)
 
 
 @review.command()
@@ -161,7 +196,7 @@ def undo(
 ) -> None:
     """Take a step back."""
     with Books(location) as books:
-        _show_step(books.review.undo(step, user=user), output_format)
+        show_step(books.review.undo(step, user=user), output_format)
 
 
 @review.command()
@@ -188,6 +223,7 @@ def trail(
             "amount": lambda entry: entry.amount,
             "account": lambda entry: entry.account,
             "suggested": lambda entry: entry.advice and _format_suggestions(entry.advice, 1),
+            "details": describe_step,
         },
         empty=_("Nothing has been decided."),
     )
@@ -225,37 +261,8 @@ app.add_typer(review, name="review")
 app.add_typer(lines.app, name="lines")
 
 
-def _parse_part(text: str) -> Part:
-    if "=" not in text:
-        return Part(text)
-    account, _equals, size = text.strip().rpartition("=")
-    if size.endswith("%"):
-        return Part(account, percent=typed_options.parse_amount(size[:-1]))
-    return Part(account, typed_options.parse_amount(size))
-
-
 def _format_suggestions(advice: Advice, count: int) -> str:
     return ", ".join(
         f"{suggestion.account} ({active_localizer().percent(suggestion.probability)})"
         for suggestion in advice.suggestions[:count]
     )
-
-
-def _show_step(step: Step, output_format: OutputFormat) -> None:
-    if output_format is OutputFormat.JSONL:
-        print_json_lines([step])
-    elif output_format is OutputFormat.CSV:
-        print_rows(step.lines, output_format, lines.STORED_LINE_COLUMNS)
-    else:
-        print_rows(step.lines[:_MAX_LINES_SHOWN], output_format, lines.STORED_LINE_COLUMNS)
-        if step.lines:
-            print_line(
-                ngettext(
-                    "Step {id:d} changed {count} line.",
-                    "Step {id:d} changed {count} lines.",
-                    len(step.lines),
-                    id=step.id,
-                )
-            )
-        else:
-            print_line(_("No open line is sure."))

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
 
+from kontier.domain.coding import Coding
 from kontier.domain.documents import PostedDocument
 from kontier.domain.entries import DocumentState, EntryRow, Release
 from kontier.domain.flags import Flag, FlagAnswer
+from kontier.domain.review import DecisionPreview
 from kontier.domain.tax import TaxTreatment
 
 
@@ -91,3 +93,17 @@ class EntrySummary:
             note=handling.note,
             question=handling.question,
         )
+
+
+@dataclass(frozen=True, slots=True)
+class PreviewSummary:
+    """The entry that a decision would give, the line's coding, and the treatments that its invoice allows."""
+
+    entry: EntrySummary
+    coding: Coding
+    treatments: tuple[TaxTreatment, ...]
+
+    @classmethod
+    def of(cls, preview: DecisionPreview) -> Self:
+        """Flatten a preview."""
+        return cls(EntrySummary.of(preview.document), preview.coding, preview.treatments)

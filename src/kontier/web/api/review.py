@@ -1,22 +1,16 @@
 """Routes for the queue of open lines, decisions on them, and their trail."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from fastapi import APIRouter, Query
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from kontier.domain.coding import Part
+from kontier.domain.entry_summary import PreviewSummary
 from kontier.domain.review import QueuedLine, Step, TrailEntry
 from kontier.domain.stored import Page
-from kontier.web.api.values import (
-    Amount,
-    LineFilterQuery,
-    Paging,
-    PathId,
-    RequestBody,
-    ShortText,
-    WholeNumber,
-)
+from kontier.web.api.parts import GivenChanges, GivenPart
+from kontier.web.api.values import LineFilterQuery, Paging, PathId, RequestBody, ShortText, WholeNumber
 from kontier.web.dependencies import CurrentBooks, UserName
 
 router = APIRouter()
@@ -29,13 +23,25 @@ class RevisionBody(RequestBody):
     """The line's `revision` as it was read. If the line has changed since, the answer is 409."""
 
 
-class DecisionBody(RevisionBody):
-    """An account for a line."""
+class CodingBody(RequestBody):
+    """How to book a line: on an account, in parts, or with neither as first suggested."""
 
     account: ShortText | None = None
-    """Without one, the first suggestion is accepted."""
+    parts: Annotated[list[GivenPart], Field(min_length=1, max_length=100)] | None = None
+    changes: GivenChanges = Field(default_factory=Part)
+
+    @model_validator(mode="after")
+    def _refuse_both(self) -> Self:
+        if self.account is not None and self.parts is not None:
+            raise ValueError("give either an account or parts")
+        return self
+
+
+class DecisionBody(CodingBody, RevisionBody):
+    """A line's coding to store."""
+
     tax_key: ShortText | None = None
-    """Without one, the line's own is kept, or else the one suggested with the account is taken."""
+    """Without one, the line's own is kept, or else its invoice and the history decide."""
     cost_centre: ShortText | None = None
     creditor: ShortText | None = None
     """The supplier's creditor number from now on."""
@@ -45,20 +51,10 @@ class DecisionBody(RevisionBody):
     """Book the invoice's other open lines alike."""
 
 
-class PartBody(RequestBody):
-    """An amount, a percentage, or with neither, the rest. Without an account, the part stays open."""
-
-    account: ShortText = ""
-    amount: Amount | None = None
-    percent: Amount | None = None
-    tax_key: ShortText | None = None
-    cost_centre: ShortText | None = None
-
-
 class SplitBody(RevisionBody):
     """Parts that add up to the line exactly."""
 
-    parts: Annotated[list[PartBody], Field(min_length=2, max_length=100)]
+    parts: Annotated[list[GivenPart], Field(min_length=2, max_length=100)]
     once: bool = False
 
 
@@ -77,14 +73,22 @@ def accept_sure(books: CurrentBooks, user: UserName, line_filter: LineFilterQuer
 @router.post("/lines/{line_id}/decision")
 def decide(books: CurrentBooks, user: UserName, line_id: PathId, decision: DecisionBody) -> Step:
     """Book a line. The very next suggestion knows of it, on every server."""
-    return books.review.decide(line_id, **dict(decision), user=user)
+    options = {name: value for name, value in decision if name != "parts"}
+    return books.review.decide(line_id, **options, coding=decision.parts, user=user)
+
+
+@router.post("/lines/{line_id}/preview")
+def preview(books: CurrentBooks, line_id: PathId, body: CodingBody) -> PreviewSummary:
+    """The entry that a decision would give, with other open lines as first suggested. Stores nothing."""
+    return PreviewSummary.of(
+        books.review.preview(line_id, body.account, coding=body.parts, changes=body.changes)
+    )
 
 
 @router.post("/lines/{line_id}/split")
 def split(books: CurrentBooks, user: UserName, line_id: PathId, body: SplitBody) -> Step:
-    """Cut a line into parts. The line becomes the first."""
-    parts = [Part(**dict(part)) for part in body.parts]
-    return books.review.split(line_id, parts, once=body.once, revision=body.revision, user=user)
+    """Book a line in parts. It is listed under the largest."""
+    return books.review.split(line_id, body.parts, once=body.once, revision=body.revision, user=user)
 
 
 @router.post("/lines/{line_id}/postpone")
