@@ -1,5 +1,6 @@
 """Commands for suggesting and explaining."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -55,8 +56,9 @@ def suggest(
         with show_progress() as report_progress:
             file_lines = books.suggestions.read(files, table, report_progress) if files else None
             lines = file_lines.lines if file_lines else books.suggestions.open_lines()
+            invoices = file_lines.invoices if file_lines else {}
             advice = books.suggestions.for_lines(
-                lines, top, method=method, enrich=enrich, progress=report_progress
+                lines, top, method=method, enrich=enrich, invoices=invoices, progress=report_progress
             )
         show_advice(books, advice, output_format)
     for remark in (*file_lines.warnings, *file_lines.unreadable) if file_lines else ():
@@ -90,13 +92,20 @@ def explain(
     from kontier.cli.suggestion_views import show_explanation
 
     with Books(location) as books:
+        read = None if line_or_file.isdecimal() else books.suggestions.read(line_or_file)
         explained_line, siblings = (
-            (int(line_or_file), [])
-            if line_or_file.isdecimal()
-            else _find_line_in_file(books, line_or_file, invoice, line)
+            _find_line_in_file(read.complete(), line_or_file, invoice, line)
+            if read
+            else (int(line_or_file), [])
         )
         explanation = books.suggestions.explain(
-            explained_line, top, method=method, enrich=enrich, siblings=siblings, limit=postings or None
+            explained_line,
+            top,
+            method=method,
+            enrich=enrich,
+            siblings=siblings,
+            invoices=read.invoices if read else {},
+            limit=postings or None,
         )
     show_explanation(explanation, output_format)
 
@@ -119,10 +128,9 @@ def precision(
 
 
 def _find_line_in_file(
-    books: Books, file: str, invoice: str | None, position: int
+    lines: Sequence[Line], file: str, invoice: str | None, position: int
 ) -> tuple[Line, list[Line]]:
     """The line at a position of an invoice in a file, and the invoice's other lines."""
-    lines = books.suggestions.read(file).complete()
     first = next((line for line in lines if invoice in (None, line.invoice)), None)
     invoice_lines = [line for line in lines if first and line.invoice_id == first.invoice_id]
     if position > len(invoice_lines):

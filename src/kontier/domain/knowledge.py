@@ -111,7 +111,9 @@ class RuleFilter:
 class ExpertRule:
     """A person's rule. It fires on a line that meets every condition that is set.
 
-    Each of `topics` must stand in the description or the supplier's name. Ranges include both ends.
+    Each of `topics` must stand in the description or the supplier's name. Ranges include both ends, and
+    amounts are in the ledger's currency. `coding` gives more than an account: a treatment, a cost centre, or
+    a split in percentages. A part without an account is on `account`, which is stored as the largest part's.
     """
 
     account: str
@@ -128,10 +130,15 @@ class ExpertRule:
     created: datetime.date | None = None
     coding: Coding = ()
 
+    @property
+    def accounts(self) -> tuple[str, ...]:
+        """All accounts that it books to."""
+        return tuple(dict.fromkeys([self.account, *(part.account for part in self.coding)]))
+
 
 @dataclass(frozen=True, slots=True)
 class ListedRule:
-    """An expert rule, which is not `active` while its account is closed. `successor` could take over."""
+    """An expert rule, which is not `active` while one of its accounts is closed. `successor` could take over."""
 
     rule: ExpertRule
     account_name: str
@@ -188,7 +195,7 @@ class WeakAccount:
 
 @dataclass(frozen=True, slots=True)
 class RuleImport:
-    """The result of importing a table of expert rules. A `changed` rule got another account or note."""
+    """The result of importing a table of expert rules. A `changed` rule got another coding or note."""
 
     added: tuple[ExpertRule, ...]
     changed: int

@@ -1,13 +1,14 @@
 """Ranked accounts and the evidence behind them. Words are made from these in `kontier.wording`."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
 from typing import Literal
 
 from kontier.domain.coding import Coding
 from kontier.domain.lines import Line
+from kontier.domain.periods import ServicePeriod
 
 
 class Method(StrEnum):
@@ -169,6 +170,78 @@ class Unfamiliar:
     kind: Literal["unfamiliar"] = "unfamiliar"
 
 
+class SplitBasis(StrEnum):
+    """Whose purchases a split was learned from: the last like line's, the supplier's or the account's."""
+
+    DECISION = "decision"
+    SUPPLIER = "supplier"
+    ACCOUNT = "account"
+
+
+@dataclass(frozen=True, slots=True)
+class SplitEvidence:
+    """Of the latest `purchases` on the account, `matching` were split as the suggestion is."""
+
+    basis: SplitBasis
+    matching: int
+    purchases: int
+    kind: Literal["split"] = "split"
+
+
+@dataclass(frozen=True, slots=True)
+class OriginalEvidence:
+    """The document credits or corrects the invoice with this number, which is coded so."""
+
+    number: str
+    kind: Literal["original"] = "original"
+
+
+@dataclass(frozen=True, slots=True)
+class DepositEvidence:
+    """The document is a deposit invoice, and the client books advance payments on the account."""
+
+    kind: Literal["deposit"] = "deposit"
+
+
+@dataclass(frozen=True, slots=True)
+class AssetLimitEvidence:
+    """One piece costs `price` in the ledger's currency, where low-value assets may cost up to `limit`."""
+
+    price: Decimal
+    limit: Decimal
+    kind: Literal["asset_limit"] = "asset_limit"
+
+
+@dataclass(frozen=True, slots=True)
+class AccrualEvidence:
+    """The printed period reaches into a later fiscal year, by an amount that matters."""
+
+    period: ServicePeriod
+    kind: Literal["accrual"] = "accrual"
+
+
+@dataclass(frozen=True, slots=True)
+class UnusualAmount:
+    """The line is not sure, since it is many times the `largest` of the supplier's earlier `lines`."""
+
+    largest: Decimal
+    lines: int
+    kind: Literal["unusual_amount"] = "unusual_amount"
+
+
+@dataclass(frozen=True, slots=True)
+class FlaggedDocument:
+    """The line is not sure, since its document would have flags with these codes. Without any, it is excluded."""
+
+    codes: tuple[str, ...]
+    kind: Literal["flagged"] = "flagged"
+
+
+Remark = (
+    SuccessorEvidence | SplitEvidence | AssetLimitEvidence | AccrualEvidence | UnusualAmount | FlaggedDocument
+)
+"""The evidence that is told beside the strongest."""
+
 Evidence = (
     ExpertEvidence
     | DecisionEvidence
@@ -177,14 +250,19 @@ Evidence = (
     | CyclicEvidence
     | CaseEvidence
     | HandbookEvidence
-    | SuccessorEvidence
     | Influence
+    | OriginalEvidence
+    | DepositEvidence
+    | Remark
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """An account for a line, with its usual tax key and cost centre. The strongest evidence comes first."""
+    """An account for a line, with its tax key and cost centre. The strongest evidence comes first.
+
+    `coding` is empty where those say it all. Otherwise its largest part is on `account`.
+    """
 
     account: str
     name: str
@@ -229,6 +307,12 @@ class Advice:
         return cls(
             *identity, line.supplier, line.area, line.description, line.amount, sure, unfamiliar, suggestions
         )
+
+    def doubted(self, reason: Remark) -> "Advice":
+        """This advice, no longer sure for a reason that its first suggestion tells."""
+        first, *others = self.suggestions
+        told = replace(first, evidence=(*first.evidence, reason))
+        return replace(self, sure=False, suggestions=(told, *others))
 
 
 @dataclass(frozen=True, slots=True)

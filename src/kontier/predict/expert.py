@@ -1,8 +1,10 @@
 """Expert knowledge (Schulze and Dengel, section 3.3.3): which lines a person's rules fire on."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from decimal import Decimal
 from functools import cache, cached_property
+from operator import attrgetter
 from typing import Any
 
 from xxhash import xxh3_64_hexdigest
@@ -14,6 +16,10 @@ from kontier.graph.topics import contains, phrase
 
 _KEY_LENGTH = 10
 
+AmountOf = Callable[[Line], Decimal | None]
+"""Gives a line's amount in the ledger's currency, or None where that is unknown."""
+AS_PRINTED: AmountOf = attrgetter("amount")
+
 
 class ExpertRuleMatcher:
     """Finds the lines that an expert rule fires on, through indexes by supplier, area and word."""
@@ -23,7 +29,7 @@ class ExpertRuleMatcher:
         self._phrase = cache(phrase)
         self._by_topic: dict[str, set[int]] = {}
 
-    def rows(self, rule: ExpertRule) -> list[int]:
+    def rows(self, rule: ExpertRule, amount_of: AmountOf = AS_PRINTED) -> list[int]:
         """The rows of the lines that meet all of a rule's conditions, in order."""
         matches = [self._rows_with_topic(self._phrase(topic)) for topic in rule.topics]
         if rule.supplier:
@@ -32,7 +38,9 @@ class ExpertRuleMatcher:
             matches.append(self._areas.get(self._phrase(rule.area), set()))
         rows = sorted(set.intersection(*sorted(matches, key=len)) if matches else range(len(self.lines)))
         if rule.min_amount is not None or rule.max_amount is not None:
-            rows = [row for row in rows if _within(self.lines[row].amount, rule.min_amount, rule.max_amount)]
+            rows = [
+                row for row in rows if _within(amount_of(self.lines[row]), rule.min_amount, rule.max_amount)
+            ]
         if rule.valid_from or rule.valid_to:
             rows = [row for row in rows if _within(self.lines[row].date, rule.valid_from, rule.valid_to)]
         return rows
@@ -82,20 +90,22 @@ class ExpertRuleMatcher:
 
 
 def active_rules(knowledge: Knowledge) -> list[ExpertRule]:
-    """The expert rules whose account is open."""
+    """The expert rules whose accounts are all open."""
     return [
         rule
         for rule in knowledge.expert_rules
-        if current_account(rule.account, knowledge.chart) == rule.account
+        if all(current_account(account, knowledge.chart) == account for account in rule.accounts)
     ]
 
 
-def deciding_rules(rules: Iterable[ExpertRule], lines: Sequence[Line]) -> list[ExpertRule | None]:
+def deciding_rules(
+    rules: Iterable[ExpertRule], lines: Sequence[Line], amount_of: AmountOf = AS_PRINTED
+) -> list[ExpertRule | None]:
     """The rule that decides each line: of those that fire, the one with most conditions, then the newest."""
     matcher = ExpertRuleMatcher(lines)
     winners: list[ExpertRule | None] = [None] * len(lines)
     for rule in sorted(rules, key=lambda rule: (count_conditions(rule), rule.id)):
-        for row in matcher.rows(rule):
+        for row in matcher.rows(rule, amount_of):
             winners[row] = rule
     return winners
 
@@ -118,8 +128,10 @@ def normalised_conditions(rule: ExpertRule) -> Hashable:
 
 
 def rule_hash(rule: ExpertRule) -> str:
-    """A short hash of a rule's account and conditions, which names a rule that has no id."""
-    return xxh3_64_hexdigest(ascii((rule.account, normalised_conditions(rule))).encode())[:_KEY_LENGTH]
+    """A short hash of a rule's coding and conditions, which names a rule that has no id."""
+    return xxh3_64_hexdigest(ascii((rule.account, normalised_conditions(rule), *rule.coding)).encode())[
+        :_KEY_LENGTH
+    ]
 
 
 def _within(value: Any, low: Any, high: Any) -> bool:

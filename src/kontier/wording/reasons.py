@@ -14,6 +14,7 @@ from kontier.domain.suggestions import (
     HandbookEvidence,
     Influence,
     Path,
+    Remark,
     RuleEvidence,
     SuccessorEvidence,
     Suggestion,
@@ -21,6 +22,7 @@ from kontier.domain.suggestions import (
 )
 from kontier.i18n.languages import Language
 from kontier.i18n.localizer import Localizer
+from kontier.wording.coding_reasons import coding_sentence
 
 _LOCALIZERS = {language: Localizer(language) for language in Language}
 _MIN_SHARE_TO_MENTION = 0.1
@@ -40,10 +42,10 @@ class Wording:
         self._advice = advice
 
     def reason(self, suggestion: Suggestion) -> str:
-        """The reason for a suggestion: its strongest evidence, and whose postings the account inherited."""
+        """The reason for a suggestion: its strongest evidence, and any remarks."""
         strongest, others = suggestion.evidence[:1], suggestion.evidence[1:]
-        inherited = [evidence for evidence in others if isinstance(evidence, SuccessorEvidence)]
-        return ". ".join(self.sentence(evidence, suggestion.account) for evidence in (*strongest, *inherited))
+        remarks = [evidence for evidence in others if isinstance(evidence, Remark)]
+        return ". ".join(self.sentence(evidence, suggestion.account) for evidence in (*strongest, *remarks))
 
     def sentence(self, evidence: Evidence, account: str) -> str:
         """One piece of evidence for an account, as a sentence without a full stop."""
@@ -73,6 +75,7 @@ class Wording:
                 return _("The last line like this one was confirmed on {account}", account=account)
             case Unfamiliar():
                 return _("Nothing in the history resembles this line, so this is a guess")
+        return coding_sentence(evidence, self._localizer)
 
     def conditions(self, conditions: Sequence[Condition]) -> str:
         """A rule's conditions, as the start of a sentence."""

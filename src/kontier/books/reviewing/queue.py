@@ -45,8 +45,9 @@ class _SortKey(NamedTuple):
 
 
 class Queue:
-    """The open lines with their advice. Advice is always current; the order beyond the page may lag.
+    """The open lines with their advice, but for those of excluded documents.
 
+    Advice is always current; the order beyond the page may lag.
     While the books stay unchanged so does the order, so that paging neither skips nor repeats a line.
     """
 
@@ -65,7 +66,9 @@ class Queue:
             line_filter = replace(line_filter, state=LineState.OPEN)
         with self._lock, self._store.reading() as connection:
             self._catch_up(connection)
-            ids, total = line_search.line_ids(connection, line_filter, 0, None, newest_first=False)
+            matching, _ = line_search.line_ids(connection, line_filter, 0, None, newest_first=False)
+            excluded = self._suggestions.excluded_line_ids()
+            ids = [line_id for line_id in matching if line_id not in excluded]
             unsorted = [line_id for line_id in ids if limit is None or line_id not in self._sort_keys]
             if self._order_is_fixed or limit is None:
                 self._update_sort_keys(connection, unsorted)
@@ -73,7 +76,7 @@ class Queue:
                 self._fix_order(connection, ids, unsorted, offset + limit)
             page_ids = self._sorted(ids)[page_slice(offset, limit)]
             self._advise(connection, page_ids)
-            return Page(tuple(self._advised[line_id] for line_id in page_ids), total, offset)
+            return Page(tuple(self._advised[line_id] for line_id in page_ids), len(ids), offset)
 
     def advice(self, ids: Sequence[int]) -> dict[int, Advice]:
         """The advice for stored lines as the queue shows it, with their invoices' open lines as evidence."""

@@ -1,17 +1,24 @@
 """Ranked accounts with their reasons."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from sqlalchemy import Connection
 
 from kontier.books.importing.batch import remembered_layouts
 from kontier.books.master_data.supplier_names import SupplierNames
 from kontier.books.paging import page_slice
+from kontier.books.posting.poster import Poster
 from kontier.books.reviewing.decisions import get_line
+from kontier.books.suggesting.document_advice import DocumentAdviser
+from kontier.books.suggesting.excluded_lines import excluded_line_ids
 from kontier.books.suggesting.predictor_cache import PredictorCache
-from kontier.books.suggesting.unstored_lines import as_lines
+from kontier.books.suggesting.unstored_lines import as_lines, by_unstored_id, with_invoice_ids
+from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.choices import one_of
 from kontier.domain.files import Contents, ReadOptions, TableOptions
-from kontier.domain.journal import LedgerSettings
+from kontier.domain.invoices import Invoice, Party
 from kontier.domain.lines import Line
 from kontier.domain.problems import InputError, Problem
 from kontier.domain.progress import Progress, ProgressStep, silent
@@ -27,26 +34,28 @@ from kontier.domain.suggestions import (
     RuleEvidence,
     TracedRule,
 )
-from kontier.formats.datev.tax import choose_tax_key
 from kontier.formats.reading import read_all
 from kontier.formats.sources import Given
 from kontier.predict.history import row_chunks
 from kontier.predict.predictor import Predictor
+from kontier.store import advised_documents
 from kontier.store import lines as stored_lines
 from kontier.store.database import Store
 from kontier.store.knowledge import PRECISION_SETTING, knowledge
-from kontier.store.state import LEDGER_SETTING, get_setting, put_setting
+from kontier.store.state import put_setting, version
 
 MAX_ACCOUNTS = 100
+_NO_INVOICES: Mapping[int, Invoice] = {}
 
 
 @dataclass(frozen=True, slots=True)
 class FileLines:
-    """The lines of some files in input order, and why any file gave none."""
+    """The lines of some files in input order, why any file gave none, and the invoices by the lines' ids for them."""
 
     lines: tuple[Line, ...]
     unreadable: tuple[Problem, ...]
     warnings: tuple[Problem, ...]
+    invoices: Mapping[int, Invoice] = field(default_factory=dict)
 
     def complete(self) -> tuple[Line, ...]:
         """The lines, provided that every file could be read."""
@@ -60,6 +69,7 @@ class Suggestions:
 
     def __init__(self, store: Store, learning: PredictorCache, spellings: SupplierNames) -> None:
         self._store, self._learning, self._spellings = store, learning, spellings
+        self._excluded: VersionedCache[frozenset[int]] = VersionedCache()
 
     def for_lines(
         self,
@@ -68,6 +78,7 @@ class Suggestions:
         *,
         method: Method | str = Method.COMBINED,
         enrich: Enrichment | str = Enrichment.FULL,
+        invoices: Mapping[int, Invoice] = _NO_INVOICES,
         progress: Progress = silent,
     ) -> list[Advice]:
         """Advice for each line, stored or not. Lines that share an `invoice_id` are evidence for each other.
@@ -77,31 +88,46 @@ class Suggestions:
             top: How many accounts each gets at most.
             method: `combined`, or the first paper's `rules` or `cases`.
             enrich: Which topics to use: `none`, `issuer`, `description` or `full`.
+            invoices: The invoices of lines that `read` gave, whose printed facts then count too.
             progress: Told how far the work has come.
         """
         if not 1 <= top <= MAX_ACCOUNTS:
             raise InputError("suggestion.top_out_of_range", top=top, maximum=MAX_ACCOUNTS)
         predictor = self._predictor(method, enrich, progress)
         advice_by_row: dict[int, Advice] = {}
-        for rows in row_chunks(lines):
-            progress(ProgressStep.SUGGESTING, len(advice_by_row), len(lines))
-            advice_by_row.update(zip(rows, predictor.advise([lines[row] for row in rows], top), strict=True))
+        placed = with_invoice_ids(lines, invoices)
         with self._store.reading() as connection:
-            ledger = get_setting(connection, LEDGER_SETTING, LedgerSettings)
-        return [_with_fitting_keys(advice_by_row[row], line, ledger) for row, line in enumerate(lines)]
+            client, accounts = self._learning.client(connection)
+            find_supplier = self._supplier_finder(connection)
+            adviser = DocumentAdviser(
+                connection, Poster(connection, client), accounts, invoices, find_supplier
+            )
+            for rows in row_chunks(placed):
+                progress(ProgressStep.SUGGESTING, len(advice_by_row), len(lines))
+                advice = adviser.advise(predictor, [placed[row] for row in rows], top)
+                advice_by_row.update(zip(rows, advice, strict=True))
+        return [_at_position(advice_by_row[row], line) for row, line in enumerate(lines)]
 
     def for_files(self, files: Given | Iterable[Given], top: int = 3) -> list[Advice]:
         """Advice for every line of these tables, e-invoices, folders or archives. All must be readable."""
-        return self.for_lines(self.read(files).complete(), top)
+        read = self.read(files)
+        return self.for_lines(read.complete(), top, invoices=read.invoices)
 
     def for_open_lines(self, top: int = 3) -> list[Advice]:
-        """Advice for every stored line that has no account yet."""
+        """Advice for every stored line that still needs an account."""
         return self.for_lines(self.open_lines(), top)
 
     def open_lines(self) -> list[Line]:
-        """The stored lines that have no account yet, as they arrived."""
+        """The stored lines that have no account yet, as they arrived, but for those of excluded documents."""
         with self._store.reading() as connection:
-            return stored_lines.open_lines(connection)
+            open_lines = stored_lines.open_lines(connection)
+        excluded = self.excluded_line_ids()
+        return [line for line in open_lines if line.id not in excluded]
+
+    def excluded_line_ids(self) -> frozenset[int]:
+        """The lines without an account whose documents are excluded."""
+        with self._store.reading() as connection:
+            return self._excluded.get(version(connection), lambda: excluded_line_ids(connection))
 
     def read(
         self, files: Given | Iterable[Given], table: TableOptions | None = None, progress: Progress = silent
@@ -110,13 +136,12 @@ class Suggestions:
         with self._store.reading() as connection:
             options = ReadOptions(None, table or TableOptions(), remembered_layouts(connection))
         files_contents = [contents for _, contents in read_all(files, options, progress)]
-        lines = as_lines(
-            self._spellings, [invoice for contents in files_contents for invoice in contents.invoices]
-        )
+        invoices = by_unstored_id([invoice for contents in files_contents for invoice in contents.invoices])
         return FileLines(
-            tuple(lines),
+            tuple(as_lines(self._spellings, invoices)),
             tuple(contents.problem for contents in files_contents if contents.problem),
             tuple(warning for contents in files_contents for warning in _warnings(contents)),
+            invoices,
         )
 
     def explain(
@@ -127,16 +152,17 @@ class Suggestions:
         method: Method | str = Method.COMBINED,
         enrich: Enrichment | str = Enrichment.FULL,
         siblings: Sequence[Line] = (),
+        invoices: Mapping[int, Invoice] = _NO_INVOICES,
         limit: int | None = None,
     ) -> Explanation:
         """Everything behind the advice for a line, or for the stored line with this id.
 
-        `siblings` are the other lines of an invoice that is not stored. `limit` caps the postings listed
-        on each side of a rule.
+        `siblings` are the other lines of an invoice that is not stored, and `invoices` is as in `for_lines`.
+        `limit` caps the postings listed on each side of a rule.
         """
         if isinstance(line, int):
             line, siblings = self._with_siblings(line)
-        advice = self.for_lines([line, *siblings], top, method=method, enrich=enrich)[0]
+        advice = self.for_lines([line, *siblings], top, method=method, enrich=enrich, invoices=invoices)[0]
         predictor = self._predictor(method, enrich)
         rules = [
             evidence
@@ -207,6 +233,16 @@ class Suggestions:
         chosen = one_of(Method, method), one_of(Enrichment, enrich)
         return self._learning.predictor(*chosen, progress)
 
+    def _supplier_finder(self, connection: Connection) -> Callable[[Party], tuple[int, Party]]:
+        """Gives a party's id and master data, or 0 and the party itself if it is new."""
+
+        @cache
+        def find(party: Party) -> tuple[int, Party]:
+            name = self._spellings.names([party])[party]
+            return advised_documents.supplier_named(connection, name) or (0, party)
+
+        return find
+
     def _with_siblings(self, line_id: int) -> tuple[Line, list[Line]]:
         """A stored line, and the other open lines of its invoice."""
         with self._store.reading() as connection:
@@ -217,18 +253,8 @@ class Suggestions:
             return line, [sibling for sibling in siblings if not sibling.account and sibling.id != line_id]
 
 
-def _with_fitting_keys(advice: Advice, line: Line, ledger: LedgerSettings | None) -> Advice:
-    """In DATEV books, replace a suggested tax key that contradicts its account or the line's VAT rate."""
-    if not ledger:
-        return advice
-    fitted = (
-        replace(
-            suggestion,
-            tax_key=choose_tax_key(suggestion.tax_key, suggestion.account, line.vat_rate, line.date, ledger),
-        )
-        for suggestion in advice.suggestions
-    )
-    return replace(advice, suggestions=tuple(fitted))
+def _at_position(advice: Advice, line: Line) -> Advice:
+    return advice if advice.line == line.position else replace(advice, line=line.position)
 
 
 def _warnings(contents: Contents) -> tuple[Problem, ...]:

@@ -40,6 +40,7 @@ class QueryLineBody(RequestBody):
     quantity: Amount | None = None
     payment_method: ShortText = ""
     account_hint: ShortText = ""
+    currency: ShortText = ""
 
 
 class QueryLinesBody(RequestBody):
@@ -126,7 +127,11 @@ def suggest_for_files(
     # Lines beyond the page are evidence for those of their invoice that are on it.
     invoices_on_page = {line.invoice_id for line in page.items}
     rows = [row for row, line in enumerate(file_lines.lines) if line.invoice_id in invoices_on_page]
-    advice = dict(zip(rows, options.advise(books, [file_lines.lines[row] for row in rows]), strict=True))
+    lines = [file_lines.lines[row] for row in rows]
+    answers = books.suggestions.for_lines(
+        lines, options.top, method=options.method, invoices=file_lines.invoices
+    )
+    advice = dict(zip(rows, answers, strict=True))
     items = tuple(options.with_reasons(advice[page.offset + row]) for row in range(len(page.items)))
     return FileAdvicePage(items, page.total, page.offset, file_lines.unreadable, file_lines.warnings)
 
