@@ -9,6 +9,14 @@ from typing import Annotated
 import typer
 
 from kontier import Books
+from kontier.cli.expert_options import (
+    RuleBookingTextOption,
+    RuleCostCentreOption,
+    RuleSecondCostCentreOption,
+    RuleTreatmentOption,
+    SharesOption,
+    rule_coding,
+)
 from kontier.cli.expert_views import (
     preview_sentence,
     rule_columns,
@@ -21,6 +29,7 @@ from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, Langua
 from kontier.cli.output import print_line, print_rows, show_progress, warn
 from kontier.cli.table_options import DateOrderOption, DecimalMarkOption, MapOption, table_options
 from kontier.cli.typed_options import LineArgument, UserOption, date_option, parse_amount
+from kontier.domain.coding import Part
 from kontier.domain.knowledge import ExpertRule
 from kontier.i18n.localizer import gettext as _
 
@@ -74,6 +83,11 @@ def add(
     valid_from: ValidFromOption = None,
     valid_to: ValidToOption = None,
     note: NoteOption = "",
+    shares: SharesOption = None,
+    treatment: RuleTreatmentOption = "",
+    cost_centre: RuleCostCentreOption = "",
+    second_cost_centre: RuleSecondCostCentreOption = "",
+    booking_text: RuleBookingTextOption = "",
     preview: Annotated[
         bool,
         typer.Option("--preview", help="Save nothing; show the lines that it would get right and wrong."),
@@ -83,12 +97,19 @@ def add(
     output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Add a rule. It fires on a line that meets all its conditions, and puts its account first."""
-    rule = ExpertRule(
-        account, tuple(topics or ()), supplier, area, min_amount, max_amount, valid_from, valid_to, note
+    from kontier.books.reviewing.typed_codings import parse_treatment
+
+    common = Part(
+        cost_centre=cost_centre,
+        second_cost_centre=second_cost_centre,
+        treatment=parse_treatment(treatment) if treatment else None,
+        booking_text=booking_text,
     )
+    conditions = tuple(topics or ()), supplier, area, min_amount, max_amount, valid_from, valid_to
+    rule = ExpertRule(account, *conditions, note, coding=rule_coding(shares or (), common))
     with Books(location) as books:
         if preview:
-            show_preview(rule, books.expert.preview(rule), output_format)
+            show_preview(books.expert.checked(rule), books.expert.preview(rule), output_format)
         else:
             _show_added_rule(books, books.expert.add(rule, user=user), output_format)
 
@@ -179,7 +200,7 @@ def import_table(
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
-    """Add a table's rules, all or none. A row with a known rule's conditions sets its account and note."""
+    """Add a table's rules, all or none. A row with a known rule's conditions sets its coding and note."""
     with Books(location) as books:
         result = books.expert.import_table(
             file, table_options(mapping, date_order, decimal_mark), replace=remove_others, user=user

@@ -23,14 +23,18 @@ def rule_columns() -> dict[str, Callable[[ListedRule], object]]:
         "note": lambda listed: listed.rule.note,
         "author": lambda listed: listed.rule.author,
         "created": lambda listed: listed.rule.created,
+        "coding": lambda listed: wording.coding(listed.rule),
     }
 
 
 def rule_sentence(rule: ExpertRule) -> str:
-    """A rule's conditions and account, in one sentence."""
+    """A rule's conditions and coding, in one sentence."""
+    wording = RuleWording(active_localizer().language)
+    if rule.coding:
+        return f"{wording.expert(rule)}: {wording.coding(rule)}."
     return _(
         "{conditions}: account {account}.",
-        conditions=RuleWording(active_localizer().language).expert(rule),
+        conditions=wording.expert(rule),
         account=rule.account,
     )
 

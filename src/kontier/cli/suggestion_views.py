@@ -26,6 +26,7 @@ from kontier.i18n.languages import Language
 from kontier.i18n.localizer import active_localizer, pgettext
 from kontier.i18n.localizer import gettext as _
 from kontier.wording.reasons import Wording
+from kontier.wording.treatments import describe_coding
 
 _NO_SUGGESTION = Suggestion("", "", 0.0, ())
 _INDENT = " " * 8
@@ -78,6 +79,8 @@ def show_explanation(explanation: Explanation, output_format: OutputFormat) -> N
         print_line(_format_heading(advice))
         for suggestion in advice.suggestions:
             print_line(f"\n{_format_account(suggestion)}")
+            if suggestion.coding:
+                print_line(_wrap(_format_coding(suggestion)))
             for evidence in suggestion.evidence:
                 print_line(_wrap(wording.sentence(evidence, suggestion.account)))
                 for detail in _evidence_details(evidence, wording, traced_rules, explanation.cases):
@@ -92,6 +95,8 @@ def _advice_lines(advice: Advice, wording: Wording, cited: Mapping[int, Line]) -
         yield _format_account(suggestion) + (
             "  " + pgettext("state", "sure") if advice.sure and not index else ""
         )
+        if suggestion.coding:
+            yield _wrap(_format_coding(suggestion))
         if not index:
             yield _wrap(wording.reason(suggestion))
             cases = [
@@ -154,6 +159,7 @@ def _csv_columns(language: Language) -> dict[str, Callable[[tuple[Advice, int, S
         "tax_key": lambda row: row[2].tax_key,
         "cost_centre": lambda row: row[2].cost_centre,
         "reason": lambda row: Wording(language, row[0]).reason(row[2]),
+        "coding": lambda row: _format_coding(row[2]),
     }
 
 
@@ -174,6 +180,10 @@ def _format_account(suggestion: Suggestion) -> str:
     )
     percent = min(round(suggestion.probability * 100), 99)  # nothing that is learned is certain
     return f"  {percent:3}%  " + _join_fields(suggestion.account, name, extras and f"({extras})")
+
+
+def _format_coding(suggestion: Suggestion) -> str:
+    return describe_coding(suggestion.coding, active_localizer()) if suggestion.coding else ""
 
 
 def format_posting(line: Line) -> str:

@@ -1,13 +1,16 @@
 """Expert rules as a table that people edit in a spreadsheet."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from decimal import Decimal
 
+from kontier.domain.coding import Part
 from kontier.domain.files import RequiredField, Source, TableOptions
 from kontier.domain.knowledge import ExpertRule, ListedRule, RuleTableFormat
 from kontier.domain.problems import InputError, Problem
 from kontier.domain.spreadsheet_cells import escape_formula
+from kontier.domain.tax import TaxTreatment
 from kontier.formats.tables.headings import Vocabulary
 from kontier.formats.tables.loading import open_table
 from kontier.formats.tables.table import Table, shortened
@@ -16,6 +19,7 @@ from kontier.i18n.messages import Message
 
 TOPIC_SEPARATOR = re.compile(r"[,;\n]")
 _AMBIGUOUS_EXPONENT = -3
+_PART_TEXTS = ("tax_key", "cost_centre", "second_cost_centre", "booking_text")
 
 _COLUMN_WIDTHS = {
     "account": 12,
@@ -28,6 +32,12 @@ _COLUMN_WIDTHS = {
     "valid_from": 14,
     "valid_to": 14,
     "note": 50,
+    "percent": 10,
+    "treatment": 28,
+    "tax_key": 10,
+    "cost_centre": 14,
+    "second_cost_centre": 20,
+    "booking_text": 30,
 }
 _VOCABULARY = Vocabulary(
     account="account number, account no, Konto, Sachkonto, Kontonummer, Konto Nr, conto, codice conto",
@@ -39,6 +49,12 @@ _VOCABULARY = Vocabulary(
     valid_from="gültig ab, gültig von, valida dal, valido dal",
     valid_to="valid until, gültig bis, valida fino al, valido fino al, valida al",
     note="notes, comment, comments, remark, remarks, Notiz, Bemerkung, Kommentar, nota, commento",
+    percent="share, percentage, Anteil, Prozent, quota, percentuale",
+    treatment="tax treatment, Steuerbehandlung, trattamento, trattamento IVA",
+    tax_key="Steuerschlüssel, BU-Schlüssel, codice IVA",
+    cost_centre="cost center, Kostenstelle, KOST1, centro di costo",
+    second_cost_centre="second cost center, zweite Kostenstelle, KOST2, secondo centro di costo",
+    booking_text="Buchungstext, testo della registrazione",
     # These are for the reader, and set nothing.
     account_name="Kontoname, Kontobezeichnung, nome conto, descrizione conto",
     rule="id, no, Regel, Nr, regola",
@@ -47,9 +63,17 @@ _VOCABULARY = Vocabulary(
 )
 
 
-def write_rules(rules: Iterable[ListedRule], table_format: RuleTableFormat) -> bytes:
-    """The rules as a file that `read_rules` takes back."""
-    rows = list(map(_rule_row, rules))
+def write_rules(
+    rules: Iterable[ListedRule],
+    table_format: RuleTableFormat,
+    format_treatment: Callable[[TaxTreatment], str],
+) -> bytes:
+    """The rules as a file that `read_rules` takes back. A split has a row for each part."""
+    rows = [
+        _rule_row(listed, part, format_treatment)
+        for listed in rules
+        for part in listed.rule.coding or [Part(listed.rule.account)]
+    ]
     return (
         write_csv(_COLUMN_WIDTHS, rows)
         if table_format is RuleTableFormat.CSV
@@ -58,9 +82,9 @@ def write_rules(rules: Iterable[ListedRule], table_format: RuleTableFormat) -> b
 
 
 def read_rules(
-    source: Source, options: TableOptions | None
+    source: Source, options: TableOptions | None, parse_treatment: Callable[[str], TaxTreatment]
 ) -> tuple[dict[Message, ExpertRule], list[Problem]]:
-    """The rule at each place of the table, not yet checked, and any warnings."""
+    """The rule at each place of the table, with one part and not yet checked, and any warnings."""
     table = open_table(source, _VOCABULARY, options)
     table.require(RequiredField.ACCOUNT)
     _refuse_unknown_columns(table)
@@ -76,10 +100,30 @@ def read_rules(
         table.dates("valid_to"),
         _unescaped_texts(table, "note"),
     )
-    return {table.place(index): rule for index, rule in enumerate(rules)}, table.warnings
+    coded = (
+        replace(rule, coding=(part,))
+        for rule, part in zip(rules, _parts(table, parse_treatment), strict=True)
+    )
+    return {table.place(index): rule for index, rule in enumerate(coded)}, table.warnings
 
 
-def _rule_row(listed: ListedRule) -> tuple[Cell, ...]:
+def _parts(table: Table, parse_treatment: Callable[[str], TaxTreatment]) -> Iterator[Part]:
+    columns = {name: list(_unescaped_texts(table, name)) for name in ("account", *_PART_TEXTS)}
+    for index, (percent, text) in enumerate(
+        zip(table.amounts("percent"), table.texts("treatment"), strict=True)
+    ):
+        try:
+            treatment = parse_treatment(text) if text else None
+        except InputError as error:
+            raise InputError(error.problem.at("", table.place(index, "treatment"))) from None
+        account, *texts = (cells[index] for cells in columns.values())
+        key, centre, second_centre, booking_text = (text or None for text in texts)
+        yield Part(account, None, percent, key, centre, second_centre, treatment, booking_text)
+
+
+def _rule_row(
+    listed: ListedRule, part: Part, format_treatment: Callable[[TaxTreatment], str]
+) -> tuple[Cell, ...]:
     rule = listed.rule
     conditions = (
         "; ".join(rule.topics),
@@ -88,7 +132,14 @@ def _rule_row(listed: ListedRule) -> tuple[Cell, ...]:
         _unambiguous_amount(rule.min_amount),
         _unambiguous_amount(rule.max_amount),
     )
-    return rule.account, listed.account_name, *conditions, rule.valid_from, rule.valid_to, rule.note
+    name = listed.account_name if part.account == rule.account else ""
+    treatment = format_treatment(part.treatment) if part.treatment else ""
+    coding = (
+        _unambiguous_amount(part.percent),
+        treatment,
+        *(getattr(part, text) or "" for text in _PART_TEXTS),
+    )
+    return part.account, name, *conditions, rule.valid_from, rule.valid_to, rule.note, *coding
 
 
 def _unambiguous_amount(amount: Decimal | None) -> Decimal | None:

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from kontier.domain.knowledge import CaseWeights, ExpertRule, Knowledge, TopicChoice, TopicKind
+from kontier.store import codings
 from kontier.store.accounts import chart
 from kontier.store.bulk import chunks
 from kontier.store.lines import WITH_CONTEXT
@@ -40,8 +41,14 @@ def expert_rules(connection: Connection, *, dismissed: bool = False) -> tuple[Ex
     """The rules in force, or those that were removed or dismissed, oldest first."""
     table = tables.expert_rules
     query = select(*(column for column in table.c if column is not table.c.dismissed))
-    rows = connection.execute(query.where(table.c.dismissed == dismissed).order_by(table.c.id))
-    return tuple(ExpertRule(**{**row._asdict(), "topics": tuple(row.topics.splitlines())}) for row in rows)
+    rows = connection.execute(query.where(table.c.dismissed == dismissed).order_by(table.c.id)).all()
+    parts = codings.read(connection, tables.rule_parts.c.rule_id, [row.id for row in rows])
+    return tuple(
+        ExpertRule(
+            **{**row._asdict(), "topics": tuple(row.topics.splitlines())}, coding=parts.get(row.id, ())
+        )
+        for row in rows
+    )
 
 
 def training_texts(connection: Connection, kind: TopicKind) -> Iterable[str]:
@@ -80,6 +87,7 @@ def add_rules(
         connection.execute(
             tables.expert_rules.insert(), [{**_rule_as_row(rule), "dismissed": dismissed} for rule in added]
         )
+    codings.write(connection, tables.rule_parts.c.rule_id, {rule.id: rule.coding for rule in added})
     return added
 
 
@@ -87,6 +95,7 @@ def change_rule(connection: Connection, rule: ExpertRule) -> None:
     """Overwrite the rule with this one's id."""
     table = tables.expert_rules
     connection.execute(table.update().where(table.c.id == rule.id).values(_rule_as_row(rule)))
+    codings.write(connection, tables.rule_parts.c.rule_id, {rule.id: rule.coding})
 
 
 def dismiss_rules(connection: Connection, ids: Iterable[int]) -> None:

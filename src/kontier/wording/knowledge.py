@@ -6,6 +6,7 @@ from decimal import Decimal
 from kontier.domain.knowledge import ExpertRule, LearnedRule, RuleKind
 from kontier.domain.suggestions import Condition, Path, RuleEvidence
 from kontier.wording.reasons import Wording
+from kontier.wording.treatments import describe_coding
 
 
 class RuleWording(Wording):
@@ -37,6 +38,10 @@ class RuleWording(Wording):
         ]
         text = self._join_with_and(filter(None, phrases))
         return text if rule.supplier else text[:1].upper() + text[1:]
+
+    def coding(self, rule: ExpertRule) -> str:
+        """What an expert rule books, or "" if that is only its account."""
+        return describe_coding(rule.coding, self._localizer) if rule.coding else ""
 
     def _shared_attribute_phrase(self, path: Path) -> str:
         """What two lines have in common when a cyclic rule links them."""

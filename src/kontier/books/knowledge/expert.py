@@ -8,13 +8,18 @@ from sqlalchemy import Connection
 
 from kontier.books.atomic_files import Target, save
 from kontier.books.knowledge.expert_checks import RuleChecker
+from kontier.books.knowledge.expert_codings import for_any_amount, with_clean_coding
 from kontier.books.knowledge.expert_import import import_rules, replace_rule, with_author
 from kontier.books.paging import page_slice
+from kontier.books.posting.poster import Poster
 from kontier.books.reviewing.decisions import get_line, require_open_accounts
+from kontier.books.reviewing.typed_codings import format_treatment
+from kontier.books.suggesting.ledger_amounts import LedgerAmounts, is_foreign
 from kontier.books.suggesting.predictor_cache import PredictorCache
 from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.accounts import Account, current_account
 from kontier.domain.choices import one_of
+from kontier.domain.coding import Coding
 from kontier.domain.files import Source, TableOptions
 from kontier.domain.knowledge import (
     ExpertRule,
@@ -31,7 +36,7 @@ from kontier.formats.rule_tables import write_rules
 from kontier.formats.sources import Given
 from kontier.predict import proposals
 from kontier.predict.backtest import Backtest, backtest
-from kontier.predict.expert import ExpertRuleMatcher, normalised_conditions
+from kontier.predict.expert import AS_PRINTED, AmountOf, ExpertRuleMatcher, normalised_conditions
 from kontier.store import knowledge, lines
 from kontier.store.accounts import chart
 from kontier.store.database import Store
@@ -69,7 +74,7 @@ class Expert:
             )[0]
 
     def change(self, rule_id: int, rule: ExpertRule, *, user: str = "") -> ExpertRule:
-        """Give a rule other conditions, another account or another note."""
+        """Give a rule other conditions, another coding or another note."""
         with self._store.writing() as connection:
             return replace_rule(
                 connection,
@@ -85,6 +90,11 @@ class Expert:
             knowledge.dismiss_rules(connection, [rule_id])
         return rule
 
+    def checked(self, rule: ExpertRule) -> ExpertRule:
+        """A rule as it would be stored. Raises `InputError` if it could never work."""
+        with self._store.reading() as connection:
+            return RuleChecker(connection).clean(rule)
+
     def preview(self, rule: ExpertRule, limit: int | None = 20) -> Preview:
         """What a rule, stored or not, would do to the booked and the open lines. `limit` caps each list."""
         with self._store.reading() as connection:
@@ -93,11 +103,12 @@ class Expert:
                 self._booked_matcher(connection),
                 ExpertRuleMatcher(lines.open_lines(connection)),
             )
+            amount_of = self._ledger_amounts(connection, rule, [booked_matcher, open_matcher])
         rule_accounts = {
-            number for number in accounts if current_account(number, accounts) == rule.account
-        } | {rule.account}
+            number for number in accounts if current_account(number, accounts) in rule.accounts
+        } | set(rule.accounts)
         booked_matches, open_matches = (
-            [matcher.lines[row] for row in reversed(matcher.rows(rule))]
+            [matcher.lines[row] for row in reversed(matcher.rows(rule, amount_of))]
             for matcher in (booked_matcher, open_matcher)
         )
         right = [line for line in booked_matches if line.account in rule_accounts]
@@ -108,14 +119,19 @@ class Expert:
     def draft(self, line: Line | int, account: str = "") -> ExpertRule:
         """A rule for lines like this one, or like the stored one with this id. Nothing is saved.
 
-        Without an `account` it takes the line's own, or else the first suggestion.
+        Without an `account` it takes the line's own, or else the first suggestion. On its own account, a
+        stored line gives the rule its split and treatment too.
         """
         with self._store.reading() as connection:
-            line = get_line(connection, line).line if isinstance(line, int) else line
+            coding: Coding = ()
+            if isinstance(line, int):
+                stored = get_line(connection, line)
+                line, coding = stored.line, for_any_amount(stored.parts, stored.line.amount)
             current_knowledge, matcher = knowledge.knowledge(connection), self._booked_matcher(connection)
         account = account.strip() or current_account(line.account, current_knowledge.chart) or ""
         account = account or "".join(self._learning.predictor().rank([line], 1)[0].accounts)
-        return proposals.draft_rule(line, account, matcher, current_knowledge)
+        rule = proposals.draft_rule(line, account, matcher, current_knowledge)
+        return with_clean_coding(replace(rule, coding=coding)) if account == line.account else rule
 
     def weak_accounts(
         self, count: int = 5, missed: int | None = 20, progress: Progress = silent
@@ -141,7 +157,7 @@ class Expert:
     def import_table(
         self, file: Given, table: TableOptions | None = None, *, replace: bool = False, user: str = ""
     ) -> RuleImport:
-        """Add a table's rules, all or none. A row with a known rule's conditions sets its account and note.
+        """Add a table's rules, all or none. A row with a known rule's conditions sets its coding and note.
 
         With `replace`, the rules that the table does not hold are removed.
         """
@@ -150,11 +166,23 @@ class Expert:
     def export_table(self, form: RuleTableFormat | str = RuleTableFormat.XLSX) -> Source:
         """All rules as a file for `import_table`."""
         form = one_of(RuleTableFormat, form)
-        return Source(f"expert-rules.{form}", write_rules(self.list(), form))
+        return Source(f"expert-rules.{form}", write_rules(self.list(), form, format_treatment))
 
     def export(self, target: Target, *, replace: bool = False) -> None:
         """Write all rules to an .xlsx or .csv file."""
         save(target, [self.export_table(str(target).rpartition(".")[2].lower()).content], replace)
+
+    def _ledger_amounts(
+        self, connection: Connection, rule: ExpertRule, matchers: Sequence[ExpertRuleMatcher]
+    ) -> AmountOf:
+        """Converts the lines that meet a rule's other conditions."""
+        if rule.min_amount is None and rule.max_amount is None:
+            return AS_PRINTED
+        client, _ = self._learning.client(connection)
+        wider = replace(rule, min_amount=None, max_amount=None)
+        matches = (matcher.lines[row] for matcher in matchers for row in matcher.rows(wider))
+        foreign = {line.invoice_id for line in matches if is_foreign(line, client)}
+        return LedgerAmounts(client, Poster(connection, client).posted(foreign) if foreign else ())
 
     def _booked_matcher(self, connection: Connection) -> ExpertRuleMatcher:
         """An index of the booked lines for matching rules, cached until they change."""
@@ -184,9 +212,10 @@ class Expert:
 
 
 def _with_account_state(rule: ExpertRule, accounts: Mapping[str, Account]) -> ListedRule:
-    account = accounts.get(rule.account, Account(rule.account))
-    successor = current_account(rule.account, accounts) if account.closed else ""
-    return ListedRule(rule, account.name, not account.closed, successor or "")
+    known = [accounts.get(number, Account(number)) for number in rule.accounts]
+    closed = [account.number for account in known if account.closed]
+    successor = current_account(closed[0], accounts) if closed else ""
+    return ListedRule(rule, known[0].name, not closed, successor or "")
 
 
 def _get_rule(connection: Connection, rule_id: int) -> ExpertRule:
@@ -202,7 +231,7 @@ def _prepare_for_storing(connection: Connection, rule: ExpertRule, replaced_id: 
     An inactive rule with the same conditions is dismissed.
     """
     rule = RuleChecker(connection).clean(rule)
-    require_open_accounts(connection, [rule.account])
+    require_open_accounts(connection, rule.accounts)
     for other in knowledge.expert_rules(connection):
         if other.id != replaced_id and normalised_conditions(other) == normalised_conditions(rule):
             if _with_account_state(other, chart(connection)).active:

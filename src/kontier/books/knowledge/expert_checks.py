@@ -8,6 +8,7 @@ from functools import cached_property
 from sqlalchemy import Connection
 
 from kontier.books.importing.master_data import load_directory
+from kontier.books.knowledge.expert_codings import with_clean_coding
 from kontier.books.master_data.supplier_directory import SupplierDirectory
 from kontier.domain.accounts import Account
 from kontier.domain.invoices import Party
@@ -41,6 +42,7 @@ class RuleChecker:
             area=" ".join(rule.area.split()),
             note=rule.note.strip(),
         )
+        rule = with_clean_coding(rule)
         _refuse_unworkable(rule)
         return rule
 

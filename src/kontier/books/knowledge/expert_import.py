@@ -9,6 +9,7 @@ from itertools import islice
 from sqlalchemy import Connection
 
 from kontier.books.knowledge.expert_checks import RuleChecker, resolve_account
+from kontier.books.reviewing.typed_codings import parse_treatment
 from kontier.domain.files import Source, TableOptions
 from kontier.domain.knowledge import ExpertRule, RuleImport
 from kontier.domain.problems import InputError, Problem
@@ -27,13 +28,17 @@ def import_rules(
     """Add a table's rules, all or none. With `remove_others`, rules that it does not hold are removed."""
     source = _single_file(file)
     with _locating_errors(file=source.name):
-        rows, warnings = read_rules(source, options)
+        rows, warnings = read_rules(source, options, parse_treatment)
     with store.writing() as connection:
         with _locating_errors(file=source.name):
             imported = _check_rows(connection, rows, warnings)
         stored = {normalised_conditions(rule): rule for rule in knowledge.expert_rules(connection)}
         pairs = [(stored[conditions], rule) for conditions, rule in imported.items() if conditions in stored]
-        changed = [(old, new) for old, new in pairs if (old.account, old.note) != (new.account, new.note)]
+        changed = [
+            (old, new)
+            for old, new in pairs
+            if (old.account, old.coding, old.note) != (new.account, new.coding, new.note)
+        ]
         for old, new in changed:
             replace_rule(connection, old, new, user)
         added = knowledge.add_rules(
@@ -79,18 +84,33 @@ def _check_rows(
     """The rows' cleaned rules by their conditions. Adds a warning for each rule on a closed account."""
     checker, accounts = RuleChecker(connection), chart(connection)
     by_conditions: dict[Hashable, tuple[Message, ExpertRule]] = {}
-    for location, row_rule in rows.items():
+    for location, row_rule in _with_parts_joined(rows).items():
         with _locating_errors(location=location):
             rule = checker.clean(row_rule)
-            rule = replace(rule, account=resolve_account(rule.account, accounts))
+            coding = tuple(
+                replace(part, account=resolve_account(part.account, accounts)) for part in rule.coding
+            )
+            rule = replace(rule, account=resolve_account(rule.account, accounts), coding=coding)
             first_location, first_rule = by_conditions.setdefault(
                 normalised_conditions(rule), (location, rule)
             )
-            if first_rule.account != rule.account:
+            if (first_rule.account, first_rule.coding) != (rule.account, rule.coding):
                 raise InputError("expert.conflicting_rows", account=first_rule.account, row=first_location)
-        if accounts[rule.account].closed:
-            warnings.append(Problem("expert.account_closed", location=location, account=rule.account))
+        closed = (number for number in rule.accounts if accounts[number].closed)
+        warnings += [Problem("expert.account_closed", location=location, account=number) for number in closed]
     return {conditions: rule for conditions, (_, rule) in by_conditions.items()}
+
+
+def _with_parts_joined(rows: Mapping[Message, ExpertRule]) -> dict[Message, ExpertRule]:
+    """Rows with a share and the same conditions are the parts of one rule, which stands at the first of them."""
+    joined: dict[Message, ExpertRule] = {}
+    first_locations: dict[Hashable, Message] = {}
+    for location, rule in rows.items():
+        is_share = rule.coding[0].percent is not None and rule.coding[0].percent != 100
+        first = first_locations.setdefault(normalised_conditions(rule), location) if is_share else location
+        earlier = joined.get(first, replace(rule, coding=()))
+        joined[first] = replace(earlier, coding=earlier.coding + rule.coding, note=earlier.note or rule.note)
+    return joined
 
 
 @contextmanager

@@ -1,17 +1,41 @@
 """The form for an expert rule with its preview, and making a rule from a line."""
 
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import count, takewhile
+
 from fastapi import APIRouter, Request, Response
 
+from kontier.books.reviewing.typed_codings import format_treatment, parse_treatment
+from kontier.domain.coding import Part
 from kontier.domain.knowledge import ExpertRule
 from kontier.domain.problems import KontierError
+from kontier.domain.tax import ReverseChargeCase, TaxKind, TaxTreatment
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, FormFields, UserName
 from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import redirect, render
 from kontier.web.pages.review.view import CurrentView
+from kontier.wording.treatments import describe_treatment
 
 router = APIRouter(prefix=CLIENT_PATH)
 EXAMPLE_COUNT = 5
+_PART_FIELDS = (
+    "account",
+    "percent",
+    "treatment",
+    "tax_key",
+    "cost_centre",
+    "second_cost_centre",
+    "booking_text",
+)
+_SPARE_PARTS = (Part(), Part())
+_USUAL_TREATMENTS = (
+    *(TaxTreatment(kind) for kind in TaxKind),
+    TaxTreatment(TaxKind.DOMESTIC, deductible=Decimal(0)),
+    TaxTreatment(TaxKind.DOMESTIC, deductible=Decimal("0.4")),
+    *(TaxTreatment(TaxKind.REVERSE_CHARGE, case=case) for case in ReverseChargeCase),
+)
 
 
 def read_rule(fields: FormFields, local: PageLocalizer) -> ExpertRule:
@@ -26,7 +50,33 @@ def read_rule(fields: FormFields, local: PageLocalizer) -> ExpertRule:
         valid_from=local.read_date(fields.get("valid_from", "")),
         valid_to=local.read_date(fields.get("valid_to", "")),
         note=fields.get("note", "").strip(),
+        coding=tuple(_read_parts(fields, local)),
     )
+
+
+def _read_parts(fields: FormFields, local: PageLocalizer) -> Iterator[Part]:
+    """The first part is on the rule's account. The fields of the others end in their number."""
+    suffixes = takewhile(lambda suffix: f"account{suffix}" in fields, (f"_{number}" for number in count(2)))
+    for suffix in ("", *suffixes):
+        typed = {name: fields.get(name + suffix, "").strip() for name in _PART_FIELDS}
+        if not suffix or any(typed.values()):
+            percent, treatment = typed.pop("percent").removesuffix("%").strip(), typed.pop("treatment")
+            yield Part(
+                percent=local.read_amount(percent),
+                treatment=parse_treatment(treatment) if treatment else None,
+                **typed,  # type: ignore[arg-type]
+            )
+
+
+def coding_fields(rule: ExpertRule, local: PageLocalizer) -> dict[str, object]:
+    """For the macro `fields`: the parts and spare ones with their treatments as typed, and treatments to offer."""
+    parts = (*(rule.coding or (Part(rule.account),)), *_SPARE_PARTS)
+    return {
+        "parts": [(part, format_treatment(part.treatment) if part.treatment else "") for part in parts],
+        "treatments": [
+            (format_treatment(usual), describe_treatment(usual, local)) for usual in _USUAL_TREATMENTS
+        ],
+    }
 
 
 @router.post("/rules/preview")
@@ -46,7 +96,15 @@ def draft_rule(view: CurrentView, line: QueryNumber, to: str = "") -> Response:
     """Show a rule drafted from a line, for the account `to` or else the line's. Nothing is saved yet."""
     rule = view.books.expert.draft(line, to)
     preview = view.books.expert.preview(rule, limit=EXAMPLE_COUNT)
-    return render(view.request, "rules/draft.html", view=view, line=line, rule=rule, preview=preview)
+    return render(
+        view.request,
+        "rules/draft.html",
+        view=view,
+        line=line,
+        rule=rule,
+        coding=coding_fields(rule, view.local),
+        preview=preview,
+    )
 
 
 @router.post("/review/rule")

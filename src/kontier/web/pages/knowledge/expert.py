@@ -11,7 +11,7 @@ from kontier.web.pages.knowledge.tabs import redirect_to_tab
 from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, render
-from kontier.web.pages.rule_form import EXAMPLE_COUNT, read_rule
+from kontier.web.pages.rule_form import EXAMPLE_COUNT, coding_fields, read_rule
 from kontier.wording.knowledge import RuleWording
 
 router = APIRouter()
@@ -27,7 +27,8 @@ def list_rules(
         listed
         for listed in sorted(all_rules, key=lambda listed: (listed.active, -listed.rule.id))
         for searchable_text in [
-            f"{wording.expert(listed.rule)} {listed.rule.account} {listed.account_name} {listed.rule.note}"
+            f"{wording.expert(listed.rule)} {listed.rule.account} {listed.account_name} {listed.rule.note} "
+            + wording.coding(listed.rule)
         ]
         if all(word in searchable_text.casefold() for word in text.casefold().split())
     ]
@@ -38,9 +39,17 @@ def list_rules(
 
 
 @router.get("/expert/new")
-def show_new_rule(request: Request, _: CurrentBooks, account: str = "") -> Response:
+def show_new_rule(request: Request, _: CurrentBooks, local: CurrentLocalizer, account: str = "") -> Response:
     """Show the form for a new rule."""
-    return render(request, "knowledge/expert_rule.html", rule=ExpertRule(account), listed=None, preview=None)
+    rule = ExpertRule(account)
+    return render(
+        request,
+        "knowledge/expert_rule.html",
+        rule=rule,
+        coding=coding_fields(rule, local),
+        listed=None,
+        preview=None,
+    )
 
 
 @router.post("/expert/new")
@@ -92,11 +101,18 @@ def export_table(books: CurrentBooks, form: RuleTableFormat = RuleTableFormat.XL
 
 
 @router.get("/expert/{rule_id}")
-def show_rule(request: Request, books: CurrentBooks, rule_id: PathId) -> Response:
+def show_rule(request: Request, books: CurrentBooks, local: CurrentLocalizer, rule_id: PathId) -> Response:
     """Show a rule's form, with the lines that it matches today."""
     listed = books.expert.get(rule_id)
     preview = books.expert.preview(listed.rule, limit=EXAMPLE_COUNT)
-    return render(request, "knowledge/expert_rule.html", rule=listed.rule, listed=listed, preview=preview)
+    return render(
+        request,
+        "knowledge/expert_rule.html",
+        rule=listed.rule,
+        coding=coding_fields(listed.rule, local),
+        listed=listed,
+        preview=preview,
+    )
 
 
 @router.post("/expert/{rule_id}")
