@@ -15,8 +15,8 @@ SharesOption = Annotated[
     list[str] | None,
     typer.Option(
         "--part",
-        metavar="ACCOUNT=N%[@CENTRE]",
-        help="A share on another account or cost centre, such as 4654=30%. The rule's account takes the rest.",
+        metavar="OTHER=N%[@CENTRE]",
+        help="A share on another account or cost centre, such as 4654=30%. ACCOUNT takes the rest.",
     ),
 ]
 RuleTreatmentOption = Annotated[

@@ -138,7 +138,7 @@ class ExpertRule:
 
 @dataclass(frozen=True, slots=True)
 class ListedRule:
-    """An expert rule, which is not `active` while one of its accounts is closed. `successor` could take over."""
+    """An expert rule, which is not `active` while an account of it is closed, which `successor` follows."""
 
     rule: ExpertRule
     account_name: str

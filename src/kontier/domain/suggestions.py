@@ -231,7 +231,7 @@ class UnusualAmount:
 
 @dataclass(frozen=True, slots=True)
 class FlaggedDocument:
-    """The line is not sure, since its document would have flags with these codes. Without any, it is excluded."""
+    """The line is not sure, since its document would have flags with these codes, or else is excluded."""
 
     codes: tuple[str, ...]
     kind: Literal["flagged"] = "flagged"

@@ -122,7 +122,7 @@ class Predictor:
             advice = list(self._with_splits(advice, graph))
         unusual = unusual_amounts(history, graph.values[Path.SUPPLIER].codes, list(map(amount_of, lines)))
         return [
-            given.doubted(doubt) if doubt and given.sure else given
+            given.doubted(doubt) if doubt and given.suggestions else given
             for given, doubt in zip(advice, unusual, strict=True)
         ]
 

@@ -27,7 +27,7 @@ def with_own_facts(connection: Connection, invoice_ids: Iterable[int]) -> set[in
 
 
 def perhaps_superseded(connection: Connection, links: Iterable[str]) -> set[int]:
-    """The invoices with open lines whose supplier has a settled correction, or a document with such a link."""
+    """The invoices with open lines whose supplier has a settled correction, or a document so linked."""
     corrected = select(invoices.c.supplier_id).join_from(documents, invoices)
     linked = select(invoices.c.supplier_id).where(invoices.c.link.in_(list(links)))
     supplier_ids = {

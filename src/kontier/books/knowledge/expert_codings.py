@@ -16,7 +16,7 @@ _TEXT_FIELDS = ("tax_key", "cost_centre", "second_cost_centre", "booking_text")
 
 
 def with_clean_coding(rule: ExpertRule) -> ExpertRule:
-    """The rule with its parts in percentages, the largest first and on `account`, or with none if it is plain."""
+    """The rule with its parts in percentages, the largest first and on `account`. A plain rule has none."""
     if len(rule.coding) > _MAX_PARTS:
         raise InputError("expert.coding_too_large", parts=_MAX_PARTS, characters=_MAX_CHARACTERS)
     parts = [_clean_part(part, rule.account) for part in rule.coding]

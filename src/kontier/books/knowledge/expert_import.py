@@ -102,7 +102,7 @@ def _check_rows(
 
 
 def _with_parts_joined(rows: Mapping[Message, ExpertRule]) -> dict[Message, ExpertRule]:
-    """Rows with a share and the same conditions are the parts of one rule, which stands at the first of them."""
+    """Rows with a share and the same conditions are the parts of one rule, which stands at the first."""
     joined: dict[Message, ExpertRule] = {}
     first_locations: dict[Hashable, Message] = {}
     for location, rule in rows.items():

@@ -1,4 +1,4 @@
-"""Fitting the predictor's advice to the documents that the lines belong to, and to how they would be posted."""
+"""Fitting the predictor's advice to the lines' documents, and to how they would be posted."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -7,6 +7,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from kontier.books.posting.poster import Poster
+from kontier.books.posting.precedents import Precedents
 from kontier.books.suggesting.ledger_amounts import LedgerAmounts, is_foreign
 from kontier.books.suggesting.original_codings import original_coding, original_of
 from kontier.books.suggesting.purchase_accounts import PurchaseAccounts
@@ -20,7 +21,6 @@ from kontier.domain.invoices import Invoice, Party
 from kontier.domain.lines import Line
 from kontier.domain.stored import StoredInvoice
 from kontier.domain.suggestions import Advice, OriginalEvidence
-from kontier.posting.references import References
 from kontier.predict.predictor import Predictor, with_coding
 from kontier.predict.split_advice import fits, with_spare_accounts
 from kontier.store import advised_documents, invoices
@@ -113,7 +113,8 @@ class DocumentAdviser:
         return (has_deposits and self._has_advances) or self._involves_assets(line, advice)
 
     def _fitted(self, advised: list[AdvisedLine], amount_of: LedgerAmounts, top: int) -> list[AdvisedLine]:
-        originals = self._originals({line.stored.id: line.stored for line in advised})
+        documents = {line.stored.id: line.stored for line in advised}
+        originals = {key: original_of(self._connection, stored) for key, stored in documents.items()}
         fitted = []
         for advised_line in advised:
             invoice = advised_line.stored.invoice
@@ -125,21 +126,10 @@ class DocumentAdviser:
             advice = self._special.with_accruals(advice, invoice, converted)
             fitted.append(replace(advised_line, advice=_completed(advice, advised_line.line, top)))
         fitted = with_flags(self._poster, fitted)
-        return with_tax_keys(self._poster, fitted) if self._poster.chart.has_tax_keys else fitted
-
-    def _originals(self, asked: Mapping[int, StoredInvoice]) -> dict[int, Document | None]:
-        referring = [stored for stored in asked.values() if stored.invoice.details.references]
-        if not referring:
-            return {}
-        documents, _ = self._poster.documents(referring)
-        by_supplier = defaultdict(list)
-        for document in documents.values():
-            by_supplier[document.invoice.supplier].append(document)
-        references = {supplier: References(group) for supplier, group in by_supplier.items()}
-        return {
-            stored.id: original_of(documents[stored.id], references[stored.invoice.supplier])
-            for stored in referring
-        }
+        if not self._poster.chart.has_tax_keys:
+            return fitted
+        precedents = Precedents(self._connection, self._poster.client, self._poster.chart)
+        return with_tax_keys(self._poster, precedents, fitted)
 
     def _like_original(self, advice: Advice, advised: AdvisedLine, original: Document) -> Advice:
         ranked = [suggestion.account for suggestion in advice.suggestions]
@@ -180,7 +170,7 @@ def _advised_lines(
 
 
 def _completed(advice: Advice, line: Line, top: int) -> Advice:
-    """The advice without its spare accounts, and with a cost centre on every part that has none of its own."""
+    """The advice without its spare accounts, and with a cost centre on every part that has none."""
     if len(advice.suggestions) <= top and not any(suggestion.coding for suggestion in advice.suggestions):
         return advice
     suggestions = []

@@ -4,21 +4,39 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from sqlalchemy import Connection
+
 from kontier.domain.coding import Coding, Part, is_complete, part_amounts
 from kontier.domain.documents import Document
+from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import InvoiceLine
+from kontier.domain.journal import ledger_number
 from kontier.domain.names import comparable_text
+from kontier.domain.stored import StoredInvoice
 from kontier.posting.references import References
 from kontier.predict.purchases import roundest_percents
+from kontier.store import documents, invoices
 
 _BookedLine = tuple[InvoiceLine, Coding]
 
 
-def original_of(document: Document, references: References) -> Document | None:
-    """The invoice that a document corrects or credits."""
-    is_credit = document.invoice.credit_note or document.invoice.net < 0
-    named = references.named_by(document) if is_credit else []
-    return references.corrected_by(document) or next(iter(named), None)
+def as_document(stored: StoredInvoice) -> Document:
+    """A stored invoice with its lines' codings, and nothing else of the books."""
+    line_ids, codings = zip(*((line.line.id, line.coding) for line in stored.lines), strict=True)
+    return Document(stored.id, stored.invoice, line_ids, codings, stored.source)
+
+
+def original_of(connection: Connection, stored: StoredInvoice) -> Document | None:
+    """The invoice that a document names, if it corrects or credits that."""
+    invoice = stored.invoice
+    is_credit = invoice.credit_note or invoice.net < 0
+    if not (invoice.details.references and (is_credit or invoice.details.kind is DocumentKind.CORRECTION)):
+        return None
+    named = {reference.number for reference in invoice.details.references}
+    spellings = {*named, *map(ledger_number, named), *map(str.upper, named)}
+    ids = documents.numbered_ids(connection, {(stored.supplier_id, number) for number in spellings})
+    others = References(as_document(other) for other in invoices.by_ids(connection, ids) if other.lines)
+    return next(iter(others.named_by(as_document(stored))), None)
 
 
 def original_coding(line: InvoiceLine, original: Document, ranked_accounts: Sequence[str]) -> Coding:

@@ -136,7 +136,7 @@ class SpecialPurchases:
         return replace(advice, suggestions=(first, *cheap, *others), sure=False)
 
     def _best(self, kind: AccountKind, advice: Advice, neighbour: str) -> str:
-        """The history's best account of a kind, or else the nearest to another: charts keep like things close."""
+        """The history's best account of a kind, or else the nearest: charts keep like things close."""
         accounts = self._accounts.of_kind(kind)
         used = [account for account in accounts if self._accounts.uses[account]]
         ranked = (suggestion.account for suggestion in advice.suggestions if suggestion.account in used)

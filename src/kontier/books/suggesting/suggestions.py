@@ -50,7 +50,7 @@ _NO_INVOICES: Mapping[int, Invoice] = {}
 
 @dataclass(frozen=True, slots=True)
 class FileLines:
-    """The lines of some files in input order, why any file gave none, and the invoices by the lines' ids for them."""
+    """The lines of some files in input order, why any file gave none, and the invoices by `invoice_id`."""
 
     lines: tuple[Line, ...]
     unreadable: tuple[Problem, ...]

@@ -1,4 +1,4 @@
-"""Posting documents with their suggested codings on trial, for the flags and tax keys that those would give."""
+"""Posting documents with their suggested codings on trial, for their flags and tax keys."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from kontier.books.posting.poster import Poster
+from kontier.books.posting.precedents import Precedents
+from kontier.books.suggesting.original_codings import as_document
 from kontier.domain.coding import Coding, Part
 from kontier.domain.documents import Document
 from kontier.domain.flags import Flag
@@ -43,13 +45,11 @@ def with_flags(poster: Poster, advised: Sequence[AdvisedLine]) -> list[AdvisedLi
     if not asked:
         return list(advised)
     trials = {line.trial_id: _coding(first) for line in advised for first in line.advice.suggestions[:1]}
-    documents, groups = poster.documents(list(asked.values()), trials)
     doubts = {}
-    for stored in asked.values():
-        entry = groups[stored.supplier_id].entry(documents[stored.id])
-        flags = [flag for flag in entry.flags if not _is_about_own_copy(flag, stored, documents)]
-        if flags or entry.exclusion:
-            doubts[stored.id] = FlaggedDocument(tuple(dict.fromkeys(flag.code for flag in flags)))
+    for posted in poster.posted_invoices(list(asked.values()), trials):
+        flags = [flag for flag in posted.entry.flags if not _is_about_own_copy(flag, posted.stored, poster)]
+        if flags or posted.entry.exclusion:
+            doubts[posted.stored.id] = FlaggedDocument(tuple(dict.fromkeys(flag.code for flag in flags)))
     return [
         replace(line, advice=line.advice.doubted(doubts[line.stored.id]))
         if line.advice.sure and line.stored.id in doubts
@@ -58,17 +58,19 @@ def with_flags(poster: Poster, advised: Sequence[AdvisedLine]) -> list[AdvisedLi
     ]
 
 
-def with_tax_keys(poster: Poster, advised: Sequence[AdvisedLine]) -> list[AdvisedLine]:
+def with_tax_keys(
+    poster: Poster, precedents: Precedents, advised: Sequence[AdvisedLine]
+) -> list[AdvisedLine]:
     """The lines with the key on each suggestion that the ledger would get for its largest part."""
     by_invoice = defaultdict(list)
     for line in advised:
         by_invoice[line.stored.id].append(line)
-    # Trying all accounts at once gives each document the precedents for every suggestion.
-    trials = {line.trial_id: sum(map(_coding, line.advice.suggestions), ()) for line in advised}
-    documents, _ = poster.documents([lines[0].stored for lines in by_invoice.values()], trials)
     keys = {}
-    for invoice_id, lines in by_invoice.items():
-        keys |= _tax_keys(poster, documents[invoice_id], lines)
+    for lines in by_invoice.values():
+        stored = lines[0].stored
+        accounts = {suggestion.account for line in lines for suggestion in line.advice.suggestions}
+        document = replace(as_document(stored), precedents=precedents.of(stored.supplier_id, accounts))
+        keys |= _tax_keys(poster, document, lines)
     return [_with_keys(line, keys) for line in advised]
 
 
@@ -113,11 +115,10 @@ def _main_part(suggestion: Suggestion) -> Part:
     return replace(main, percent=None)
 
 
-def _is_about_own_copy(flag: Flag, stored: StoredInvoice, documents: Mapping[int, Document]) -> bool:
+def _is_about_own_copy(flag: Flag, stored: StoredInvoice, poster: Poster) -> bool:
     """A file that has been imported before is no correction of itself."""
-    other, invoice = documents.get(flag.other_id), stored.invoice
-    return (
-        stored.id < 0
-        and other is not None
-        and (other.invoice.number, other.invoice.net) == (invoice.number, invoice.net)
+    others = poster.posted([flag.other_id]) if stored.id < 0 < flag.other_id else []
+    return any(
+        (other.stored.invoice.number, other.stored.net) == (stored.invoice.number, stored.net)
+        for other in others
     )

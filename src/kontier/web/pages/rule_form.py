@@ -69,7 +69,7 @@ def _read_parts(fields: FormFields, local: PageLocalizer) -> Iterator[Part]:
 
 
 def coding_fields(rule: ExpertRule, local: PageLocalizer) -> dict[str, object]:
-    """For the macro `fields`: the parts and spare ones with their treatments as typed, and treatments to offer."""
+    """For the macro `fields`: the parts with their treatments as typed, and treatments to offer."""
     parts = (*(rule.coding or (Part(rule.account),)), *_SPARE_PARTS)
     return {
         "parts": [(part, format_treatment(part.treatment) if part.treatment else "") for part in parts],
