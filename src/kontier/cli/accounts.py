@@ -136,13 +136,7 @@ def describe(
 def set_kind(
     number: AccountArgument,
     kind: Annotated[
-        AccountKind | None,
-        typer.Argument(
-            metavar="[KIND]",
-            case_sensitive=False,
-            help=f"One of: {', '.join(AccountKind)}.",
-            show_default=False,
-        ),
+        AccountKind | None, typer.Argument(case_sensitive=False, help="Its kind.", show_default=False)
     ] = None,
     reset: ResetOption = False,
     location: BooksOption = DEFAULT_BOOKS,
