@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from kontier.books.master_data.accounts import Accounts
     from kontier.books.master_data.supplier_names import SupplierNames
     from kontier.books.master_data.suppliers import Suppliers
+    from kontier.books.posting.client import ClientSettings
     from kontier.books.posting.entries import Entries
     from kontier.books.reconciling.reconciliation import Reconciliation
     from kontier.books.reviewing.lines import Lines
@@ -123,6 +124,13 @@ class Books:
         from kontier.books.reconciling.reconciliation import Reconciliation
 
         return Reconciliation(self._store)
+
+    @cached_property
+    def client(self) -> ClientSettings:
+        """The client's profile: who it is, and how its purchases are posted."""
+        from kontier.books.posting.client import ClientSettings
+
+        return ClientSettings(self._store)
 
     @cached_property
     def entries(self) -> Entries:

@@ -33,6 +33,7 @@ COMMANDS = {
         "serve": "Start the workbench and the HTTP API.",
         "users": "Named users, who sign in to `kontier serve`.",
     },
+    "client": {"client": "Show and correct the client's profile."},
     "master_data": {
         "accounts": "Keep the chart of accounts.",
         "suppliers": "Look up suppliers, and merge their spellings.",

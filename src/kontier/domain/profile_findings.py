@@ -1,19 +1,49 @@
 """The fields of the client's profile: what the books conclude for each, and what the user has corrected."""
 
 import datetime
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 
 from kontier.domain.charts import AccountPurpose
 from kontier.domain.profile import ClientProfile
-from kontier.i18n.messages import Message
+from kontier.i18n.messages import Message, Term
 
 STANDARD_CHARTS = ("SKR03", "SKR04", "PCG", "IT")
 LEDGER_FIELDS = ("adviser", "client", "account_length")
 """The fields that only DATEV has."""
+ACCOUNT_FIELDS = {f"{purpose.name.lower()}_account": purpose for purpose in AccountPurpose}
+"""The fields that name an account, with its purpose."""
 
-FieldValue = str | int | bool | Decimal | datetime.date | None
+FieldValue = str | bool | int | Decimal | datetime.date | None
+
+
+class ProfileLabel(Term):
+    """What people call each field. The members are named like the fields, and stand in the order shown."""
+
+    NAME = "Name"
+    VAT_ID = "VAT number"
+    TAX_CODE = "Tax code"
+    COUNTRY = "Country"
+    CURRENCY = "Currency"
+    CHART = "Chart of accounts"
+    FISCAL_YEAR_START = "Start of the fiscal year"
+    DEDUCTIBLE = "Deductible input VAT"
+    LOW_VALUE_LIMIT = "Limit for low-value assets"
+    ACCRUAL_LIMIT = "Limit for accruals"
+    ADVISER = "Adviser number"
+    CLIENT = "Client number"
+    ACCOUNT_LENGTH = "Account length"
+    SERVICE_DATES = "Export the date of service"
+    INPUT_VAT_ACCOUNT = "Account for input VAT"
+    OUTPUT_VAT_ACCOUNT = "Account for output VAT"
+    WITHHOLDING_ACCOUNT = "Account for withholding"
+    PAYABLE_ACCOUNT = "Account for payables"
+    PREPAID_ACCOUNT = "Account for prepaid expenses"
+    CASH_ACCOUNT = "Account for cash"
+    CARD_ACCOUNT = "Account for cards"
+
+
+PROFILE_FIELDS = {label.name.lower(): label for label in ProfileLabel}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +56,10 @@ class Conclusion:
 
 @dataclass(frozen=True, slots=True)
 class ProfileCorrections:
-    """What the user has set. None leaves a field to the books. The fields are those of `ClientProfile`.
+    """What the user sets in the profile. None leaves a field alone.
 
-    DATEV's numbers are kept with the ledger's settings, and their copies here only show who set them.
+    A blank `vat_id`, `tax_code` or `chart` says that the client has none. `deductible` runs from 0 to 1.
+    `adviser`, `client`, `account_length` and `service_dates` are for DATEV.
     """
 
     name: str | None = None
@@ -37,15 +68,25 @@ class ProfileCorrections:
     country: str | None = None
     currency: str | None = None
     chart: str | None = None
-    deductible: Decimal | None = None
     fiscal_year_start: datetime.date | None = None
+    deductible: Decimal | None = None
+    low_value_limit: Decimal | None = None
+    accrual_limit: Decimal | None = None
     adviser: int | None = None
     client: int | None = None
     account_length: int | None = None
     service_dates: bool | None = None
-    low_value_limit: Decimal | None = None
-    accrual_limit: Decimal | None = None
-    accounts: Mapping[AccountPurpose, str] = field(default_factory=dict)
+    input_vat_account: str | None = None
+    output_vat_account: str | None = None
+    withholding_account: str | None = None
+    payable_account: str | None = None
+    prepaid_account: str | None = None
+    cash_account: str | None = None
+    card_account: str | None = None
+
+    def given(self) -> dict[str, FieldValue]:
+        """The fields that are set, by name."""
+        return {name: value for name in PROFILE_FIELDS if (value := getattr(self, name)) is not None}
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +94,16 @@ class ProfileFinding:
     """One field of the profile.
 
     Attributes:
-        field: Its name, as `books.client.correct` takes it.
-        value: The value in force. A blank text or None is unknown.
+        field: Its name in `ProfileCorrections`.
+        label: What people call it.
+        value: The value in force. None is unknown.
         basis: Where that value comes from.
         corrected: Whether the user has set it.
         needs_answer: Whether posting needs the field, and the books do not tell it.
     """
 
     field: str
+    label: ProfileLabel
     value: FieldValue
     basis: Message
     corrected: bool = False
@@ -73,3 +116,8 @@ class ProfileReport:
 
     profile: ClientProfile
     findings: tuple[ProfileFinding, ...]
+
+    @property
+    def unanswered(self) -> list[ProfileFinding]:
+        """The findings that wait for the user."""
+        return [finding for finding in self.findings if finding.needs_answer]

@@ -1,11 +1,13 @@
 """What the books hold about the client itself. Every query reads a bounded number of rows."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import msgspec
 from sqlalchemy import Connection, func, select
 
+from kontier.domain.files import FileRole
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import Party
 from kontier.domain.stored import InvoiceSource
@@ -19,7 +21,10 @@ from kontier.store.tables.ledger import accounts, suppliers
 from kontier.store.tables.state import counters, settings, state
 
 PROFILE_SETTING = "profile"
+DATEV_FORMAT = "DATEV"
+"""What the names of DATEV's file formats start with."""
 
+_FEC_NAME = re.compile(r"(?<![0-9])([0-9]{9})FEC[0-9]{8}", re.IGNORECASE)
 _LATEST_INVOICES = 1000
 _EXCLUDED = select(documents.c.invoice_id).where(documents.c.exclusion != "")
 _STAMP = select(
@@ -90,3 +95,20 @@ def invoice_currencies(connection: Connection) -> set[str]:
 def account_names(connection: Connection) -> dict[str, str]:
     """The accounts' names by number."""
     return dict(connection.execute(select(accounts.c.number, accounts.c.name)).all())
+
+
+def has_datev_file(connection: Connection, first_id: int) -> bool:
+    """Whether a file with this id or a later one is in DATEV's own format."""
+    query = select(files.c.id).where(files.c.id >= first_id, files.c.format.startswith(DATEV_FORMAT))
+    return connection.scalar(query.limit(1)) is not None
+
+
+def fec_sirens(connection: Connection) -> set[str]:
+    """The company numbers in the names of the journals that are French FEC files."""
+    query = select(files.c.name).where(files.c.role == FileRole.JOURNAL.value)
+    return set(map(siren_in, connection.scalars(query))) - {""}
+
+
+def siren_in(file_name: str) -> str:
+    """The company's number, with which the law makes a FEC's name begin; "" for any other name."""
+    return match[1] if (match := _FEC_NAME.search(file_name)) else ""

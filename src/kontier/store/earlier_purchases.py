@@ -15,6 +15,7 @@ from kontier.domain.invoices import TaxTotal
 from kontier.domain.lines import Origin
 from kontier.domain.stored import InvoiceSource
 from kontier.store import bulk
+from kontier.store.client_facts import DATEV_FORMAT
 from kontier.store.links import IS_COST
 from kontier.store.tables.documents import documents
 from kontier.store.tables.imports import files, imports
@@ -180,7 +181,7 @@ def printed_vat(connection: Connection, invoice_ids: Collection[int]) -> dict[in
 
 def datev_file_ids(connection: Connection, file_ids: Iterable[int]) -> set[int]:
     """Those of these files that are in DATEV's own format."""
-    query = select(files.c.id).where(files.c.format.startswith("DATEV"))
+    query = select(files.c.id).where(files.c.format.startswith(DATEV_FORMAT))
     return {row.id for row in bulk.select_where_in(connection, query, files.c.id, file_ids)}
 
 

@@ -8,11 +8,11 @@ from itertools import groupby
 from sqlalchemy import Connection
 
 from kontier.books.importing.contents import ContentsWriter, FileCounts
+from kontier.books.importing.ledger_ownership import foreign_ledger_problem, settings_after
 from kontier.books.importing.resends import net_total
 from kontier.books.importing.roles import is_journal
 from kontier.domain.files import Contents, FileRole, ReadOptions, Source, TableOptions
 from kontier.domain.imports import FileOutcome, FileReport, ImportedFile
-from kontier.domain.journal import LedgerSettings
 from kontier.domain.problems import Problem
 from kontier.domain.progress import Progress
 from kontier.domain.stored import InvoiceSource
@@ -149,6 +149,9 @@ class ImportBatch:
         if incoming.is_scan:
             self._record(incoming, FileCounts())
             return incoming.report(FileOutcome.WAITING)
+        if problem := foreign_ledger_problem(self._connection, incoming.source, incoming.contents):
+            incoming.contents = Contents(incoming.contents.format, problem=problem)
+            return incoming.report(FileOutcome.UNREADABLE)
         self._reread_if_journal(incoming)
         is_own_export = bool(incoming.contents.ledger) and exports.has_exported_file(
             self._connection, incoming.source.content
@@ -211,8 +214,7 @@ class ImportBatch:
         """Store the file's DATEV settings, and the user's choices for its table layout."""
         contents, chosen = incoming.contents, self._options.table
         if contents.ledger:
-            known = get_setting(self._connection, LEDGER_SETTING, LedgerSettings) or contents.ledger
-            ledger = replace(contents.ledger, chart=contents.ledger.chart or known.chart)
+            ledger = settings_after(self._connection, contents.ledger)
             self._writer.master.change_setting(LEDGER_SETTING, ledger, incoming.id)
         if contents.report and chosen != TableOptions():
             before = self._options.remembered.get(contents.report.layout, TableOptions())

@@ -39,6 +39,7 @@ class BookedVat:
     deduction: Deduction
     treatment: TaxTreatment | None = None
     guessed: bool = False
+    tax_key: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,19 +103,21 @@ class BookedVatReader:
     def _by_keys(self, account: str, blank_is_untaxed: bool) -> Iterator[BookedVat]:
         """By the tax keys of the account's rows, or its automatic VAT. The largest amount comes first."""
         gross: dict[TaxTreatment | None, Decimal] = defaultdict(Decimal)
+        keys: dict[TaxTreatment | None, str] = {}
         for row in (row for row in self._rows if row.account == account):
             treatment = self._treatment_of(row)
+            keys.setdefault(treatment, row.tax_key)
             if treatment or (blank_is_untaxed and not row.tax_key):
                 gross[treatment] += self._sign * (row.amount if row.gross is None else row.gross)
         amounts = {
             known: gross[known] for known in sorted(gross, key=lambda key: -gross[key]) if gross[known] > 0
         }
         if partly := self._partly_deducted(account, amounts):
-            yield partly
+            yield replace(partly, tax_key=next(key for known, key in keys.items() if _is_deducted(known)))
             return
         for treatment in amounts:
             if treatment:
-                yield BookedVat(account, deduction_of(treatment), treatment)
+                yield BookedVat(account, deduction_of(treatment), treatment, tax_key=keys[treatment])
             elif self._printed and not self._printed.vat:
                 yield BookedVat(account, Deduction.NO_VAT, _EXEMPT)
             elif len(amounts) == 1:
@@ -136,7 +139,7 @@ class BookedVatReader:
 
     def _partly_deducted(self, account: str, gross: dict[TaxTreatment | None, Decimal]) -> BookedVat | None:
         """Two rows on one account, of which only one deducts its VAT."""
-        taken = [known for known in gross if known and deduction_of(known) is Deduction.TAKEN]
+        taken = [known for known in gross if known and _is_deducted(known)]
         if len(gross) != 2 or len(taken) != 1:
             return None
         (other,) = set(gross) - set(taken)
@@ -238,6 +241,10 @@ def deduction_of(treatment: TaxTreatment) -> Deduction:
     if not (treatment.is_declared and treatment.rate):
         return Deduction.NO_VAT
     return Deduction.FORGONE if treatment.deductible == 0 else Deduction.TAKEN
+
+
+def _is_deducted(treatment: TaxTreatment | None) -> bool:
+    return treatment is not None and deduction_of(treatment) is Deduction.TAKEN
 
 
 def _sums(rows: Iterable[Posting]) -> dict[str, Decimal]:

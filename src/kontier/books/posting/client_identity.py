@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from kontier.domain.invoices import Party
 from kontier.domain.names import comparable_tax_number, distinctive_words, name_stem
+from kontier.domain.tax import country_of_vat_id
 from kontier.store.client_facts import Addressing
 
 
@@ -21,6 +22,11 @@ class Recipient:
     def count(self) -> int:
         """How many invoices name it."""
         return self.sellers.total()
+
+    @property
+    def country(self) -> str:
+        """The country of its address, or else of its VAT number."""
+        return self.usual("country")[0] or country_of_vat_id(self.usual("vat_id")[0])
 
     def usual(self, attribute: str) -> tuple[str, int]:
         """Its most frequent name, number or country, and how many invoices print that."""
@@ -40,22 +46,25 @@ class Recipient:
         return any(alike(party.name, own.name) for own in self.spellings)
 
 
-def likeliest_recipients(addressings: Iterable[Addressing], creditors: Sequence[Party]) -> list[Recipient]:
-    """The recipients that may be the client, the most often named first.
+def likeliest_recipients(
+    addressings: Iterable[Addressing], creditors: Sequence[Party], stated: Party
+) -> list[Recipient]:
+    """The recipient that most invoices name, or those who tie. What the user `stated` of the client decides.
 
     The customers of the client's own sales are left out: those who are its creditors, and those who only have
     invoices from the recipient that the most sellers name.
     """
-    recipients = _merged(addressings)
-    by_sellers = sorted(recipients, key=lambda recipient: -len(recipient.sellers))
-    return sorted(
-        (
-            recipient
-            for recipient in recipients
-            if not (_is_customer_of(by_sellers[0], recipient) or _is_creditor(recipient, creditors))
-        ),
-        key=lambda recipient: -recipient.count,
-    )
+    recipients = sorted(_merged(addressings), key=lambda recipient: -recipient.count)
+    if stated != Party():
+        return [recipient for recipient in recipients if recipient.is_party(stated, by_part_of_name=True)][:1]
+    best_known = max(recipients, key=lambda recipient: len(recipient.sellers), default=Recipient())
+    leaders: list[Recipient] = []
+    for recipient in recipients:
+        if leaders and recipient.count < leaders[0].count:
+            break
+        if not (_is_customer_of(best_known, recipient) or _is_creditor(recipient, creditors)):
+            leaders.append(recipient)
+    return leaders
 
 
 def _merged(addressings: Iterable[Addressing]) -> list[Recipient]:

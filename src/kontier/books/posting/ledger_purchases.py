@@ -74,7 +74,9 @@ def from_journal(
 def from_history(lines: Iterable[KeyedLine], chart: Chart) -> list[LedgerPurchase]:
     """The purchases in the lines of a history table whose keys the chart knows."""
     return [
-        LedgerPurchase(BookedVat(line.account, deduction_of(treatment), treatment), *line[2:])
+        LedgerPurchase(
+            BookedVat(line.account, deduction_of(treatment), treatment, tax_key=line.tax_key), *line[2:]
+        )
         for line in lines
         if (treatment := chart.treatment_of(line.tax_key, line.date))
     ]

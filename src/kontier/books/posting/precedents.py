@@ -49,7 +49,10 @@ class Precedents:
                 earlier_purchases.supplier_history(connection, supplier_id),
             ),
         )
-        booked = [Precedent(purchase.vat.account, self._treatment(purchase)) for purchase in purchases]
+        booked = [
+            Precedent(purchase.vat.account, self._treatment(purchase), tax_key=purchase.vat.tax_key)
+            for purchase in purchases
+        ]
         return tuple(dict.fromkeys((*self._stated(supplier_id, purchases), *booked)))
 
     def _stated(self, supplier_id: int, purchases: Sequence[LedgerPurchase]) -> Iterator[Precedent]:
@@ -73,7 +76,7 @@ class Precedents:
                 usual = of_account.treatment
             if stated.deductible is None and stated.is_declared and usual and usual.deductible:
                 stated = replace(stated, deductible=usual.deductible)
-            yield Precedent(part.account, stated)
+            yield Precedent(part.account, stated, tax_key=part.tax_key or "")
 
     def _overrules(self, booked: LedgerPurchase, stated: TaxTreatment, statement: Statement) -> bool:
         """Whether the ledger has since booked this or a later invoice otherwise than the person said."""

@@ -1,7 +1,7 @@
 """Concluding the client's profile from its books."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from typing import Any
@@ -9,14 +9,14 @@ from typing import Any
 from sqlalchemy import Connection
 
 from kontier.books.posting.client_chart import load_chart
-from kontier.books.posting.client_identity import likeliest_recipients
+from kontier.books.posting.client_identity import Recipient, likeliest_recipients
 from kontier.books.posting.deduction_right import ASSUMED_FULL, right_to_deduct
 from kontier.books.posting.ledger_purchases import LedgerPurchase, from_journal
 from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.invoices import Party
 from kontier.domain.journal import LedgerSettings
 from kontier.domain.profile import ClientProfile
-from kontier.domain.profile_findings import LEDGER_FIELDS, Conclusion, ProfileCorrections
+from kontier.domain.profile_findings import ACCOUNT_FIELDS, LEDGER_FIELDS, Conclusion, ProfileCorrections
 from kontier.domain.tax import country_of_vat_id
 from kontier.i18n.messages import Message
 from kontier.store import client_facts, earlier_purchases, links
@@ -33,6 +33,7 @@ _OTHER_CURRENCIES = "AUD CAD CHF CZK DKK GBP HUF ISK NOK PLN RON SEK USD"  # eac
 _CURRENCIES = dict.fromkeys(_EURO_AREA.split(), "EUR") | {
     code[:2]: code for code in _OTHER_CURRENCIES.split()
 }
+_IDENTITY_FIELDS = ("name", "vat_id", "tax_code")
 _PROFILE_FIELDS = {profile_field.name for profile_field in fields(ClientProfile)}
 
 
@@ -104,9 +105,9 @@ class _Inference:
 
     def _profile(self) -> ClientProfile:
         values = {name: self._value(name) for name in self._found if name in _PROFILE_FIELDS}
-        profile = ClientProfile(
-            **values, identity_unclear=self._is_unclear, accounts=self._corrections.accounts
-        )
+        given = self._corrections.given()
+        chosen = {purpose: str(given[name]) for name, purpose in ACCOUNT_FIELDS.items() if name in given}
+        profile = ClientProfile(**values, identity_unclear=self._is_unclear, accounts=chosen)
         if not self._ledger:
             return profile
         chart = next((number for number, name in _DATEV_CHARTS.items() if name == profile.chart), "")
@@ -119,31 +120,13 @@ class _Inference:
     def _conclude_identity(self) -> str:
         """Conclude the name and the numbers, and return the country of the client's address."""
         addressings = list(client_facts.addressings(self._connection))
+        stated = Party(*(getattr(self._corrections, name) or "" for name in _IDENTITY_FIELDS))
         creditors = client_facts.creditors(self._connection) if addressings else []
-        recipients = likeliest_recipients(addressings, creditors)
-        stated = Party(*(getattr(self._corrections, name) or "" for name in ("name", "vat_id", "tax_code")))
-        if stated != Party():
-            named = [
-                recipient for recipient in recipients if recipient.is_party(stated, by_part_of_name=True)
-            ]
-            has_rival = len(recipients) > 1 and recipients[0].count == recipients[1].count
-            recipients = named[:1] or (
-                [] if stated.vat_id or stated.tax_code or has_rival else recipients[:1]
-            )
-        leaders = [recipient for recipient in recipients if recipient.count == recipients[0].count]
+        leaders = likeliest_recipients(addressings, creditors, stated)
         self._is_unclear = len(leaders) > 1
-        for name in ("name", "vat_id", "tax_code"):
-            value, count = leaders[0].usual(name) if leaders else ("", 0)
-            basis = Message("profile.from_recipients", named=count, count=len(addressings))
-            self._found[name] = Conclusion(value, basis) if value else UNKNOWN
-            if self._is_unclear:
-                rivals = [leader.usual("name")[0] or leader.usual("vat_id")[0] for leader in leaders[:3]]
-                self._found[name] = Conclusion(
-                    "", Message("profile.recipients_tie", recipients=sorted(rivals))
-                )
-        return _only(
-            leader.usual("country")[0] or country_of_vat_id(leader.usual("vat_id")[0]) for leader in leaders
-        )
+        for name in _IDENTITY_FIELDS:
+            self._found[name] = _usual(leaders, name, len(addressings))
+        return _only(leader.country for leader in leaders)
 
     def _conclude_settings(self) -> None:
         ledger, assumed = self._ledger, Message("profile.assumed")
@@ -163,6 +146,9 @@ class _Inference:
             Conclusion(country_of_vat_id(self._value("vat_id")), Message("profile.from_vat_id")),
             Conclusion(address, Message("profile.from_address")),
             Conclusion("DE" if self._ledger else "", _FROM_DATEV),
+            Conclusion(
+                "FR" if client_facts.fec_sirens(self._connection) else "", Message("profile.from_fec")
+            ),
             Conclusion(_CHART_COUNTRIES.get(self._value("chart"), ""), Message("profile.from_chart")),
         )
 
@@ -200,6 +186,15 @@ class _Inference:
         purchases = from_journal(self._connection, entry_ids, client, chart)
         self._found["deductible"] = right_to_deduct(purchases, client.chart, chart, self._names)
         return purchases
+
+
+def _usual(leaders: Sequence[Recipient], attribute: str, invoices: int) -> Conclusion:
+    """The name or number of the one recipient that most invoices name."""
+    if len(leaders) > 1:
+        rivals = sorted(leader.usual("name")[0] or leader.usual("vat_id")[0] for leader in leaders[:3])
+        return Conclusion("", Message("profile.recipients_tie", recipients=rivals))
+    value, count = leaders[0].usual(attribute) if leaders else ("", 0)
+    return _first_known(Conclusion(value, Message("profile.from_recipients", named=count, count=invoices)))
 
 
 def _first_known(*conclusions: Conclusion) -> Conclusion:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Security
 from fastapi.security import HTTPBearer
 
 from kontier.domain.stored import Page
+from kontier.web.api import client as profile
 from kontier.web.api import entries, exports, imports, jobs, ledger, reconciliation, review, suggestions
 from kontier.web.api.values import CLIENT_PATH, Paging, RequestBody, ShortText
 from kontier.web.dependencies import VisibleClients
@@ -68,7 +69,7 @@ def create_client(clients: VisibleClients, client: ClientName) -> ClientName:
     return ClientName(name=clients.create(client.name).name)
 
 
-for _module in (imports, ledger, suggestions, review, entries, reconciliation, exports, jobs):
+for _module in (imports, profile, ledger, suggestions, review, entries, reconciliation, exports, jobs):
     _authenticated_router.include_router(
         _module.router, prefix=CLIENT_PATH, tags=[_module.__name__.rpartition(".")[2]]
     )

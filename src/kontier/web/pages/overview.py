@@ -17,6 +17,7 @@ def show_overview(request: Request, books: CurrentBooks) -> Response:
         "start/overview.html",
         counts=books.lines.counts(),
         accounts=len(books.accounts.list()),
+        unanswered=books.client.report().unanswered,
         scans=books.lines.waiting(limit=1).total,
         reconciliation=books.reconciliation.overview(),
         imports=books.imports.list(limit=_RECENT_COUNT),

@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 
 from kontier.web.pages import (
+    client,
     completion,
     entry,
     exports,
@@ -39,5 +40,6 @@ for area in (
     lines,
     knowledge,
     quality,
+    client,
 ):
     router.include_router(area.router)
