@@ -2,6 +2,8 @@ import datetime
 from decimal import Decimal
 
 import pytest
+from hypothesis import given, seed
+from hypothesis import strategies as st
 from samples.einvoices import cii, fattura, only_invoice, ubl, zugferd_1
 
 from kontier.domain.invoice_details import CashDiscount, InvoiceReference
@@ -82,6 +84,22 @@ def test_a_discount_is_divided_by_rate_and_category():
         (-10, "S"),
         (-3, "E"),
     ]
+
+
+@seed(11)
+@given(st.lists(st.integers(1, 10**6), min_size=2, max_size=4), st.integers(1, 99))
+def test_two_discounts_without_a_rate_leave_each_basis_as_printed(discounts, first_share):
+    rates, discounts = map(Decimal, (19, 7, 5, 0)), [Decimal(cents) / 100 for cents in discounts]
+    bases = {rate: 20_000 - discount for rate, discount in zip(rates, discounts, strict=False)}
+    first = round(sum(discounts) * first_share / 100, 2)
+    lines = [InvoiceLine("Ware", Decimal(20_000), vat_rate=rate) for rate in bases]
+    lines += [
+        InvoiceLine("Rabatt", -part, kind=LineKind.DISCOUNT) for part in (first, sum(discounts) - first)
+    ]
+    placed = classified(
+        lines, [Subtotal(VatClass(rate, "S"), basis, Decimal(0)) for rate, basis in bases.items()]
+    )
+    assert {rate: sum(line.amount for line in placed if line.vat_rate == rate) for rate in bases} == bases
 
 
 @pytest.mark.parametrize(("paid", "withheld"), [("1020.00", 200), ("935.00", 285), ("700.00", 200)])

@@ -57,22 +57,43 @@ def classified(lines: Sequence[InvoiceLine], breakdown: Iterable[Subtotal]) -> t
     options = {
         printed: _fitting_classes(*printed, bases) for printed in dict.fromkeys(map(_printed_class, lines))
     }
-    gaps, settled, open_lines = dict(bases), [], []
-    for line in lines:
+    gaps = dict(bases)
+    placed: dict[int, list[InvoiceLine]] = {}
+    unplaced: dict[int, InvoiceLine] = {}
+    for index, line in enumerate(lines):
         fitting = options[_printed_class(line)]
         if len(fitting) > 1:
-            open_lines.append((len(settled), line))
+            unplaced[index] = line
         elif fitting:
-            line = _in_class(line, fitting[0])
+            placed[index] = [_in_class(line, fitting[0])]
             gaps[fitting[0]] = gaps.get(fitting[0], Decimal(0)) - (line.amount or 0)
-        settled.append([line])
-    gaps = {vat_class: cents(gap) for vat_class, gap in gaps.items()}
-    unplaced = sum((line.amount or 0 for _, line in open_lines), Decimal(0))
-    may_divide = abs(sum(gaps.values()) - unplaced) <= CENT * len(gaps)
-    for index, line in sorted(open_lines, key=lambda pair: pair[1].kind is not LineKind.ITEM):
-        settled[index] = _placed(line, options[_printed_class(line)], gaps, may_divide=may_divide)
-        may_divide = may_divide and settled[index][0].vat_rate is not None
-    return tuple(part for parts in settled for part in parts)
+    placed |= _placed_by_gaps(unplaced, options, {vat_class: cents(gap) for vat_class, gap in gaps.items()})
+    return tuple(part for index, line in enumerate(lines) for part in placed.get(index, [line]))
+
+
+def _placed_by_gaps(
+    lines: dict[int, InvoiceLine],
+    options: dict[tuple[Decimal | None, str], list[VatClass]],
+    gaps: dict[VatClass, Decimal],
+) -> dict[int, list[InvoiceLine]]:
+    """Place lines that fit several classes, the items first. Gaps are divided only while they add up."""
+    total = sum((line.amount or 0 for line in lines.values()), Decimal(0))
+    may_divide = abs(sum(gaps.values(), Decimal(0)) - total) <= CENT * len(gaps)
+    placed = {}
+    for index, line in sorted(lines.items(), key=lambda pair: pair[1].kind is not LineKind.ITEM):
+        fitting = options[_printed_class(line)]
+        shares = _shares(
+            line, {option: gaps[option] for option in fitting if gaps[option]}, may_divide=may_divide
+        )
+        for vat_class, share in shares.items():
+            gaps[vat_class] = cents(gaps[vat_class] - share)
+        parts = [
+            _in_class(replace(line, amount=share), vat_class) for vat_class, share in shares.items() if share
+        ]
+        rates = {option.rate for option in fitting}
+        placed[index] = parts or [replace(line, vat_rate=rates.pop()) if len(rates) == 1 else line]
+        may_divide = may_divide and bool(shares or not line.amount)
+    return placed
 
 
 def _printed_class(line: InvoiceLine) -> tuple[Decimal | None, str]:
@@ -92,25 +113,15 @@ def _fitting_classes(rate: Decimal | None, category: str, known: Iterable[VatCla
     ]
 
 
-def _placed(
-    line: InvoiceLine, fitting: list[VatClass], gaps: dict[VatClass, Decimal], *, may_divide: bool
-) -> list[InvoiceLine]:
-    """A line in the class whose gap it fills, or an adjustment divided among the gaps. Narrows `gaps`."""
+def _shares(line: InvoiceLine, gaps: dict[VatClass, Decimal], *, may_divide: bool) -> dict[VatClass, Decimal]:
+    """A line's amount in the class whose gap it fills, or an adjustment's divided among the gaps."""
     amount = line.amount or Decimal(0)
-    unfilled = [vat_class for vat_class in fitting if gaps[vat_class]]
-    exact = [vat_class for vat_class in unfilled if gaps[vat_class] == cents(amount)]
-    if len(exact) == 1 or (len(unfilled) == 1 and may_divide):
-        shares = {(exact or unfilled)[0]: amount}
-    elif may_divide and unfilled and line.kind is not LineKind.ITEM:
-        sizes = [gaps[vat_class] for vat_class in unfilled]
-        shares = dict(zip(unfilled, apportion(amount, sizes), strict=True))
-    else:
-        rates = {vat_class.rate for vat_class in fitting}
-        return [replace(line, vat_rate=rates.pop()) if len(rates) == 1 else line]
-    for vat_class, share in shares.items():
-        gaps[vat_class] = cents(gaps[vat_class] - share)
-    parts = [_in_class(replace(line, amount=share), vat_class) for vat_class, share in shares.items()]
-    return [part for part in parts if part.amount] or parts[:1]
+    exact = [vat_class for vat_class, gap in gaps.items() if gap == cents(amount)]
+    if len(exact) == 1 or (may_divide and len(gaps) == 1):
+        return {next(iter(exact or gaps)): amount}
+    if may_divide and gaps and line.kind is not LineKind.ITEM:
+        return dict(zip(gaps, apportion(amount, list(gaps.values())), strict=True))
+    return {}
 
 
 def _in_class(line: InvoiceLine, vat_class: VatClass) -> InvoiceLine:
