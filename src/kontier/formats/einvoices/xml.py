@@ -14,6 +14,7 @@ from kontier.i18n.messages import Message
 Element = etree._Element
 
 _NUMBER = re.compile(rf"[+-]?(?=\.?\d)0*\d{{0,{limits.AMOUNT_DIGITS}}}(\.\d{{0,30}})?", re.ASCII)
+_IN_CENTS = re.compile(rf"-?\d{{1,{limits.AMOUNT_DIGITS}}}\.\d\d", re.ASCII).fullmatch
 _DATE = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)", re.ASCII)
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.XML_DEPTH + 1)})")
 # Some Italian programs write a namespace that is no valid address. The invoice is whole all the same.
@@ -101,7 +102,9 @@ class XmlFields:
 
     def texts(self, field: str) -> list[str]:
         """The texts of a field that repeats, whose paths are `TEXT`."""
-        return [text for group in self.groups_of(field) if (text := group.optional_text("text"))]
+        if field not in self.groups:
+            return []
+        return [text for group in self.groups[field] if (text := group.optional_text("text"))]
 
     def attribute(self, field: str, name: str) -> str:
         """An attribute of the field's element, in capitals."""
@@ -110,6 +113,10 @@ class XmlFields:
 
     def number(self, field: str) -> Decimal | None:
         """The field as a number with at least two decimals."""
+        if (element := self.values.get(field)) is None:
+            return None
+        if _IN_CENTS(text := element.text or ""):  # nearly every amount, and much quicker
+            return Decimal(text)
         if not (text := self.text(field)):
             return None
         if not _NUMBER.fullmatch(text):
