@@ -54,6 +54,11 @@ def test_another_date_column_settles_it_too():
     assert contents.invoices[0].date == datetime.date(2025, 2, 1)
 
 
+def test_an_italian_heading_puts_the_day_first_unless_a_date_says_otherwise():
+    assert good(column("Data", "10/01/2025")).invoices[0].date == datetime.date(2025, 1, 10)
+    assert good(column("Data", "10/01/2025", "10/13/2025")).invoices[0].date == datetime.date(2025, 10, 1)
+
+
 def test_a_doubtful_date_names_the_option():
     assert refusal(column("date", "01/02/2025", "03/04/2025")) == (
         't.csv, row 2, column "date": "01/02/2025" can be read in more than one order of day and month, and '

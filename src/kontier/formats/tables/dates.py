@@ -66,6 +66,11 @@ def is_dotted(cell: str) -> bool:
     return cell.count(".") > 1
 
 
+def is_day_first_heading(heading: str) -> bool:
+    """Whether a date's heading is Italian or Spanish, in which the day always comes first."""
+    return normalise(heading).startswith(("data", "fecha", "scadenza"))
+
+
 def _parse_numeric(first: str, separator: str, second: str, third: str) -> DateReadings:
     if len(first) == 4:
         return _in_every_order(_valid_date(first, second, third))

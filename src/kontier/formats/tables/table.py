@@ -215,7 +215,7 @@ class Table:
         )
 
     def _date_order(self, name: str, candidates: Mapping[str, date_cells.DateReadings]) -> DateOrder:
-        """The order of day and month in a column: as chosen, or as its own or the other dates show."""
+        """The order of day and month in a column: as chosen, or as the dates or the heading show."""
         cells = self.texts(name)
         if chosen := self.options.date_order:
             if misfit := next(
@@ -236,6 +236,8 @@ class Table:
         allowed_by_all = date_cells.orders_allowed(list(filter(None, map(date_cells.readings, all_dates))))
         if len(common := set(allowed_by_all) & set(allowed)) == 1:
             return common.pop()
+        if DateOrder.DMY in common and date_cells.is_day_first_heading(self.heading(name)):
+            return DateOrder.DMY
         cell, place = ambiguous[0], self.place(cells.index(ambiguous[0]), name)
         if not allowed:
             raise InputError("table.mixed_date_orders", location=place, cell=shortened(cell))
