@@ -6,7 +6,7 @@ from samples.workbench import CLIENT, choose_files, expect_detail, heading, open
 from kontier import Source
 from kontier.domain.knowledge import ExpertRule
 
-PAGES = ("", "/import", "/review", "/enter", "/reconcile", "/export", "/lines", "/trail")
+PAGES = ("", "/import", "/review", "/entries", "/enter", "/reconcile", "/export", "/lines", "/trail")
 HOSTILE = "<img src=x onerror=alert(1)><b id=hostile>'{n}{{7*7}}</b></svg><script>alert(2)</script>"
 
 
@@ -72,7 +72,18 @@ def test_hostile_text_stays_text(books, page):
     books.review.decide(11, user=HOSTILE)
     books.reconciliation.run()
 
-    for path in ("", "/import", "/import/2", "/lines", "/lines/11", "/trail", "/reconcile", "/reconcile/10"):
+    for path in (
+        "",
+        "/import",
+        "/import/2",
+        "/lines",
+        "/lines/11",
+        "/trail",
+        "/reconcile",
+        "/reconcile/10",
+        "/entries",
+        "/entries/11",
+    ):
         page.goto(CLIENT + path)
         still_text()
     review(page, 9)

@@ -32,7 +32,9 @@ def show_line(request: Request, books: CurrentBooks, line_id: PathId) -> Respons
     stored = books.lines.get(line_id)
     invoice = books.lines.invoice(stored.line.invoice_id)
     trail = books.review.trail(line_id=line_id, limit=PAGE_SIZE)
-    return render(request, "lines/line.html", stored=stored, invoice=invoice, trail=trail, wording=Wording)
+    return render(
+        request, "lines/line.html", stored=stored, invoice=invoice, trail=trail.items, wording=Wording
+    )
 
 
 @router.get("/postings")
@@ -80,12 +82,17 @@ def show_trail(request: Request, books: CurrentBooks, user: str = "", offset: Qu
 
 @router.post("/trail/{step}/undo")
 def undo_step(
-    request: Request, client: CurrentClient, local: CurrentLocalizer, user: UserName, step: PathId
+    request: Request,
+    client: CurrentClient,
+    local: CurrentLocalizer,
+    user: UserName,
+    step: PathId,
+    invoice: QueryNumber = 0,
 ) -> Response:
-    """Undo a step. The undo is recorded on the trail too."""
+    """Undo a step, and go back to the trail or to this invoice. The undo is recorded too."""
     count = len(client.books.review.undo(step, user=user).lines)
     notice = local.ngettext("Undone for {count} line.", "Undone for {count} lines.", count)
-    return redirect(request, f"{client.url}/trail", notice)
+    return redirect(request, f"{client.url}/entries/{invoice}" if invoice else f"{client.url}/trail", notice)
 
 
 @router.get("/accounts/new")

@@ -9,9 +9,11 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from kontier.books.reviewing.typed_codings import format_treatment
 from kontier.domain.problems import Problem
 from kontier.web.pages.localizer import LANGUAGE_NAMES, PageLocalizer, page_localizer_of
 from kontier.web.site import client_of, visitor_of
+from kontier.wording.treatments import describe_coding, describe_treatment
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
 PAGE_SIZE = 50
@@ -88,6 +90,11 @@ def template_environment(local: PageLocalizer) -> Environment:
     templates.globals.update(local=local, link=link, languages=LANGUAGE_NAMES, page_size=PAGE_SIZE)
     for name in ("number", "money", "percent", "confidence", "date", "month", "moment", "message", "term"):
         templates.filters[name] = getattr(local, name)
+    templates.filters.update(
+        coding=partial(describe_coding, localizer=local),
+        treatment=partial(describe_treatment, localizer=local),
+        treatment_word=format_treatment,
+    )
     return templates
 
 

@@ -18,6 +18,8 @@ from kontier.web.pages import (
     rule_form,
     start,
 )
+from kontier.web.pages.entries import handling
+from kontier.web.pages.entries import routes as entries
 from kontier.web.pages.knowledge import routes as knowledge
 from kontier.web.pages.review import routes as review
 from kontier.web.pages.review import splitting
@@ -35,6 +37,8 @@ for area in (
     splitting,
     rule_form,
     entry,
+    entries,
+    handling,
     reconciliation,
     exports,
     lines,

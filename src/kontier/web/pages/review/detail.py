@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from kontier.books.reviewing.codings import booking_of, chosen_coding
-from kontier.domain.lines import Booking, Line
+from kontier.domain.lines import Line
 from kontier.domain.stored import StoredInvoice, StoredLine
 from kontier.domain.suggestions import Advice, Suggestion
 from kontier.domain.suppliers import AccountUse
 from kontier.web.clients import Client
 from kontier.web.pages.localizer import PageLocalizer
 from kontier.web.pages.review import shown_advice
+from kontier.web.pages.review.choice import offered_choice
+from kontier.web.pages.review.outcome import ChoiceOutcome
 from kontier.web.pages.review.reasons import SuggestionReasons
 
 _NEARBY_LINES = 30
@@ -19,10 +20,9 @@ _MAX_SUPPLIER_ACCOUNTS = 5
 
 @dataclass(frozen=True)
 class OfferedAccount:
-    """A suggested account, the tax key and cost centre that would go with it, and why."""
+    """A suggestion, and why it is made."""
 
     suggestion: Suggestion
-    booking: Booking
     reasons: SuggestionReasons
 
 
@@ -32,6 +32,7 @@ class LineDetail:
 
     `nearby` are the invoice's lines around this one, `advice` covers it and the invoice's open lines, and
     `history` lists the supplier's usual accounts. `ticket` recalls the advice from `shown_advice`.
+    `chosen` is the account highlighted at first, or "" for a booked split, and `outcome` what it posts.
     """
 
     stored: StoredLine
@@ -42,6 +43,8 @@ class LineDetail:
     ticket: str
     history: Sequence[AccountUse]
     in_journal: bool
+    chosen: str
+    outcome: ChoiceOutcome
 
     @property
     def line(self) -> Line:
@@ -63,13 +66,7 @@ def load_line_detail(client: Client, line_id: int, local: PageLocalizer) -> Line
     line_advice = advice[line_id]
     cited_lines = books.suggestions.cited([line_advice])
     offers = [
-        OfferedAccount(
-            suggestion,
-            booking_of(
-                stored, chosen_coding(stored, line_advice, suggestion.account), line_advice, once=False
-            ),
-            SuggestionReasons(client, local, line_advice, suggestion, cited_lines),
-        )
+        OfferedAccount(suggestion, SuggestionReasons(client, local, line_advice, suggestion, cited_lines))
         for suggestion in line_advice.suggestions
     ]
     position = [sibling.line.id for sibling in invoice.lines].index(line_id)
@@ -77,7 +74,7 @@ def load_line_detail(client: Client, line_id: int, local: PageLocalizer) -> Line
     history = (
         books.suppliers.history(stored.supplier_id)[:_MAX_SUPPLIER_ACCOUNTS] if stored.line.supplier else ()
     )
-    in_journal = bool(books.reconciliation.in_journal([invoice.id]))
+    chosen = _first_choice(stored, line_advice)
     return LineDetail(
         stored,
         invoice,
@@ -86,5 +83,13 @@ def load_line_detail(client: Client, line_id: int, local: PageLocalizer) -> Line
         offers,
         shown_advice.remember(client.name, line_advice),
         history,
-        in_journal,
+        bool(books.reconciliation.in_journal([invoice.id])),
+        chosen,
+        ChoiceOutcome.of(books, stored, line_advice, offered_choice(stored, line_advice, chosen)),
     )
+
+
+def _first_choice(stored: StoredLine, advice: Advice) -> str:
+    if stored.line.account:
+        return stored.line.account if len(stored.coding) == 1 else ""
+    return advice.suggestions[0].account if advice.suggestions else ""

@@ -8,15 +8,17 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from kontier import Books
-from kontier.books.reviewing.codings import booking_of, chosen_coding
-from kontier.domain.problems import ConflictError, InputError
+from kontier.domain.documents import PostedDocument
+from kontier.domain.entries import DocumentState
+from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.progress import Progress, ProgressStep
 from kontier.domain.review import Step
 from kontier.web.dependencies import CLIENT_PATH, CurrentJobs, FormFields, UserName
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import render
-from kontier.web.pages.review import shown_advice
+from kontier.web.pages.review.choice import read_choice
 from kontier.web.pages.review.detail import load_line_detail
+from kontier.web.pages.review.outcome import ChoiceOutcome
 from kontier.web.pages.review.view import CurrentView, ReviewView
 
 router = APIRouter(prefix=CLIENT_PATH + "/review")
@@ -50,43 +52,50 @@ def show_detail(view: CurrentView, line: QueryNumber) -> Response:
     return render(view.request, "review/detail.html", view=view, detail=detail, problem=None)
 
 
+@router.post("/preview")
+def preview(view: CurrentView, fields: FormFields, line: QueryNumber) -> Response:
+    """Show what the form would post as it stands, or why it would post nothing."""
+    try:
+        if typed := fields.get("other", "").strip():
+            view.books.accounts.get(typed)
+        outcome = _try_form(view, fields, line)
+    except (InputError, NotFoundError) as error:
+        return render(view.request, "review/no_outcome.html", line_id=line, problem=error.problem)
+    return render(view.request, "review/outcome.html", view=view, outcome=outcome, asks=None)
+
+
 @router.post("/decide")
 def decide(
     view: CurrentView, fields: FormFields, user: UserName, line: QueryNumber, revision: QueryNumber
 ) -> Response:
-    """Book the line, or all open lines of its invoice."""
-    books, local = view.books, view.local
-    account = fields.get("other", "").strip() or fields.get("account", "")
-    if not account:
+    """Book the line, or all open lines of its invoice. An open treatment is asked for first."""
+    if not (fields.get("other", "").strip() or "account" in fields):
         raise InputError("form.no_account_chosen")
-    stored = books.lines.get(line)
-    advice = shown_advice.recall(view.client.name, line, fields.get("ticket", ""))
-    offered = booking_of(stored, chosen_coding(stored, advice, account), advice, once=False)
-
-    def value_if_edited(name: str, shown_value: str | None) -> str | None:
-        """The field's value if the user changed it. With None, each line takes its own suggestion's value."""
-        return None if (typed := fields.get(name)) is None or typed.strip() == shown_value else typed
-
+    outcome, whole_invoice = _try_form(view, fields, line), "whole_invoice" in fields
+    if outcome.question:
+        asks = "invoice" if whole_invoice else "line"
+        return render(view.request, "review/outcome.html", view=view, outcome=outcome, asks=asks)
+    choice = outcome.choice
     return take_step(
         view,
         line,
-        lambda: books.review.decide(
+        lambda: view.books.review.decide(
             line,
-            account,
-            tax_key=value_if_edited("tax_key", offered.tax_key),
-            cost_centre=value_if_edited("cost_centre", offered.cost_centre),
-            creditor=value_if_edited("creditor", fields.get("creditor_shown")),
+            choice.account,
+            coding=choice.coding,
+            changes=choice.changes,
+            creditor=choice.creditor,
             once="once" in fields,
-            whole_invoice="whole_invoice" in fields,
+            whole_invoice=whole_invoice,
             revision=revision,
-            advice=advice,
+            advice=outcome.advice,
             user=user,
         ),
-        lambda step: local.ngettext(
+        lambda step: view.local.ngettext(
             "{count} line booked to {account}.",
             "{count} lines booked to {account}.",
             len(step.lines),
-            account=account,
+            account=" + ".join(dict.fromkeys(part.account for part in outcome.preview.coding)),
         ),
     )
 
@@ -162,7 +171,21 @@ def take_step(
         step = perform()
     except ConflictError as conflict:
         return view.show(_PARTS_TEMPLATE, line, conflict.problem, done="")
-    return view.show(_PARTS_TEMPLATE, line if stay else 0, done=describe(step))
+    held_document = _held_document(view.books, step.lines[0].line.invoice_id)
+    return view.show(_PARTS_TEMPLATE, line if stay else 0, done=describe(step), held_document=held_document)
+
+
+def _try_form(view: ReviewView, fields: FormFields, line: int) -> ChoiceOutcome:
+    stored, advice = view.books.lines.get(line), view.advice(line, fields.get("ticket", ""))
+    return ChoiceOutcome.of(view.books, stored, advice, read_choice(fields, stored, advice, view.local))
+
+
+def _held_document(books: Books, invoice_id: int) -> PostedDocument | None:
+    """The document, if all its lines are booked and it is held all the same."""
+    if not all(stored.line.account for stored in books.lines.invoice(invoice_id).lines):
+        return None
+    document = books.entries.get(invoice_id)
+    return document if document.state is DocumentState.HELD else None
 
 
 def _learn(books: Books, progress: Progress) -> None:

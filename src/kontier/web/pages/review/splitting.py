@@ -1,66 +1,120 @@
-"""The dialog for splitting a line into parts with their own accounts."""
+"""The dialog that edits a line's coding in parts, each with its own account."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
+from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Response
 
-from kontier.domain.coding import Part, split_amounts
+from kontier.domain.coding import Coding, Part, split_amounts
+from kontier.domain.periods import ServicePeriod
 from kontier.domain.problems import InputError
 from kontier.web.dependencies import CLIENT_PATH, FormFields, UserName
+from kontier.web.pages.entries.shown import ShownDocument
 from kontier.web.pages.form_values import read_rows
 from kontier.web.pages.localizer import PageLocalizer
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import render
 from kontier.web.pages.review import shown_advice
-from kontier.web.pages.review.detail import load_line_detail
+from kontier.web.pages.review.choice import read_choice, read_treatment
+from kontier.web.pages.review.outcome import ChoiceOutcome
 from kontier.web.pages.review.routes import take_step
+from kontier.web.pages.review.treatment_options import as_option, treatment_options
 from kontier.web.pages.review.view import CurrentView
 
 router = APIRouter(prefix=CLIENT_PATH + "/review/split")
+_TEXT_FIELDS = ("tax_key", "cost_centre", "second_cost_centre", "booking_text")
+_FIELDS = (
+    "account",
+    "share",
+    "treatment",
+    "rate",
+    "deductible",
+    "accrual_start",
+    "accrual_end",
+    *_TEXT_FIELDS,
+)
 
 
 @router.get("")
-def show_dialog(view: CurrentView, line: QueryNumber) -> Response:
-    """Show the dialog, with the two best accounts filled in."""
+def show_dialog(view: CurrentView, line: QueryNumber, choice: str = "") -> Response:
+    """Show the dialog. `choice` holds the fields of the review's form, encoded as a query."""
+    fields, stored = dict(parse_qsl(choice, keep_blank_values=True)), view.books.lines.get(line)
+    advice = view.advice(line, fields.get("ticket", ""))
+    outcome = ChoiceOutcome.of(view.books, stored, advice, read_choice(fields, stored, advice, view.local))
+    parts = outcome.preview.coding or (outcome.choice.changes,)
+    further = replace(outcome.choice.changes, accrual=parts[0].accrual)
+    if len(parts) == 1:
+        others = (offer.account for offer in advice.suggestions if offer.account != parts[0].account)
+        parts += (replace(further, account=next(others, "")),)
     return render(
-        view.request, "review/split.html", view=view, detail=load_line_detail(view.client, line, view.local)
+        view.request,
+        "review/split.html",
+        view=view,
+        outcome=outcome,
+        parts=parts,
+        further=further,
+        options=treatment_options([*outcome.preview.treatments, *(part.treatment for part in parts)]),
+        as_option=as_option,
+        once="once" in fields,
+        ticket=shown_advice.remember(view.client.name, advice),
     )
 
 
 @router.post("/preview")
 def preview_split(view: CurrentView, fields: FormFields, line: QueryNumber) -> Response:
-    """Show the parts' amounts, or why they do not add up yet."""
+    """Show the parts' amounts and the entry, or why they do not add up yet."""
     try:
-        parts = list(_read_parts(fields, view.local))
-        amounts = split_amounts(view.books.lines.get(line).line.amount or Decimal(0), parts)
+        preview = view.books.review.preview(line, coding=_read_coding(fields, view.local))
+        amounts = split_amounts(view.books.lines.get(line).line.amount or Decimal(0), preview.coding)
     except InputError as error:
-        return render(view.request, "review/split_sum.html", parts=(), problem=error.problem)
-    return render(view.request, "review/split_sum.html", parts=zip(parts, amounts, strict=True), problem=None)
+        return render(view.request, "review/split_sum.html", problem=error.problem)
+    parts, shown = zip(preview.coding, amounts, strict=True), ShownDocument(view.books, preview.document)
+    return render(view.request, "review/split_sum.html", parts=parts, shown=shown, problem=None)
 
 
 @router.post("")
 def split_line(
     view: CurrentView, fields: FormFields, user: UserName, line: QueryNumber, revision: QueryNumber
 ) -> Response:
-    """Split the line and book the parts that have an account."""
-    parts = list(_read_parts(fields, view.local))
-    advice = shown_advice.recall(view.client.name, line, fields.get("ticket", ""))
+    """Book the line in parts. It stays open while a part has no account."""
+    coding = _read_coding(fields, view.local)
     return take_step(
         view,
         line,
-        lambda: view.books.review.split(line, parts, revision=revision, advice=advice, user=user),
-        lambda step: view.local.ngettext(
-            "The line was split into {count} part.", "The line was split into {count} parts.", len(step.lines)
+        lambda: view.books.review.decide(
+            line,
+            coding=coding,
+            creditor=fields.get("creditor"),
+            once="once" in fields,
+            revision=revision,
+            advice=view.advice(line, fields.get("ticket", "")),
+            user=user,
+        ),
+        lambda _: view.local.ngettext(
+            "The line was split into {count} part.", "The line was split into {count} parts.", len(coding)
         ),
     )
 
 
+def _read_coding(fields: FormFields, local: PageLocalizer) -> Coding:
+    coding = tuple(_read_parts(fields, local))
+    if len(coding) < 2:
+        raise InputError("split.too_few_parts")
+    return coding
+
+
 def _read_parts(fields: FormFields, local: PageLocalizer) -> Iterator[Part]:
-    for account, share, tax_key, cost_centre in read_rows(
-        fields, "account", "share", "tax_key", "cost_centre"
-    ):
+    for account, share, word, rate, deductible, first_day, last_day, *texts in read_rows(fields, *_FIELDS):
         if account or share:
-            value = local.read_amount(share)
+            value, start, end = (
+                local.read_amount(share),
+                local.read_date(first_day),
+                local.read_date(last_day),
+            )
             amount, percent = (None, value) if "%" in share else (value, None)
-            yield Part(account, amount, percent, tax_key or None, cost_centre or None)
+            key, centre, second_centre, text = (typed or None for typed in texts)
+            treatment = read_treatment(word, rate, deductible, local)
+            accrual = ServicePeriod(start, end) if start and end else None
+            yield Part(account, amount, percent, key, centre, second_centre, treatment, text, accrual)

@@ -6,14 +6,17 @@ from typing import Annotated, Any, ClassVar
 from fastapi import Depends, Request, Response
 
 from kontier import Books
+from kontier.domain.entries import DocumentState
 from kontier.domain.problems import Problem
 from kontier.domain.review import QueuedLine
 from kontier.domain.stored import LineFilter, Page
+from kontier.domain.suggestions import Advice
 from kontier.web.clients import Client
 from kontier.web.dependencies import CurrentClient
 from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
 from kontier.web.pages.parameters import FILTER_PARAMETERS, CurrentLineFilter, QueryNumber
 from kontier.web.pages.rendering import link, render
+from kontier.web.pages.review import shown_advice
 from kontier.web.pages.review.detail import load_line_detail
 
 
@@ -46,6 +49,15 @@ class ReviewView:
         position = {**self.filters, "offset": self.offset, "at": self.at}
         return link(f"{self.client.url}/review{path}", **(position | changes))
 
+    def query(self, line_id: int = 0) -> str:
+        """The query that leads back to this position. It is never blank."""
+        return self.url(line=line_id).partition("?")[2] or "at=0"
+
+    def advice(self, line_id: int, ticket: str) -> Advice:
+        """The advice that the person was shown, or today's if that is no longer remembered."""
+        shown = shown_advice.recall(self.client.name, line_id, ticket)
+        return shown or self.books.review.advice([line_id])[line_id]
+
     def show(
         self, template: str, line_id: int = 0, problem: Problem | None = None, **context: Any
     ) -> Response:
@@ -56,14 +68,17 @@ class ReviewView:
         view = replace(self, offset=page.offset, at=at)
         detail_line_id = line_id or (line_ids[at] if line_ids else 0)
         detail = load_line_detail(self.client, detail_line_id, self.local) if detail_line_id else None
-        counts = {} if detail else self.books.lines.counts()
+        counts = {} if detail else self.books.entries.counts()
+        queued_documents = self.books.entries.by_ids({queued.line.line.invoice_id for queued in page.items})
         return render(
             self.request,
             template,
             view=view,
             page=page,
             detail=detail,
-            counts=counts,
+            held=counts.get(DocumentState.HELD, 0),
+            ready=counts.get(DocumentState.READY, 0),
+            flags={document.stored.id: document.entry.flags for document in queued_documents},
             problem=problem,
             **context,
         )

@@ -38,4 +38,8 @@ on("click", "[data-language]", (button) => {
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 document.querySelectorAll("#toasts .notice").forEach(dismissLater);
+// A part that takes long to work out follows its page.
+for (const part of document.querySelectorAll("[data-fetch]")) {
+  fetchPart(part.dataset.fetch).then(({ ok, content }) => ok && swap(content));
+}
 for (const job of document.querySelectorAll("[data-poll]")) pollJob(job.dataset.poll);

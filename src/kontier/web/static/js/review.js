@@ -1,5 +1,7 @@
 // The review page: moving through the queue, choosing an account, and the keys for all of it.
 
+import { refresh } from "./forms.js";
+import "./decision.js";
 import { fetchPart, newestOnly, on, swap } from "./parts.js";
 
 const TYPING_PAUSE_MS = 200;
@@ -69,35 +71,35 @@ function leaveField() {
 
 // --- Choosing an account
 
-/** Sets the tax key and cost centre that go with the account, unless the user has typed their own. */
-function updateDependentFields(source, account) {
-  const { tax_key: taxKey, cost_centre: costCentre } = form().elements;
-  if (!taxKey.dataset.edited) taxKey.value = source.dataset.taxKey;
-  if (!costCentre.dataset.edited) costCentre.value = source.dataset.costCentre;
+function pointRuleTo(account) {
   if (!byId("make-rule")) return;
   const rule = new URL(byId("make-rule").href);
   rule.searchParams.set("to", account);
   byId("make-rule").href = rule;
 }
 
-const offers = () => [...document.querySelectorAll('#decision [name="account"]')];
+const offers = () => [...document.querySelectorAll('#decision [name="account"]:not([value=""])')];
 
 function chooseOffer(radio) {
   if (!radio) return;
   radio.checked = true;
   byId("other").value = "";
-  updateDependentFields(radio, radio.value);
+  pointRuleTo(radio.value);
+  refresh(form());
   for (const why of document.querySelectorAll(".why")) why.hidden = why.dataset.account !== radio.value;
 }
 
 function typeAccount(input) {
   const account = input.value.trim();
-  if (!account) return chooseOffer(offers()[0]);
-  for (const radio of offers()) radio.checked = false;
-  updateDependentFields(offers().find((radio) => radio.value === account) ?? form(), account);
+  const radios = [...form().querySelectorAll('[name="account"]')];
+  if (!account) return chooseOffer(radios[0]);
+  for (const radio of radios) radio.checked = false;
+  pointRuleTo(account);
 }
 
 function handleDigit(event) {
+  const question = event.target.closest(".question");
+  if (question) return question.querySelectorAll("button")[event.key - 1]?.click();
   const earlier = event.timeStamp - lastDigit.at < DIGIT_GAP_MS ? lastDigit.key : "";
   lastDigit = { key: event.key, at: event.timeStamp };
   if (!earlier && "123".includes(event.key)) return chooseOffer(offers()[event.key - 1]);
@@ -117,7 +119,7 @@ async function undo() {
 const press = (id) => () => byId(id)?.click();
 const edit = (name) => () => {
   form()?.elements[name].focus();
-  form()?.elements[name].select();
+  form()?.elements[name].select?.();
 };
 
 function showFilters() {
@@ -144,10 +146,16 @@ const LINE_KEYS = {
   t: edit("tax_key"),
   c: edit("cost_centre"),
   d: edit("creditor"),
+  v: edit("treatment"),
+  b: edit("booking_text"),
+  z: () => form()?.elements.accrual.click(),
   l: () => form()?.elements.once.click(),
   s: press("split"),
   p: press("postpone"),
   r: press("make-rule"),
+  x: press("exclude"),
+  n: press("handle"),
+  e: press("document"),
   o: press("original"),
   w: () => byId("reasons")?.querySelector("summary").click(),
   u: undo,
@@ -161,7 +169,8 @@ function keyName(event) {
 
 function handleKeyInField(event, key) {
   if (key === "Escape" && !event.defaultPrevented) leaveField();
-  if (key !== "Shift+Enter" || event.defaultPrevented || !form()?.contains(event.target)) return;
+  const books = key === "Shift+Enter" || (key === "Enter" && event.target.matches("select"));
+  if (!books || event.defaultPrevented || !form()?.contains(event.target)) return;
   event.preventDefault();
   LINE_KEYS[key]();
 }
@@ -194,7 +203,6 @@ on("click", "#show-keys", PAGE_KEYS["?"]);
 on("click", "#reasons > summary", () => localStorage.setItem("reasons", byId("reasons").open ? "hidden" : "shown"));
 on("change", '#decision [name="account"]', chooseOffer);
 on("input", "#other", typeAccount);
-on("input", "#decision .field input", (input) => (input.dataset.edited = "yes"));
 on("completed", "#other", (input, event) => {
   leaveField();
   // A whole account number and Enter books at once; a name found by searching is shown first.

@@ -1,0 +1,53 @@
+"""A posted document with what its templates need beside it."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from kontier import Books
+from kontier.domain.documents import PostedDocument
+from kontier.domain.entries import DocumentState
+from kontier.domain.flags import Flag
+from kontier.domain.problems import NotFoundError
+from kontier.domain.stored import StoredLine
+
+
+@dataclass(frozen=True)
+class ShownDocument:
+    """A document for a page. The books are asked only for what the page shows."""
+
+    books: Books
+    document: PostedDocument
+
+    @property
+    def has_left(self) -> bool:
+        """Whether it is exported or in the ledger, so that only its note can change."""
+        return self.document.state in (DocumentState.EXPORTED, DocumentState.IN_LEDGER)
+
+    @property
+    def flags(self) -> Sequence[Flag]:
+        """The flags that people can still act on."""
+        return () if self.has_left else self.document.entry.flags
+
+    @cached_property
+    def lines(self) -> Mapping[int, StoredLine]:
+        return {stored.line.id: stored for stored in self.document.stored.lines}
+
+    @cached_property
+    def account_names(self) -> Mapping[str, str]:
+        """The names of the entry's accounts, as far as the chart has them."""
+        entry, names = self.document.entry, {}
+        for number in {row.account for row in entry.rows} | {release.account for release in entry.releases}:
+            with suppress(NotFoundError):
+                names[number] = self.books.accounts.get(number).name
+        return names
+
+    @cached_property
+    def deposit_candidates(self) -> Sequence[PostedDocument]:
+        return self.books.entries.deposit_candidates(self.document.stored.id)
+
+    def is_answerable(self, flag: Flag) -> bool:
+        """Whether an answer would settle this very flag: the first of its code, and not on an open line."""
+        first = next(other for other in self.flags if other.code == flag.code)
+        return flag == first and not (flag.line_id and not self.lines[flag.line_id].line.account)
