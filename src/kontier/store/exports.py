@@ -40,8 +40,9 @@ class PendingInvoice(NamedTuple):
 def pending_invoices(connection: Connection) -> list[PendingInvoice]:
     """The received invoices that are neither exported nor in the ledger, by date."""
     from_ledger = lines.c.origin.not_in(("", Origin.DECISION.value))
+    shortest_account = func.min(func.length(lines.c.account))
     query = (
-        select(*invoices.c["id", "date", "source", "supplier_id"], func.min(func.length(lines.c.account)))
+        select(invoices.c.id, invoices.c.date, invoices.c.source, invoices.c.supplier_id, shortest_account)
         .join_from(invoices, lines)
         .where(IS_RECEIVED, lines.c.batch == 0)
         .where(~exists().where(entries.c.invoice_id == invoices.c.id))
@@ -55,10 +56,10 @@ def pending_invoices(connection: Connection) -> list[PendingInvoice]:
         PendingInvoice(
             invoice_id,
             date,
-            bool(shortest_account),
+            bool(account_length),
             source == InvoiceSource.TABLE and invoice_id not in handled and supplier_id not in referring,
         )
-        for invoice_id, date, source, supplier_id, shortest_account in connection.execute(query)
+        for invoice_id, date, source, supplier_id, account_length in connection.execute(query)
     ]
 
 

@@ -149,6 +149,12 @@ def test_an_account_that_is_too_short_for_the_client_is_held_back(books):
     assert held(books, options).startswith('Line 1: "3400" is not an account of 5 digits')
 
 
+def test_a_first_invoice_in_dollars_does_not_make_them_the_ledgers_currency(books):
+    confirm_line(books, currency="USD")
+    check = books.exports.check(replace(DATEV, adviser=1001, client=1, chart="03", first_creditor=70000))
+    assert (check.ledger.currency, check.held[0].flags[0].code) == ("EUR", "exchange_rate_missing")
+
+
 def test_withholding_is_held_back(client):
     withheld = "<cac:WithholdingTaxTotal><cbc:TaxAmount>15.00</cbc:TaxAmount></cac:WithholdingTaxTotal>"
     confirm_line(client, extra=withheld)

@@ -168,4 +168,4 @@ def _at_line(error: InputError, stored: StoredInvoice, entry: Entry, posting: Ta
 
 
 def _rate(amount: TaxedAmount) -> Decimal | None:
-    return amount.allocation.treatment and amount.allocation.treatment.rate
+    return amount.allocation.treatment.rate if amount.allocation.treatment else None

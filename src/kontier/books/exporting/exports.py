@@ -45,7 +45,11 @@ class Exports:
     def read_exchange_rate(self, text: str, currency: str, decimal_mark: DecimalMark) -> Decimal:
         """A currency's typed rate, in its one plausible reading: 1.085 is not 1085."""
         with self._store.reading() as connection:
-            return read_exchange_rate(text, currency, load_profile(connection).currency, decimal_mark)
+            ledger_currency = load_profile(connection).currency
+        # Books that hold only dollar invoices take the dollar for theirs, until they have DATEV settings.
+        return read_exchange_rate(
+            text, currency, "" if ledger_currency == currency else ledger_currency, decimal_mark
+        )
 
     def write(
         self,

@@ -22,7 +22,7 @@ _STANDARD_CHARTS = {"03": "SKR03", "04": "SKR04"}
 
 def datev_profile(connection: Connection, client: ClientProfile, options: ExportOptions) -> ClientProfile:
     """The client's profile for a DATEV export, with the options' settings laid over it."""
-    ledger = _settings(client, get_setting(connection, LEDGER_SETTING, LedgerSettings), options)
+    ledger = _settings(connection, client, options)
     return replace(
         client,
         ledger=ledger,
@@ -48,11 +48,12 @@ def remember_settings(connection: Connection, used: ClientProfile) -> None:
         put_setting(connection, PROFILE_SETTING, replace(corrections, **corrected))
 
 
-def _settings(client: ClientProfile, stored: LedgerSettings | None, options: ExportOptions) -> LedgerSettings:
+def _settings(connection: Connection, client: ClientProfile, options: ExportOptions) -> LedgerSettings:
     """The profile's DATEV settings, overridden by the options, and checked."""
-    values: dict[str, Any] = (
-        asdict(client.ledger) if client.ledger else {"currency": client.currency or "EUR"}
-    )
+    stored = get_setting(connection, LEDGER_SETTING, LedgerSettings)
+    # Without DATEV settings, the profile's currency may be only that of the few invoices so far.
+    currency = load_corrections(connection).currency or "EUR"
+    values: dict[str, Any] = asdict(client.ledger) if client.ledger else {"currency": currency}
     values.setdefault("fiscal_year_start", client.fiscal_year_start)
     # The profile names only the charts that Kontier knows.
     values["chart"] = client.chart if client.chart in _STANDARD_CHARTS.values() else stored and stored.chart

@@ -9,8 +9,9 @@ from kontier.domain.invoices import Party
 from kontier.domain.names import distinctive_words
 
 _COLLECTIVE_NAME = re.compile(
-    r"""(?: divers(?:e|es|i)? | div | sonstige | verschiedene | sundry | various | misc(?:ellaneous)? | vari
-          | occasionali | cpd | conto\ pro\ diverse | one.time | (?:sammel|einmal)(?:kreditor|lieferant|konto)\w* )""",
+    r"""divers(?:es|e|i)? | div | sonstige | verschiedene | sundry | various | misc(?:ellaneous)? | vari
+    | occasionali | cpd | conto\ pro\ diverse | one.time
+    | (?:sammel|einmal)(?:kreditor|lieferant|konto)\w*""",
     re.VERBOSE,
 )
 _SUPPLIER_WORD = re.compile(
@@ -20,8 +21,7 @@ _SUPPLIER_WORD = re.compile(
 
 def is_collective(party: Party) -> bool:
     """Whether a creditor's name says that it collects many suppliers, as "Diverse Lieferanten A-K" does."""
-    name = party.name.casefold().replace("one-time", "one_time")
-    words = " ".join(re.findall(r"\w+", _SUPPLIER_WORD.sub(" ", name)))
+    words = " ".join(re.findall(r"\w+", _SUPPLIER_WORD.sub(" ", party.name.casefold())))
     return bool(words) and not _COLLECTIVE_NAME.sub("", words).strip()
 
 
