@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from kontier import Books
 from kontier.domain.exports import ExportFormat, ExportOptions
+from timed.inputs import FLAGGED_NUMBER
 
 if TYPE_CHECKING:
     from timed.site import Site
@@ -145,6 +146,39 @@ _REVIEW = (
     _DECIDE,
     _suggest("suggest one line after a decision", "one.csv", _QUICK_RUNS, after=_DECIDE),
 )
+_ENTRIES = (
+    Step(
+        "profile",
+        "client",
+        lambda books, _: books.client.profile(),
+        lambda site, _: site.api("GET", "/profile"),
+        2,
+    ),
+    Step(
+        "entries list",
+        "entries --limit 1000 --format jsonl",
+        lambda books, _: books.entries.list(limit=1000),
+        lambda site, _: site.api("GET", "/entries?limit=1000"),
+        2,
+    ),
+    Step(
+        "preview a decision",
+        "decide {line} --dry-run",
+        lambda books, call: books.review.preview(call.line),
+        lambda site, call: site.api("POST", f"/lines/{call.line}/preview", json={}),
+        _QUICK_RUNS,
+    ),
+)
+_SETTLE = Step(
+    "entries settle",
+    f"entries settle number:{FLAGGED_NUMBER} pro_forma",
+    lambda books, _: books.entries.settle(books.entries.list("held").items[0].stored.id, "pro_forma"),
+    lambda site, _: site.api(
+        "POST",
+        f"/entries/{site.api('GET', '/entries?state=held').json()['items'][0]['id']}/settle",
+        json={"flag": "pro_forma"},
+    ),
+)
 _RULES = (
     Step(
         "rules list",
@@ -215,6 +249,8 @@ FEATURES = (
     _format("ZUGFeRD", "zugferd.zip", _SMALL),
     Feature("learn", _HISTORY, (_LEARN,), thorough_up_to=_MEDIUM),
     Feature("review", _OPEN, _REVIEW),
+    Feature("entries", _OPEN, _ENTRIES),
+    Feature("entries", (*_LEARNED, "import flagged.xml"), (_SETTLE,)),
     Feature("rules", _LEARNED, _RULES, thorough_up_to=_MEDIUM),
     Feature("graph", _LEARNED, (_GRAPH_EXPORT, _GRAPH_QUERY), thorough_up_to=_MEDIUM),
     Feature(

@@ -2,7 +2,11 @@ def test_a_days_review(run, line_ids):
     assert "Aquarium" in run("review", "queue").splitlines()[2]
     assert "changed 1 line." in run("decide", line_ids[3], "4650", "--once", "--tax-key", 8)
     (step,) = run("review", "split", line_ids[2], "4650=70%", "4920=10,01", "4930", "--format", "jsonl")
-    assert [stored["line"]["amount"] for stored in step["lines"]] == ["70.01", "10.01", "19.99"]
+    assert [(part["account"], part["amount"], part["percent"]) for part in step["lines"][0]["parts"]] == [
+        ("4650", None, "70"),
+        ("4920", "10.01", None),
+        ("4930", None, None),
+    ]
     assert "not plainly an amount" in run("review", "split", line_ids[0], "4650=1,234", "4930", status=2)
     run("review", "undo")
     assert "postponed" in run("review", "postpone", line_ids[0])

@@ -22,7 +22,7 @@ def test_the_books_are_long_tailed(scenario):
     uses = Counter(line.account for invoice in invoices for line in invoice.lines)
     assert 6500 < len(invoices) < 7500
     assert len({(invoice.supplier.name, invoice.number) for invoice in invoices}) == len(invoices)
-    assert len(COMPANY.chart) == 160
+    assert len(COMPANY.chart) == 163
     assert set(uses) <= set(COMPANY.chart)
     assert sum(count for _, count in uses.most_common(32)) > 0.6 * uses.total()
     assert sum(count <= 10 for count in uses.values()) > 20

@@ -58,6 +58,7 @@ def _next_commands() -> dict[str, str]:
         "kontier serve": _("review the inbox in the browser"),
         "kontier suggest new": _("suggestions for four e-invoices"),
         "kontier explain new/xrechnung.xml": _("everything behind one line"),
+        "kontier entries --state held": _("the invoices that need a closer look"),
         "kontier reconcile": _("what November's journal settles, and what not"),
         "kontier evaluate": _("how far the suggestions can be trusted"),
     }

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 import msgspec
+from stdnum.iso7064 import mod_11_10
 
 from kontier.domain.accounts import Account
 from kontier.domain.invoices import Party
@@ -72,6 +73,10 @@ class Company:
     closed_on: Mapping[str, datetime.date]
     suppliers: list[DemoSupplier]
 
+    def supplier_named(self, first_word: str) -> Party:
+        """The first supplier whose name begins with a word."""
+        return next(known.party for known in self.suppliers if known.party.name.split()[0] == first_word)
+
     def account(self, item: PurchasedItem, area: str, day: datetime.date) -> str:
         """The account for the item on that day, or "" once that has closed without a successor."""
         since = item.terms.since
@@ -99,14 +104,18 @@ def load_company() -> Company:
 
 def recipient(area: str) -> Party:
     """The part of the company that an invoice is addressed to."""
-    return Party(f"Musterwerk {area}")
+    return Party(f"Musterwerk {area}", OWN_PARTY.vat_id)
 
 
 def invent_party(name: str, serial: int, creditor: str = "") -> Party:
-    """A party whose numbers have the right form, but begin with zeros, as no real ones do."""
-    account = f"{serial:018}"
+    """A party whose numbers have valid check digits, but lie outside the ranges that are in use."""
+    account, vat_number = f"{serial:018}", f"999{serial:05}"
     check_digits = 98 - int(f"{account}131400") % 97  # ISO 13616; 1314 spells DE
-    return Party(name, f"DE{serial:09}", iban=f"DE{check_digits:02}{account}", creditor=creditor)
+    vat_id = f"DE{vat_number}{mod_11_10.calc_check_digit(vat_number)}"
+    return Party(name, vat_id, iban=f"DE{check_digits:02}{account}", creditor=creditor)
+
+
+OWN_PARTY = invent_party("Musterwerk GmbH", 10)
 
 
 def _suppliers(trades: list[Trade]) -> Iterator[DemoSupplier]:

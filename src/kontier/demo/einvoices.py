@@ -22,7 +22,9 @@ def xml(invoice: Invoice, syntax: str) -> bytes:
         .render(
             invoice=invoice,
             note=_NOTE,
-            type_code=381 if invoice.credit_note else 380,
+            type_code=invoice.details.type_code or (381 if invoice.credit_note else 380),
+            details=invoice.details,
+            categories={line.vat_rate: line.details.vat_category for line in invoice.lines},
             payment_code=_PAYMENT_CODES[invoice.payment_method],
             items=[line for line in invoice.lines if line.kind is LineKind.ITEM],
             extras=[line for line in invoice.lines if line.kind is not LineKind.ITEM],

@@ -59,7 +59,7 @@ def demo_files() -> DemoFiles:
             Source(f"datev/EXTF_Buchungsstapel_{YEAR}-11.csv", journal.content),
         ],
         [
-            *(_einvoice_file(invoice, "inbox") for invoice in electronic),
+            *(_einvoice_file(invoice, "inbox") for invoice in (*electronic, *scenario.awkward)),
             _paper_file(on_paper, "inbox/Scan_0001.pdf"),
         ],
         [
@@ -77,7 +77,7 @@ def _einvoice_file(invoice: Invoice, folder: str) -> Source:
     """The invoice as ZUGFeRD, UBL or CII. Each supplier keeps to one format."""
     number = ledger_number(invoice.number).replace("/", "-")
     stem = f"{folder}/{invoice.date}_{invoice.supplier.name.split()[0]}_{number}"
-    format_index = int(invoice.supplier.vat_id[2:]) % 3
+    format_index = int(invoice.supplier.iban[4:] or 1) % 3
     if format_index == 0:
         return Source(f"{stem}.pdf", einvoices.zugferd(invoice))
     return Source(f"{stem}.xml", einvoices.xml(invoice, "ubl" if format_index == 1 else "cii"))

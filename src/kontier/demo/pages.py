@@ -16,6 +16,7 @@ _LEFT, _RIGHT = 60, 535
 _ROW_HEIGHT = 18
 _CHARACTER_WIDTHS = {",": 0.278, ".": 0.278, "-": 0.333}  # of Helvetica, in ems
 _DIGIT_WIDTH = 0.556
+_TITLES = {"325": "Proforma-Rechnung", "384": "Rechnungskorrektur", "386": "Anzahlungsrechnung"}
 
 
 class Text(NamedTuple):
@@ -35,7 +36,7 @@ def german_amount(amount: Decimal) -> str:
 
 def invoice_page(invoice: Invoice) -> list[Text]:
     """The invoice's texts, placed in the usual German layout."""
-    title = "Gutschrift" if invoice.credit_note else "Rechnung"
+    title = "Gutschrift" if invoice.credit_note else _TITLES.get(invoice.details.type_code, "Rechnung")
     return [
         Text(_LEFT, 770, invoice.supplier.name, 18, bold=True),
         Text(_LEFT, 752, "Beispielweg 1 · 00000 Musterstadt", 9),
@@ -43,6 +44,7 @@ def invoice_page(invoice: Invoice) -> list[Text]:
         Text(_LEFT, 665, "Werkstraße 2, 00000 Musterstadt", 11),
         Text(_LEFT, 590, f"{title} {invoice.number}", 14, bold=True),
         Text(_LEFT, 572, f"Datum: {invoice.date:%d.%m.%Y}     Fällig am: {invoice.due_date:%d.%m.%Y}"),
+        Text(_LEFT, 556, " ".join(invoice.details.exemption_reasons), 9),
         *_table_texts(invoice),
         Text(_LEFT, 70, f"USt-IdNr. {invoice.supplier.vat_id} · IBAN {invoice.supplier.iban}", 8),
         Text(_LEFT, 58, "Synthetisches Beispiel aus der Kontier-Demo. Diese Firmen gibt es nicht.", 8),
@@ -70,6 +72,8 @@ def _table_texts(invoice: Invoice) -> Iterator[Text]:
     sums = [("Netto", net_sum(invoice.lines))]
     sums += [(f"Umsatzsteuer {total.rate} %", total.tax) for total in invoice.taxes]
     sums += [("Gesamtbetrag EUR", sum((amount for _, amount in sums), Decimal()))]
+    if prepaid := invoice.details.prepaid:
+        sums += [("Bereits gezahlt", -prepaid), ("Zahlbetrag EUR", sums[-1][1] - prepaid)]
     for index, (label, amount) in enumerate(rows + sums):
         is_sum, is_last = index >= len(rows), index == len(rows + sums) - 1
         y = 530 - _ROW_HEIGHT * (index + is_sum)

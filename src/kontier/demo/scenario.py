@@ -5,6 +5,7 @@ import random
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from kontier.demo.awkward_cases import awkward_invoices
 from kontier.demo.company import Company, invent_party
 from kontier.demo.purchases import InvoiceGenerator, booked_line, build_invoice
 from kontier.domain.invoices import Invoice, Party
@@ -24,7 +25,8 @@ class Scenario:
     """The company's invoices, each line with its account.
 
     `journal` is `november` as the ledger has it, which is not quite what was invoiced. `misbooked` are the
-    invoices of the `history` whose first line was put on a wrong account on purpose.
+    invoices of the `history` whose first line was put on a wrong account on purpose. The `awkward`
+    cases arrive along with the ordinary invoices of the `inbox`.
     """
 
     history: list[Invoice]
@@ -33,19 +35,25 @@ class Scenario:
     journal: list[Invoice]
     inbox: list[Invoice]
     latest: list[Invoice]
+    awkward: list[Invoice]
 
 
 def build_scenario(company: Company) -> Scenario:
     """Generate the scenario, which is the same every time."""
     generator = InvoiceGenerator(company, SEED)
     months = [(year, month) for year in (YEAR - 1, YEAR) for month in range(1, 13)]
-    history = [invoice for year, month in months[3:-2] for invoice in generator.month(year, month)]
+    history = [
+        _split_meal(invoice) for year, month in months[3:-2] for invoice in generator.month(year, month)
+    ]
     misbooked = _plant_misbookings(history)
     november = generator.month(YEAR, 11)
     ambiguous = _ambiguous_invoices(company)
     inbox = generator.month(YEAR, 12, range(1, 13)) + _new_suppliers_invoices()
     latest = generator.month(YEAR, 12, range(15, 17))
-    return Scenario(history, misbooked, november + ambiguous, _as_posted(november) + ambiguous, inbox, latest)
+    journal = _as_posted(november) + ambiguous
+    return Scenario(
+        history, misbooked, november + ambiguous, journal, inbox, latest, awkward_invoices(company)
+    )
 
 
 def example_invoices(company: Company) -> dict[str, Invoice]:
@@ -60,18 +68,16 @@ def example_invoices(company: Company) -> dict[str, Invoice]:
     hotel = [("Übernachtung Einzelzimmer", "238.00", "4666", 7), ("Frühstück", "36.00", "4664", 19)]
     trade_fair = [("Pernottamento camera singola, Übernachtung Messe", "264.00", "4666", 0)]
     chimney_sweep = [("Abgasmessung und Kehrung", "96.50", "4261", 19)]
-    albergo = Party("Albergo Esempio S.r.l.", "IT00000000001")
+    albergo = Party("Albergo Esempio S.r.l.", "IT99999990213")
     return {
-        "ubl": _invoice_from_rows(
-            "MB-9001", day, _supplier_named(company, "Musterbüro"), "Verwaltung", office
-        ),
+        "ubl": _invoice_from_rows("MB-9001", day, company.supplier_named("Musterbüro"), "Verwaltung", office),
         "cii": _invoice_from_rows(
-            "SH-9002", day, _supplier_named(company, "Systemhaus"), "Entwicklung", computers
+            "SH-9002", day, company.supplier_named("Systemhaus"), "Entwicklung", computers
         ),
-        "zugferd": _invoice_from_rows("HM-9003", day, _supplier_named(company, "Hotel"), "Vertrieb", hotel),
+        "zugferd": _invoice_from_rows("HM-9003", day, company.supplier_named("Hotel"), "Vertrieb", hotel),
         "fatturapa": _invoice_from_rows("9004/A", day, albergo, "Vertrieb", trade_fair),
         "paper": _invoice_from_rows(
-            "SF-9005", day, _supplier_named(company, "Schornsteinfeger"), "Verwaltung", chimney_sweep
+            "SF-9005", day, company.supplier_named("Schornsteinfeger"), "Verwaltung", chimney_sweep
         ),
     }
 
@@ -91,10 +97,7 @@ def _plant_misbookings(history: list[Invoice]) -> list[Invoice]:
 
 def _as_posted(invoices: list[Invoice]) -> list[Invoice]:
     """The invoices as the ledger has them: the last is missing, two are short, and meals are split 70:30."""
-    posted = [
-        _split_meal(invoice) if invoice.lines[0].account == _HOSPITALITY else invoice
-        for invoice in invoices[:-1]
-    ]
+    posted = list(map(_split_meal, invoices[:-1]))
     with_many_accounts = [
         index
         for index, invoice in enumerate(invoices[:-1])
@@ -107,11 +110,18 @@ def _as_posted(invoices: list[Invoice]) -> list[Invoice]:
     return posted
 
 
-def _split_meal(meal: Invoice) -> Invoice:
-    whole = net_sum(meal.lines)
-    deductible = replace(meal.lines[0], amount=cents(whole * Decimal("0.7")))
-    rest = replace(deductible, amount=whole - net_sum([deductible]), account=_NOT_DEDUCTIBLE)
-    return replace(meal, lines=(deductible, rest))
+def _split_meal(invoice: Invoice) -> Invoice:
+    """The invoice with each business meal booked 70:30, as section 4 (5) no. 2 EStG demands."""
+    lines = []
+    for line in invoice.lines:
+        if line.account == _HOSPITALITY:
+            whole = net_sum([line])
+            deductible = cents(whole * Decimal("0.7"))
+            lines.append(replace(line, amount=deductible))
+            lines.append(replace(line, amount=whole - deductible, account=_NOT_DEDUCTIBLE))
+        else:
+            lines.append(line)
+    return replace(invoice, lines=tuple(lines))
 
 
 def _ambiguous_invoices(company: Company) -> list[Invoice]:
@@ -125,7 +135,7 @@ def _ambiguous_invoices(company: Company) -> list[Invoice]:
         _invoice_from_rows(
             f"LS-80{serial}",
             datetime.date(YEAR, 11, 18 + serial),
-            _supplier_named(company, name),
+            company.supplier_named(name),
             area,
             [
                 (f"Position {position} laut Lieferschein", amount, account, 19)
@@ -149,12 +159,6 @@ def _new_suppliers_invoices() -> list[Invoice]:
         )
         for serial, (name, area, row) in enumerate(cases, 1)
     ]
-
-
-def _supplier_named(company: Company, first_word: str) -> Party:
-    return next(
-        supplier.party for supplier in company.suppliers if supplier.party.name.split()[0] == first_word
-    )
 
 
 def _invoice_from_rows(

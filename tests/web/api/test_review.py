@@ -23,7 +23,7 @@ def test_a_decision_teaches_leaves_a_trail_and_can_be_undone(api):
 def test_lines_are_split_postponed_and_reopened(api):
     parts = [{"account": "4930", "percent": 50}, {"account": "4920"}]
     step = ok(api.post(f"/lines/{api.lines[2]}/split", json={"parts": parts}))
-    assert sorted(stored["line"]["amount"] for stored in step["lines"]) == ["50.00", "50.01"]
+    assert [part["account"] for part in step["lines"][0]["parts"]] == ["4930", "4920"]
     assert ok(api.post(f"/lines/{api.lines[3]}/postpone", json={}))["lines"][0]["postponed"]
     assert ok(api.get("/queue"))["items"][-1]["line"]["line"]["id"] == api.lines[3]
     assert not ok(api.post(f"/lines/{api.lines[3]}/reopen", json={}))["lines"][0]["postponed"]

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 {% macro day(date) %}<udt:DateTimeString format="102">{{ date.strftime("%Y%m%d") }}</udt:DateTimeString>{% endmacro %}
-{% macro category(rate) %}<ram:CategoryCode>{{ "S" if rate else "E" }}</ram:CategoryCode><ram:RateApplicablePercent>{{ rate }}</ram:RateApplicablePercent>{% endmacro %}
+{% macro category(rate) %}<ram:CategoryCode>{{ categories.get(rate) or ("S" if rate else "E") }}</ram:CategoryCode><ram:RateApplicablePercent>{{ rate }}</ram:RateApplicablePercent>{% endmacro %}
 {% macro party(role, who) %}
       <ram:{{ role }}>
         <ram:Name>{{ who.name }}</ram:Name>
@@ -8,7 +8,7 @@
           <ram:PostcodeCode>00000</ram:PostcodeCode>
           <ram:LineOne>Beispielweg 1</ram:LineOne>
           <ram:CityName>Musterstadt</ram:CityName>
-          <ram:CountryID>DE</ram:CountryID>
+          <ram:CountryID>{{ who.country or "DE" }}</ram:CountryID>
         </ram:PostalTradeAddress>
         {% if who.vat_id %}
         <ram:SpecifiedTaxRegistration><ram:ID schemeID="VA">{{ who.vat_id }}</ram:ID></ram:SpecifiedTaxRegistration>
@@ -59,10 +59,19 @@
       <ram:ApplicableTradeTax>
         <ram:CalculatedAmount>{{ total.tax }}</ram:CalculatedAmount>
         <ram:TypeCode>VAT</ram:TypeCode>
+        {% for reason in details.exemption_reasons %}
+        <ram:ExemptionReason>{{ reason }}</ram:ExemptionReason>
+        {% endfor %}
         <ram:BasisAmount>{{ total.basis }}</ram:BasisAmount>
         {{ category(total.rate) }}
       </ram:ApplicableTradeTax>
       {% endfor %}
+      {% if details.period %}
+      <ram:BillingSpecifiedPeriod>
+        <ram:StartDateTime>{{ day(details.period.start) }}</ram:StartDateTime>
+        <ram:EndDateTime>{{ day(details.period.end) }}</ram:EndDateTime>
+      </ram:BillingSpecifiedPeriod>
+      {% endif %}
       {% for line in extras %}
       <ram:SpecifiedTradeAllowanceCharge>
         <ram:ChargeIndicator><udt:Indicator>{{ "true" if line.amount > 0 else "false" }}</udt:Indicator></ram:ChargeIndicator>
@@ -79,8 +88,14 @@
         <ram:TaxBasisTotalAmount>{{ net }}</ram:TaxBasisTotalAmount>
         <ram:TaxTotalAmount currencyID="{{ invoice.currency }}">{{ invoice.gross - net }}</ram:TaxTotalAmount>
         <ram:GrandTotalAmount>{{ invoice.gross }}</ram:GrandTotalAmount>
-        <ram:DuePayableAmount>{{ invoice.gross }}</ram:DuePayableAmount>
+        {% if details.prepaid %}
+        <ram:TotalPrepaidAmount>{{ details.prepaid }}</ram:TotalPrepaidAmount>
+        {% endif %}
+        <ram:DuePayableAmount>{{ invoice.gross - details.prepaid }}</ram:DuePayableAmount>
       </ram:SpecifiedTradeSettlementHeaderMonetarySummation>
+      {% for reference in details.references %}
+      <ram:InvoiceReferencedDocument><ram:IssuerAssignedID>{{ reference.number }}</ram:IssuerAssignedID></ram:InvoiceReferencedDocument>
+      {% endfor %}
     </ram:ApplicableHeaderTradeSettlement>
   </rsm:SupplyChainTradeTransaction>
 </rsm:CrossIndustryInvoice>

@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 {% set root = "CreditNote" if invoice.credit_note else "Invoice" %}
 {% macro money(name, amount) %}<cbc:{{ name }} currencyID="{{ invoice.currency }}">{{ amount }}</cbc:{{ name }}>{% endmacro %}
-{% macro category(name, rate) %}<cac:{{ name }}><cbc:ID>{{ "S" if rate else "E" }}</cbc:ID><cbc:Percent>{{ rate }}</cbc:Percent><cac:TaxScheme><cbc:ID>VAT</cbc:ID></cac:TaxScheme></cac:{{ name }}>{% endmacro %}
+{% macro category(name, rate, reasons=()) %}<cac:{{ name }}><cbc:ID>{{ categories.get(rate) or ("S" if rate else "E") }}</cbc:ID><cbc:Percent>{{ rate }}</cbc:Percent>{% for reason in reasons %}<cbc:TaxExemptionReason>{{ reason }}</cbc:TaxExemptionReason>{% endfor %}<cac:TaxScheme><cbc:ID>VAT</cbc:ID></cac:TaxScheme></cac:{{ name }}>{% endmacro %}
 {% macro party(role, who) %}
   <cac:{{ role }}>
     <cac:Party>
@@ -9,7 +9,7 @@
         <cbc:StreetName>Beispielweg 1</cbc:StreetName>
         <cbc:CityName>Musterstadt</cbc:CityName>
         <cbc:PostalZone>00000</cbc:PostalZone>
-        <cac:Country><cbc:IdentificationCode>DE</cbc:IdentificationCode></cac:Country>
+        <cac:Country><cbc:IdentificationCode>{{ who.country or "DE" }}</cbc:IdentificationCode></cac:Country>
       </cac:PostalAddress>
       {% if who.vat_id %}
       <cac:PartyTaxScheme><cbc:CompanyID>{{ who.vat_id }}</cbc:CompanyID><cac:TaxScheme><cbc:ID>VAT</cbc:ID></cac:TaxScheme></cac:PartyTaxScheme>
@@ -30,6 +30,14 @@
   <cbc:{{ root }}TypeCode>{{ type_code }}</cbc:{{ root }}TypeCode>
   <cbc:Note>{{ note }}</cbc:Note>
   <cbc:DocumentCurrencyCode>{{ invoice.currency }}</cbc:DocumentCurrencyCode>
+  {% if details.period %}
+  <cac:InvoicePeriod><cbc:StartDate>{{ details.period.start }}</cbc:StartDate><cbc:EndDate>{{ details.period.end }}</cbc:EndDate></cac:InvoicePeriod>
+  {% endif %}
+  {% for reference in details.references %}
+  <cac:BillingReference>
+    <cac:InvoiceDocumentReference><cbc:ID>{{ reference.number }}</cbc:ID><cbc:IssueDate>{{ reference.date }}</cbc:IssueDate></cac:InvoiceDocumentReference>
+  </cac:BillingReference>
+  {% endfor %}
 {{ party("AccountingSupplierParty", invoice.supplier) }}
 {{ party("AccountingCustomerParty", invoice.recipient) }}
   <cac:Delivery><cbc:ActualDeliveryDate>{{ invoice.service_date }}</cbc:ActualDeliveryDate></cac:Delivery>
@@ -38,7 +46,9 @@
     {% if invoice.credit_note %}
     <cbc:PaymentDueDate>{{ invoice.due_date }}</cbc:PaymentDueDate>
     {% endif %}
+    {% if invoice.supplier.iban %}
     <cac:PayeeFinancialAccount><cbc:ID>{{ invoice.supplier.iban }}</cbc:ID></cac:PayeeFinancialAccount>
+    {% endif %}
   </cac:PaymentMeans>
   {% for line in extras %}
   <cac:AllowanceCharge>
@@ -54,7 +64,7 @@
     <cac:TaxSubtotal>
       {{ money("TaxableAmount", total.basis) }}
       {{ money("TaxAmount", total.tax) }}
-      {{ category("TaxCategory", total.rate) }}
+      {{ category("TaxCategory", total.rate, details.exemption_reasons) }}
     </cac:TaxSubtotal>
     {% endfor %}
   </cac:TaxTotal>
@@ -64,7 +74,10 @@
     {{ money("TaxInclusiveAmount", invoice.gross) }}
     {{ money("AllowanceTotalAmount", discounts) }}
     {{ money("ChargeTotalAmount", charges) }}
-    {{ money("PayableAmount", invoice.gross) }}
+    {% if details.prepaid %}
+    {{ money("PrepaidAmount", details.prepaid) }}
+    {% endif %}
+    {{ money("PayableAmount", invoice.gross - details.prepaid) }}
   </cac:LegalMonetaryTotal>
   {% set quantity = "CreditedQuantity" if invoice.credit_note else "InvoicedQuantity" %}
   {% for line in items %}

@@ -1,0 +1,42 @@
+"""Entries, previews and what people say about a document, through the API."""
+
+from samples.server import ok, refusal
+
+DOMESTIC = {"kind": "domestic", "rate": "19", "deductible": "1"}
+
+
+def test_a_document_is_held_excluded_and_counted(api):
+    page = ok(api.get("/entries?state=open&limit=1"))
+    path = f"/entries/{page['items'][0]['id']}"
+    held = ok(api.put(f"{path}/question", json={"text": "Whose?"}))
+    assert (held["state"], held["flags"]) == ("held", ["question"])
+    assert "Whose?" in held["problems"][0]["cause"]
+    assert "no flag" in refusal(api.post(f"{path}/settle", json={"flag": "pro_forma"}), 409)
+    assert ok(api.post(f"{path}/exclude", json={"reason": "Private"}))["exclusion"] == "Private"
+    counts = ok(api.get("/entries/counts"))
+    assert (counts["open"], counts["excluded"]) == (page["total"] - 1, 1)
+    assert ok(api.post(f"{path}/include")) == ok(api.get(path)) == held
+    refusal(api.get("/entries/99999"), 404)
+
+
+def test_a_preview_is_what_the_decision_then_posts(api):
+    parts = [{"account": "4930", "amount": "50", "booking_text": "Ink"}, {"account": "4920"}]
+    path = f"/lines/{api.lines[2]}"
+    preview = ok(api.post(f"{path}/preview", json={"parts": parts, "changes": {"treatment": DOMESTIC}}))[
+        "entry"
+    ]
+    assert {"account": "4930", "amount": "50.00", "text": "Ink"}.items() <= next(
+        row for row in preview["rows"] if row["text"] == "Ink"
+    ).items()
+    assert ok(api.get(path))["parts"] == []
+    ok(api.post(f"{path}/decision", json={"parts": parts, "changes": {"treatment": "domestic:19:100%"}}))
+    assert [row for row in preview["rows"] if row["text"] == "Ink"] == [
+        row for row in ok(api.get(f"/entries/{preview['id']}"))["rows"] if row["text"] == "Ink"
+    ]
+
+
+def test_unclear_codings_are_refused(api):
+    path = f"/lines/{api.lines[2]}/decision"
+    refusal(api.post(path, json={"account": "4930", "parts": [{"account": "4920"}]}), 422)
+    refusal(api.post(path, json={"changes": {"treatment": "sometimes"}}), 422)
+    refusal(api.post(path, json={"changes": {"account": "4920"}}), 422)
