@@ -6,6 +6,7 @@ import io
 import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from itertools import groupby
 from operator import itemgetter
@@ -14,16 +15,17 @@ from pathlib import Path
 from folders import Row, as_csv
 
 from kontier.demo import einvoices
-from kontier.demo.company import LEDGER
+from kontier.demo.company import LEDGER, OWN_PARTY, invent_party
 from kontier.domain.exports import LedgerRow
-from kontier.domain.invoices import Invoice, InvoiceLine, Party, TaxTotal
+from kontier.domain.invoice_details import InvoiceDetails
+from kontier.domain.invoices import Invoice, InvoiceLine, TaxTotal
 from kontier.formats.datev.writing import write_bookings
 from kontier.formats.tables.writing import write_excel
 
 ASKED_LINES = 2000
 OPEN_LINES = 500
+FLAGGED_NUMBER = "PRO-FORMA-1"
 _LINES_PER_STATEMENT = 4
-_RECIPIENT = Party("Musterfirma GmbH", "DE000000000")
 _FEC = (
     "JournalCode JournalLib EcritureNum EcritureDate CompteNum CompteLib CompAuxNum CompAuxLib PieceRef "
     "PieceDate EcritureLib Debit Credit EcritureLet DateLet ValidDate Montantdevise Idevise"
@@ -49,6 +51,7 @@ class Inputs:
             "one.csv": lambda: _unbooked(later[:1]),
             "asked.csv": lambda: _unbooked(later[:ASKED_LINES]),
             "open.csv": lambda: _unbooked(later[:OPEN_LINES]),
+            "flagged.xml": lambda: _pro_forma(later[0]),
             "month.csv": lambda: _unbooked(month),
             "statements.csv": lambda: _unbooked(_statements(month)),
             "journal.csv": lambda: _journal(_statements(month)),
@@ -133,16 +136,21 @@ def _invoice(invoice_rows: Sequence[Row], creditors: dict[str, int]) -> Invoice:
     return Invoice(
         first["invoice_id"],
         day,
-        Party(first["supplier"], f"DE{creditors[first['supplier']] + 1:09}"),
+        invent_party(first["supplier"], (creditors[first["supplier"]] + 100) % 100_000),
         tuple(InvoiceLine(row["description"], Decimal(row["amount"]), vat_rate=rate) for row in invoice_rows),
         "EUR",
-        recipient=_RECIPIENT,
+        recipient=OWN_PARTY,
         payment_method="card",
         due_date=day,
         service_date=day,
         taxes=(TaxTotal(rate, net, Decimal(0)),),
         gross=net,
     )
+
+
+def _pro_forma(row: Row) -> bytes:
+    invoice = _invoice([row | {"invoice_id": FLAGGED_NUMBER}], _numbers([row], "supplier"))
+    return einvoices.xml(replace(invoice, details=InvoiceDetails(type_code="325")), "ubl")
 
 
 def _archive(files: Iterable[tuple[str, bytes]]) -> bytes:

@@ -84,6 +84,7 @@ def test_a_word_that_is_an_id_and_another_documents_number_is_refused(run, recei
 
 def test_a_rate_may_have_a_comma_and_three_decimals(run, receive):
     receive("RE-1")
+    run("client", "set", "--currency", "EUR")
     receive("RE-2", currency="USD")
     assert amounts(entry(run, "rate", "RE-2", "1,250"))[-1] == ("payable", "-95.20")
     assert entry(run, "rate", "RE-2", "")["flags"] == ["exchange_rate_missing"]
@@ -100,7 +101,12 @@ def test_named_deposits_are_taken_off(run, receive):
 def test_a_dry_run_shows_the_entry_and_stores_nothing(run, receive):
     words = ("decide", receive("RE-1"), "4930", "--treatment", "domestic:40%", "--dry-run")
     (preview,) = run(*words, "--format", "jsonl")
-    assert amounts(preview["entry"]) == [("cost", "111.40"), ("input_vat", "7.60"), ("payable", "-119.00")]
+    assert amounts(preview["entry"]) == [
+        ("cost", "40.00"),
+        ("cost", "71.40"),
+        ("input_vat", "7.60"),
+        ("payable", "-119.00"),
+    ]
     assert "40% deductible" in run(*words)
     assert entry(run)["state"] == "open"
 
