@@ -113,7 +113,7 @@ class Predictor:
             pairs = ((row, account) for row, ranked in enumerate(rankings) for account in ranked.accounts)
             usual = usual_coding(history, graph, pairs)
         advice = [
-            self._advice(line, ranked, [usual.get((row, account), ()) for account in ranked.accounts])
+            self._advice(line, ranked, [usual.get((row, account), ("", "")) for account in ranked.accounts])
             for row, (line, ranked) in enumerate(zip(lines, rankings, strict=True))
         ]
         if self._rule_codings:
@@ -153,7 +153,7 @@ class Predictor:
             siblings = by_invoice[line.invoice_id]
             splits = [
                 split
-                if split and fits(split.coding, line) and not is_already_divided(line, siblings, split.coding)
+                if split and fits(split.coding, line) and not is_already_divided(line, siblings, split)
                 else None
                 for split in (find(other.account, supplier, signature) for other in given.suggestions)
             ]
@@ -161,13 +161,15 @@ class Predictor:
 
     def _advice(self, line: Line, ranked: RankedAccounts, codings: Sequence[Sequence[str]]) -> Advice:
         suggestions = []
-        for account, probability, evidence, coding in zip(
+        for account, probability, evidence, (tax_key, centre) in zip(
             ranked.accounts, ranked.probabilities, ranked.evidence, codings, strict=True
         ):
             reasons = (*evidence, *self._successor_evidence.get(account, ()))
             if ranked.unfamiliar:  # lines that share only an area or an amount are no precedents
                 reasons = (Unfamiliar(), *(item for item in reasons if not isinstance(item, CaseEvidence)))
-            suggestions.append(Suggestion(account, self._name(account), probability, reasons, *coding))
+            suggestions.append(
+                Suggestion(account, self._name(account), probability, reasons, tax_key, centre)
+            )
         return Advice.on(line, tuple(suggestions), sure=ranked.sure, unfamiliar=ranked.unfamiliar)
 
     def _name(self, account: str) -> str:

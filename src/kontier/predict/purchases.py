@@ -119,7 +119,9 @@ def _candidates(document: Sequence[BookedRow]) -> Iterator[SplitPurchase | None]
     for row in document:
         by_text[normalise(row.description)].append(row)
     same_text = list(filter(None, (_purchase(rows) for rows in by_text.values() if len(rows) > 1)))
-    yield from same_text or [_purchase(document, mixed_texts=True)]
+    yield from same_text
+    if not same_text:
+        yield _purchase(document, mixed_texts=True)
 
 
 def _purchase(rows: Sequence[BookedRow], *, mixed_texts: bool = False) -> SplitPurchase | None:

@@ -39,12 +39,16 @@ class RecurringSplits:
         self._by_line = {line_id: purchase for purchase in purchases for line_id in purchase.line_ids}
         written = {account for purchase in self._by_line.values() for account, _ in purchase.destinations}
         self.accounts = {current_account(account, chart) for account in written} & set(history.accounts)
+        has_split = np.isin(history.columns["id"], list(self._by_line))
+        self._suppliers = set(history.columns["supplier"][has_split])
         self._rows = cache(self._rows_on)
         self._usual_on_account = cache(self._account_split)
 
     def find(self, account: str, supplier: int, signature: int) -> LearnedSplit | None:
         """The split with this account that a line with these codes for supplier and wording would have."""
-        if account not in self.accounts:
+        if account not in self.accounts or not (
+            supplier in self._suppliers or self._usual_on_account(account)
+        ):
             return None
         columns, rows = self._history.columns, self._rows(account)
         own = rows[columns["supplier"][rows] == supplier] if supplier else rows[:0]

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from kontier.domain.coding import Coding, part_amounts
 from kontier.domain.lines import Line
-from kontier.domain.suggestions import Advice, DecisionEvidence, ExpertEvidence, Suggestion
+from kontier.domain.suggestions import Advice, DecisionEvidence, ExpertEvidence, SplitBasis, Suggestion
 from kontier.graph.topics import normalise
 from kontier.predict.purchases import MAX_ROWS, has_ratio
 from kontier.predict.recurring_splits import LearnedSplit
@@ -39,9 +39,18 @@ def fits(coding: Coding, line: Line) -> bool:
     return line.amount is None or all(net * line.amount > 0 for net in part_amounts(line.amount, coding))
 
 
-def is_already_divided(line: Line, siblings: Sequence[Line], coding: Coding) -> bool:
-    """Whether an invoice's own lines are the parts of the split, as in a table taken from a ledger."""
-    if not 1 < len(siblings) <= MAX_ROWS:
+def is_already_divided(line: Line, siblings: Sequence[Line], split: LearnedSplit) -> bool:
+    """Whether an invoice's own lines are the parts of the split, as in a table taken from a ledger.
+
+    Odd shares of several accounts come from prices, which an invoice with several lines states itself.
+    """
+    coding = split.coding
+    if len(siblings) < 2:
+        return False
+    is_odd = len({part.account for part in coding}) > 1 and any((part.percent or 0) % 1 for part in coding)
+    if is_odd and split.evidence.basis is not SplitBasis.DECISION:
+        return True
+    if len(siblings) > MAX_ROWS:
         return False
     same_text = [other for other in siblings if normalise(other.description) == normalise(line.description)]
     percents = [part.percent or Decimal(0) for part in coding]
@@ -61,7 +70,8 @@ def with_splits(
     first = advice.suggestions[0]
     is_pinned = any(isinstance(reason, ExpertEvidence | DecisionEvidence) for reason in first.evidence)
     remaining = {suggestion.account: suggestion for suggestion in advice.suggestions}
-    merged, sure = [], advice.sure
+    merged: list[Suggestion] = []
+    sure = advice.sure
     for suggestion, split in zip(advice.suggestions, splits, strict=True):
         if suggestion.account not in remaining:
             continue

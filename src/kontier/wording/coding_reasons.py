@@ -42,7 +42,9 @@ def coding_sentence(evidence: CodingEvidence, localizer: Localizer) -> str:
                 end=period.end,
             )
         case UnusualAmount(largest):
-            return _("Check the amount: this supplier's largest line so far was {largest:money}", largest=largest)
+            return _(
+                "Check the amount: this supplier's largest line so far was {largest:money}", largest=largest
+            )
         case FlaggedDocument(codes):
             return _("The document has a flag to settle") if codes else _("The document is excluded")
 
@@ -51,8 +53,12 @@ def _limit_sentence(evidence: AssetLimitEvidence, localizer: Localizer) -> str:
     _ = localizer.gettext
     amounts = {"price": evidence.price, "limit": evidence.limit}
     if evidence.price > evidence.limit:
-        return _("At {price:money} a piece, it is above the limit of {limit:money} for low-value assets", **amounts)
-    return _("At {price:money} a piece, it is within the limit of {limit:money} for low-value assets", **amounts)
+        return _(
+            "At {price:money} a piece, it is above the limit of {limit:money} for low-value assets", **amounts
+        )
+    return _(
+        "At {price:money} a piece, it is within the limit of {limit:money} for low-value assets", **amounts
+    )
 
 
 def _split_sentence(evidence: SplitEvidence, localizer: Localizer) -> str:

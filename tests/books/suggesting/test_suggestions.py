@@ -46,4 +46,4 @@ def test_a_leading_zero_stays_from_the_history_to_the_export(books):
     assert suggestions(books)[0].account == "0480"
     books.review.decide(6)
     books.exports.write(options=ExportOptions(ExportFormat.CSV))
-    assert b",0480," in books.exports.download(1).content
+    assert b",0480," in books.exports.files(1)[0].content

@@ -54,7 +54,7 @@ def _in_percentages(parts: list[Part]) -> list[Part]:
     if given >= 100 if has_rest else given != 100:
         raise InputError("expert.shares_not_whole", total=given)
     split_amounts(_TRIAL_AMOUNT, parts)
-    whole = [replace(part, percent=part.percent or 100 - given) for part in parts]
+    whole = [replace(part, percent=part.percent or Decimal(100) - given) for part in parts]
     return sorted(whole, key=lambda part: -(part.percent or 0))
 
 

@@ -75,5 +75,8 @@ def _counterparts(
         return booked
     places = {account: place for place, account in enumerate(ranked_accounts)}
     return [
-        min(booked, key=lambda pair: (places.get(pair[0].account, len(places)), -abs(pair[0].amount or 0)))
+        min(
+            booked,
+            key=lambda pair: (places.get(pair[0].account, len(places)), -abs(pair[0].amount or Decimal(0))),
+        )
     ]

@@ -65,7 +65,7 @@ def with_tax_keys(
     by_invoice = defaultdict(list)
     for line in advised:
         by_invoice[line.stored.id].append(line)
-    keys = {}
+    keys: dict[tuple[int, str], str] = {}
     for lines in by_invoice.values():
         stored = lines[0].stored
         accounts = {suggestion.account for line in lines for suggestion in line.advice.suggestions}
