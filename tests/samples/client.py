@@ -2,9 +2,10 @@
 
 from decimal import Decimal
 
-from kontier.domain.files import Source
 from samples import datev
 from samples.einvoices import BUYER, ubl
+
+from kontier.domain.files import Source
 
 OWN_VAT_ID = "DE136695976"
 _PARTY = "<cac:AccountingCustomerParty><cac:Party>"

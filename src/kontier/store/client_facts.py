@@ -37,6 +37,9 @@ _STAMP = select(
     .scalar_subquery(),
     select(func.max(entries.c.invoice_id)).scalar_subquery(),
     _EXCLUDED.with_only_columns(func.sum(documents.c.invoice_id)).scalar_subquery(),
+    select(func.aggregate_strings(accounts.c.number + accounts.c.kind, ","))
+    .where(accounts.c.kind != "")
+    .scalar_subquery(),
     *(
         select(settings.c.value).where(settings.c.key == key).scalar_subquery()
         for key in (LEDGER_SETTING, PROFILE_SETTING)
@@ -52,9 +55,9 @@ class Addressing(NamedTuple):
 
 
 def stamp(connection: Connection) -> tuple[object, ...]:
-    """A value that changes with an import, an undo, an exclusion or a setting, but not with a decision.
+    """A value that changes with an import, an undo, an exclusion, a setting or an account's kind.
 
-    It starts with the books' identity.
+    A decision leaves it alone. It starts with the books' identity.
     """
     return tuple(connection.execute(_STAMP).one())
 

@@ -99,7 +99,7 @@ def _separate_vat_rows(
     ids = earlier_purchases.costless_entry_ids(
         connection, numbers, {stored.supplier_id for stored in entries}
     )
-    rows = defaultdict(list)
+    rows: dict[Hashable, list[Posting]] = defaultdict(list)
     for stored in journal.by_ids(connection, ids) if ids else ():
         rows[_document(stored)] += [row for row in stored.entry.postings if row.role is PostingRole.VAT]
     return rows
