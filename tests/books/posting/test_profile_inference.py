@@ -103,6 +103,11 @@ def test_vat_booked_in_rows_of_its_own_is_deducted(books):
     assert profile_of(books, batch(*rows)).deductible == 1
 
 
+@pytest.mark.parametrize(("beside", "share"), [({}, 0), ({"Pulizie": "15.00"}, 1)])
+def test_a_full_journal_shows_no_deduction_only_if_no_debit_could_be_vat(books, beside, share):
+    assert profile_of(books, prima_nota(*[{"Cancelleria": "100.00", **beside}] * 12)).deductible == share
+
+
 def test_a_history_table_without_keys_says_nothing_of_vat(books):
     rows = (f"{month},2025-{month:02}-07,Papier AG,Toner,119.00,4930" for month in range(1, 13))
     history = "\n".join(["invoice_id,date,supplier,description,amount,account", *rows])

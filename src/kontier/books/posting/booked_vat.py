@@ -15,6 +15,7 @@ from kontier.domain.tax import TaxKind, TaxTreatment
 
 _NONE, _ALL = Decimal(0), Decimal(1)
 _ROUNDING = 3 * CENT
+_HIGHEST_RATE = Decimal("0.28")
 _EXEMPT = TaxTreatment(TaxKind.EXEMPT)
 
 
@@ -158,14 +159,21 @@ class BookedVatReader:
 
     def _without_vat_rows(self) -> list[BookedVat]:
         """An entry with both its sides, and no VAT."""
-        printed, cost = self._printed, sum(self._costs.values(), _NONE)
-        if len(self._costs) > 1 and any(infer_vat_rate(cost - part, part) for part in self._costs.values()):
-            return []  # one of the costs is VAT on an account that was not recognised
+        printed = self._printed
+        if self._may_hide_vat():
+            return []
         if not printed:
             return self._on_all(Deduction.NOT_SEEN)
         if not printed.vat:
             return self._on_all(Deduction.NO_VAT, _EXEMPT)
         return self._against_invoice(printed, _NONE)
+
+    def _may_hide_vat(self) -> bool:
+        """Whether one of several debits could be VAT, on an account that was not recognised as such."""
+        debits = [self._sign * amount for amount in _sums(self._postings).values() if self._sign * amount > 0]
+        if self._printed:
+            return self._printed.vat in debits
+        return any(debit <= (sum(debits) - debit) * _HIGHEST_RATE for debit in debits)
 
     def _by_vat_rows(self) -> list[BookedVat]:
         amounts = [self._sign * amount for amount in _sums(self._vat_rows).values()]
