@@ -65,7 +65,8 @@ def _part_body(name: str, description: str, *omitted: str) -> Any:
 
 
 if TYPE_CHECKING:
-    GivenPart = GivenChanges = Part
+    GivenPart = Part
+    GivenChanges = Part
 else:
     GivenPart = _part_body(
         "PartBody", "An amount, a percentage, or with neither, the rest. Without an account, it stays open."
