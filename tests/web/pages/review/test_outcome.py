@@ -50,7 +50,7 @@ def test_an_open_treatment_is_asked_before_booking_and_only_once(books, page, ac
     expect(page.locator("#question")).to_be_focused()
     assert not books.lines.get(first.id).line.account
     accessible(page)
-    step(page, "1")
+    step(page, "1", "Enter")
     assert books.lines.get(first.id).parts[0].treatment
     review(page, second.id)
     expect(page.locator(".posted")).to_be_visible()

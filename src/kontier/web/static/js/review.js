@@ -98,10 +98,10 @@ function typeAccount(input) {
 }
 
 function handleDigit(event) {
-  const question = event.target.closest(".question");
-  if (question) return question.querySelectorAll("button")[event.key - 1]?.click();
   const earlier = event.timeStamp - lastDigit.at < DIGIT_GAP_MS ? lastDigit.key : "";
   lastDigit = { key: event.key, at: event.timeStamp };
+  const answer = event.target.closest(".question")?.querySelectorAll("button")[event.key - 1];
+  if (!earlier && answer) return answer.focus(); // only Enter answers, since the digit may begin an account
   if (!earlier && "123".includes(event.key)) return chooseOffer(offers()[event.key - 1]);
   byId("other").value = earlier;
   byId("other").focus(); // the key itself then lands in the field
