@@ -54,7 +54,7 @@ def test_a_rate_with_a_point_is_no_thousand_in_german(books, visit):
 
 def test_a_deposit_is_named_and_taken_off(books, page):
     booked(books, "30.00", code="386", date="2025-02-01")
-    final = booked(books, number="RE-2")
+    final = booked(books, number="RE-2", extra=_REFERENCE)
     page.goto(f"{CLIENT}/entries/{final.invoice_id}")
     page.get_by_label("RE-1 ·").check()
     press(page, "Take the ticked deposits off")

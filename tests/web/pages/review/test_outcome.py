@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from samples.awkward import for_a_year, german_client, received, rows_of
 from samples.workbench import open_dialog, review, step
 
+from kontier.domain.coding import Part
 from kontier.domain.tax import TaxKind, TaxTreatment
 
 
@@ -67,6 +68,29 @@ def test_a_proposed_accrual_is_booked_unless_switched_off(books, page, keys, cos
     page.keyboard.type(keys)
     step(page, "Enter")
     assert rows_of(books, line)[:-2] == costs
+
+
+def test_a_suggested_split_is_shown_and_booked_whole(books, page):
+    parts = (Part("4650", percent=Decimal(70)), Part("4654", percent=Decimal(30)))
+    for number in range(6):
+        books.review.split(received(books, number=f"E-{number}").id, parts)
+    line = received(books, "200.00")
+    review(page, line.id)
+    expect(page.locator(".offer .coding").first).to_contain_text("70% 4650")
+    step(page, "Enter")
+    assert rows_of(books, line)[:2] == [("4650", "140.00"), ("4654", "60.00")]
+
+
+def test_a_tax_key_edited_last_replaces_a_stated_treatment(books, page):
+    line = received(books)
+    undeducted = TaxTreatment(TaxKind.DOMESTIC, Decimal(19), Decimal(0))
+    books.review.decide(line.id, "4930", changes=Part(treatment=undeducted))
+    review(page, line.id)
+    expect(page.get_by_label("Deductible %")).to_have_value("0")
+    page.keyboard.type("t9")
+    expect(page.get_by_label("Deductible %")).to_have_value("100")
+    step(page, "Enter")
+    assert rows_of(books, line) == [("4930", "100.00"), ("1576", "19.00"), ("70001", "-119.00")]
 
 
 def test_an_accrual_by_hand(books, page):

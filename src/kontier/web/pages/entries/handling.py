@@ -11,7 +11,7 @@ from kontier.books.reviewing.typed_codings import parse_treatment
 from kontier.domain.coding import Part
 from kontier.domain.documents import PostedDocument
 from kontier.domain.files import DecimalMark
-from kontier.domain.problems import ConflictError, InputError
+from kontier.domain.problems import InputError
 from kontier.web.clients import Client
 from kontier.web.dependencies import CLIENT_PATH, CurrentClient, UserName
 from kontier.web.pages.form_values import FormText
@@ -74,10 +74,7 @@ Asked = Annotated[DocumentRequest, Depends(_read_request)]
 @router.post("/settle")
 def settle(asked: Asked, code: FormText, answer: FormText, subject: FormText = "") -> Response:
     """Answer a flag, if it is still about what the person saw."""
-    document = asked.entries.get(asked.id)
-    if next((flag.subject for flag in document.entry.flags if flag.code == code), subject) != subject:
-        raise ConflictError("page.flag_changed")
-    return asked.done(asked.entries.settle(asked.id, code, answer, user=asked.user))
+    return asked.done(asked.entries.settle(asked.id, code, answer, subject=subject, user=asked.user))
 
 
 @router.post("/unsettle")

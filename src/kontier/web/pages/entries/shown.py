@@ -48,6 +48,5 @@ class ShownDocument:
         return self.books.entries.deposit_candidates(self.document.stored.id)
 
     def is_answerable(self, flag: Flag) -> bool:
-        """Whether an answer would settle this very flag: the first of its code, and not on an open line."""
-        first = next(other for other in self.flags if other.code == flag.code)
-        return flag == first and not (flag.line_id and not self.lines[flag.line_id].line.account)
+        """Whether a flag can be answered yet. One on an open line stems from a mere trial."""
+        return not flag.line_id or bool(self.lines[flag.line_id].line.account)

@@ -20,8 +20,8 @@ from kontier.domain.suggestions import (
     HandbookEvidence,
     Influence,
     Path,
+    Remark,
     RuleEvidence,
-    SuccessorEvidence,
     Suggestion,
 )
 from kontier.web.clients import Client
@@ -61,10 +61,10 @@ class SuggestionReasons:
 
     @property
     def headline(self) -> Markup:
-        """The main reason in one sentence, plus a note if the account inherited it from a closed one."""
+        """The main reason in one sentence, followed by any remarks, such as why it is split or not sure."""
         evidence = self.suggestion.evidence
-        inherited = [other for other in evidence[1:] if isinstance(other, SuccessorEvidence)]
-        return Markup(". ").join(map(self.sentence, (*evidence[:1], *inherited)))
+        remarks = [other for other in evidence[1:] if isinstance(other, Remark)]
+        return Markup(". ").join(map(self.sentence, (*evidence[:1], *remarks)))
 
     @property
     def rules(self) -> list[Evidence]:

@@ -139,7 +139,8 @@ def preview_sure_lines(view: CurrentView) -> Response:
     for queued in view.books.review.queue(view.line_filter).items:
         if queued.advice.sure and not queued.line.postponed:
             best = queued.advice.suggestions[0]
-            key = best.account, best.name, queued.line.currency
+            accounts = " + ".join(dict.fromkeys(part.account for part in best.coding)) or best.account
+            key = accounts, best.name if accounts == best.account else "", queued.line.currency
             lines[key] += 1
             amounts[key] = amounts.get(key, Decimal(0)) + (queued.advice.amount or 0)
     precision = view.books.suggestions.precision()
