@@ -20,8 +20,8 @@ PAST = [
     for n in range(100)
 ]
 INBOX = {
-    "paper.xml": ubl([("Kopierpapier", "41.00")], "N-1"),
-    "zoo.xml": ubl([("Aquarium", "900.00")], "N-2", supplier="Zoohandlung Erfunden", vat_id="DE000000002"),
+    "paper.xml": ubl([("Kopierpapier", "41.00")], "N-1", vat_id="DE123456788"),
+    "zoo.xml": ubl([("Aquarium", "900.00")], "N-2", supplier="Zoohandlung Erfunden", vat_id="DE811111113"),
     "broken.xml": ubl()[:400],
 }
 BOOKED_BEFORE = ubl(

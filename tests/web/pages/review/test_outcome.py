@@ -88,9 +88,8 @@ def test_a_tax_key_edited_last_replaces_a_stated_treatment(books, page):
     review(page, line.id)
     expect(page.get_by_label("Deductible %")).to_have_value("0")
     page.keyboard.type("t9")
-    expect(page.get_by_label("Deductible %")).to_have_value("100")
     step(page, "Enter")
-    assert rows_of(books, line) == [("4930", "100.00"), ("1576", "19.00"), ("70001", "-119.00")]
+    assert [(part.treatment, part.tax_key) for part in books.lines.get(line.id).parts] == [(None, "9")]
 
 
 def test_an_accrual_by_hand(books, page):

@@ -204,6 +204,7 @@ on("click", "#reasons > summary", () => localStorage.setItem("reasons", byId("re
 on("change", '#decision [name="account"]', chooseOffer);
 on("input", "#other", typeAccount);
 on("completed", "#other", (input, event) => {
+  lastDigit.at = -Infinity;
   leaveField();
   // A whole account number and Enter books at once; a name found by searching is shown first.
   if (event.detail.exact) LINE_KEYS[event.detail.shift ? "Shift+Enter" : "Enter"]();
