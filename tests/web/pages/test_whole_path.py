@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zipfile
 
 from playwright.sync_api import expect
 from samples.einvoices import archive, ubl
@@ -87,7 +88,7 @@ def test_the_whole_path(page, tmp_path, accessible):
         page.get_by_role("link", name="Download").first.click()
     accessible(page)
 
-    text = download.value.path().read_text("utf-8-sig")
+    text = zipfile.Path(download.value.path(), "postings.csv").read_text("utf-8-sig")
     rows = list(csv.reader(io.StringIO(text), csv.Sniffer().sniff(text.splitlines()[0])))[1:]
     assert len(rows) == 2
     assert any({"Aquarium", "4650"} <= set(row) for row in rows)
