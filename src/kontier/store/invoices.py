@@ -114,7 +114,7 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredInvoice]:
         lines_by_invoice[stored_line.line.invoice_id].append(stored_line)
     query = (
         select(
-            invoices,
+            *(column for column in invoices.c if column is not invoices.c.iban),
             *PARTY_COLUMNS,
             func.coalesce(files.c.name, "").label("file"),
             exists().where(originals.c.file_id == invoices.c.file_id).label("has_original"),
