@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 from samples.documents import GERMAN, ITALIAN, answered, by_role, codes, document, entry_of, line
 
+from kontier.charts.client import ClientChart
 from kontier.domain.coding import Part
 from kontier.domain.tax import Precedent, TaxKind, TaxTreatment
 from kontier.domain.tax import ReverseChargeCase as Case
@@ -54,7 +55,8 @@ def test_what_the_invoice_leaves_open_is_asked(country, category, rate):
     (flag,) = entry_of(subject).flags
     assert (flag.code, flag.line_id, flag.answers) == ("treatment_open", subject.line_ids[0], ())
     for choice in flag.treatments:
-        assert codes(entry_of(replace(subject, codings=((Part("4930", treatment=choice),),)))) == []
+        chosen = replace(choice, case_number="9") if choice.case else choice
+        assert codes(entry_of(replace(subject, codings=((Part("4930", treatment=chosen),),)))) == []
 
 
 @pytest.mark.parametrize(
@@ -196,3 +198,43 @@ def test_neither_an_account_nor_an_exempt_invoice_tells_whose_vat_a_foreign_supp
     assert codes(entry_of(document(line(100, "3400"), country="CY", precedents=(exempt,)))) == [
         "treatment_open"
     ]
+
+
+def test_a_tax_key_deducts_although_the_suppliers_last_line_did_not():
+    undeducted = Precedent("4930", TaxTreatment(TaxKind.DOMESTIC, Decimal(19), Decimal(0)))
+    assert by_role(entry_of(document(line(100), precedents=(undeducted,)))) == GROSS
+    assert (
+        by_role(entry_of(document(line(100, Part("4930", tax_key="9")), precedents=(undeducted,))))
+        == DEDUCTED
+    )
+
+
+@pytest.mark.parametrize(
+    ("wording", "known", "case", "number", "flags"),
+    [
+        ("", True, None, "9", []),
+        ("Gebäudereinigung", True, Case.CLEANING, "9", []),
+        ("Gebäudereinigung", False, Case.CLEANING, "", ["case_number_missing"]),
+        ("Bauleistung", True, Case.CONSTRUCTION, "", []),
+    ],
+)
+def test_a_case_that_the_chart_has_no_number_for_takes_the_ledgers(wording, known, case, number, flags):
+    earlier = Precedent("4250", ClientChart(GERMAN).treatment_of("94", None, "9"))
+    details = {"exemption_reasons": (wording,)}
+    entry = entry_of(
+        document(line(100, rate=0, category="AE"), details=details, precedents=(earlier,) * known)
+    )
+    assert (treatment(entry).case, treatment(entry).case_number, codes(entry)) == (case, number, flags)
+
+
+def test_a_reverse_charge_in_the_ledger_without_its_case_leaves_that_to_ask():
+    earlier = Precedent("4930", replace(CONSTRUCTION, case=None))
+    assert codes(entry_of(document(line(100, rate=0, category="AE"), precedents=(earlier,)))) == [
+        "treatment_open"
+    ]
+
+
+def test_a_rate_beyond_all_reason_is_flagged():
+    subject = document(line(100))
+    absurd = replace(subject.invoice, lines=(replace(subject.invoice.lines[0], vat_rate=Decimal("1e17")),))
+    assert codes(entry_of(replace(subject, invoice=absurd))) == ["unusable_number"]

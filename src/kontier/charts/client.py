@@ -71,7 +71,7 @@ class ClientChart:
             return "" if tax_keys.books_as(automatic, treatment) else None
         if traits.takes_no_vat or (datev and datev.is_for_sales(account)):
             return None
-        if treatment.case and not tax_keys.case_number(treatment.case):
+        if treatment.case and not (treatment.case_number or tax_keys.case_number(treatment.case)):
             return None
         return tax_keys.purchase_key(treatment, day)
 

@@ -16,7 +16,10 @@ def purchase_treatment(key: str, day: datetime.date | None, case: str = "") -> T
     """What a key for purchases means on that day, with the number of its case; None if it is unknown."""
     treatment = _keys("purchases").get(without_reversal(key))
     if treatment and treatment.kind is TaxKind.REVERSE_CHARGE and not treatment.case:
-        treatment = replace(treatment, case=_cases().get(case.lstrip("0")))
+        number = case.lstrip("0")
+        treatment = replace(
+            treatment, case=_cases().get(number), case_number="" if number in _cases() else number
+        )
     return treatment and with_german_rate_of(day, treatment)
 
 
@@ -42,7 +45,7 @@ def books_as(booked: TaxTreatment, wanted: TaxTreatment) -> bool:
     return (
         (booked.kind, booked.rate) == (wanted.kind, wanted.rate)
         and (booked.deductible == 0) == (wanted.deductible == 0)
-        and (booked.case is wanted.case or not (booked.case and wanted.case))
+        and (booked.case is wanted.case or not (booked.case and (wanted.case or wanted.case_number)))
     )
 
 

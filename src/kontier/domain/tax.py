@@ -1,5 +1,6 @@
 """How the VAT of an amount is treated, in terms that belong to no ledger."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -48,13 +49,19 @@ class TaxTreatment:
     """A kind of VAT at a rate in per cent.
 
     `deductible` is the share of that VAT which the client reclaims, from 0 to 1. None leaves it to the
-    account and the client's profile. `case` belongs to a reverse charge.
+    account and the client's profile. `case` belongs to a reverse charge, and `case_number` is the ledger's
+    number for one that the chart has none for.
     """
 
     kind: TaxKind
     rate: Decimal = Decimal(0)
     deductible: Decimal | None = None
     case: ReverseChargeCase | None = None
+    case_number: str = ""
+
+    def deducting(self, share: Decimal | None) -> "TaxTreatment":
+        """The same treatment with another deductible share."""
+        return TaxTreatment(self.kind, self.rate, share, self.case, self.case_number)
 
     @property
     def is_self_assessed(self) -> bool:
@@ -105,6 +112,7 @@ def check_treatment(treatment: TaxTreatment) -> None:
     if (
         (rate and not has_vat)
         or (share and not treatment.is_declared)
-        or (treatment.case and treatment.kind is not TaxKind.REVERSE_CHARGE)
+        or ((treatment.case or treatment.case_number) and treatment.kind is not TaxKind.REVERSE_CHARGE)
+        or not re.fullmatch("([1-9][0-9]{0,2})?", treatment.case_number)
     ):
         raise InputError("review.treatment_mismatched", kind=treatment.kind)

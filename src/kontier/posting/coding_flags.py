@@ -53,8 +53,7 @@ def _vat_flag(item: TaxedAmount, position: int, document: Document, chart: Chart
         return None
     shares = {treatment.deductible} if treatment.deductible in (0, 1) else {Decimal(0), Decimal(1)}
     if all(
-        chart.key_for(replace(treatment, deductible=share), allocation.account, day) is not None
-        for share in shares
+        chart.key_for(treatment.deducting(share), allocation.account, day) is not None for share in shares
     ):
         return None
     traits = chart.traits(allocation.account, day)
@@ -63,5 +62,7 @@ def _vat_flag(item: TaxedAmount, position: int, document: Document, chart: Chart
         return Flag(
             Problem("flag.account_contradicts_vat", line=position, account=account, kind=kind, rate=rate)
         )
-    undeducted = (replace(treatment, deductible=Decimal(0)),) if kind is TaxKind.DOMESTIC else ()
+    if treatment.case and chart.key_for(replace(treatment, case=None), account, day) is not None:
+        return Flag(Problem("flag.case_number_missing", line=position, case=treatment.case))
+    undeducted = (treatment.deducting(Decimal(0)),) if kind is TaxKind.DOMESTIC else ()
     return Flag(Problem("flag.no_tax_key", line=position, kind=kind, rate=rate), treatments=undeducted)

@@ -9,8 +9,8 @@ from kontier.domain.coding import is_complete
 from kontier.domain.documents import Document
 from kontier.domain.entries import Entry, EntryRow, RowRole, TaxedAmount
 from kontier.domain.flags import Flag, Settlement
-from kontier.domain.invoices import Invoice
-from kontier.domain.money import cents
+from kontier.domain.invoices import Invoice, InvoiceLine
+from kontier.domain.money import cents, is_amount
 from kontier.domain.problems import Problem
 from kontier.domain.profile import ClientProfile
 from kontier.domain.stored import InvoiceSource
@@ -53,6 +53,14 @@ def post(
     if handling.exclusion or related.exclusion:
         reason = handling.exclusion and Problem("exclusion.by_person", reason=handling.exclusion)
         return Entry(currency=client.currency, exclusion=reason or related.exclusion)
+    if unusable := [
+        line_id
+        for line, line_id in zip(invoice.lines, document.line_ids, strict=True)
+        if not _is_usable(line)
+    ]:
+        return Entry(
+            currency=client.currency, flags=(Flag(Problem("flag.unusable_number"), line_id=unusable[0]),)
+        )
     chooser = TreatmentChooser(document, client, chart, related.complement, fallbacks.vat_rate)
     parts = coded_parts(document, chooser)
     totals = PrintedTotals(invoice, taxed_items(parts))
@@ -78,6 +86,10 @@ def post(
         flags.append(Flag(Problem("flag.prepaid_account_unknown")))
     entry = _balanced([*items, *related.reversed_items], document, client, chart, rate, related)
     return replace(entry, flags=_unsettled(flags, document))
+
+
+def _is_usable(line: InvoiceLine) -> bool:
+    return 0 <= (line.vat_rate or 0) <= 100 and (not line.amount or is_amount(line.amount))
 
 
 def _prints_rates(invoice: Invoice) -> bool:

@@ -81,7 +81,7 @@ class TaxSituation:
 
     def __init__(self, invoice: Invoice, client: ClientProfile, chart: Chart) -> None:
         details, supplier, recipient = invoice.details, invoice.supplier, invoice.recipient
-        self._invoice, self._chart = invoice, chart
+        self._invoice = invoice
         self._registered_in = country_of_vat_id(details.seller_vat_id or supplier.vat_id)
         self._seller = details.seller_country or supplier.country or self._registered_in
         self._home = client.country or (recipient and recipient.country) or self._seller
@@ -120,18 +120,13 @@ class TaxSituation:
         return named.pop() if len(named) == 1 else None
 
     def reverse_charges(self, first: ReverseChargeCase | None = None) -> tuple[TaxTreatment, ...]:
-        """A reverse charge at the standard rate for each case that this supplier and the ledger allow."""
+        """A reverse charge at the standard rate for each case that this supplier can have."""
         cases: Iterable[ReverseChargeCase | None] = _FOREIGN_CASES if self._abroad else _DOMESTIC_CASES
         if not self._seller:
             cases = _Case
         if first or not self.needs_case:
             cases = (first, *cases)
-        charges = (self._self_assessed(TaxKind.REVERSE_CHARGE, case) for case in dict.fromkeys(cases))
-        return tuple(
-            charge
-            for charge in charges
-            if charge.case is first or self._chart.key_for(charge, "", self._invoice.date) is not None
-        )
+        return tuple(self._self_assessed(TaxKind.REVERSE_CHARGE, case) for case in dict.fromkeys(cases))
 
     def _with_vat(self, rate: Decimal) -> Possibilities:
         domestic, foreign = TaxTreatment(TaxKind.DOMESTIC, rate), TaxTreatment(TaxKind.FOREIGN_VAT, rate)
@@ -154,7 +149,8 @@ class TaxSituation:
             case = _NATURA_CASES.get(category) or self.usual_case()
             also = (goods,) if self._within_eu else ()  # many suppliers print AE for goods as well
             obvious = bool(self._rates and (case or not self.needs_case))
-            return Possibilities((*self.reverse_charges(case), *also), obvious)
+            charges = self.reverse_charges(case)
+            return Possibilities(charges[:1] if case and not self._abroad else (*charges, *also), obvious)
         if category in ("K", "N3.2"):
             acquisition = self._self_assessed(TaxKind.EU_ACQUISITION)
             # From a supplier at home or outside the EU, such goods were shipped from another member state.

@@ -60,7 +60,7 @@ def cost_and_vat_rows(
         sums[row] += posting.cost
     for posting in postings:
         if treatment := posting.allocation.treatment:
-            shown = replace(treatment, deductible=None)
+            shown = treatment.deducting(None)
             owed = posting.vat if treatment.is_self_assessed or split_payment else _ZERO
             for purpose, role, amount in (
                 (AccountPurpose.INPUT_VAT, RowRole.INPUT_VAT, posting.input_vat),
@@ -96,9 +96,7 @@ def _by_deduction(posting: TaxedAmount) -> Iterator[TaxedAmount]:
     for part, share in zip(
         divided(posting, treatment.deductible or _ZERO), (Decimal(1), Decimal(0)), strict=True
     ):
-        yield replace(
-            part, allocation=replace(posting.allocation, treatment=replace(treatment, deductible=share))
-        )
+        yield replace(part, allocation=replace(posting.allocation, treatment=treatment.deducting(share)))
 
 
 def _as_ledger_computes(posting: TaxedAmount) -> TaxedAmount:

@@ -11,21 +11,21 @@ from kontier.domain.flags import CONFIRMABLE, Flag
 from kontier.domain.invoices import Invoice, InvoiceLine
 from kontier.domain.problems import Problem
 from kontier.domain.profile import ClientProfile
-from kontier.domain.tax import Precedent, TaxKind, TaxTreatment
+from kontier.domain.tax import ReverseChargeCase, TaxKind, TaxTreatment
+from kontier.posting.deduction import Stated, deductible_share
 from kontier.posting.possible_treatments import EXEMPT, Possibilities, TaxSituation
 
-_NONE, _ALL = Decimal(0), Decimal(1)
+_NONE = Decimal(0)
 
 
 @dataclass(frozen=True, slots=True)
 class TreatmentChoice:
     """A part's treatment, which is None where nothing tells its VAT, and any doubt about it.
 
-    `possible` are the treatments that a person could choose instead. `tax_key` is one to pass on as it is.
+    `tax_key` is one to pass on in place of the chart's usual one.
     """
 
     treatment: TaxTreatment | None
-    possible: tuple[TaxTreatment, ...] = ()
     flag: Flag | None = None
     tax_key: str = ""
 
@@ -74,13 +74,18 @@ class TreatmentChooser:
             choice = self._as_stated(stated, rate, possible, position)
         else:
             choice = self._by_precedent(possible, traits, part.account, position)
-        if key and not by_key:
-            unknown = Flag(Problem("flag.tax_key_unknown", key=key, line=position), key, CONFIRMABLE)
-            choice = replace(
-                choice, tax_key=key, flag=choice.flag or (self._chart.has_tax_keys and unknown) or None
-            )
-        choice = self._with_deduction(choice, traits, part.account, position, is_stated=stated is not None)
-        return replace(choice, tax_key=choice.tax_key or self._own_key(choice.treatment, part.account, key))
+        treatment, flag = choice.treatment or EXEMPT, choice.flag
+        how = Stated.AS_TREATMENT if part.treatment else Stated.AS_KEY if by_key else Stated.NOT
+        precedents = [
+            precedent for precedent in self._document.precedents if precedent.account == part.account
+        ]
+        share, doubt = deductible_share(treatment, how, traits, precedents, self._client, position)
+        treatment = treatment.deducting(share)
+        if by_key or not key:
+            key = self._own_key(treatment, part.account, key)
+        elif self._chart.has_tax_keys:
+            flag = flag or Flag(Problem("flag.tax_key_unknown", key=key, line=position), key, CONFIRMABLE)
+        return TreatmentChoice(treatment, flag or doubt, key)
 
     def offered(self, line: InvoiceLine) -> tuple[TaxTreatment, ...]:
         """The treatments that a person can give a line: for one that prints no rate, those of every rate."""
@@ -90,31 +95,19 @@ class TreatmentChooser:
         possible = (self._situation.possibilities(line, rate).treatments for rate in rates)
         return tuple(dict.fromkeys(treatment for treatments in possible for treatment in treatments))
 
-    def _own_key(self, treatment: TaxTreatment | None, account: str, stated_key: str) -> str:
+    def _own_key(self, treatment: TaxTreatment, account: str, stated_key: str) -> str:
         """The stated key, or the ledger's last for this supplier and account, where it fits.
 
         Such a key may mean more than a treatment holds: 99 sets the VAT aside, to be apportioned later.
         """
         usual = (precedent.tax_key for precedent in self._supplier_precedents if precedent.account == account)
         key = stated_key or next(usual, "")
-        if not (key and treatment and treatment.deductible in (0, 1)):
+        meant = self._chart.treatment_of(key, self._day) if key else None
+        if not meant or (meant.kind, meant.rate) != (treatment.kind, treatment.rate):
             return ""
-        meant, plain = (
-            self._chart.treatment_of(key, self._day),
-            self._chart.key_for(treatment, account, self._day),
-        )
-        fits = (
-            meant
-            and (meant.kind, meant.rate) == (treatment.kind, treatment.rate)
-            and meant.case in (None, treatment.case)
-        )
+        fits = meant.case in (None, treatment.case) and treatment.deductible == (meant.deductible != 0)
         return (
-            key
-            if meant
-            and fits
-            and (meant.deductible == 0) == (treatment.deductible == 0)
-            and plain not in (None, "", key)
-            else ""
+            key if fits and self._chart.key_for(treatment, account, self._day) not in (None, "", key) else ""
         )
 
     def _implied_rate(
@@ -139,35 +132,37 @@ class TreatmentChooser:
                 stated = replace(options[0], deductible=_NONE)
         if stated.charged_rate != options[0].charged_rate:
             problem = Problem("flag.rate_contradicted", line=position, rate=rate, stated=stated.charged_rate)
-            return TreatmentChoice(options[0], options, Flag(problem, treatments=options))
-        if stated.kind is TaxKind.REVERSE_CHARGE and not stated.case:
-            earlier = (known.treatment.case for known in self._supplier_precedents if known.treatment)
-            printed = options[0].case if possible.obvious else None
-            stated = replace(
-                stated, case=next(filter(None, earlier), None) or printed or self._situation.usual_case()
-            )
+            return TreatmentChoice(options[0], Flag(problem, treatments=options))
+        if stated.kind is TaxKind.REVERSE_CHARGE and not stated.case_number:
+            stated = self._with_case(stated, options[0].case if possible.obvious else None)
         if stated.is_self_assessed and not stated.rate:
             stated = replace(stated, rate=next(iter(self._chart.vat_rates(self._day)), _NONE))
         if self._is_incomplete(stated):
             return _question(stated, self._situation.reverse_charges(), position)
         if not any(_same_class(stated, option) for option in options):
             problem = Problem("flag.treatment_contradicted", line=position, kind=stated.kind)
-            return TreatmentChoice(stated, options, Flag(problem, stated.kind.value, CONFIRMABLE, 0, options))
-        return TreatmentChoice(stated, options)
+            return TreatmentChoice(stated, Flag(problem, stated.kind.value, CONFIRMABLE, 0, options))
+        return TreatmentChoice(stated)
+
+    def _with_case(self, stated: TaxTreatment, printed: ReverseChargeCase | None) -> TaxTreatment:
+        """A reverse charge with the case, or the case's number, that the supplier had before or prints."""
+        earlier = (precedent.treatment for precedent in self._supplier_precedents)
+        for usual in earlier:
+            if usual and (usual.case or usual.case_number) and stated.case in (None, usual.case):
+                return replace(stated, case=usual.case, case_number=usual.case_number)
+        return replace(stated, case=stated.case or printed or self._situation.usual_case())
 
     def _by_precedent(
         self, possible: Possibilities, traits: AccountTraits, account: str, position: int
     ) -> TreatmentChoice:
         options = possible.treatments
-        if traits.kind is AccountKind.VAT and not options[0].charged_rate:
-            return TreatmentChoice(
-                TaxTreatment(TaxKind.IMPORT), options
-            )  # import VAT that a carrier laid out
+        if traits.kind is AccountKind.VAT and not options[0].charged_rate:  # a carrier's import VAT
+            return TreatmentChoice(TaxTreatment(TaxKind.IMPORT))
         for usual in self._usual_treatments(possible, traits, account):
-            if (treatment := _fitting(usual, options)) and not self._is_incomplete(treatment):
-                return TreatmentChoice(treatment, options)
+            if (treatment := self._fitting(usual, options, account)) and not self._is_incomplete(treatment):
+                return TreatmentChoice(treatment)
         if possible.obvious:
-            return TreatmentChoice(options[0], options)
+            return TreatmentChoice(options[0])
         return _question(options[0], options, position)
 
     def _usual_treatments(
@@ -182,80 +177,41 @@ class TreatmentChooser:
         ):
             usual = precedent.treatment
             if usual and (usual.charged_rate or not is_charged):
-                yield replace(usual, deductible=None)
+                yield usual.deducting(None)
             elif not usual and not (is_charged and possible.obvious):
                 yield EXEMPT
 
+    def _fitting(
+        self, usual: TaxTreatment, options: Sequence[TaxTreatment], account: str
+    ) -> TaxTreatment | None:
+        """The possible treatment that an earlier one stands for. A self-assessed one brings its rate along."""
+        alike = [option for option in options if _same_class(usual, option)]
+        exact = [option for option in alike if (option.kind, option.case) == (usual.kind, usual.case)]
+        if not alike or (usual.case and not exact):
+            return None
+        if not usual.is_self_assessed:
+            return (exact or alike)[0]
+        case = (exact or alike)[0].case
+        if usual.case_number and not exact:
+            # The ledger's number stands for the printed case only if the chart has no other for that.
+            is_printed = len(alike) == 1
+            if is_printed and self._chart.key_for(alike[0], account, self._day) is not None:
+                return None
+            case = case if is_printed else None
+        elif not usual.case and len(alike) > 1 and usual.kind is TaxKind.REVERSE_CHARGE:
+            case = self._situation.usual_case()
+        return replace(usual, case=case)
+
     def _is_incomplete(self, treatment: TaxTreatment) -> bool:
-        lacks_case = (
-            treatment.kind is TaxKind.REVERSE_CHARGE and self._situation.needs_case and not treatment.case
-        )
-        return lacks_case or (treatment.is_self_assessed and not treatment.rate)
-
-    def _with_deduction(
-        self, choice: TreatmentChoice, traits: AccountTraits, account: str, position: int, *, is_stated: bool
-    ) -> TreatmentChoice:
-        assert choice.treatment is not None
-        treatment, allowed, flag = choice.treatment, self._client.deductible, None
-        precedents = [precedent for precedent in self._document.precedents if precedent.account == account]
-        if (
-            not treatment.is_declared
-            or traits.takes_no_vat
-            or traits.kind in (AccountKind.PRIVATE, AccountKind.VAT)
-        ):
-            share = _NONE
-        elif allowed == 0:
-            share = _NONE
-            if is_stated and treatment.deductible != 0 and (treatment.deductible or self._chart.has_tax_keys):
-                flag = Flag(Problem("flag.deduction_barred", line=position), "", CONFIRMABLE)
-        elif treatment.deductible is not None:
-            share = treatment.deductible
-        elif traits.deductible is not None:
-            share = traits.deductible * (allowed or _ALL)
-        else:
-            usual = _usual_share(precedents)
-            share = (allowed or _ALL) if usual is None else usual
-            if usual is None and not is_stated:
-                flag = self._deduction_doubt(treatment, precedents, position)
-        return replace(choice, treatment=replace(treatment, deductible=share), flag=choice.flag or flag)
-
-    def _deduction_doubt(
-        self, treatment: TaxTreatment, precedents: Sequence[Precedent], position: int
-    ) -> Flag | None:
-        choices = (replace(treatment, deductible=_ALL), replace(treatment, deductible=_NONE))
-        if self._client.deductible is None:
-            return Flag(Problem("flag.deduction_unknown"), treatments=choices)
-        own = [precedent.treatment for precedent in precedents if precedent.same_supplier]
-        if treatment.kind is TaxKind.DOMESTIC and own and not any(own):
-            return Flag(Problem("flag.never_deducted", line=position), treatments=choices)
-        return None
+        needs_case = treatment.kind is TaxKind.REVERSE_CHARGE and self._situation.needs_case
+        has_case = treatment.case or treatment.case_number
+        return (needs_case and not has_case) or (treatment.is_self_assessed and not treatment.rate)
 
 
 def _question(shown: TaxTreatment, options: tuple[TaxTreatment, ...], position: int) -> TreatmentChoice:
-    return TreatmentChoice(
-        shown, options, Flag(Problem("flag.treatment_open", line=position), treatments=options)
-    )
+    return TreatmentChoice(shown, Flag(Problem("flag.treatment_open", line=position), treatments=options))
 
 
 def _same_class(one: TaxTreatment, other: TaxTreatment) -> bool:
     """Whether two treatments declare the same. All that declare nothing are alike in a ledger."""
     return one.kind is other.kind or not (one.is_declared or other.is_declared)
-
-
-def _fitting(usual: TaxTreatment, options: Sequence[TaxTreatment]) -> TaxTreatment | None:
-    """The possible treatment that an earlier one stands for. A self-assessed one brings its rate along."""
-    alike = [option for option in options if _same_class(usual, option)]
-    exact = [option for option in alike if (option.kind, option.case) == (usual.kind, usual.case)]
-    if not alike:
-        return None
-    if not usual.is_self_assessed:
-        return (exact or alike)[0]
-    if usual.case and not exact and len(alike) > 1:
-        return None
-    return replace((exact or alike)[0], rate=usual.rate, deductible=usual.deductible)
-
-
-def _usual_share(precedents: Sequence[Precedent]) -> Decimal | None:
-    """The deductible share of the most telling precedent that had VAT to deduct."""
-    taxed = (precedent.treatment for precedent in precedents)
-    return next((treatment.deductible for treatment in taxed if treatment and treatment.is_declared), None)

@@ -12,8 +12,9 @@ def describe_treatment(treatment: TaxTreatment, localizer: Localizer) -> str:
     text = localizer.term(treatment.kind)
     if treatment.rate:
         text += " " + _percent(treatment.rate, localizer)
-    if treatment.case:
-        text += f" ({localizer.term(treatment.case)})"
+    number = treatment.case_number and localizer.gettext("DATEV case {number}", number=treatment.case_number)
+    if case := ", ".join(filter(None, (localizer.term(treatment.case) if treatment.case else "", number))):
+        text += f" ({case})"
     if not treatment.is_declared or treatment.deductible in (None, 1):
         return text
     if not treatment.deductible:

@@ -61,5 +61,5 @@ def test_excel_has_the_entries_as_a_second_sheet(client):
     file = client.exports.download(client.exports.write(options=ExportOptions(ExportFormat.EXCEL)).batch.id)
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
     assert workbook.sheet_names == ["Postings", "Entries"]
-    rows = workbook.get_sheet_by_name("Entries").to_python()[1:]
+    rows = workbook.get_sheet_by_name("Entries", load_merged_cells=False).to_python()[1:]
     assert [row[8:10] for row in rows] == [[100, ""], [19, ""], ["", 119]]

@@ -132,7 +132,7 @@ class DatevRows:
         if allocation.tax_key:
             self._check_passed_key(allocation.tax_key, allocation.account, day)
         key = allocation.tax_key or self.chart.key_for(treatment, allocation.account, day)
-        case = tax_keys.case_number(treatment.case)
+        case = treatment.case_number or tax_keys.case_number(treatment.case)
         if key is None or (treatment.kind is TaxKind.REVERSE_CHARGE and not case):
             raise InputError(
                 "export.no_tax_key", kind=treatment.kind, rate=treatment.rate, account=allocation.account

@@ -133,7 +133,9 @@ class Entries:
 
         def change(document: PostedDocument, poster: Poster) -> Handling:
             currency, ledger = document.stored.invoice.currency, poster.client.currency
-            if rate is not None and (not ledger or currency in ("", ledger)):
+            if rate is not None and not ledger:
+                raise InputError("document.ledger_currency_unknown")
+            if rate is not None and currency in ("", ledger):
                 raise InputError("document.not_foreign", number=document.stored.invoice.number)
             if rate is not None and not is_plausible(rate, currency, ledger):
                 raise InputError(

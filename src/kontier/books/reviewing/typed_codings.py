@@ -1,7 +1,8 @@
 """A tax treatment as one typed word, for the command line, forms and tables.
 
 Its kind comes first. After colons may follow, in any order, a rate (`7`), a deductible share (`40%`) and the
-case of a reverse charge: `domestic:40%`, `eu-acquisition:7`, `reverse-charge:construction`.
+case of a reverse charge: `domestic:40%`, `eu-acquisition:7`, `reverse-charge:construction`. DATEV's
+number of a case follows a `#`: `reverse-charge:scrap:#8`.
 """
 
 import re
@@ -30,6 +31,8 @@ def parse_treatment(text: str) -> TaxTreatment:
             treatment = (
                 replace(treatment, deductible=value / 100) if number[2] else replace(treatment, rate=value)
             )
+        elif word.startswith("#"):
+            treatment = replace(treatment, case_number=word[1:].strip())
         elif case := _member(ReverseChargeCase, word):
             treatment = replace(treatment, case=case)
         else:
@@ -45,6 +48,7 @@ def format_treatment(treatment: TaxTreatment) -> str:
     words = (
         _word(treatment.kind),
         treatment.case and _word(treatment.case),
+        f"#{treatment.case_number}" if treatment.case_number else None,
         treatment.rate and f"{treatment.rate.normalize():f}",
         treatment.deductible is not None and f"{(treatment.deductible * 100).normalize():f}%",
     )
