@@ -33,10 +33,13 @@ def deferred(
 ) -> Iterator[TaxedAmount]:
     """An item as this year's cost and, where its accrual reaches later years, as a prepaid expense."""
     allocation, period = item.allocation, item.allocation.accrual
+    if not period:
+        yield item
+        return
     this_year = replace(allocation, accrual=None)
     next_year = fiscal_year_start(day, client.fiscal_year_start, 1) if day else None
-    if not (period and next_year and (share := _later_share(period, next_year))):
-        yield replace(item, allocation=this_year) if period else item
+    if not (next_year and (share := _later_share(period, next_year))):
+        yield replace(item, allocation=this_year)
         return
     later_period = ServicePeriod(max(period.start, next_year), period.end)
     prepaid = replace(

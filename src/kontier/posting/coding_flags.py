@@ -25,16 +25,12 @@ def coding_flags(
         if not (item.allocation.account and item.net):
             continue
         account, position = item.allocation.account, positions[item.line_id]
-        kind, limit = chart.traits(account, day).kind, chart.limits(day).low_value
+        kind = chart.traits(account, day).kind
         flag = _vat_flag(item, position, document, chart)
         if kind is AccountKind.VAT and client.deductible == 0:
             flag = Flag(Problem("flag.vat_account", line=position, account=account), account, CONFIRMABLE)
-        price = unit_cost(document.invoice.lines[position - 1], item.cost)
-        if not flag and kind is AccountKind.LOW_VALUE_ASSET and limit and price > limit:
-            problem = Problem(
-                "flag.above_low_value", line=position, account=account, price=price, limit=limit
-            )
-            flag = Flag(problem, f"{position} {account}", CONFIRMABLE)
+        if not flag and kind is AccountKind.LOW_VALUE_ASSET:
+            flag = _low_value_flag(item, position, document, chart)
         if flag:
             yield replace(flag, line_id=item.line_id)
 
@@ -46,15 +42,25 @@ def unit_cost(line: InvoiceLine, cost: Decimal) -> Decimal:
     return cents(cost / max(abs(line.quantity or Decimal(1)), Decimal(1)))
 
 
+def _low_value_flag(item: TaxedAmount, position: int, document: Document, chart: Chart) -> Flag | None:
+    """A flag where one piece costs more than a low-value asset may."""
+    account, limit = item.allocation.account, chart.limits(document.invoice.date).low_value
+    price = unit_cost(document.invoice.lines[position - 1], item.cost)
+    if not (limit and price > limit):
+        return None
+    problem = Problem("flag.above_low_value", line=position, account=account, price=price, limit=limit)
+    return Flag(problem, f"{position} {account}", CONFIRMABLE)
+
+
 def _vat_flag(item: TaxedAmount, position: int, document: Document, chart: Chart) -> Flag | None:
     """A flag where the ledger cannot be made to tax this account as the invoice demands."""
     allocation, treatment, day = item.allocation, item.allocation.treatment, document.invoice.date
     if not (treatment and chart.has_tax_keys) or allocation.tax_key:
         return None
-    shares = {treatment.deductible} if treatment.deductible in (0, 1) else {Decimal(0), Decimal(1)}
-    if all(
-        chart.key_for(treatment.deducting(share), allocation.account, day) is not None for share in shares
-    ):
+    posted_as = [treatment]
+    if treatment.deductible not in (0, 1):
+        posted_as = [treatment.deducting(Decimal(0)), treatment.deducting(Decimal(1))]
+    if all(chart.key_for(posted, allocation.account, day) is not None for posted in posted_as):
         return None
     traits = chart.traits(allocation.account, day)
     account, kind, rate = allocation.account, treatment.kind, treatment.rate

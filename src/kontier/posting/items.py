@@ -40,7 +40,9 @@ def coded_parts(document: Document, chooser: TreatmentChooser) -> list[CodedPart
     coded = []
     for index, (line, line_id) in enumerate(zip(invoice.lines, document.line_ids, strict=True)):
         coding = document.codings[index] or (Part(),)
-        amounts = apportion(nets[index], part_amounts(line.amount, coding)) if line.amount else [nets[index]]
+        amounts = [nets[index]]
+        if line.amount and len(coding) > 1:
+            amounts = apportion(nets[index], part_amounts(line.amount, coding))
         for part, net in zip(coding, amounts, strict=False):
             choice = chooser.choose(line, rates[index], part, index + 1)
             choice = choice if net else replace(choice, flag=None)

@@ -8,9 +8,12 @@ from decimal import Decimal
 
 from kontier.domain.charts import AccountPurpose, Chart
 from kontier.domain.entries import Allocation, EntryRow, RowRole, TaxedAmount
-from kontier.domain.money import cents
+from kontier.domain.money import cents, net_of_gross
+from kontier.domain.tax import TaxTreatment
 
 _ZERO = Decimal("0.00")
+
+_CostKey = tuple[str, str, TaxTreatment | None, tuple[str, str], str | None]
 
 
 def divided(amount: TaxedAmount, share: Decimal) -> tuple[TaxedAmount, TaxedAmount]:
@@ -44,31 +47,18 @@ def cost_and_vat_rows(
     postings: Sequence[TaxedAmount], chart: Chart, day: datetime.date | None, *, split_payment: bool
 ) -> list[EntryRow]:
     """One row per account, treatment and cost centre, and then one per VAT account and rate."""
-    sums: dict[EntryRow, Decimal] = defaultdict(Decimal)
+    costs: dict[_CostKey, Decimal] = defaultdict(Decimal)
     for posting in postings:
         allocation = posting.allocation
         centres = allocation.cost_centre, allocation.second_cost_centre
-        row = EntryRow(
-            allocation.account,
-            RowRole.COST,
-            _ZERO,
-            posting.description,
-            allocation.treatment,
-            *centres,
-            ledger_key(allocation, chart, day),
-        )
-        sums[row] += posting.cost
-    for posting in postings:
-        if treatment := posting.allocation.treatment:
-            shown = treatment.deducting(None)
-            owed = posting.vat if treatment.is_self_assessed or split_payment else _ZERO
-            for purpose, role, amount in (
-                (AccountPurpose.INPUT_VAT, RowRole.INPUT_VAT, posting.input_vat),
-                (AccountPurpose.OUTPUT_VAT, RowRole.OUTPUT_VAT, -owed),
-            ):
-                if amount:
-                    sums[EntryRow(chart.account_for(purpose, treatment), role, _ZERO, "", shown)] += amount
-    return [replace(row, amount=amount) for row, amount in sums.items() if amount]
+        key = ledger_key(allocation, chart, day)
+        costs[allocation.account, posting.description, allocation.treatment, centres, key] += posting.cost
+    rows = [
+        EntryRow(account, RowRole.COST, amount, text, treatment, *centres, key)
+        for (account, text, treatment, centres, key), amount in costs.items()
+        if amount
+    ]
+    return rows + _vat_rows(postings, chart, split_payment)
 
 
 def ledger_key(allocation: Allocation, chart: Chart, day: datetime.date | None) -> str | None:
@@ -78,14 +68,33 @@ def ledger_key(allocation: Allocation, chart: Chart, day: datetime.date | None) 
     return chart.key_for(allocation.treatment, allocation.account, day)
 
 
+def _vat_rows(postings: Sequence[TaxedAmount], chart: Chart, split_payment: bool) -> list[EntryRow]:
+    sums: dict[tuple[str, RowRole, TaxTreatment], Decimal] = defaultdict(Decimal)
+    for posting in postings:
+        if treatment := posting.allocation.treatment:
+            shown = treatment.deducting(None)
+            if deducted := posting.input_vat:
+                account = chart.account_for(AccountPurpose.INPUT_VAT, treatment)
+                sums[account, RowRole.INPUT_VAT, shown] += deducted
+            if posting.vat and (split_payment or treatment.is_self_assessed):
+                account = chart.account_for(AccountPurpose.OUTPUT_VAT, treatment)
+                sums[account, RowRole.OUTPUT_VAT, shown] -= posting.vat
+    return [
+        EntryRow(account, role, amount, "", shown)
+        for (account, role, shown), amount in sums.items()
+        if amount
+    ]
+
+
 def _summed(items: Sequence[TaxedAmount]) -> TaxedAmount:
     first = items[0]
     descriptions = dict.fromkeys(filter(None, (item.description for item in items)))
-    sums = [sum(values, _ZERO) for values in zip(*map(_amounts, items), strict=True)]
-    text = first.allocation.booking_text or "; ".join(descriptions)
-    return replace(
-        _with_amounts(first, sums), description=text, line_id=first.line_id if len(items) == 1 else 0
+    net, vat, invoiced_net, invoiced_vat = (
+        sum(values, _ZERO) for values in zip(*map(_amounts, items), strict=True)
     )
+    text = first.allocation.booking_text or "; ".join(descriptions)
+    line_id = first.line_id if len(items) == 1 else 0
+    return TaxedAmount(first.allocation, net, vat, invoiced_net, invoiced_vat, text, line_id)
 
 
 def _by_deduction(posting: TaxedAmount) -> Iterator[TaxedAmount]:
@@ -105,8 +114,8 @@ def _as_ledger_computes(posting: TaxedAmount) -> TaxedAmount:
         return posting
     if treatment.is_self_assessed:
         return replace(posting, vat=cents(posting.net * treatment.rate / 100))
-    net = cents(posting.gross * 100 / (100 + treatment.rate))
-    return replace(posting, net=net, vat=posting.gross - net)
+    net = net_of_gross(posting.gross, treatment.rate)
+    return posting if net == posting.net else replace(posting, net=net, vat=posting.gross - net)
 
 
 def _amounts(amount: TaxedAmount) -> tuple[Decimal, ...]:

@@ -1,11 +1,11 @@
 """Storing, reading and removing invoices with their lines."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, Row, exists, func, select
+from sqlalchemy import Connection, exists, func, select
 
 from kontier.domain.invoice_details import NO_DETAILS, NO_LINE_DETAILS, DocumentKind, InvoiceDetails
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party, TaxTotal
@@ -35,6 +35,8 @@ _LINE_FIELDS = (
     *("vat_rate", "article", "quantity", "account_hint"),
 )
 _DETAILS = msgspec.json.Decoder(InvoiceDetails)
+_PARTY = msgspec.json.Decoder(Party)
+_TAXES = msgspec.json.Decoder(tuple[TaxTotal, ...])
 
 
 class NewInvoice(NamedTuple):
@@ -122,10 +124,12 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredInvoice]:
         .join_from(invoices, suppliers)
         .outerjoin(files, files.c.id == invoices.c.file_id)
     )
-    by_id = {
-        row.id: _invoice_from_row(row, lines_by_invoice[row.id])
+    names = query.selected_columns.keys()  # a dictionary is read much faster than a row's attributes
+    rows = (
+        dict(zip(names, row, strict=True))
         for row in bulk.select_where_in(connection, query, invoices.c.id, requested_ids)
-    }
+    )
+    by_id = {row["id"]: _invoice_from_row(row, lines_by_invoice[row["id"]]) for row in rows}
     return [by_id[invoice_id] for invoice_id in requested_ids if invoice_id in by_id]
 
 
@@ -170,20 +174,18 @@ def detail_columns(invoice: Invoice) -> dict[str, str]:
     }
 
 
-def _invoice_from_row(row: Row[*tuple[Any, ...]], stored_lines: list[StoredLine]) -> StoredInvoice:
+def _invoice_from_row(row: Mapping[str, Any], stored_lines: list[StoredLine]) -> StoredInvoice:
     stored_lines.sort(key=lambda stored_line: stored_line.line.position)
     invoice = Invoice(
-        **{name: getattr(row, name) for name in _HEADER_FIELDS},
-        supplier=Party(row.name, row.vat_id, row.tax_code, row.iban, row.creditor),
+        **{name: row[name] for name in _HEADER_FIELDS},
+        supplier=Party(row["name"], row["vat_id"], row["tax_code"], row["iban"], row["creditor"]),
         lines=tuple(map(_as_imported, stored_lines)),
-        recipient=msgspec.json.decode(row.recipient, type=Party) if row.recipient else None,
-        taxes=msgspec.json.decode(row.taxes or "[]", type=tuple[TaxTotal, ...]),
-        details=_DETAILS.decode(row.details) if row.details else NO_DETAILS,
+        recipient=_PARTY.decode(row["recipient"]) if row["recipient"] else None,
+        taxes=_TAXES.decode(row["taxes"]) if row["taxes"] else (),
+        details=_DETAILS.decode(row["details"]) if row["details"] else NO_DETAILS,
     )
-    source = InvoiceSource(row.source)
-    return StoredInvoice(
-        row.id, source, row.supplier_id, invoice, tuple(stored_lines), row.file_id, row.file, row.has_original
-    )
+    source, file = InvoiceSource(row["source"]), (row["file_id"], row["file"], row["has_original"])
+    return StoredInvoice(row["id"], source, row["supplier_id"], invoice, tuple(stored_lines), *file)
 
 
 def _as_imported(stored: StoredLine) -> InvoiceLine:

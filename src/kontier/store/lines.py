@@ -84,16 +84,17 @@ def _stored_where(
         *lines.c["printed_key", "details"],
     ).outerjoin(accounts, accounts.c.number == lines.c.account)
     rows = list(select_where_in(connection, query, column, values))
-    parts_by_line = codings.read(connection, parts.c.line_id, [row.id for row in rows])
+    plain = _lines_from_rows(row[:width] for row in rows)
+    parts_by_line = codings.read(connection, parts.c.line_id, [line.id for line in plain])
     return [
         StoredLine(
             line,
             LineKind(row[width] or LineKind.ITEM),
             *row[width + 1 : -1],
-            _DETAILS.decode(row.details) if row.details else NO_LINE_DETAILS,
+            _DETAILS.decode(row[-1]) if row[-1] else NO_LINE_DETAILS,
             parts_by_line.get(line.id, ()),
         )  # type: ignore[call-arg]
-        for line, row in zip(_lines_from_rows(row[:width] for row in rows), rows, strict=True)
+        for line, row in zip(plain, rows, strict=True)
     ]
 
 

@@ -17,7 +17,7 @@ def write_csv(headings: Iterable[str], rows: Iterable[Sequence[Cell]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(headings)
-    writer.writerows(map(escape_formula, row) for row in rows)
+    writer.writerows([escape_formula(cell) if cell else cell for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
