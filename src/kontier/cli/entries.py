@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -17,7 +16,7 @@ from kontier.domain.documents import PostedDocument
 from kontier.domain.entries import DocumentState
 from kontier.domain.flags import FlagAnswer
 from kontier.domain.problems import InputError, NotFoundError
-from kontier.domain.stored import InvoiceSource, LineFilter, StoredInvoice
+from kontier.domain.stored import InvoiceSource
 from kontier.i18n.localizer import gettext as _
 from kontier.i18n.localizer import ngettext
 
@@ -219,13 +218,10 @@ def _document_id(books: Books, name: str) -> int:
     """The one document that a name stands for. Received documents come before those of the history."""
     if name.startswith("id:") and _ID.fullmatch(name[3:]):
         return int(name[3:])
-    number = name.removeprefix("number:").strip()
-    lines = books.lines.find(LineFilter(text=number), limit=None).items if number else ()
-    ids = {stored.line.invoice_id for stored in lines if stored.line.invoice == number}
-    found: list[StoredInvoice] = []
-    for invoice_id in sorted(ids | ({int(name)} if _ID.fullmatch(name) else set())):
-        with suppress(NotFoundError):
-            found.append(books.lines.invoice(invoice_id))
+    named = books.entries.by_number(name.removeprefix("number:").strip())
+    named += books.entries.by_ids([int(name)]) if _ID.fullmatch(name) else []
+    by_id = {posted.stored.id: posted.stored for posted in named}
+    found = [by_id[invoice_id] for invoice_id in sorted(by_id)]
     booked_before = (InvoiceSource.HISTORY, InvoiceSource.JOURNAL)
     found = [stored for stored in found if stored.source not in booked_before] or found
     if not found:

@@ -133,6 +133,12 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredInvoice]:
     return [by_id[invoice_id] for invoice_id in requested_ids if invoice_id in by_id]
 
 
+def ids_with_number(connection: Connection, number: str) -> list[int]:
+    """The ids of the invoices with this number, in ascending order. A blank number matches none."""
+    query = select(invoices.c.id).where(invoices.c.number == number).order_by(invoices.c.id)
+    return list(connection.scalars(query)) if number else []
+
+
 def last_id(connection: Connection) -> int:
     """The id of the invoice stored last."""
     return next_id(connection, invoices) - 1

@@ -53,6 +53,14 @@ def test_every_document_has_one_state(client):
     ] == [[number] for number in "12345"]
 
 
+def test_documents_are_found_by_their_exact_number(client):
+    first = enter(client, line(100), number="R-1")
+    enter(client, line(200), number="R-10")
+    second = enter(client, line(300), supplier=Party("Draht KG"), number="R-1")
+    assert [posted.stored.id for posted in client.entries.by_number("R-1")] == [first, second]
+    assert client.entries.by_number("R") == client.entries.by_number("") == []
+
+
 def test_a_changed_iban_is_confirmed_once_and_choosing_an_account_does_not_do_that(client):
     enter(client, line(100), number="1", supplier=replace(SUPPLIER, iban=FIRST_IBAN))
     second, third = (

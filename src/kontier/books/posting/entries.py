@@ -20,7 +20,7 @@ from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.review import Action
 from kontier.domain.stored import Page
 from kontier.posting.currencies import is_plausible
-from kontier.store import documents
+from kontier.store import documents, invoices
 from kontier.store.database import Store
 
 _SENT = (DocumentState.EXPORTED, DocumentState.IN_LEDGER)
@@ -66,6 +66,11 @@ class Entries:
         """These documents in this order, without those that no longer exist."""
         with self._store.reading() as connection:
             return Poster(connection).posted(invoice_ids)
+
+    def by_number(self, number: str) -> builtins.list[PostedDocument]:
+        """The documents with exactly this number, from any supplier, as they arrived."""
+        with self._store.reading() as connection:
+            return Poster(connection).posted(invoices.ids_with_number(connection, number))
 
     def settle(
         self,
