@@ -15,6 +15,7 @@ Element = etree._Element
 
 _NUMBER = re.compile(rf"[+-]?(?=\.?\d)0*\d{{0,{limits.AMOUNT_DIGITS}}}(\.\d{{0,30}})?", re.ASCII)
 _IN_CENTS = re.compile(rf"-?\d{{1,{limits.AMOUNT_DIGITS}}}\.\d\d", re.ASCII).fullmatch
+_WHOLE = re.compile(rf"\d{{1,{limits.AMOUNT_DIGITS}}}", re.ASCII).fullmatch
 _DATE = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)", re.ASCII)
 _TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.XML_DEPTH + 1)})")
 # Some Italian programs write a namespace that is no valid address. The invoice is whole all the same.
@@ -117,6 +118,8 @@ class XmlFields:
             return None
         if _IN_CENTS(text := element.text or ""):  # nearly every amount, and much quicker
             return Decimal(text)
+        if _WHOLE(text):  # and nearly every quantity and rate
+            return Decimal(f"{text}.00")
         if not (text := self.text(field)):
             return None
         if not _NUMBER.fullmatch(text):
