@@ -57,6 +57,7 @@ def _kontier(
 def run() -> None:
     """Run the command line; a problem that the user can put right ends as a message and status 1."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would busy-wait on our cores
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or Typer has it search every installed package
     gc.set_threshold(2_000_000)  # searching a large table's rows for cycles would take a third of the time
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would pipe in the local code page

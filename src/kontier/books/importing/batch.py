@@ -8,6 +8,7 @@ from itertools import groupby
 from sqlalchemy import Connection
 
 from kontier.books.importing.contents import ContentsWriter, FileCounts
+from kontier.books.importing.layouts import LAYOUTS_SETTING, remembered_layouts
 from kontier.books.importing.ledger_ownership import foreign_ledger_problem, settings_after
 from kontier.books.importing.resends import net_total
 from kontier.books.importing.roles import is_journal
@@ -18,9 +19,7 @@ from kontier.domain.progress import Progress
 from kontier.domain.stored import InvoiceSource
 from kontier.formats.reading import SCAN_FORMATS, read
 from kontier.store import duplicate_lookup, exports, imports, journal
-from kontier.store.state import LEDGER_SETTING, get_setting
-
-LAYOUTS_SETTING = "layouts"
+from kontier.store.state import LEDGER_SETTING
 
 
 @dataclass(slots=True)
@@ -262,8 +261,3 @@ def _with_rebookings(report: FileReport, rebooked: Sequence[imports.Overwrite]) 
         for old_account, new_account in [overwrite.changes["account"]]
     )
     return replace(report, warnings=(*report.warnings, *warnings))
-
-
-def remembered_layouts(connection: Connection) -> dict[str, TableOptions]:
-    """The user's earlier choices about tables, by layout."""
-    return get_setting(connection, LAYOUTS_SETTING, dict[str, TableOptions]) or {}

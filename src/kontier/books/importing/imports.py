@@ -7,8 +7,9 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from kontier.books.importing.batch import ImportBatch, IncomingFile, link_journal, remembered_layouts
+from kontier.books.importing.batch import ImportBatch, IncomingFile, link_journal
 from kontier.books.importing.deliveries import store_deliveries, without_invoice
+from kontier.books.importing.layouts import remembered_layouts
 from kontier.domain.choices import one_of
 from kontier.domain.files import (
     Contents,

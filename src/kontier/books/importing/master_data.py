@@ -6,19 +6,13 @@ from dataclasses import fields, replace
 
 from sqlalchemy import Connection
 
-from kontier.books.master_data.supplier_directory import SupplierDirectory, is_nameless
+from kontier.books.master_data.supplier_directory import is_nameless
+from kontier.books.master_data.supplier_names import load_directory
 from kontier.domain.accounts import Account
 from kontier.domain.invoices import Party
 from kontier.store import accounts, suppliers
 from kontier.store.imports import Overwrite
 from kontier.store.state import get_setting, put_setting
-
-
-def load_directory(connection: Connection) -> SupplierDirectory:
-    """The books' suppliers, ready to be searched and added to."""
-    return SupplierDirectory(
-        suppliers.parties(connection), suppliers.all_aliases(connection), suppliers.next_id(connection)
-    )
 
 
 class MasterData:

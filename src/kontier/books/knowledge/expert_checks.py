@@ -7,9 +7,9 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
-from kontier.books.importing.master_data import load_directory
 from kontier.books.knowledge.expert_codings import with_clean_coding
 from kontier.books.master_data.supplier_directory import SupplierDirectory
+from kontier.books.master_data.supplier_names import load_directory
 from kontier.domain.accounts import Account
 from kontier.domain.invoices import Party
 from kontier.domain.knowledge import ExpertRule

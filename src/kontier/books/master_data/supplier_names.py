@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from kontier.books.importing.master_data import load_directory
+from sqlalchemy import Connection
+
 from kontier.books.master_data.supplier_directory import SupplierDirectory
 from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.invoices import Party
@@ -10,6 +11,13 @@ from kontier.store import suppliers
 from kontier.store.database import Store
 from kontier.store.state import next_id, version
 from kontier.store.tables.imports import files
+
+
+def load_directory(connection: Connection) -> SupplierDirectory:
+    """The books' suppliers, ready to be searched and added to."""
+    return SupplierDirectory(
+        suppliers.parties(connection), suppliers.all_aliases(connection), suppliers.next_id(connection)
+    )
 
 
 class SupplierNames:

@@ -7,10 +7,10 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from kontier.books.importing.batch import link_journal
-from kontier.books.importing.master_data import MasterData, load_directory
+from kontier.books.importing.master_data import MasterData
 from kontier.books.master_data.creditor_candidates import CreditorCandidates, is_collective
 from kontier.books.master_data.supplier_directory import is_nameless
-from kontier.books.master_data.supplier_names import SupplierNames
+from kontier.books.master_data.supplier_names import SupplierNames, load_directory
 from kontier.domain.invoices import Party
 from kontier.domain.names import name_stem
 from kontier.domain.problems import ConflictError, InputError, NotFoundError

@@ -6,11 +6,10 @@ from functools import cache
 
 from sqlalchemy import Connection
 
-from kontier.books.importing.batch import remembered_layouts
+from kontier.books.importing.layouts import remembered_layouts
 from kontier.books.master_data.supplier_names import SupplierNames
 from kontier.books.paging import page_slice
 from kontier.books.posting.poster import Poster
-from kontier.books.reviewing.decisions import get_line
 from kontier.books.suggesting.document_advice import DocumentAdviser
 from kontier.books.suggesting.excluded_lines import excluded_line_ids
 from kontier.books.suggesting.predictor_cache import PredictorCache
@@ -245,6 +244,8 @@ class Suggestions:
 
     def _with_siblings(self, line_id: int) -> tuple[Line, list[Line]]:
         """A stored line, and the other open lines of its invoice."""
+        from kontier.books.reviewing.decisions import get_line
+
         with self._store.reading() as connection:
             line = get_line(connection, line_id).line
             siblings = (

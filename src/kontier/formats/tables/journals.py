@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from kontier.domain.journal import JournalEntry, PostingRole
 from kontier.domain.problems import InputError
-from kontier.formats.datev.bookings import BookingRows
 from kontier.formats.tables import double_entry
 from kontier.formats.tables.account_classification import classify_accounts, skr_account_length
 from kontier.formats.tables.documents import group_by_document, parties
@@ -49,6 +48,8 @@ def read_full_journal(table: Table, amounts: Sequence[Decimal | None]) -> tuple[
 def _read_contra_rows(table: Table, amounts: Sequence[Decimal]) -> tuple[JournalEntry, ...]:
     """The entries of a table whose rows name both an account and a contra account."""
     if length := skr_account_length(table):
+        from kontier.formats.datev.bookings import BookingRows
+
         return group_into_entries(BookingRows(table, length).transactions(amounts, table.dates("date")))
     return group_into_entries(_contra_transactions(table, amounts))
 

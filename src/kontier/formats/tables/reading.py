@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from kontier.domain.accounts import Account
 from kontier.domain.files import Contents, FileRole, ReadOptions, RequiredField, Source
 from kontier.domain.journal import JournalEntry
 from kontier.domain.problems import InputError, Problem
 from kontier.formats.datev.header import is_header
-from kontier.formats.datev.reading import read_datev
 from kontier.formats.tables.account_classification import skr_account_length
 from kontier.formats.tables.delimited import TOP_ROWS
 from kontier.formats.tables.documents import named_accounts, posted_amounts
 from kontier.formats.tables.headings import assign_columns
 from kontier.formats.tables.invoices import read_invoices
-from kontier.formats.tables.journals import read_full_journal, read_totals
 from kontier.formats.tables.loading import HeadingSearch, find_table, load_sheets, set_columns
 from kontier.formats.tables.master_data import read_chart, read_creditors
 from kontier.formats.tables.table import Table
@@ -50,6 +49,8 @@ def _read_file(source: Source, options: ReadOptions) -> Contents:
     sheets = load_sheets(source.content, search)
     for index, row in enumerate(sheets[0].rows[:TOP_ROWS] if sheets else ()):
         if is_header(row):
+            from kontier.formats.datev.reading import read_datev
+
             return read_datev(sheets[0].rows, index)
     table = find_table(sheets, search)
     try:
@@ -83,10 +84,7 @@ def _read_postings(table: Table, role: FileRole | None) -> Contents:
     if booked and _describes_accounts(table) and not sum(filter(None, amounts)):
         chosen = {**table.options.columns, "account_name": table.heading("description")}
         table.columns = assign_columns(table.headings, LINES, chosen)
-    entries = read_full_journal(table, amounts) if booked else None
-    if entries is None and role is FileRole.JOURNAL:
-        entries = read_totals(table, amounts)
-    if entries is not None:
+    if booked and (entries := _journal_entries(table, amounts, role)) is not None:
         return Contents("", role=FileRole.JOURNAL, entries=entries, accounts=_ledger_accounts(table, entries))
     table.require(RequiredField.SUPPLIER, RequiredField.DESCRIPTION, RequiredField.CREDITOR)
     invoices = read_invoices(table, amounts, booked)
@@ -97,6 +95,16 @@ def _read_postings(table: Table, role: FileRole | None) -> Contents:
         lambda rows: Problem("table.rows_without_account", rows=rows),
     )
     return Contents("", role=FileRole.HISTORY, invoices=invoices, accounts=named_accounts(table))
+
+
+def _journal_entries(
+    table: Table, amounts: Sequence[Decimal | None], role: FileRole | None
+) -> tuple[JournalEntry, ...] | None:
+    """The entries of a table that is a journal."""
+    from kontier.formats.tables.journals import read_full_journal, read_totals
+
+    entries = read_full_journal(table, amounts)
+    return read_totals(table, amounts) if entries is None and role is FileRole.JOURNAL else entries
 
 
 def _describes_accounts(table: Table) -> bool:
