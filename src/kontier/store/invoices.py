@@ -110,7 +110,8 @@ def add_lines(
 
 def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredInvoice]:
     """These invoices in this order, without those that do not exist."""
-    requested_ids = list(ids)
+    if not (requested_ids := list(ids)):  # building the query costs more than running it
+        return []
     lines_by_invoice = defaultdict(list)
     for stored_line in of_invoices(connection, requested_ids):
         lines_by_invoice[stored_line.line.invoice_id].append(stored_line)

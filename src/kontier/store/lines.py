@@ -73,6 +73,8 @@ def of_invoices(connection: Connection, invoice_ids: Iterable[int]) -> list[Stor
 def _stored_where(
     connection: Connection, column: ColumnElement[Any], values: Iterable[Any]
 ) -> list[StoredLine]:
+    if not (values := list(values)):  # building the query costs more than running it
+        return []
     line_query = _select_lines(lines.c.account)
     width = len(line_query.selected_columns)
     query = line_query.add_columns(
