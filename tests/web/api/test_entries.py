@@ -1,5 +1,6 @@
 """Entries, previews and what people say about a document, through the API."""
 
+import pytest
 from samples.server import ok, refusal
 
 DOMESTIC = {"kind": "domestic", "rate": "19", "deductible": "1"}
@@ -40,3 +41,12 @@ def test_unclear_codings_are_refused(api):
     refusal(api.post(path, json={"account": "4930", "parts": [{"account": "4920"}]}), 422)
     refusal(api.post(path, json={"changes": {"treatment": "sometimes"}}), 422)
     refusal(api.post(path, json={"changes": {"account": "4920"}}), 422)
+
+
+@pytest.mark.parametrize(
+    "treatment", ["reverse-charge:scrap:#8", {"kind": "reverse charge", "case": "scrap", "case_number": "8"}]
+)
+def test_a_treatment_keeps_its_case_number(api, treatment):
+    path = f"/lines/{api.lines[2]}"
+    ok(api.post(f"{path}/decision", json={"account": "4930", "changes": {"treatment": treatment}}))
+    assert ok(api.get(path))["parts"][0]["treatment"]["case_number"] == "8"

@@ -1,11 +1,14 @@
 """Importing through the API."""
 
+from decimal import Decimal
+
 from samples.api import finished
 from samples.einvoices import ubl
 from samples.ledger import table
 from samples.server import ok, refusal, upload
 
 from kontier import Source
+from kontier.domain.invoice_details import DocumentKind
 
 
 def test_each_imported_file_has_its_outcome(api):
@@ -38,3 +41,25 @@ def test_an_invoice_sent_twice_is_stored_once(api):
     stored = ok(api.post("/invoices", json=invoice), 201)
     assert ok(api.get(f"/invoices/{stored['id']}"))["lines"][0]["line"]["amount"] == "11.37"
     assert refusal(api.post("/invoices", json=invoice), 409).startswith("The books hold this invoice already")
+
+
+def test_an_invoice_takes_the_facts_that_an_e_invoice_prints(api):
+    invoice = {
+        "number": "8",
+        "date": "2025-03-01",
+        "supplier": {"name": "Nieuw B.V.", "country": "NL"},
+        "lines": [{"amount": "900"}],
+        "kind": "final",
+        "payment_method": "card",
+        "refers_to": ["A-1"],
+        "prepaid": "300",
+        "period_start": "2025-03-01",
+        "reverse_charge": True,
+    }
+    refusal(api.post("/invoices", json=invoice), 422)
+    stored = ok(api.post("/invoices", json={**invoice, "period_end": "2026-02-28"}), 201)
+    details = stored["invoice"]["details"]
+    assert (stored["invoice"]["payment_method"], details["references"][0]["number"]) == ("card", "A-1")
+    assert (details["kind"], Decimal(details["prepaid"])) == (DocumentKind.FINAL, 300)
+    assert details["period"] == {"start": "2025-03-01", "end": "2026-02-28"}
+    assert stored["lines"][0]["details"]["vat_category"] == "AE"

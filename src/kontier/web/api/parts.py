@@ -24,6 +24,8 @@ class TreatmentBody(RequestBody):
     deductible: Amount | None = None
     """From 0 to 1. Without one, the account and the client's profile decide."""
     case: ReverseChargeCase | None = None
+    case_number: ShortText = ""
+    """DATEV's "Sachverhalt L+L", for a reverse charge whose case Kontier has no number for."""
 
 
 class PeriodBody(RequestBody):

@@ -3,15 +3,19 @@
 import datetime
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
 from fastapi import APIRouter, Request, Response
 
+from kontier import Books
 from kontier.domain.invoices import Invoice, InvoiceLine, Party
 from kontier.domain.lines import Line
 from kontier.domain.money import cents
 from kontier.domain.problems import InputError
+from kontier.domain.stored import StoredInvoice
+from kontier.domain.suggestions import Advice
 from kontier.domain.typed_invoices import PaidBy, TypedFacts, TypedKind
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, FormFields, UserName
 from kontier.web.downloads import inline_media_type
@@ -19,9 +23,11 @@ from kontier.web.pages.form_values import read_option, read_rows
 from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, redirect, render
+from kontier.web.pages.review.choice import LineChoice, offered_choice
 from kontier.wording.reasons import Wording
 
 router = APIRouter(prefix=CLIENT_PATH + "/enter")
+_UNSTORED_ID = -1
 
 
 class _TypedLine(NamedTuple):
@@ -29,6 +35,8 @@ class _TypedLine(NamedTuple):
     amount: str
     vat_rate: str
     account: str
+    taken: str
+    """The account of the suggestion that was clicked, if any."""
 
 
 @router.get("")
@@ -71,12 +79,13 @@ def show_hints(
             fields.get("area", "").strip(),
             day,
             vat_rate=_amount_or_none(local, row.vat_rate),
-            invoice_id=-1,
+            invoice_id=_UNSTORED_ID,
         )
         for index, row in enumerate(rows)
         if row.description or (supplier and (row.amount or not index))
     }
-    advice = dict(zip(lines, books.suggestions.for_lines(list(lines.values())), strict=True))
+    invoice = _invoice_so_far(fields, [rows[index] for index in lines], local)
+    advice = dict(zip(lines, _advise(books, list(lines.values()), invoice), strict=True))
     net, tax = _net_and_tax(list(lines.values()))
     gross = _amount_or_none(local, fields.get("gross", ""))
     return render(
@@ -106,13 +115,48 @@ def save_invoice(
     for number in filter(None, (row.account for row in rows)):
         if books.accounts.get(number).closed:
             raise InputError("form.account_closed", account=number)
-    invoice = _read_facts(fields, local).added_to(_read_invoice(fields, rows, local))
+    invoice = _read_invoice(fields, rows, local)
     stored = books.lines.enter(invoice, file or None, user=user)
-    for row, stored_line in zip(rows, stored.lines, strict=True):
-        if row.account:
-            books.review.decide(stored_line.line.id, row.account, user=user)
+    _book_rows(books, rows, stored, user)
     next_page = "enter" if books.lines.waiting(limit=1).total else "review"
     return redirect(request, f"{client.url}/{next_page}", local.gettext("The invoice was saved."))
+
+
+def _book_rows(books: Books, rows: Sequence[_TypedLine], stored: StoredInvoice, user: str) -> None:
+    """Book the rows that have an account. A clicked suggestion is taken whole, and a typed account alone."""
+    advice = books.suggestions.for_lines([stored_line.line for stored_line in stored.lines])
+    for row, stored_line, given in zip(rows, stored.lines, advice, strict=True):
+        if row.account:
+            is_taken = row.taken == row.account
+            choice = offered_choice(stored_line, given, row.account) if is_taken else LineChoice(row.account)
+            books.review.decide(
+                stored_line.line.id, choice.account, coding=choice.coding, advice=given, user=user
+            )
+
+
+def _invoice_so_far(fields: FormFields, rows: Sequence[_TypedLine], local: PageLocalizer) -> Invoice | None:
+    """The invoice in the form, or None while it has no row or a field cannot be read."""
+    with suppress(InputError):
+        return _read_invoice(fields, rows, local) if rows else None
+    return None
+
+
+def _advise(books: Books, lines: Sequence[Line], invoice: Invoice | None) -> list[Advice]:
+    """Advice for the typed lines, by their invoice's facts too where it can be read."""
+    if not invoice:
+        return books.suggestions.for_lines(lines)
+    placed = [
+        replace(
+            line,
+            amount=item.amount,
+            vat_rate=item.vat_rate,
+            payment_method=invoice.payment_method,
+            currency=invoice.currency,
+            position=position,
+        )
+        for position, (line, item) in enumerate(zip(lines, invoice.lines, strict=True), 1)
+    ]
+    return books.suggestions.for_lines(placed, invoices={_UNSTORED_ID: invoice})
 
 
 def _read_invoice(fields: FormFields, rows: Sequence[_TypedLine], local: PageLocalizer) -> Invoice:
@@ -126,7 +170,7 @@ def _read_invoice(fields: FormFields, rows: Sequence[_TypedLine], local: PageLoc
         for row, amount in zip(rows, amounts, strict=True)
     )
     gross = local.read_amount(fields.get("gross", ""))
-    return Invoice(
+    invoice = Invoice(
         fields.get("number", "").strip(),
         local.read_date(fields.get("date", "")),
         _read_supplier(fields),
@@ -136,6 +180,7 @@ def _read_invoice(fields: FormFields, rows: Sequence[_TypedLine], local: PageLoc
         due_date=local.read_date(fields.get("due_date", "")),
         gross=-abs(gross) if gross and credit_note else gross,
     )
+    return _read_facts(fields, local).added_to(invoice)
 
 
 def _read_supplier(fields: FormFields) -> Party:

@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from kontier.books.reviewing.typed_codings import format_treatment
 from kontier.domain.problems import Problem
 from kontier.web.pages.localizer import LANGUAGE_NAMES, PageLocalizer, page_localizer_of
+from kontier.web.pages.review.treatment_options import as_option
 from kontier.web.site import client_of, visitor_of
 from kontier.wording.treatments import describe_coding, describe_treatment
 
@@ -94,6 +95,7 @@ def template_environment(local: PageLocalizer) -> Environment:
         coding=partial(describe_coding, localizer=local),
         treatment=partial(describe_treatment, localizer=local),
         treatment_word=format_treatment,
+        treatment_option=lambda treatment: format_treatment(as_option(treatment)),
     )
     return templates
 

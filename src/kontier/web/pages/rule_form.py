@@ -1,41 +1,26 @@
 """The form for an expert rule with its preview, and making a rule from a line."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from itertools import count, takewhile
 
 from fastapi import APIRouter, Request, Response
 
-from kontier.books.reviewing.typed_codings import format_treatment, parse_treatment
 from kontier.domain.coding import Part
 from kontier.domain.knowledge import ExpertRule
 from kontier.domain.problems import KontierError
-from kontier.domain.tax import ReverseChargeCase, TaxKind, TaxTreatment
+from kontier.domain.tax import TaxKind, TaxTreatment
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, FormFields, UserName
 from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import redirect, render
+from kontier.web.pages.review.treatment_options import TREATMENT_FIELDS, read_treatment, treatment_options
 from kontier.web.pages.review.view import CurrentView
-from kontier.wording.treatments import describe_treatment
 
 router = APIRouter(prefix=CLIENT_PATH)
 EXAMPLE_COUNT = 5
-_PART_FIELDS = (
-    "account",
-    "percent",
-    "treatment",
-    "tax_key",
-    "cost_centre",
-    "second_cost_centre",
-    "booking_text",
-)
+_TEXT_FIELDS = ("account", "tax_key", "cost_centre", "second_cost_centre", "booking_text")
+_PART_FIELDS = ("percent", *TREATMENT_FIELDS, *_TEXT_FIELDS)
 _SPARE_PARTS = (Part(), Part())
-_USUAL_TREATMENTS = (
-    *(TaxTreatment(kind) for kind in TaxKind),
-    TaxTreatment(TaxKind.DOMESTIC, deductible=Decimal(0)),
-    TaxTreatment(TaxKind.DOMESTIC, deductible=Decimal("0.4")),
-    *(TaxTreatment(TaxKind.REVERSE_CHARGE, case=case) for case in ReverseChargeCase),
-)
 
 
 def read_rule(fields: FormFields, local: PageLocalizer) -> ExpertRule:
@@ -60,23 +45,18 @@ def _read_parts(fields: FormFields, local: PageLocalizer) -> Iterator[Part]:
     for suffix in ("", *suffixes):
         typed = {name: fields.get(name + suffix, "").strip() for name in _PART_FIELDS}
         if not suffix or any(typed.values()):
-            percent, treatment = typed.pop("percent").removesuffix("%").strip(), typed.pop("treatment")
             yield Part(
-                percent=local.read_amount(percent),
-                treatment=parse_treatment(treatment) if treatment else None,
-                **typed,  # type: ignore[arg-type]
+                percent=local.read_amount(typed["percent"].removesuffix("%").strip()),
+                treatment=read_treatment(typed, local),
+                **{name: typed[name] for name in _TEXT_FIELDS},  # type: ignore[arg-type]
             )
 
 
-def coding_fields(rule: ExpertRule, local: PageLocalizer) -> dict[str, object]:
-    """For the macro `fields`: the parts with their treatments as typed, and treatments to offer."""
+def coding_fields(rule: ExpertRule) -> dict[str, object]:
+    """For the macro `fields`: the parts, and the treatments to offer."""
     parts = (*(rule.coding or (Part(rule.account),)), *_SPARE_PARTS)
-    return {
-        "parts": [(part, format_treatment(part.treatment) if part.treatment else "") for part in parts],
-        "treatments": [
-            (format_treatment(usual), describe_treatment(usual, local)) for usual in _USUAL_TREATMENTS
-        ],
-    }
+    treatments = (*map(TaxTreatment, TaxKind), *(part.treatment for part in parts))
+    return {"parts": parts, "options": treatment_options(treatments)}
 
 
 @router.post("/rules/preview")
@@ -102,7 +82,7 @@ def draft_rule(view: CurrentView, line: QueryNumber, to: str = "") -> Response:
         view=view,
         line=line,
         rule=rule,
-        coding=coding_fields(rule, view.local),
+        coding=coding_fields(rule),
         preview=preview,
     )
 

@@ -78,3 +78,15 @@ def test_a_question_holds_and_a_receipt_is_paid_in_cash(books, page):
     press(page, "Confirm")
     expect_notice(page, "Undone")
     assert books.entries.get(line.invoice_id).handling.paid_from is None
+
+
+def test_one_save_keeps_every_edited_field_and_overwrites_no_other(books, page):
+    line = booked(books)
+    page.goto(f"{CLIENT}/entries/{line.invoice_id}")
+    books.entries.set_question(line.invoice_id, "Für wen?")
+    page.get_by_label("Note for colleagues").fill("Bar bezahlt")
+    page.get_by_label("Paid from a cash or card account").fill("1000")
+    page.keyboard.press("Enter")
+    expect_notice(page, "is held")
+    handling = books.entries.get(line.invoice_id).handling
+    assert (handling.note, handling.question, handling.paid_from) == ("Bar bezahlt", "Für wen?", "1000")

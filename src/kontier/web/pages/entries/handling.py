@@ -7,17 +7,17 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Request, Response
 
 from kontier.books.posting.entries import Entries
-from kontier.books.reviewing.typed_codings import parse_treatment
 from kontier.domain.coding import Part
 from kontier.domain.documents import PostedDocument
 from kontier.domain.files import DecimalMark
 from kontier.domain.problems import InputError
 from kontier.web.clients import Client
-from kontier.web.dependencies import CLIENT_PATH, CurrentClient, UserName
+from kontier.web.dependencies import CLIENT_PATH, CurrentClient, FormFields, UserName
 from kontier.web.pages.form_values import FormText
 from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
 from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import redirect, render
+from kontier.web.pages.review.treatment_options import read_treatment
 
 router = APIRouter(prefix=CLIENT_PATH + "/entries/{invoice_id}")
 
@@ -84,9 +84,9 @@ def unsettle(asked: Asked) -> Response:
 
 
 @router.post("/treatment")
-def choose_treatment(asked: Asked, line: QueryNumber, revision: QueryNumber, treatment: FormText) -> Response:
-    """Give a booked line one of the treatments that its flag offers."""
-    books, changes = asked.client.books, Part(treatment=parse_treatment(treatment))
+def choose_treatment(asked: Asked, line: QueryNumber, revision: QueryNumber, fields: FormFields) -> Response:
+    """Give a booked line a treatment that its flag offers, or the case number that it asks for."""
+    books, changes = asked.client.books, Part(treatment=read_treatment(fields, asked.local))
     once = books.lines.get(line).once
     books.review.decide(line, changes=changes, once=once, revision=revision, user=asked.user)
     return asked.done(asked.entries.get(asked.id))
@@ -104,22 +104,22 @@ def include(asked: Asked) -> Response:
     return asked.done(asked.entries.include(asked.id, user=asked.user))
 
 
-@router.post("/note")
-def set_note(asked: Asked, note: FormText = "") -> Response:
-    """Give the document a note, or with a blank none."""
-    return asked.done(asked.entries.set_note(asked.id, note, user=asked.user))
+@router.post("/handling")
+def save_handling(asked: Asked, fields: FormFields) -> Response:
+    """Save the paying account, the question and the note, as far as they differ from what the form showed."""
+    entries = asked.entries
+    # The account comes first, since only it is likely to be refused.
+    steps = {"paid_from": entries.set_paid_from, "question": entries.set_question, "note": entries.set_note}
+    for name, save in steps.items():
+        if (text := fields.get(name, "")) != fields.get(f"shown_{name}", ""):
+            save(asked.id, text, user=asked.user)
+    return asked.done(entries.get(asked.id))
 
 
-@router.post("/question")
-def set_question(asked: Asked, question: FormText = "") -> Response:
-    """Hold the document with a question for the client, or with a blank release it."""
-    return asked.done(asked.entries.set_question(asked.id, question, user=asked.user))
-
-
-@router.post("/paid")
-def set_paid_from(asked: Asked, paid_from: FormText = "") -> Response:
-    """Name the account that paid the document. A blank owes it to the supplier."""
-    return asked.done(asked.entries.set_paid_from(asked.id, paid_from, user=asked.user))
+@router.post("/answered")
+def remove_question(asked: Asked) -> Response:
+    """Take the question for the client away, which releases the document."""
+    return asked.done(asked.entries.set_question(asked.id, "", user=asked.user))
 
 
 @router.post("/deposits")

@@ -11,6 +11,7 @@ from kontier.domain.entries import DocumentState
 from kontier.domain.flags import Flag
 from kontier.domain.problems import NotFoundError
 from kontier.domain.stored import StoredLine
+from kontier.domain.tax import TaxTreatment
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,16 @@ class ShownDocument:
     @cached_property
     def deposit_candidates(self) -> Sequence[PostedDocument]:
         return self.books.entries.deposit_candidates(self.document.stored.id)
+
+    def sole_treatment(self, line_id: int) -> TaxTreatment | None:
+        """The treatment of a whole line, as stated or else as concluded. None if its parts differ."""
+        treatments = {part.treatment for part in self.lines[line_id].coding}
+        if not any(treatments):
+            posted = (
+                item.allocation.treatment for item in self.document.entry.items if item.line_id == line_id
+            )
+            treatments = {treatment and treatment.deducting(None) for treatment in posted}
+        return treatments.pop() if len(treatments) == 1 else None
 
     def is_answerable(self, flag: Flag) -> bool:
         """Whether a flag can be answered yet. One on an open line stems from a mere trial."""

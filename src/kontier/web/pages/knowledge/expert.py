@@ -46,7 +46,7 @@ def show_new_rule(request: Request, _: CurrentBooks, local: CurrentLocalizer, ac
         request,
         "knowledge/expert_rule.html",
         rule=rule,
-        coding=coding_fields(rule, local),
+        coding=coding_fields(rule),
         listed=None,
         preview=None,
     )
@@ -109,7 +109,7 @@ def show_rule(request: Request, books: CurrentBooks, local: CurrentLocalizer, ru
         request,
         "knowledge/expert_rule.html",
         rule=listed.rule,
-        coding=coding_fields(listed.rule, local),
+        coding=coding_fields(listed.rule),
         listed=listed,
         preview=preview,
     )

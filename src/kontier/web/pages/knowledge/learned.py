@@ -1,4 +1,4 @@
-"""The tab for rules learned from the history, and the postings behind their counts."""
+"""The tab for rules learned from the history, and the booked lines behind their counts."""
 
 from typing import Annotated
 
@@ -57,7 +57,7 @@ def export_rules(books: CurrentBooks, rule_filter: CurrentRuleFilter) -> Respons
 
 
 @router.get("/{key}")
-def list_postings(
+def list_booked_lines(
     request: Request,
     books: CurrentBooks,
     local: CurrentLocalizer,
@@ -65,7 +65,7 @@ def list_postings(
     opposing: bool = False,
     offset: QueryNumber = 0,
 ) -> Response:
-    """List the lines that agree with a rule, or the `opposing` ones."""
+    """List the booked lines that agree with a rule, or the `opposing` ones."""
     rule = books.rules.get(key)
     page = books.rules.postings(
         rule.conditions, rule.account, opposing=opposing, offset=offset, limit=PAGE_SIZE

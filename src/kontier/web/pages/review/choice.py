@@ -15,8 +15,8 @@ from kontier.domain.problems import InputError
 from kontier.domain.review import DecisionPreview
 from kontier.domain.stored import StoredLine
 from kontier.domain.suggestions import Advice
-from kontier.domain.tax import TaxTreatment
 from kontier.web.pages.localizer import PageLocalizer
+from kontier.web.pages.review.treatment_options import read_treatment
 
 _TEXT_FIELDS = ("tax_key", "cost_centre", "second_cost_centre", "booking_text")
 _NO_CHANGES = Part()
@@ -63,7 +63,7 @@ def read_choice(
         stated |= {"treatment": parse_treatment(answer), "tax_key": None}
     elif "treatment" in edited:
         deductible = fields.get("deductible", "") if "deductible" in edited else ""
-        treatment = read_treatment(fields.get("treatment", ""), fields.get("rate", ""), deductible, local)
+        treatment = read_treatment({**fields, "deductible": deductible}, local)
         stated |= {"treatment": treatment, "tax_key": None}
     elif "tax_key" in stated:
         stated["treatment"] = None
@@ -73,19 +73,6 @@ def read_choice(
         cleared=tuple(name for name, value in stated.items() if value is None),
         creditor=fields.get("creditor", "") if "creditor" in edited else None,
     )
-
-
-def read_treatment(word: str, rate: str, deductible: str, local: PageLocalizer) -> TaxTreatment | None:
-    """A selected treatment, with a typed rate if it is self-assessed, and a typed deductible percentage."""
-    percentage = local.read_amount(deductible)
-    if not word:
-        if percentage is not None:
-            raise InputError("form.share_without_treatment")
-        return None
-    treatment = parse_treatment(word)
-    if treatment.is_self_assessed:
-        treatment = replace(treatment, rate=local.read_amount(rate) or treatment.rate)
-    return treatment if percentage is None else replace(treatment, deductible=percentage / 100)
 
 
 def _read_accrual(fields: Mapping[str, str], local: PageLocalizer) -> ServicePeriod | None:

@@ -59,6 +59,12 @@ class ChoiceOutcome:
         return treatments.pop() if len(treatments) == 1 and not self.question else None
 
     @property
+    def lacks_case_number(self) -> bool:
+        """Whether the line is a reverse charge that DATEV needs a number for."""
+        own = (flag for flag in self.shown.flags if flag.line_id == self.stored.line.id)
+        return self.treatment is not None and any(flag.code == "case_number_missing" for flag in own)
+
+    @property
     def options(self) -> tuple[list[TaxTreatment], list[TaxTreatment]]:
         return treatment_options([*self.preview.treatments, self.treatment])
 
@@ -76,6 +82,7 @@ class ChoiceOutcome:
             "deductible": local.number(share and share * 100)
             if treatment and treatment.is_declared
             else None,
+            "case_number": "" if self.lacks_case_number else (treatment and treatment.case_number) or None,
             "tax_key": self._tax_key,
             "cost_centre": part.cost_centre or "",
             "second_cost_centre": part.second_cost_centre or "",

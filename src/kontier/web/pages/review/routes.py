@@ -68,11 +68,12 @@ def preview(view: CurrentView, fields: FormFields, line: QueryNumber) -> Respons
 def decide(
     view: CurrentView, fields: FormFields, user: UserName, line: QueryNumber, revision: QueryNumber
 ) -> Response:
-    """Book the line, or all open lines of its invoice. An open treatment is asked for first."""
+    """Book the line, or all open lines of its invoice. An open treatment or case number is asked first."""
     if not (fields.get("other", "").strip() or "account" in fields):
         raise InputError("form.no_account_chosen")
     outcome, whole_invoice = _try_form(view, fields, line), "whole_invoice" in fields
-    if outcome.question:
+    was_asked = "case_number" in fields.get("edited", "").split()
+    if outcome.question or (outcome.lacks_case_number and not was_asked):
         asks = "invoice" if whole_invoice else "line"
         return render(view.request, "review/outcome.html", view=view, outcome=outcome, asks=asks)
     choice = outcome.choice

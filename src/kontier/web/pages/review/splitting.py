@@ -17,24 +17,15 @@ from kontier.web.pages.localizer import PageLocalizer
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import render
 from kontier.web.pages.review import shown_advice
-from kontier.web.pages.review.choice import read_choice, read_treatment
+from kontier.web.pages.review.choice import read_choice
 from kontier.web.pages.review.outcome import ChoiceOutcome
 from kontier.web.pages.review.routes import take_step
-from kontier.web.pages.review.treatment_options import as_option, treatment_options
+from kontier.web.pages.review.treatment_options import TREATMENT_FIELDS, read_treatment, treatment_options
 from kontier.web.pages.review.view import CurrentView
 
 router = APIRouter(prefix=CLIENT_PATH + "/review/split")
 _TEXT_FIELDS = ("tax_key", "cost_centre", "second_cost_centre", "booking_text")
-_FIELDS = (
-    "account",
-    "share",
-    "treatment",
-    "rate",
-    "deductible",
-    "accrual_start",
-    "accrual_end",
-    *_TEXT_FIELDS,
-)
+_FIELDS = ("account", "share", "accrual_start", "accrual_end", *TREATMENT_FIELDS, *_TEXT_FIELDS)
 
 
 @router.get("")
@@ -56,7 +47,6 @@ def show_dialog(view: CurrentView, line: QueryNumber, choice: str = "") -> Respo
         parts=parts,
         further=further,
         options=treatment_options([*outcome.preview.treatments, *(part.treatment for part in parts)]),
-        as_option=as_option,
         once="once" in fields,
         ticket=shown_advice.remember(view.client.name, advice),
     )
@@ -106,15 +96,14 @@ def _read_coding(fields: FormFields, local: PageLocalizer) -> Coding:
 
 
 def _read_parts(fields: FormFields, local: PageLocalizer) -> Iterator[Part]:
-    for account, share, word, rate, deductible, first_day, last_day, *texts in read_rows(fields, *_FIELDS):
+    for row in read_rows(fields, *_FIELDS):
+        typed = dict(zip(_FIELDS, row, strict=True))
+        account, share = typed["account"], typed["share"]
         if account or share:
-            value, start, end = (
-                local.read_amount(share),
-                local.read_date(first_day),
-                local.read_date(last_day),
-            )
+            value = local.read_amount(share)
+            start, end = local.read_date(typed["accrual_start"]), local.read_date(typed["accrual_end"])
             amount, percent = (None, value) if "%" in share else (value, None)
-            key, centre, second_centre, text = (typed or None for typed in texts)
-            treatment = read_treatment(word, rate, deductible, local)
+            key, centre, second_centre, text = (typed[name] or None for name in _TEXT_FIELDS)
+            treatment = read_treatment(typed, local)
             accrual = ServicePeriod(start, end) if start and end else None
             yield Part(account, amount, percent, key, centre, second_centre, treatment, text, accrual)

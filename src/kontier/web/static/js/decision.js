@@ -4,12 +4,19 @@ import { fieldsOf, refresh } from "./forms.js";
 import { on } from "./parts.js";
 
 // Editing one of these fields states the others too, or takes back what contradicts it.
-const STATES = { rate: "treatment", deductible: "treatment", accrual_start: "accrual", accrual_end: "accrual" };
+const STATES = {
+  rate: "treatment",
+  deductible: "treatment",
+  case_number: "treatment",
+  accrual_start: "accrual",
+  accrual_end: "accrual",
+};
 const REVOKES = {
-  treatment: ["tax_key", "rate", "deductible"],
+  treatment: ["tax_key", "rate", "deductible", "case_number"],
   rate: ["tax_key"],
   deductible: ["tax_key"],
-  tax_key: ["treatment", "rate", "deductible"],
+  case_number: ["tax_key"],
+  tax_key: ["treatment", "rate", "deductible", "case_number"],
 };
 const seen = new WeakSet();
 
@@ -19,7 +26,7 @@ function markEdited(field) {
   const edited = editedIn(field.form);
   for (const name of REVOKES[field.name] ?? []) edited.delete(name);
   edited.add(field.name).add(STATES[field.name] ?? field.name);
-  if (field.name === "treatment") field.form.elements.rate.value = "";
+  if (field.name === "treatment") field.form.elements.rate.value = field.form.elements.case_number.value = "";
   field.form.elements.edited.value = [...edited].join(" ");
 }
 
@@ -36,12 +43,18 @@ function followOutcome() {
   if (!form || !outcome || seen.has(outcome)) return;
   seen.add(outcome);
   const edited = editedIn(form);
+  const asksNumber = "asksNumber" in outcome.dataset;
+  if (asksNumber) edited.delete("treatment"); // the question's answer takes the select's place
   for (const [name, value] of Object.entries(JSON.parse(outcome.dataset.values))) {
     if (edited.has(name)) continue;
     showValue(form.elements[name], value, outcome.dataset.treatment);
     form.elements[name].disabled = value === null;
   }
   outcome.querySelector(".question[data-asked]")?.focus();
+  if (asksNumber) {
+    markEdited(form.elements.case_number);
+    form.elements.case_number.focus();
+  }
 }
 
 on("input", "#decision :is(.companions, .switches) :is(input, select)", markEdited);

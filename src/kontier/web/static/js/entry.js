@@ -15,10 +15,12 @@ function focusNextField(field) {
 }
 
 on("click", ".offered [data-account]", (button) => {
-  const account = button.closest(".typed").querySelector('[name="account"]');
-  account.value = button.dataset.account;
+  const row = button.closest(".typed");
+  const account = row.querySelector('[name="account"]');
+  account.value = row.querySelector('[name="taken"]').value = button.dataset.account;
   account.focus();
 });
+on("input", '.typed [name="account"]', (account) => (account.closest(".typed").querySelector('[name="taken"]').value = ""));
 on("completed", "#entry input", focusNextField);
 
 // On the window, so that the list of completions handles the key first.

@@ -49,6 +49,15 @@ on("input", "form[data-live]", (form) => {
 
 on("change", "[data-submit]", (control) => control.form.requestSubmit());
 
+// Enter on a fully typed account saves, as it does in the fields beside it.
+on("completed", ".handling input", (input, { detail }) => detail.exact && input.form.requestSubmit());
+
+// A rate and a case number belong to the treatment that they were typed for.
+on("input", ".stated-treatment select", (select) => {
+  const fields = select.closest(".stated-treatment").querySelectorAll('[name^="rate"], [name^="case_number"]');
+  for (const field of fields) field.value = "";
+});
+
 // A button with data-add-row="ID" repeats the row in <template id="ID"> before that template.
 on("click", "[data-add-row]", (button) => {
   const template = document.getElementById(button.dataset.addRow);
