@@ -121,3 +121,10 @@ def test_one_key_excludes_and_undo_takes_that_back(books, page):
     assert books.entries.get(line.invoice_id).handling.exclusion == "Privat"
     step(page, "u")
     assert books.entries.get(line.invoice_id).state == "open"
+
+
+def test_a_phone_opens_on_the_line_and_not_on_its_invoice(books, visit):
+    line = received(books)
+    page = visit(viewport={"width": 390, "height": 800})
+    review(page, line.id)
+    expect(page.locator(".subject h2")).to_be_in_viewport()

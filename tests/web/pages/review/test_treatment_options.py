@@ -87,5 +87,5 @@ def test_a_rule_takes_its_treatment_from_a_list(books, page, line, accessible):
     accessible(page)
     press(dialog, "Save the rule")
     expect_notice(page, "was saved")
-    (listed,) = books.expert.list().items
+    (listed,) = books.expert.list()
     assert listed.rule.coding[0].treatment == replace(SCRAP, case_number="8", deductible=Decimal("0.4"))

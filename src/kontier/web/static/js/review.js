@@ -58,7 +58,9 @@ function setUpDetail() {
   if (shownDetail === byId("detail")) return;
   shownDetail = byId("detail");
   markQueued(shownDetail.dataset.line);
-  document.querySelector(".item[aria-current]")?.scrollIntoView({ block: "nearest" });
+  // In a narrow window the invoice lies below the form, which must stay in view.
+  const invoice = shownDetail.querySelector(".invoice");
+  if (invoice?.scrollHeight > invoice?.clientHeight) invoice.querySelector(".item[aria-current]")?.scrollIntoView({ block: "nearest" });
   history.replaceState(null, "", shownDetail.dataset.address);
   if (byId("reasons")) byId("reasons").open = localStorage.getItem("reasons") !== "hidden";
   if (document.activeElement === document.body || shownDetail.contains(document.activeElement)) leaveField();
