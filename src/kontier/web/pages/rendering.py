@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from kontier.books.reviewing.typed_codings import format_treatment
 from kontier.domain.problems import Problem
 from kontier.web.pages.localizer import LANGUAGE_NAMES, PageLocalizer, page_localizer_of
-from kontier.web.pages.review.treatment_options import as_option
+from kontier.web.pages.treatment_options import as_option
 from kontier.web.site import client_of, visitor_of
 from kontier.wording.treatments import describe_coding, describe_treatment
 

@@ -13,8 +13,8 @@ from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, FormFields, User
 from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import redirect, render
-from kontier.web.pages.review.treatment_options import TREATMENT_FIELDS, read_treatment, treatment_options
 from kontier.web.pages.review.view import CurrentView
+from kontier.web.pages.treatment_options import TREATMENT_FIELDS, read_treatment, treatment_options
 
 router = APIRouter(prefix=CLIENT_PATH)
 EXAMPLE_COUNT = 5

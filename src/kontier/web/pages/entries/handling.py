@@ -17,7 +17,7 @@ from kontier.web.pages.form_values import FormText
 from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
 from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import redirect, render
-from kontier.web.pages.review.treatment_options import read_treatment
+from kontier.web.pages.treatment_options import read_treatment
 
 router = APIRouter(prefix=CLIENT_PATH + "/entries/{invoice_id}")
 

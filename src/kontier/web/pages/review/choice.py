@@ -16,7 +16,7 @@ from kontier.domain.review import DecisionPreview
 from kontier.domain.stored import StoredLine
 from kontier.domain.suggestions import Advice
 from kontier.web.pages.localizer import PageLocalizer
-from kontier.web.pages.review.treatment_options import read_treatment
+from kontier.web.pages.treatment_options import read_treatment
 
 _TEXT_FIELDS = ("tax_key", "cost_centre", "second_cost_centre", "booking_text")
 _NO_CHANGES = Part()

@@ -15,7 +15,7 @@ from kontier.domain.tax import TaxTreatment
 from kontier.web.pages.entries.shown import ShownDocument
 from kontier.web.pages.localizer import PageLocalizer
 from kontier.web.pages.review.choice import LineChoice
-from kontier.web.pages.review.treatment_options import as_option, treatment_options
+from kontier.web.pages.treatment_options import as_option, treatment_options
 from kontier.wording.treatments import describe_treatment
 
 

@@ -20,8 +20,8 @@ from kontier.web.pages.review import shown_advice
 from kontier.web.pages.review.choice import read_choice
 from kontier.web.pages.review.outcome import ChoiceOutcome
 from kontier.web.pages.review.routes import take_step
-from kontier.web.pages.review.treatment_options import TREATMENT_FIELDS, read_treatment, treatment_options
 from kontier.web.pages.review.view import CurrentView
+from kontier.web.pages.treatment_options import TREATMENT_FIELDS, read_treatment, treatment_options
 
 router = APIRouter(prefix=CLIENT_PATH + "/review/split")
 _TEXT_FIELDS = ("tax_key", "cost_centre", "second_cost_centre", "booking_text")
