@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import msgspec
@@ -143,6 +144,11 @@ def ids_with_number(connection: Connection, number: str) -> list[int]:
 def last_id(connection: Connection) -> int:
     """The id of the invoice stored last."""
     return next_id(connection, invoices) - 1
+
+
+def set_gross(connection: Connection, invoice_id: int, gross: Decimal | None) -> None:
+    """Change an invoice's printed total."""
+    connection.execute(invoices.update().where(invoices.c.id == invoice_id).values(gross=gross))
 
 
 def remove(connection: Connection, ids: Iterable[int]) -> None:

@@ -72,3 +72,47 @@ def test_amounts_come_out_net_and_signed(rows):
 )
 def test_gross_or_vat_beside_the_net_tell_a_usual_rate(rows):
     assert [line.vat_rate for line in lines_of(good(rows))] == [19, None]
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "net", "gross"),
+    [
+        ("Netto;MwSt;Brutto", ["150.00;16.50;166.50"], "150.00", "166.50"),
+        ("Netto;MwSt", ["100.00;19.00", "100.00;19.00", "-10.00;1.90"], "190.00", "226.10"),
+        ("Netto;Brutto", ["100.00;119.00", "100.00;119.00"], "200.00", "238.00"),
+        ("Netto;Brutto", ["100.00;172.50", "50.00;172.50"], "150.00", "172.50"),
+        ("Netto;Brutto", ["100.00;172.50", "50.00;"], "150.00", "172.50"),
+        ("Netto;MwSt", ["100.00;28.50", "50.00;28.50"], "150.00", "178.50"),
+        ("Netto;MwSt;Belegart", ["100.00;19.00;Storno"], "-100.00", "-119.00"),
+        ("Brutto;MwSt", ["119.00;19.00"], "100.00", "119.00"),
+        ("Brutto;Steuersatz", ["10.05;19"], "8.45", "10.05"),
+        ("Netto;MwSt;Brutto", ["100.00;;"], "100.00", "None"),
+        ("Netto;Brutto;account", ["100.00;119.00;4930"], "100.00", "None"),
+    ],
+)
+def test_gross_and_vat_give_an_open_invoice_its_total(columns, rows, net, gross):
+    (invoice,) = good([f"invoice_id;supplier;{columns}", *(f"1;Hotel;{row}" for row in rows)]).invoices
+    assert (str(invoice.net), str(invoice.gross)) == (net, gross)
+
+
+@pytest.mark.parametrize(
+    ("kind", "net", "names"),
+    [
+        ("invoice", 5, "Rechnung,Fattura,Credit card,Teilrechnung,Abonnement,500,TD24"),
+        ("invoice", -5, "Storno,Stornorechnung,Storno Schlussrechnung,NC,TD04 - Nota,Avoir,Anulación,381"),
+        ("pro forma", 5, "Proforma-Rechnung,Pro forma,Avviso di parcella,325"),
+        ("deposit invoice", 5, "1. Abschlagsrechnung,Down payment,Acconto,Anticipo,Facture d'acompte,TD02"),
+        (
+            "final invoice",
+            5,
+            "Schlussrechnung,Final invoice,Fattura a saldo con storno acconto,Factura final",
+        ),
+        ("corrected invoice", 5, "Korrekturrechnung,Facture rectificative,Factura rectificativa,384"),
+        ("VAT complement", 5, "TD17"),
+    ],
+)
+def test_the_document_type_gives_kind_and_sign(kind, net, names):
+    rows = (f"{name};Händler;5.00;{name}" for name in names.split(","))
+    invoices = good(["invoice_id;supplier;amount;Belegart", *rows]).invoices
+    read = {invoice.number: (invoice.details.kind.value, invoice.net) for invoice in invoices}
+    assert read == dict.fromkeys(names.split(","), (kind, net))

@@ -1,6 +1,7 @@
 """Storing a file's invoices, journal entries, accounts or creditors, except for what is known."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -98,6 +99,7 @@ class ContentsWriter:
             self._append(overlap.appended, file_id)
             self._rebook(overlap.rebooked, file_id)
             self._reprice(overlap.repriced, file_id)
+            self._set_grosses(overlap.grosses, file_id)
             self.repeats += [(file_id, line_id) for line_id in overlap.repeated]
         invoices.add(self._connection, new, self._progress)
         self._turn_into_entries(
@@ -151,6 +153,16 @@ class ContentsWriter:
             lines.set_amount(self._connection, known.id, line.amount)
             changes = {"amount": (known.amount, line.amount)}
             self.master.overwrites.append(Overwrite(file_id, "lines", str(known.id), changes))
+
+    def _set_grosses(
+        self, grosses: Sequence[tuple[duplicate_lookup.KnownInvoice, Decimal | None]], file_id: int
+    ) -> None:
+        """Replace the printed totals that changed lines have outdated."""
+        for known, gross in grosses:
+            if gross != known.gross:
+                invoices.set_gross(self._connection, known.id, gross)
+                changes = {"gross": (known.gross, gross)}
+                self.master.overwrites.append(Overwrite(file_id, "invoices", str(known.id), changes))
 
     def _turn_into_entries(self, invoice_ids: Sequence[int]) -> None:
         """Convert history invoices to journal entries.

@@ -4,6 +4,7 @@ import datetime
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 
 from kontier.books.importing.resends import (
     as_known,
@@ -35,6 +36,7 @@ class InvoiceOverlap:
     - `new`: invoices to store, each with its supplier's id.
     - `appended`: lines to add to a stored invoice.
     - `rebooked`, `repriced`: lines that give a stored line another account or amount.
+    - `grosses`: stored invoices whose lines change, each with its new printed total if that is known.
     - `repeated`: the ids of the stored lines that the file contains too.
     - `known`: how many of the file's lines change nothing. `first_file` added the first repeated line.
     - `booked_totals`: the ids of history invoices that turn out to be the journal entries of new invoices.
@@ -44,6 +46,7 @@ class InvoiceOverlap:
     appended: list[tuple[InvoiceLine, KnownInvoice]] = field(default_factory=list)
     rebooked: list[tuple[InvoiceLine, KnownLine]] = field(default_factory=list)
     repriced: list[tuple[InvoiceLine, KnownLine]] = field(default_factory=list)
+    grosses: list[tuple[KnownInvoice, Decimal | None]] = field(default_factory=list)
     repeated: list[int] = field(default_factory=list)
     known: int = 0
     first_file: int = 0
@@ -105,7 +108,7 @@ class StoredInvoiceIndex:
             key = (supplier, invoice.number or invoice.date)
             same_day = [] if index in outside.new else self._by_number.get(key, [])
             if invoice.number:
-                same_day = standing_for([known for known in same_day if known.date == invoice.date])
+                same_day = standing_for(invoice, [known for known in same_day if known.date == invoice.date])
             if not same_day or (invoice.number and not booked and _itemises_history(invoice, same_day)):
                 overlap.new.append((invoice, supplier))
                 if not booked:
@@ -122,7 +125,8 @@ class StoredInvoiceIndex:
             if unmatched_rows and not any(
                 self._merge_into(overlap, invoice, unmatched_rows, known, booked) for known in same_invoice
             ):
-                overlap.new.append((replace(invoice, lines=tuple(unmatched_rows)), supplier))
+                gross = invoice.gross if len(unmatched_rows) == len(invoice.lines) else None
+                overlap.new.append((replace(invoice, lines=tuple(unmatched_rows), gross=gross), supplier))
         if booked and overlap.repeated:
             self._rebook_unnumbered(overlap, new_before_overlap_end)
         return overlap
@@ -245,12 +249,14 @@ class StoredInvoiceIndex:
             and (pairs := _pair_all(unmatched_rows, unmatched_lines, _text_key))
         ):
             overlap.repriced += pairs
+            overlap.grosses.append((known, invoice.gross))
             overlap.add_known(known, unmatched_lines, 0)
             overlap.warnings.append(
                 Problem("imports.amounts_replaced", number=invoice.number, supplier=invoice.supplier.name)
             )
         elif known.source == (InvoiceSource.HISTORY if booked else InvoiceSource.TABLE):
             overlap.appended += [(line, known) for line in unmatched_rows]
+            overlap.grosses.append((known, None if unmatched_lines else invoice.gross))
             if unmatched_lines:
                 overlap.warnings.append(
                     Problem("imports.lines_appended", number=invoice.number, supplier=invoice.supplier.name)

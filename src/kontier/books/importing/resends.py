@@ -40,8 +40,15 @@ def number_warning(invoice: Invoice, same_number: Sequence[KnownInvoice]) -> Pro
     return Problem("imports.number_used_twice", number=invoice.number, supplier=invoice.supplier.name)
 
 
-def standing_for(same_number: list[KnownInvoice]) -> list[KnownInvoice]:
-    """The documents that a table's rows may repeat: no pro forma, and a complement only if it is alone."""
+def standing_for(invoice: Invoice, same_number: list[KnownInvoice]) -> list[KnownInvoice]:
+    """The documents that a table's rows may repeat: no pro forma, and a complement only if it is alone.
+
+    Rows that call themselves one of those repeat only their like, and a cancellation is not its invoice.
+    """
+    if invoice.credit_note:
+        same_number = [known for known in same_number if known.credit_note or net_total(known.lines) <= 0]
+    if invoice.details.kind in _NOT_INVOICES:
+        return [known for known in same_number if known.link == invoice.details.kind]
     invoices = [known for known in same_number if known.link not in _NOT_INVOICES]
     return invoices or [known for known in same_number if known.link == DocumentKind.COMPLEMENT]
 

@@ -1,64 +1,62 @@
 """A table of invoice lines: open, or booked as a history."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import repeat
 
+from kontier.domain.invoice_details import NO_DETAILS, DocumentKind, InvoiceDetails
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party
 from kontier.domain.money import infer_vat_rate, net_of_gross
 from kontier.domain.problems import Problem
+from kontier.formats.tables.document_types import document_type, split_by_type
 from kontier.formats.tables.documents import RowGroup, group_by_document, parties
-from kontier.formats.tables.headings import normalise
+from kontier.formats.tables.gross_columns import GrossColumns
 from kontier.formats.tables.table import Table
 
 Amounts = Sequence[Decimal | None]
 
-_CREDIT_NOTES = {
-    normalise(name)
-    for name in (
-        *("credit note", "credit memo", "381", "Gutschrift", "Rechnungskorrektur", "nota di credito"),
-        *("nota credito", "NC", "TD04", "TD08", "abono", "nota de crédito", "avoir"),
-    )
-}
 _CURRENCIES = {"€": "EUR", "EURO": "EUR", "£": "GBP", "$": "USD"}
 
 
 def read_invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice, ...]:
-    """The table's invoices, with the accounts of their lines if they are `booked`."""
-    invoices = _build_invoices(table, amounts, booked)
-    return tuple(map(_with_gross, invoices)) if _has_only_gross(table) else invoices
+    """The table's invoices, with the accounts of their lines if they are `booked`.
+
+    A history is never posted, so its invoices get neither a kind nor printed totals.
+    """
+    lines = _build_lines(table, *_net_and_rates(table, amounts), booked)
+    groups = group_by_document(*_document_keys(table))
+    if table.has("document_type"):
+        cells = table.texts("document_type")
+        groups = [part for group in groups for part in split_by_type(group, cells)]
+    invoices: Iterable[Invoice] = (
+        Invoice(group.number, group.date, group.supplier, tuple(map(lines.__getitem__, group.rows)))
+        for group in groups
+    )
+    if table.has("gross", "vat") and not booked:
+        totals = GrossColumns(amounts if _has_only_gross(table) else _gross_cells(table), _vat_cells(table))
+        invoices = map(totals.with_gross, invoices, groups)
+    elif _has_only_gross(table) and not table.has("vat"):
+        invoices = map(_with_gross, invoices)
+    if table.has("currency", "due_date", "service_date", "document_type"):
+        invoices = _with_details(table, invoices, groups, booked)
+    return tuple(invoices)
 
 
 def _with_gross(invoice: Invoice) -> Invoice:
-    """The invoice with its lines' sum as gross if they still include VAT, so that no export adds it again."""
+    """The invoice with its lines' sum as gross if they still include VAT."""
     if any(line.vat_rate is not None for line in invoice.lines):
         return invoice
-    return replace(invoice, gross=sum((line.amount or Decimal(0) for line in invoice.lines), Decimal(0)))
+    return replace(invoice, gross=invoice.net)
 
 
-def _build_invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice, ...]:
-    lines = _build_lines(table, *_net_and_rates(table, amounts), booked)
-    groups = group_by_document(*_document_keys(table))
-    if not table.has("currency", "due_date", "service_date", "document_type"):
-        return tuple(
-            Invoice(group.number, group.date, group.supplier, tuple(map(lines.__getitem__, group.rows)))
-            for group in groups
-        )
-    details = list(
-        zip(
-            table.texts("currency"),
-            table.texts("document_type"),
-            table.dates("due_date", lenient=True),
-            table.dates("service_date", lenient=True),
-            strict=True,
-        )
-    )
-    return tuple(
-        _invoice_with_details(group, [lines[row] for row in group.rows], *details[group.rows[0]])
-        for group in groups
-    )
+def _gross_cells(table: Table) -> Amounts:
+    return table.amounts("gross", lenient=True)
+
+
+def _vat_cells(table: Table) -> Amounts:
+    return table.amounts("vat", lenient=True)
 
 
 def _build_lines(table: Table, amounts: Amounts, rates: Amounts, booked: bool) -> list[InvoiceLine]:
@@ -88,24 +86,28 @@ def _net_and_rates(table: Table, amounts: Amounts) -> tuple[Amounts, Amounts]:
         rates = [rate and Decimal(f"{(rate * 100).normalize():f}") for rate in rates]
     if not table.has("gross", "vat"):
         return amounts, rates
-    if _has_only_gross(table):
-        if not table.has("vat_rate"):
-            table.warnings.append(Problem("table.gross_without_rates"))
-        return list(map(_net_amount, amounts, rates)), rates
-    vats = map(_vat_amount, amounts, table.amounts("gross", lenient=True), table.amounts("vat", lenient=True))
-    return amounts, [
-        infer_vat_rate(abs(net), vat) if rate is None and net and vat is not None else rate
-        for rate, net, vat in zip(rates, amounts, vats, strict=True)
-    ]
+    vats = _vat_cells(table)
+    if not _has_only_gross(table):
+        return amounts, list(map(_rate, rates, amounts, _gross_cells(table), vats))
+    if not table.has("vat_rate", "vat"):
+        table.warnings.append(Problem("table.gross_without_rates"))
+    nets = list(map(_net_amount, amounts, rates, vats))
+    return nets, list(map(_rate, rates, nets, repeat(None), vats))
 
 
 def _has_only_gross(table: Table) -> bool:
     return table.has("gross") and not table.has("amount", "debit", "credit")
 
 
-def _vat_amount(net: Decimal | None, gross: Decimal | None, vat: Decimal | None) -> Decimal | None:
-    """A row's VAT without its sign: from the gross amount if there is one, else as written."""
-    return abs(gross) - abs(net) if gross and net else vat and abs(vat)
+def _rate(
+    rate: Decimal | None, net: Decimal | None, gross: Decimal | None, vat: Decimal | None
+) -> Decimal | None:
+    """A row's VAT rate: as written, or else the usual one that its gross amount or its VAT shows."""
+    if rate is None and net and gross:
+        rate = infer_vat_rate(abs(net), abs(gross) - abs(net))
+    if rate is None and net and vat is not None:
+        rate = infer_vat_rate(abs(net), abs(vat))
+    return rate
 
 
 def _currency_code(text: str) -> str:
@@ -113,7 +115,9 @@ def _currency_code(text: str) -> str:
     return text if len(text) == 3 and text.isalpha() else _CURRENCIES.get(text, "")
 
 
-def _net_amount(gross: Decimal | None, rate: Decimal | None) -> Decimal | None:
+def _net_amount(gross: Decimal | None, rate: Decimal | None, vat: Decimal | None) -> Decimal | None:
+    if gross and vat and abs(vat) < abs(gross):
+        return gross - vat.copy_sign(gross)
     if not gross or not rate or rate < 0:
         return gross
     return net_of_gross(gross, rate)
@@ -133,25 +137,31 @@ def _document_keys(table: Table) -> tuple[list[str], list[datetime.date | None],
     return numbers, dates, suppliers
 
 
-def _invoice_with_details(
-    document: RowGroup,
-    lines: list[InvoiceLine],
-    currency: str,
-    document_type: str,
-    due: datetime.date | None,
-    service: datetime.date | None,
-) -> Invoice:
-    """An invoice with its currency, type and further dates. A credit note's lines become negative."""
-    credit_note = normalise(document_type) in _CREDIT_NOTES
-    if credit_note and sum(line.amount or 0 for line in lines) > 0:
-        lines = [replace(line, amount=line.amount and -line.amount) for line in lines]
-    return Invoice(
-        document.number,
-        document.date,
-        document.supplier,
-        tuple(lines),
-        _currency_code(currency.upper()),
-        credit_note,
-        due_date=due,
-        service_date=service,
-    )
+def _with_details(
+    table: Table, invoices: Iterable[Invoice], groups: Sequence[RowGroup], booked: bool
+) -> Iterator[Invoice]:
+    """The invoices with their currencies, types and further dates. A credit note becomes negative."""
+    currencies, types = table.texts("currency"), table.texts("document_type")
+    due, service = (table.dates(field, lenient=True) for field in ("due_date", "service_date"))
+    for invoice, group in zip(invoices, groups, strict=True):
+        row = group.rows[0]
+        kind, credit_note, code = document_type(next(filter(None, map(types.__getitem__, group.rows)), ""))
+        signed = _negated(invoice) if credit_note and invoice.net > 0 else invoice
+        is_plain = booked or kind is DocumentKind.INVOICE
+        yield Invoice(
+            group.number,
+            group.date,
+            group.supplier,
+            signed.lines,
+            _currency_code(currencies[row].upper()),
+            credit_note,
+            due_date=due[row],
+            service_date=service[row],
+            gross=signed.gross,
+            details=NO_DETAILS if is_plain else InvoiceDetails(kind, code),
+        )
+
+
+def _negated(invoice: Invoice) -> Invoice:
+    lines = tuple(replace(line, amount=line.amount and -line.amount) for line in invoice.lines)
+    return replace(invoice, lines=lines, gross=invoice.gross and -invoice.gross)

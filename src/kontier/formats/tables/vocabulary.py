@@ -162,7 +162,8 @@ CHART = Vocabulary(
     """,
     successor="""
         successor account, replaced by, new account, Nachfolger, Nachfolgekonto, Folgekonto, ersetzt durch,
-        successore, conto successore, sostituito da, sucesora, cuenta sucesora, successeur, remplacé par
+        successore, conto successore, conto sostitutivo, sostituito da, sucesora, cuenta sucesora, successeur,
+        remplacé par
     """,
 )
 
