@@ -4,11 +4,16 @@ from dataclasses import replace
 from decimal import Decimal
 
 from python_calamine import CalamineWorkbook
+from samples.documents import ITALIAN, document, entry_of, line
 from samples.exports import CSV, IRISH, confirm, confirm_line, table
 
+from kontier.books.exporting.ready import Ready
+from kontier.books.exporting.tables import postings_sheet
+from kontier.charts.client import ClientChart
 from kontier.domain.coding import Part
 from kontier.domain.exports import ExportFormat, ExportOptions
 from kontier.domain.periods import ServicePeriod
+from kontier.domain.stored import InvoiceSource, StoredInvoice
 from kontier.domain.tax import ReverseChargeCase, TaxKind, TaxTreatment
 
 FIRST_COLUMNS = """invoice_id date booking_area supplier description amount account account_name vat_rate vat
@@ -63,3 +68,11 @@ def test_excel_has_the_entries_as_a_second_sheet(client):
     assert workbook.sheet_names == ["Postings", "Entries"]
     rows = workbook.get_sheet_by_name("Entries", load_merged_cells=False).to_python()[1:]
     assert [row[8:10] for row in rows] == [[100, ""], [19, ""], ["", 119]]
+
+
+def test_the_postings_show_the_withholding_once_and_the_day_of_receipt():
+    details = {"withholding": Decimal(30), "received": datetime.date(2026, 1, 3)}
+    subject = document(line(100, rate=22), line(50, rate=22), details=details)
+    stored = StoredInvoice(1, InvoiceSource.DOCUMENT, 1, subject.invoice, (), 0, "", False)
+    sheet = postings_sheet([Ready(stored, entry_of(subject, ITALIAN))], ClientChart(ITALIAN), {}, {})
+    assert [row[-2:] for row in sheet.rows] == [(30, details["received"]), (None, details["received"])]

@@ -42,6 +42,8 @@ _POSTING_WIDTHS = {
     "ledger_vat": 13,
     "ledger_gross": 15,
     "deductible_vat": 16,
+    "withholding": 13,
+    "received": 12,
 }
 _ENTRY_WIDTHS = {
     "entry": 8,
@@ -93,7 +95,8 @@ def _posting_rows(
 ) -> Iterator[tuple[Cell, ...]]:
     invoice, supplier, entry = ready.stored.invoice, ready.stored.invoice.supplier, ready.entry
     areas = {stored_line.line.id: stored_line.line.area for stored_line in ready.stored.lines}
-    for item in entry.items:
+    withheld = -sum((row.amount for row in entry.rows if row.role is RowRole.WITHHOLDING), Decimal(0))
+    for index, item in enumerate(entry.items):
         allocation, treatment = item.allocation, item.allocation.treatment
         billed = treatment and (
             treatment.charged_rate,
@@ -115,6 +118,7 @@ def _posting_rows(
             *(allocation.second_cost_centre, allocation.booking_text, entry.paid_from),
             *(entry.currency, ready.shown_rate, item.net),
             *((item.vat, item.gross, item.input_vat) if treatment else (None, None, None)),
+            *(withheld if withheld and not index else None, invoice.details.received),
         )
 
 
