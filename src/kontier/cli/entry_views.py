@@ -96,7 +96,7 @@ def _commands(flag: FlagSummary, document: str) -> list[str]:
     deciding = [f"decide {flag.line_id} --treatment {format_treatment(kind)}" for kind in flag.treatments]
     special = {
         "question": [f'entries question {document} ""'],
-        "exchange_rate_missing": [f"entries rate {document} RATE"],
+        "exchange_rate_missing": [f"entries rate {document} " + _("RATE")],
         "deposit_not_found": [f"entries deposits {document}"],
         "deposit_not_deducted": [f"entries deposits {document}"],
         "deduction_unknown": ["client"],
