@@ -1,6 +1,7 @@
 """The flags that arise from the accounts which a document's lines are coded to."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -8,11 +9,10 @@ from kontier.domain.charts import AccountKind, Chart
 from kontier.domain.documents import Document
 from kontier.domain.entries import TaxedAmount
 from kontier.domain.flags import CONFIRMABLE, Flag
-from kontier.domain.invoices import InvoiceLine, LineKind
-from kontier.domain.money import cents
 from kontier.domain.problems import Problem
 from kontier.domain.profile import ClientProfile
 from kontier.domain.tax import TaxKind
+from kontier.posting.incidentals import unit_costs
 
 
 def coding_flags(
@@ -21,6 +21,7 @@ def coding_flags(
     """The doubts about each item's account. The items are in the ledger's currency."""
     day = document.invoice.date
     positions = {line_id: position for position, line_id in enumerate(document.line_ids, 1)}
+    prices: dict[str, dict[int, Decimal]] = {}
     for item in items:
         if not (item.allocation.account and item.net):
             continue
@@ -30,22 +31,29 @@ def coding_flags(
         if kind is AccountKind.VAT and client.deductible == 0:
             flag = Flag(Problem("flag.vat_account", line=position, account=account), account, CONFIRMABLE)
         if not flag and kind is AccountKind.LOW_VALUE_ASSET:
-            flag = _low_value_flag(item, position, document, chart)
+            prices[account] = prices.get(account) or _unit_prices(items, account, document, positions)
+            flag = _low_value_flag(account, prices[account][item.line_id], position, document, chart)
         if flag:
             yield replace(flag, line_id=item.line_id)
 
 
-def unit_cost(line: InvoiceLine, cost: Decimal) -> Decimal:
-    """What one piece of a line costs, given what all of it does. A charge or discount has no pieces."""
-    if line.kind not in (LineKind.ITEM, LineKind.TOTALS_ONLY):
-        return Decimal(0)
-    return cents(cost / max(abs(line.quantity or Decimal(1)), Decimal(1)))
+def _unit_prices(
+    items: Sequence[TaxedAmount], account: str, document: Document, positions: Mapping[int, int]
+) -> dict[int, Decimal]:
+    """By line id, what one piece on an account costs with the freight and discounts that are booked there."""
+    costs: dict[int, Decimal] = defaultdict(Decimal)
+    for item in items:
+        if item.allocation.account == account:
+            costs[item.line_id] += item.cost
+    lines = [document.invoice.lines[positions[line_id] - 1] for line_id in costs]
+    return dict(zip(costs, unit_costs(lines, list(costs.values())), strict=True))
 
 
-def _low_value_flag(item: TaxedAmount, position: int, document: Document, chart: Chart) -> Flag | None:
+def _low_value_flag(
+    account: str, price: Decimal, position: int, document: Document, chart: Chart
+) -> Flag | None:
     """A flag where one piece costs more than a low-value asset may."""
-    account, limit = item.allocation.account, chart.limits(document.invoice.date).low_value
-    price = unit_cost(document.invoice.lines[position - 1], item.cost)
+    limit = chart.limits(document.invoice.date).low_value
     if not (limit and price > limit):
         return None
     problem = Problem("flag.above_low_value", line=position, account=account, price=price, limit=limit)

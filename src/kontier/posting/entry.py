@@ -17,6 +17,7 @@ from kontier.domain.stored import InvoiceSource
 from kontier.posting import accruals, currencies
 from kontier.posting.coding_flags import coding_flags
 from kontier.posting.document_flags import document_flags
+from kontier.posting.incidentals import with_shared_accruals
 from kontier.posting.items import coded_parts, taxed_items
 from kontier.posting.related import UNRELATED, Related
 from kontier.posting.rows import cost_and_vat_rows, negated, postings_of
@@ -122,9 +123,9 @@ def _as_posted(
     invoice = document.invoice
     if invoice.details.type_code in _VAT_ONLY_TYPES:
         items = [replace(item, net=cents(Decimal(0)), invoiced_net=cents(Decimal(0))) for item in items]
-    prepaid = (
-        chart.account_for(AccountPurpose.PREPAID) if any(item.allocation.accrual for item in items) else ""
-    )
+    prepaid = ""
+    if any(item.allocation.accrual for item in items):
+        items, prepaid = with_shared_accruals(items, document), chart.account_for(AccountPurpose.PREPAID)
     signed = map(negated, items) if related.turns_sign else items
     return [part for item in signed for part in accruals.deferred(item, invoice.date, client, prepaid)]
 

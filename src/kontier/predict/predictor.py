@@ -34,7 +34,13 @@ from kontier.predict.purchases import SplitPurchase
 from kontier.predict.ranking import RankedAccounts, Ranker
 from kontier.predict.recurring_splits import RecurringSplits
 from kontier.predict.rules import RuleRanker
-from kontier.predict.split_advice import fits, is_already_divided, with_spare_accounts, with_splits
+from kontier.predict.split_advice import (
+    at_rate_of,
+    fits,
+    is_already_divided,
+    with_spare_accounts,
+    with_splits,
+)
 from kontier.predict.unusual_amounts import unusual_amounts
 from kontier.predict.usual_coding import usual_coding
 
@@ -152,7 +158,7 @@ class Predictor:
         for given, line, (supplier, signature) in zip(advice, graph.lines, codes, strict=True):
             siblings = by_invoice[line.invoice_id]
             splits = [
-                split
+                at_rate_of(split, line)
                 if split and fits(split.coding, line) and not is_already_divided(line, siblings, split)
                 else None
                 for split in (find(other.account, supplier, signature) for other in given.suggestions)

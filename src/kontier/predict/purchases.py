@@ -8,6 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kontier.domain.coding import Coding, Part, part_amounts
+from kontier.domain.money import cents
+from kontier.domain.tax import TaxKind, TaxTreatment
 from kontier.graph.topics import normalise
 
 MAX_ROWS = 12
@@ -17,7 +19,7 @@ _PERCENT_STEPS = tuple(map(Decimal, ("1", "0.1", "0.01", "0.0001", "0.000001")))
 
 
 class BookedRow(NamedTuple):
-    """A row of a history or a ledger, or a part of a line."""
+    """A row of a history or a ledger, or a part of a line. Its `treatment` limits the deduction of VAT."""
 
     line_id: int
     invoice_id: int
@@ -25,6 +27,8 @@ class BookedRow(NamedTuple):
     account: str
     cost_centre: str
     amount: Decimal | None
+    vat_rate: Decimal | None = None
+    treatment: TaxTreatment | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +41,7 @@ class SplitPurchase:
     line_ids: tuple[int, ...]
     destinations: tuple[tuple[str, str | None], ...]
     amounts: tuple[Decimal, ...]
+    treatments: tuple[TaxTreatment | None, ...]
     mixed_texts: bool = False
 
     @cached_property
@@ -52,9 +57,10 @@ class SplitPurchase:
     @cached_property
     def coding(self) -> Coding:
         """The split in percentages, the largest part first."""
-        parts = sorted(zip(self.percents, self.destinations, strict=True), key=lambda part: -part[0])
+        parts = zip(self.percents, self.destinations, self.treatments, strict=True)
         return tuple(
-            Part(account, percent=percent, cost_centre=centre) for percent, (account, centre) in parts
+            Part(account, percent=percent, cost_centre=centre, treatment=treatment)
+            for percent, (account, centre), treatment in sorted(parts, key=lambda part: -part[0])
         )
 
     def is_split_like(self, other: "SplitPurchase") -> bool:
@@ -85,8 +91,18 @@ def purchase_of_line(line_id: int, amount: Decimal, coding: Coding) -> SplitPurc
     """A line's coding as a split purchase, if its parts differ in account or cost centre."""
     parts = zip(coding, part_amounts(amount, coding), strict=True)
     return _purchase(
-        [BookedRow(line_id, 0, "", part.account, part.cost_centre or "", net) for part, net in parts]
+        [
+            BookedRow(line_id, 0, "", part.account, part.cost_centre or "", net, treatment=_limiting(part))
+            for part, net in parts
+        ]
     )
+
+
+def _limiting(part: Part) -> TaxTreatment | None:
+    """A part's treatment, if it forgoes some of the supplier's VAT."""
+    treatment = part.treatment
+    is_limited = treatment and treatment.kind is TaxKind.DOMESTIC and treatment.deductible not in (None, 1)
+    return treatment if is_limited else None
 
 
 def purchases_in_rows(rows: Iterable[BookedRow]) -> list[SplitPurchase]:
@@ -127,9 +143,39 @@ def _candidates(document: Sequence[BookedRow]) -> Iterator[SplitPurchase | None]
 def _purchase(rows: Sequence[BookedRow], *, mixed_texts: bool = False) -> SplitPurchase | None:
     centres_differ = len({row.cost_centre for row in rows}) > 1
     sums: dict[tuple[str, str | None], Decimal] = defaultdict(Decimal)
-    for row in sorted(rows, key=lambda row: (row.account, row.cost_centre)):
-        sums[row.account, row.cost_centre if centres_differ else None] += row.amount or 0
+    treatments: dict[tuple[str, str | None], TaxTreatment | None] = {}
+    for row in sorted(_comparable(rows), key=lambda row: (row.account, row.cost_centre)):
+        destination = row.account, row.cost_centre if centres_differ else None
+        sums[destination] += row.amount or 0
+        if treatments.setdefault(destination, row.treatment) != row.treatment:
+            treatments[destination] = None
     total = sum(sums.values())
     if len(sums) < 2 or not all(account and amount * total > 0 for (account, _), amount in sums.items()):
         return None
-    return SplitPurchase(tuple(row.line_id for row in rows), tuple(sums), tuple(sums.values()), mixed_texts)
+    line_ids = tuple(row.line_id for row in rows)
+    return SplitPurchase(line_ids, tuple(sums), tuple(sums.values()), tuple(treatments.values()), mixed_texts)
+
+
+def _comparable(rows: Sequence[BookedRow]) -> Sequence[BookedRow]:
+    """The rows by their gross amounts, where some deducted VAT at one rate and the others none.
+
+    Those others hold their VAT, unless only the amounts as they stand have a round ratio.
+    """
+    rates = {row.vat_rate for row in rows}
+    if len(rates) != 2 or 0 not in rates or not (rate := next(filter(None, rates), None)):
+        return rows
+    undeducted = TaxTreatment(TaxKind.DOMESTIC, rate, Decimal(0))
+    gross = [
+        row._replace(amount=cents((row.amount or 0) * (1 + rate / 100)))
+        if row.vat_rate
+        else row._replace(treatment=undeducted)
+        for row in rows
+    ]
+    return rows if _is_round(rows) and not _is_round(gross) else gross
+
+
+def _is_round(rows: Sequence[BookedRow]) -> bool:
+    """Whether the rows are whole percentages of their sum."""
+    amounts = [row.amount or Decimal(0) for row in rows]
+    total = sum(amounts)
+    return bool(total) and has_ratio(amounts, [(amount * 100 / total).quantize(1) for amount in amounts])

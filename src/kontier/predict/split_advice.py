@@ -39,6 +39,17 @@ def fits(coding: Coding, line: Line) -> bool:
     return line.amount is None or all(net * line.amount > 0 for net in part_amounts(line.amount, coding))
 
 
+def at_rate_of(split: LearnedSplit, line: Line) -> LearnedSplit:
+    """The split with its parts' treatments at the line's VAT rate. Without VAT there is none to forgo."""
+    if (rate := line.vat_rate) is None or not any(part.treatment for part in split.coding):
+        return split
+    coding = tuple(
+        replace(part, treatment=replace(part.treatment, rate=rate) if part.treatment and rate else None)
+        for part in split.coding
+    )
+    return replace(split, coding=coding)
+
+
 def is_already_divided(line: Line, siblings: Sequence[Line], split: LearnedSplit) -> bool:
     """Whether an invoice's own lines are the parts of the split, as in a table taken from a ledger.
 

@@ -1,6 +1,6 @@
 """Finding the training lines that were shared among accounts or cost centres."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -8,8 +8,9 @@ from sqlalchemy import Connection, func, select
 
 from kontier.domain.coding import Coding
 from kontier.domain.lines import Origin
-from kontier.store import codings
+from kontier.store import bulk, codings
 from kontier.store.tables.invoices import lines, parts
+from kontier.store.tables.journal import entries, postings
 
 _IS_LEDGER_ROW = lines.c.origin.in_([Origin.HISTORY.value, Origin.JOURNAL.value])
 
@@ -17,7 +18,7 @@ _IS_LEDGER_ROW = lines.c.origin.in_([Origin.HISTORY.value, Origin.JOURNAL.value]
 def mixed_rows(connection: Connection, first_id: int, max_rows: int) -> Sequence[Any]:
     """The booked rows, from this id on, of short documents with several accounts or cost centres.
 
-    Each has its id, invoice id, description, account, cost centre and amount.
+    Each has its id, invoice id, description, account, cost centre, amount and VAT rate.
     """
     accounts_differ, centres_differ = (
         func.min(column) != func.max(column) for column in lines.c["account", "cost_centre"]
@@ -28,8 +29,17 @@ def mixed_rows(connection: Connection, first_id: int, max_rows: int) -> Sequence
         .group_by(lines.c.invoice_id)
         .having(func.count() <= max_rows, accounts_differ | centres_differ)
     )
-    query = select(*lines.c["id", "invoice_id", "description", "account", "cost_centre", "amount"])
-    return connection.execute(query.where(lines.c.invoice_id.in_(mixed), _IS_LEDGER_ROW)).all()
+    columns = lines.c["id", "invoice_id", "description", "account", "cost_centre", "amount", "vat_rate"]
+    return connection.execute(select(*columns).where(lines.c.invoice_id.in_(mixed), _IS_LEDGER_ROW)).all()
+
+
+def booked_grosses(connection: Connection, stand_in_ids: Collection[int]) -> Iterator[Any]:
+    """The journal's rows behind these stand-ins: stand-in id, account, amount and gross amount."""
+    query = select(entries.c.stand_in_id, *postings.c["account", "amount", "gross"]).join_from(
+        postings, entries, postings.c.entry_id == entries.c.id
+    )
+    for chunk in bulk.chunks(stand_in_ids):
+        yield from connection.execute(query.where(entries.c.stand_in_id.in_(chunk)))
 
 
 def split_lines(connection: Connection, newest: int) -> list[tuple[int, Decimal, Coding]]:

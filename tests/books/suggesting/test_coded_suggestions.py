@@ -16,6 +16,7 @@ from kontier.domain.invoice_details import DocumentKind, InvoiceReference
 from kontier.domain.invoices import Party
 from kontier.domain.knowledge import ExpertRule
 from kontier.domain.periods import ServicePeriod
+from kontier.domain.tax import TaxKind, TaxTreatment
 from kontier.wording.reasons import Wording
 
 ACCOUNTS = {
@@ -176,3 +177,35 @@ def test_a_rules_amount_is_in_the_ledgers_currency(german):
     assert accounts(german.suggestions.for_open_lines()[0])[0] == "4930"
     assert german.expert.preview(rule).open == 0
     assert accounts(advice_for(german, "Händler", "Toner", "5000", currency="EUR"))[0] == "0320"
+
+
+@pytest.mark.parametrize(
+    ("price", "text", "amount", "account"), [(790, "Versand", 40, "0490"), (850, "Rabatt", -85, "0480")]
+)
+def test_the_unit_price_counts_freight_and_discounts(german, price, text, amount, account):
+    german.expert.add(ExpertRule("0480", (text,)))
+    rows = f"N;2025-08-01;Händler;Laptop;{price}", f"N;2025-08-01;Händler;{text};{amount}"
+    add(german, open_invoices(*rows))
+    assert [accounts(advice)[0] for advice in german.suggestions.for_open_lines()] == [account, account]
+
+
+@pytest.mark.parametrize(("rate", "forgone"), [(19, 19), (7, 7), (0, None)])
+def test_a_private_share_is_weighed_by_gross_and_deducts_nothing(german, rate, forgone):
+    rows = (
+        datev.row(gross, "S", account, "70001", key, number=f"M-{number}", text="Mobilfunk")
+        for number in range(4)
+        for gross, account, key in (("95,20", "4920", "9"), ("23,80", "4654", ""))
+    )
+    add(german, datev.bookings(*rows, name="EXTF_Mobilfunk.csv"))
+    first = printed(german, line("100", rate=rate, text="Mobilfunk")).suggestions[0]
+    assert shares(first) == [("4920", 80, None), ("4654", 20, None)]
+    undeducted = forgone and TaxTreatment(TaxKind.DOMESTIC, Decimal(forgone), Decimal(0))
+    assert [part.treatment for part in first.coding] == [None, undeducted]
+
+
+def test_a_persons_split_keeps_its_lack_of_deduction(german):
+    add(german, table(f"{INVOICES};vat_rate", "N;2025-08-01;Händler;Toner;100.00;19"))
+    undeducted = TaxTreatment(TaxKind.DOMESTIC, Decimal(19), Decimal(0))
+    parts = [Part("4930"), Part("4260", Decimal(20), treatment=undeducted)]
+    german.review.split(german.suggestions.open_lines()[0].id, parts)
+    assert printed(german, line("50")).suggestions[0].coding[1].treatment == undeducted

@@ -1,7 +1,11 @@
 """Reading the split purchases that recurring splits are learned from."""
 
+from collections.abc import Collection
+from decimal import Decimal
+
 from sqlalchemy import Connection
 
+from kontier.domain.money import infer_vat_rate
 from kontier.predict.history import History
 from kontier.predict.purchases import MAX_ROWS, BookedRow, SplitPurchase, purchase_of_line, purchases_in_rows
 from kontier.store import training_splits
@@ -15,7 +19,24 @@ def splits_in_rows(connection: Connection, history: History) -> list[SplitPurcha
     if not len(history):
         return []
     first_id = int(history.columns["id"][-_NEWEST_ROWS:].min())
-    return purchases_in_rows(map(BookedRow._make, training_splits.mixed_rows(connection, first_id, MAX_ROWS)))
+    rows = [BookedRow(*row) for row in training_splits.mixed_rows(connection, first_id, MAX_ROWS)]
+    rates = _journal_rates(connection, {row.invoice_id for row in rows})
+    if rates:
+        rows = [
+            row._replace(vat_rate=rates.get((row.invoice_id, row.account, row.amount), row.vat_rate))
+            for row in rows
+        ]
+    return purchases_in_rows(rows)
+
+
+def _journal_rates(
+    connection: Connection, invoice_ids: Collection[int]
+) -> dict[tuple[int, str, Decimal | None], Decimal | None]:
+    """By invoice, account and amount, the rate of the VAT that the ledger took out of a row."""
+    return {
+        (invoice_id, account, net): infer_vat_rate(net, (gross or net) - net)
+        for invoice_id, account, net, gross in training_splits.booked_grosses(connection, invoice_ids)
+    }
 
 
 def splits_in_codings(connection: Connection) -> list[SplitPurchase]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from sqlalchemy import Connection
 
@@ -115,12 +116,13 @@ class DocumentAdviser:
     def _fitted(self, advised: list[AdvisedLine], amount_of: LedgerAmounts, top: int) -> list[AdvisedLine]:
         documents = {line.stored.id: line.stored for line in advised}
         originals = {key: original_of(self._connection, stored) for key, stored in documents.items()}
-        fitted = []
+        prices, fitted = self._unit_prices(advised, amount_of), []
         for advised_line in advised:
             invoice = advised_line.stored.invoice
             converted = replace(advised_line.printed, amount=amount_of(advised_line.line))
             advice = self._special.with_deposits(advised_line.advice, invoice)
-            advice = self._special.with_asset_limit(advice, invoice, converted)
+            if (price := prices.get((advised_line.stored.id, advised_line.place))) is not None:
+                advice = self._special.with_asset_limit(advice, invoice, price)
             if original := originals.get(advised_line.stored.id):
                 advice = self._like_original(advice, advised_line, original)
             advice = self._special.with_accruals(advice, invoice, converted)
@@ -130,6 +132,37 @@ class DocumentAdviser:
             return fitted
         precedents = Precedents(self._connection, self._poster.client, self._poster.chart)
         return with_tax_keys(self._poster, precedents, fitted)
+
+    def _unit_prices(
+        self, advised: Sequence[AdvisedLine], amount_of: LedgerAmounts
+    ) -> dict[tuple[int, int], Decimal]:
+        """By invoice id and place, the prices of the lines that may be assets, with their incidentals."""
+        prices = {}
+        by_invoice: dict[int, dict[int, AdvisedLine]] = defaultdict(dict)
+        for line in advised:
+            by_invoice[line.stored.id][line.place] = line
+        for key, lines in by_invoice.items():
+            doubtful = [line for line in lines.values() if self._involves_assets(line.line, line.advice)]
+            if not doubtful:
+                continue
+            stored = doubtful[0].stored
+            converted = [
+                replace(printed, amount=amount_of(replace(doubtful[0].line, amount=printed.amount)))
+                for printed in stored.invoice.lines
+            ]
+            places = [place for place in range(len(converted)) if self._is_asset(stored, place, lines)]
+            unit_prices = self._special.unit_prices([converted[place] for place in places])
+            together = dict(zip(places, unit_prices, strict=True))
+            for line in doubtful:
+                (alone,) = self._special.unit_prices([converted[line.place]])
+                prices[key, line.place] = together.get(line.place, alone)
+        return prices
+
+    def _is_asset(self, stored: StoredInvoice, place: int, advised: Mapping[int, AdvisedLine]) -> bool:
+        """Whether a line is booked as an asset, or else suggested as one first."""
+        suggestions = advised[place].advice.suggestions if place in advised else ()
+        account = stored.lines[place].line.account or next((first.account for first in suggestions), "")
+        return account in self._assets
 
     def _like_original(self, advice: Advice, advised: AdvisedLine, original: Document) -> Advice:
         ranked = [suggestion.account for suggestion in advice.suggestions]

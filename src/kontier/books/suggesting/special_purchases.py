@@ -1,5 +1,6 @@
 """Reordering one line's advice for what its document shows it to be: a deposit, an asset, a prepayment."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -20,8 +21,9 @@ from kontier.domain.suggestions import (
     Suggestion,
 )
 from kontier.posting.accruals import proposed_accrual
-from kontier.posting.coding_flags import unit_cost
+from kontier.posting.incidentals import is_discount, is_incidental, unit_costs
 
+_ZERO = Decimal(0)
 _MIN_PROBABILITY_OF_GOODS = 0.05
 """Below this, a low-value account is only a filler in the ranking, and no sign that the line is an asset."""
 
@@ -77,15 +79,22 @@ class SpecialPurchases:
         account = next(ranked, max(used, key=self._accounts.uses.__getitem__))
         return with_first(advice, self.suggestion(advice, account, DepositEvidence()))
 
-    def with_asset_limit(self, advice: Advice, invoice: Invoice, line: InvoiceLine) -> Advice:
-        """Goods above the limit are no low-value assets, and goods within it may be."""
+    def unit_prices(self, lines: Sequence[InvoiceLine]) -> list[Decimal]:
+        """What one piece costs on some lines that are booked together, with any VAT that is not deducted.
+
+        Freight and discounts get the price of the dearest piece, so that they follow it to its account.
+        """
+        kept = 0 if self._client.deductible is None else 1 - self._client.deductible
+        costs = [(line.amount or _ZERO) * (1 + (line.vat_rate or _ZERO) / 100 * kept) for line in lines]
+        prices = unit_costs(lines, costs if sum(costs) >= 0 else [-cost for cost in costs])
+        dearest = max(prices, default=_ZERO)
+        return [dearest if is_incidental(line) else price for line, price in zip(lines, prices, strict=True)]
+
+    def with_asset_limit(self, advice: Advice, invoice: Invoice, price: Decimal) -> Advice:
+        """Goods whose unit price is above the limit are no low-value assets, and goods within it may be."""
         limit = self._chart.limits(invoice.date).low_value
-        if not (limit and line.amount and advice.suggestions):
+        if not (limit and advice.suggestions):
             return advice
-        deductible = 1 if self._client.deductible is None else self._client.deductible
-        price = unit_cost(
-            line, abs(line.amount) * (1 + (line.vat_rate or Decimal(0)) / 100 * (1 - deductible))
-        )
         if price > limit:
             return self._above_limit(advice, AssetLimitEvidence(price, limit))
         return self._within_limit(advice, AssetLimitEvidence(price, limit)) if price else advice
@@ -93,6 +102,8 @@ class SpecialPurchases:
     def with_accruals(self, advice: Advice, invoice: Invoice, line: InvoiceLine) -> Advice:
         """The suggestions with the printed period, where enough of the cost belongs to later years."""
         if not (line.details.period or invoice.details.period) or not advice.suggestions:
+            return advice
+        if is_discount(line) and not line.details.period:  # it is accrued with its lines when it is posted
             return advice
         accrued = tuple(self._accrued(suggestion, invoice, line) for suggestion in advice.suggestions)
         return replace(advice, suggestions=accrued, sure=advice.sure and accrued[0] is advice.suggestions[0])
