@@ -144,7 +144,7 @@ def test_names_tell_the_accounts_for_each_purpose():
     }
     for standard in ("", "IT"):
         chart = chart_of(names, chart=standard)
-        assert "".join(chart.account_for(purpose, DOMESTIC) for purpose in AccountPurpose) == "ABDEFHI"
+        assert "".join(chart.account_for(purpose, DOMESTIC) for purpose in AccountPurpose) == "AABDEFHI"
         assert chart.account_for(AccountPurpose.OUTPUT_VAT, BUILDER) == "J"
 
 

@@ -12,7 +12,6 @@ NAMES = {
     None: [
         "Wareneingang 19% Vorsteuer",
         "Automezzi: manutenzione",
-        "Erhaltene Anzahlungen",
         "Machinery hire",
     ],
 }

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from kontier.charts import law, tax_keys
 from kontier.charts.kinds import AccountUse, classify
+from kontier.charts.names import names_lost_vat
 from kontier.charts.purposes import KIND_FOR_PURPOSE, find_account
 from kontier.charts.standard import DatevChart, StandardChart, standard_chart
 from kontier.domain.accounts import Account, KindSource, current_account
@@ -50,7 +51,10 @@ class ClientChart:
             traits = self._datev.traits(account, day) if self._datev else AccountTraits()
             if (own := self._accounts.get(account)) and own.deductible is not None:
                 traits = replace(traits, deductible=own.deductible)
-            self._traits[account, day] = replace(traits, kind=self.kind(account)[0])
+            is_lost_vat = names_lost_vat((own and own.name) or account)
+            self._traits[account, day] = replace(
+                traits, kind=self.kind(account)[0], holds_lost_vat=is_lost_vat
+            )
         return self._traits[account, day]
 
     def treatment_of(self, key: str, day: datetime.date | None, case: str = "") -> TaxTreatment | None:
@@ -79,6 +83,8 @@ class ClientChart:
         """The account for a purpose, which for VAT may depend on the treatment; "" if none is known."""
         if (purpose, treatment) not in self._purposes:
             account = self._client.accounts.get(purpose) or self._usual_account(purpose, treatment)
+            if not account and purpose is AccountPurpose.ASSET_VAT:
+                account = self.account_for(AccountPurpose.INPUT_VAT, treatment)
             self._purposes[purpose, treatment] = current_account(account, self._accounts) or account
         return self._purposes[purpose, treatment]
 
@@ -112,7 +118,7 @@ class ClientChart:
 
     def _standard_account(self, standard: StandardChart, start: str, purpose: AccountPurpose) -> str:
         """The standard chart's account as these books number it, or "" if they number otherwise."""
-        if standard.is_binding:
+        if standard.is_binding and start:
             own = (number for number in self._accounts if number.startswith(start))
             return min(own, default=start.ljust(self._usual_length(), "0"))
         follows = all(standard.kind(number) for number in self._accounts)

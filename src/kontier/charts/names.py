@@ -30,6 +30,17 @@ def names_purpose(name: str, purpose: AccountPurpose) -> bool:
     return bool(_patterns("purposes")[purpose.value].match(_start(name)))
 
 
+@lru_cache(maxsize=16384)
+def names_lost_vat(name: str) -> bool:
+    """Whether an account collects the VAT that is not deducted, to judge by its name."""
+    return _first_fitting("marks", name) == "lost VAT"
+
+
+def names_agents_fund(name: str) -> bool:
+    """Whether an account is named after the fund of Italy's commercial agents."""
+    return _first_fitting("marks", name) == "agents' fund"
+
+
 def vat_by_name(name: str) -> tuple[TaxKind | None, Decimal | None]:
     """The kind of VAT and the rate to which a VAT account's name confines it."""
     kind, rate = _first_fitting("vat_kinds", name), _RATE.search(name)

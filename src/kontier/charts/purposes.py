@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from kontier.charts.kinds import AccountUse
-from kontier.charts.names import names_purpose, vat_by_name
+from kontier.charts.names import names_agents_fund, names_purpose, vat_by_name
 from kontier.domain.accounts import Account
 from kontier.domain.charts import AccountKind, AccountPurpose
 from kontier.domain.journal import PostingRole
@@ -11,8 +11,10 @@ from kontier.domain.tax import TaxTreatment
 
 KIND_FOR_PURPOSE = {
     AccountPurpose.INPUT_VAT: AccountKind.VAT,
+    AccountPurpose.ASSET_VAT: AccountKind.VAT,
     AccountPurpose.OUTPUT_VAT: AccountKind.VAT,
     AccountPurpose.WITHHOLDING: AccountKind.OTHER,
+    AccountPurpose.CONTRIBUTION: AccountKind.OTHER,
     AccountPurpose.PAYABLE: AccountKind.CREDITOR,
     AccountPurpose.PREPAID: AccountKind.PREPAID,
     AccountPurpose.CASH: AccountKind.BANK,
@@ -24,15 +26,21 @@ def find_account(
     purpose: AccountPurpose, treatment: TaxTreatment | None, candidates: Iterable[Account], use: AccountUse
 ) -> str:
     """The best of the accounts that have the kind which a purpose needs, or "" if none serves it."""
-    if KIND_FOR_PURPOSE[purpose] is AccountKind.VAT:
+    if purpose in (AccountPurpose.INPUT_VAT, AccountPurpose.OUTPUT_VAT):
         ranks = {account.number: _vat_rank(purpose, treatment, account, use) for account in candidates}
     else:
         ranks = {
-            account.number: (use.count(account.number, PostingRole.PAYABLE, debit=False),)
+            account.number: _rank(purpose, account, use)
             for account in candidates
             if names_purpose(account.name or account.number, purpose)
         }
     return max(sorted(filter(ranks.get, ranks)), key=ranks.__getitem__, default="")
+
+
+def _rank(purpose: AccountPurpose, account: Account, use: AccountUse) -> tuple[int, ...]:
+    """How well a fitly named account serves: the more the journal credits it, the better."""
+    role = PostingRole.OTHER if KIND_FOR_PURPOSE[purpose] is AccountKind.OTHER else PostingRole.PAYABLE
+    return names_agents_fund(account.name or account.number), use.count(account.number, role, debit=False)
 
 
 def _vat_rank(
@@ -49,4 +57,5 @@ def _vat_rank(
         return ()
     uses = use.count(account.number, PostingRole.VAT, debit=is_input)
     lead = uses - use.count(account.number, PostingRole.VAT, debit=not is_input)
-    return is_named, bool(kind) == bool(treatment), bool(rate) == bool(treatment), lead
+    is_general = not names_purpose(name, AccountPurpose.ASSET_VAT)
+    return is_general, is_named, bool(kind) == bool(treatment), bool(rate) == bool(treatment), lead

@@ -10,6 +10,7 @@ from typing import Any
 from kontier.charts.data_files import parse_treatment, read_data
 from kontier.charts.law import with_german_rate_of
 from kontier.domain.charts import AccountKind, AccountPurpose, AccountTraits
+from kontier.domain.profile import STANDARD_CHARTS
 from kontier.domain.tax import TaxTreatment
 
 PURCHASE_KINDS = frozenset(
@@ -22,8 +23,6 @@ PURCHASE_KINDS = frozenset(
     }
 )
 """The kinds of account that purchases are meant to be booked on."""
-
-STANDARD_CHARTS = ("SKR03", "SKR04", "PCG", "IT")
 
 
 class StandardChart:

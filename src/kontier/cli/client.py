@@ -80,10 +80,16 @@ def correct(
         bool | None, typer.Option(help="Whether DATEV gets the date of service.")
     ] = None,
     input_vat_account: Annotated[str | None, _text_option("For input VAT.", "ACCOUNT")] = None,
+    asset_vat_account: Annotated[
+        str | None, _text_option("For input VAT on fixed assets.", "ACCOUNT")
+    ] = None,
     output_vat_account: Annotated[
         str | None, _text_option("For VAT that the client owes.", "ACCOUNT")
     ] = None,
     withholding_account: Annotated[str | None, _text_option("For tax withheld.", "ACCOUNT")] = None,
+    contribution_account: Annotated[
+        str | None, _text_option("For contributions withheld, such as Enasarco.", "ACCOUNT")
+    ] = None,
     payable_account: Annotated[
         str | None, _text_option("For suppliers without a creditor.", "ACCOUNT")
     ] = None,

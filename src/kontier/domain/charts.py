@@ -32,8 +32,10 @@ class AccountPurpose(Term):
     """An account that an entry needs besides those that its lines are coded to."""
 
     INPUT_VAT = "input VAT"
+    ASSET_VAT = "input VAT on fixed assets"
     OUTPUT_VAT = "output VAT"
     WITHHOLDING = "withholding"
+    CONTRIBUTION = "withheld contributions"
     PAYABLE = "payables"
     PREPAID = "prepaid expenses"
     CASH = "cash"
@@ -45,13 +47,15 @@ class AccountTraits:
     """An account's kind and its rules for VAT.
 
     `automatic` is the VAT that the ledger works out on it without a tax key. One that `takes_no_vat` (DATEV's
-    mark KU) refuses every key. `deductible` is the share of VAT that purchases on it may deduct.
+    mark KU) refuses every key. `deductible` is the share of VAT that purchases on it may deduct. One that
+    `holds_lost_vat` is a cost account for the VAT of other accounts' purchases which is not deducted.
     """
 
     kind: AccountKind = AccountKind.EXPENSE
     automatic: TaxTreatment | None = None
     takes_no_vat: bool = False
     deductible: Decimal | None = None
+    holds_lost_vat: bool = False
 
 
 @dataclass(frozen=True, slots=True)

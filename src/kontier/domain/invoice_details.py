@@ -39,6 +39,14 @@ class CashDiscount:
 
 
 @dataclass(frozen=True, slots=True)
+class UnsplitVat:
+    """VAT at one rate that goes to the supplier, on an invoice whose other VAT is under split payment."""
+
+    rate: Decimal
+    amount: Decimal
+
+
+@dataclass(frozen=True, slots=True)
 class InvoiceDetails:
     """Printed facts of one invoice. Amounts are in its currency, and signed like its lines.
 
@@ -65,6 +73,8 @@ class InvoiceDetails:
         notes: The notes on the whole document.
         exemption_reasons: Why no VAT is charged.
         received: The day on which the Agenzia delle Entrate delivered it.
+        contribution: The part of `withholding` that is for a social security fund, such as Enasarco.
+        unsplit_vat: The VAT that `split_payment` does not apply to.
     """
 
     kind: DocumentKind = DocumentKind.INVOICE
@@ -89,6 +99,8 @@ class InvoiceDetails:
     notes: tuple[str, ...] = ()
     exemption_reasons: tuple[str, ...] = ()
     received: datetime.date | None = None
+    contribution: Decimal = Decimal(0)
+    unsplit_vat: tuple[UnsplitVat, ...] = ()
 
 
 NO_DETAILS = InvoiceDetails()

@@ -8,6 +8,12 @@ from decimal import Decimal
 from kontier.domain.charts import AccountPurpose
 from kontier.domain.journal import LedgerSettings
 
+STANDARD_CHARTS = ("SKR03", "SKR04", "PCG", "IT")
+DATEV_CHARTS = {"03": "SKR03", "04": "SKR04"}
+"""The standard charts by their code in a DATEV file."""
+ADVISER_NUMBERS = range(1001, 10**7)
+CLIENT_NUMBERS = range(1, 10**5)
+
 
 @dataclass(frozen=True, slots=True)
 class ClientProfile:

@@ -8,7 +8,6 @@ from kontier.domain.charts import AccountPurpose
 from kontier.domain.profile import ClientProfile
 from kontier.i18n.messages import Message, Term
 
-STANDARD_CHARTS = ("SKR03", "SKR04", "PCG", "IT")
 LEDGER_FIELDS = ("adviser", "client", "account_length")
 """The fields that only DATEV has."""
 ACCOUNT_FIELDS = {f"{purpose.name.lower()}_account": purpose for purpose in AccountPurpose}
@@ -35,8 +34,10 @@ class ProfileLabel(Term):
     ACCOUNT_LENGTH = "Account length"
     SERVICE_DATES = "Export the date of service"
     INPUT_VAT_ACCOUNT = "Account for input VAT"
+    ASSET_VAT_ACCOUNT = "Account for input VAT on fixed assets"
     OUTPUT_VAT_ACCOUNT = "Account for output VAT"
     WITHHOLDING_ACCOUNT = "Account for withholding"
+    CONTRIBUTION_ACCOUNT = "Account for withheld contributions"
     PAYABLE_ACCOUNT = "Account for payables"
     PREPAID_ACCOUNT = "Account for prepaid expenses"
     CASH_ACCOUNT = "Account for cash"
@@ -77,8 +78,10 @@ class ProfileCorrections:
     account_length: int | None = None
     service_dates: bool | None = None
     input_vat_account: str | None = None
+    asset_vat_account: str | None = None
     output_vat_account: str | None = None
     withholding_account: str | None = None
+    contribution_account: str | None = None
     payable_account: str | None = None
     prepaid_account: str | None = None
     cash_account: str | None = None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from kontier.domain.invoices import Invoice
+from kontier.domain.split_payment import split_vat
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +29,7 @@ class ReadableInvoice:
     @property
     def vat_kept_back(self) -> Decimal:
         """The VAT that the buyer pays to the state under split payment."""
-        taxes = self.invoice.taxes if self.invoice.details.split_payment else ()
-        return sum((total.tax for total in taxes), Decimal(0))
+        return split_vat(self.invoice)
 
     @property
     def amount_due(self) -> Decimal | None:

@@ -57,13 +57,21 @@ def _usual_share(precedents: Sequence[Precedent]) -> Decimal | None:
     return next((treatment.deductible for treatment in taxed if treatment and treatment.is_declared), None)
 
 
+def _was_booked_gross(precedents: Sequence[Precedent]) -> bool:
+    """Whether the supplier's purchases on the account show no VAT, or else those of all suppliers."""
+    own = [precedent.treatment for precedent in precedents if precedent.same_supplier]
+    if any(own):
+        is_deducted = any(treatment and treatment.is_declared for treatment in own)
+        return not is_deducted and any(not (other.treatment or other.same_supplier) for other in precedents)
+    return any(precedent.treatment is None for precedent in precedents)
+
+
 def _doubt(
     treatment: TaxTreatment, precedents: Sequence[Precedent], client: ClientProfile, position: int
 ) -> Flag | None:
-    own = [precedent.treatment for precedent in precedents if precedent.same_supplier]
     if client.deductible is None:
         problem = Problem("flag.deduction_unknown")
-    elif treatment.kind is TaxKind.DOMESTIC and own and not any(own):
+    elif treatment.kind is TaxKind.DOMESTIC and _was_booked_gross(precedents):
         problem = Problem("flag.never_deducted", line=position)
     else:
         return None

@@ -23,6 +23,7 @@ from kontier.posting.related import UNRELATED, Related
 from kontier.posting.rows import cost_and_vat_rows, negated, postings_of
 from kontier.posting.totals import PrintedTotals
 from kontier.posting.treatments import TreatmentChooser
+from kontier.posting.withholding import withholding_rows
 
 _VAT_ONLY_TYPES = ("TD21", "TD22", "TD23")  # the goods were bought on another invoice
 _PAID_FROM = {"cash": AccountPurpose.CASH, "card": AccountPurpose.CARD}
@@ -138,12 +139,10 @@ def _balanced(
     rate: Decimal | None,
     related: Related,
 ) -> Entry:
-    invoice, details = document.invoice, document.invoice.details
+    invoice = document.invoice
     postings = postings_of(items, vat_from_gross=client.ledger is not None)
-    rows = cost_and_vat_rows(postings, chart, invoice.date, split_payment=details.split_payment)
-    own_withholding = cents(details.withholding / (rate or 1)) * (-1 if related.turns_sign else 1)
-    if withheld := own_withholding + related.reversed_withholding:
-        rows.append(EntryRow(chart.account_for(AccountPurpose.WITHHOLDING), RowRole.WITHHOLDING, -withheld))
+    rows = cost_and_vat_rows(postings, chart, invoice)
+    rows += withholding_rows(invoice.details, chart, rate, related)
     paid_from = _paid_from(document, chart)
     if owed := sum(row.amount for row in rows):
         account = paid_from or invoice.supplier.creditor or chart.account_for(AccountPurpose.PAYABLE)

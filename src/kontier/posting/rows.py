@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from kontier.domain.charts import AccountPurpose, Chart
+from kontier.domain.charts import AccountKind, AccountPurpose, Chart
 from kontier.domain.entries import Allocation, EntryRow, RowRole, TaxedAmount
+from kontier.domain.invoices import Invoice
 from kontier.domain.money import cents, net_of_gross
+from kontier.domain.split_payment import split_share
 from kontier.domain.tax import TaxTreatment
 
 _ZERO = Decimal("0.00")
@@ -43,22 +45,20 @@ def postings_of(items: Iterable[TaxedAmount], *, vat_from_gross: bool) -> list[T
     return [posting for posting in postings if posting.net or posting.vat]
 
 
-def cost_and_vat_rows(
-    postings: Sequence[TaxedAmount], chart: Chart, day: datetime.date | None, *, split_payment: bool
-) -> list[EntryRow]:
+def cost_and_vat_rows(postings: Sequence[TaxedAmount], chart: Chart, invoice: Invoice) -> list[EntryRow]:
     """One row per account, treatment and cost centre, and then one per VAT account and rate."""
     costs: dict[_CostKey, Decimal] = defaultdict(Decimal)
     for posting in postings:
         allocation = posting.allocation
         centres = allocation.cost_centre, allocation.second_cost_centre
-        key = ledger_key(allocation, chart, day)
+        key = ledger_key(allocation, chart, invoice.date)
         costs[allocation.account, posting.description, allocation.treatment, centres, key] += posting.cost
     rows = [
         EntryRow(account, RowRole.COST, amount, text, treatment, *centres, key)
         for (account, text, treatment, centres, key), amount in costs.items()
         if amount
     ]
-    return rows + _vat_rows(postings, chart, split_payment)
+    return rows + _vat_rows(postings, chart, invoice)
 
 
 def ledger_key(allocation: Allocation, chart: Chart, day: datetime.date | None) -> str | None:
@@ -68,19 +68,22 @@ def ledger_key(allocation: Allocation, chart: Chart, day: datetime.date | None) 
     return chart.key_for(allocation.treatment, allocation.account, day)
 
 
-def _vat_rows(postings: Sequence[TaxedAmount], chart: Chart, split_payment: bool) -> list[EntryRow]:
+def _vat_rows(postings: Sequence[TaxedAmount], chart: Chart, invoice: Invoice) -> list[EntryRow]:
     sums: dict[tuple[str, RowRole, TaxTreatment], Decimal] = defaultdict(Decimal)
     for posting in postings:
         if treatment := posting.allocation.treatment:
             shown = treatment.deducting(None)
             if deducted := posting.input_vat:
-                account = chart.account_for(AccountPurpose.INPUT_VAT, treatment)
+                is_asset = chart.traits(posting.allocation.account, invoice.date).kind is AccountKind.ASSET
+                purpose = AccountPurpose.ASSET_VAT if is_asset else AccountPurpose.INPUT_VAT
+                account = chart.account_for(purpose, treatment)
                 sums[account, RowRole.INPUT_VAT, shown] += deducted
-            if posting.vat and (split_payment or treatment.is_self_assessed):
+            if posting.vat and (invoice.details.split_payment or treatment.is_self_assessed):
                 account = chart.account_for(AccountPurpose.OUTPUT_VAT, treatment)
-                sums[account, RowRole.OUTPUT_VAT, shown] -= posting.vat
+                share = 1 if treatment.is_self_assessed else split_share(invoice, treatment.rate)
+                sums[account, RowRole.OUTPUT_VAT, shown] -= posting.vat * share
     return [
-        EntryRow(account, role, amount, "", shown)
+        EntryRow(account, role, cents(amount), "", shown)
         for (account, role, shown), amount in sums.items()
         if amount
     ]

@@ -9,6 +9,7 @@ from kontier.domain.flags import CONFIRMABLE, Flag
 from kontier.domain.invoices import Invoice
 from kontier.domain.money import apportion, cents
 from kontier.domain.problems import Problem
+from kontier.domain.split_payment import split_vat
 from kontier.posting.possible_treatments import prints_self_assessed_vat
 
 _CENT = Decimal("0.01")
@@ -80,7 +81,7 @@ class PrintedTotals:
         if details.payable is None:
             return
         due = gross + details.rounding - details.prepaid
-        vat = sum((total.tax for total in self._invoice.taxes), Decimal(0)) if details.split_payment else 0
+        vat = split_vat(self._invoice)
         # Some invoices print the amount due before what the buyer keeps back.
         readings = (due - details.withholding - vat, due - details.withholding, due - vat, due)
         if all(abs(details.payable - reading) > self._tolerance for reading in readings):

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples.documents import ITALIAN
 
-from kontier.books.posting.booked_vat import BookedVatReader, PrintedAmounts
+from kontier.books.posting.booked_vat import BookedVatReader
+from kontier.books.posting.vat_findings import PrintedAmounts
 from kontier.charts.client import ClientChart
 from kontier.domain.invoices import TaxTotal
 from kontier.domain.journal import Posting, PostingRole

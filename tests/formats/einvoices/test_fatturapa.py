@@ -116,3 +116,28 @@ def test_a_simplified_line_is_gross(vat, kind, sign):
 def test_a_namespace_that_is_no_address_does_no_harm():
     odd = fattura().replace(b"versione=", b'xmlns:ds="http://www.w3.org/2000/09/xmldsig#&quot;" versione=')
     assert only_invoice(odd) == only_invoice(fattura())
+
+
+def test_the_payment_confirms_stamp_duty_that_the_total_leaves_out():
+    assert derived(extra=STAMP + TOTAL("1220.00"), paid="1222.00") == [("stamp duty", "2.00")]
+
+
+@pytest.mark.parametrize(("paid", "payable"), [("610.00", 1220), ("406.67", 1220), ("1020.00", 1020)])
+def test_one_of_equal_instalments_is_not_the_amount_due(paid, payable):
+    assert only_invoice(fattura(lines=FEE, extra=TOTAL("1220.00"), paid=paid)).details.payable == payable
+
+
+@pytest.mark.parametrize(
+    ("prefix", "number", "vat_id", "country"),
+    [
+        ("US", "99999999999", "", "US"),
+        ("US", "OO99999999999", "", "US"),
+        ("CH", "0000000", "", "CH"),
+        ("OO", "99999999999", "", ""),
+        ("IE", "1234567T", "IE1234567T", ""),
+    ],
+)
+def test_a_placeholder_is_no_vat_number(prefix, number, vat_id, country):
+    content = fattura(vat_number=number, tax_code="99999999999").replace(b">IT<", f">{prefix}<".encode())
+    supplier = only_invoice(content).supplier
+    assert (supplier.vat_id, supplier.tax_code, supplier.country) == (vat_id, "", country)

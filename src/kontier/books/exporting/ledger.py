@@ -9,15 +9,12 @@ from kontier.books.posting.profile_inference import load_corrections, load_profi
 from kontier.domain.exports import ExportOptions
 from kontier.domain.journal import LedgerSettings
 from kontier.domain.problems import InputError
-from kontier.domain.profile import ClientProfile
+from kontier.domain.profile import ADVISER_NUMBERS, CLIENT_NUMBERS, DATEV_CHARTS, ClientProfile
 from kontier.formats.datev.header import ACCOUNT_LENGTHS
 from kontier.store.client_facts import PROFILE_SETTING
 from kontier.store.state import LEDGER_SETTING, get_setting, put_setting
 
 _SETTINGS = ("adviser", "client", "fiscal_year_start", "account_length", "chart")
-_ADVISER_NUMBERS = range(1001, 10**7)
-_CLIENT_NUMBERS = range(1, 10**5)
-_STANDARD_CHARTS = {"03": "SKR03", "04": "SKR04"}
 
 
 def datev_profile(connection: Connection, client: ClientProfile, options: ExportOptions) -> ClientProfile:
@@ -26,7 +23,7 @@ def datev_profile(connection: Connection, client: ClientProfile, options: Export
     return replace(
         client,
         ledger=ledger,
-        chart=_STANDARD_CHARTS.get(ledger.chart, ""),
+        chart=DATEV_CHARTS.get(ledger.chart, ""),
         country=client.country or "DE",
         currency=ledger.currency,
         fiscal_year_start=ledger.fiscal_year_start,
@@ -56,7 +53,7 @@ def _settings(connection: Connection, client: ClientProfile, options: ExportOpti
     values: dict[str, Any] = asdict(client.ledger) if client.ledger else {"currency": currency}
     values.setdefault("fiscal_year_start", client.fiscal_year_start)
     # The profile names only the charts that Kontier knows.
-    values["chart"] = client.chart if client.chart in _STANDARD_CHARTS.values() else stored and stored.chart
+    values["chart"] = client.chart if client.chart in DATEV_CHARTS.values() else stored and stored.chart
     values |= {name: value for name in _SETTINGS if (value := getattr(options, name)) is not None}
     if missing := [f"--{name}" for name in ("adviser", "client", "chart") if values.get(name) in (None, "")]:
         raise InputError("export.datev_settings_missing", options=missing)
@@ -67,10 +64,10 @@ def _settings(connection: Connection, client: ClientProfile, options: ExportOpti
 
 
 def _check_settings(ledger: LedgerSettings) -> None:
-    if ledger.adviser not in _ADVISER_NUMBERS:
-        raise InputError("export.adviser_out_of_range", **bounds(_ADVISER_NUMBERS))
-    if ledger.client not in _CLIENT_NUMBERS:
-        raise InputError("export.client_out_of_range", **bounds(_CLIENT_NUMBERS))
+    if ledger.adviser not in ADVISER_NUMBERS:
+        raise InputError("export.adviser_out_of_range", **bounds(ADVISER_NUMBERS))
+    if ledger.client not in CLIENT_NUMBERS:
+        raise InputError("export.client_out_of_range", **bounds(CLIENT_NUMBERS))
     if ledger.account_length not in ACCOUNT_LENGTHS:
         raise InputError("export.account_length_out_of_range", **bounds(ACCOUNT_LENGTHS))
     if not (len(ledger.chart) == 2 and ledger.chart.isascii() and ledger.chart.isdecimal()):

@@ -2,70 +2,28 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
-from enum import Enum, auto
 
+from kontier.books.posting.booked_shares import plausible_share
+from kontier.books.posting.vat_findings import BookedVat, Deduction, PrintedAmounts, deduction_of
 from kontier.domain.charts import AccountKind, AccountPurpose, Chart
-from kontier.domain.invoices import TaxTotal
 from kontier.domain.journal import Posting, PostingRole
-from kontier.domain.money import CENT, cents, infer_vat_rate
+from kontier.domain.money import CENT, apportion, infer_vat_rate
 from kontier.domain.tax import TaxKind, TaxTreatment
 
-_NONE, _ALL = Decimal(0), Decimal(1)
+_NONE = Decimal(0)
 _ROUNDING = 3 * CENT
 _HIGHEST_RATE = Decimal("0.28")
 _EXEMPT = TaxTreatment(TaxKind.EXEMPT)
 
 
-class Deduction(Enum):
-    """What a cost shows of the deduction of input VAT."""
-
-    TAKEN = auto()  # all or some
-    FORGONE = auto()  # there was VAT, and none was deducted
-    NOT_SEEN = auto()  # none was deducted, and there may have been none
-    NO_VAT = auto()
-
-
-@dataclass(frozen=True, slots=True)
-class BookedVat:
-    """How the VAT of an entry's cost on one account was booked.
-
-    `treatment` is None where the entry does not tell it. A share that is `guessed` was worked out without the
-    invoice, whose exempt part could look the same.
-    """
-
-    account: str
-    deduction: Deduction
-    treatment: TaxTreatment | None = None
-    guessed: bool = False
-    tax_key: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class PrintedAmounts:
-    """An invoice's totals by rate, and its lines' net amounts."""
-
-    taxes: Sequence[TaxTotal]
-    nets: Sequence[Decimal]
-
-    @property
-    def net(self) -> Decimal:
-        return abs(sum((total.basis for total in self.taxes), _NONE))
-
-    @property
-    def vat(self) -> Decimal:
-        return abs(sum((total.tax for total in self.taxes), _NONE))
-
-    @property
-    def rate(self) -> Decimal:
-        """The rate that brings the most VAT."""
-        return max(self.taxes, key=lambda total: abs(total.tax)).rate
-
-
 class BookedVatReader:
-    """Reads one entry. `printed` is its invoice, if that is known and says anything of VAT."""
+    """Reads one entry. `printed` is its invoice, if that is known and says anything of VAT.
+
+    The `expected` shares count although they are no whole percentages.
+    """
 
     def __init__(
         self,
@@ -73,20 +31,23 @@ class BookedVatReader:
         day: datetime.date | None,
         printed: PrintedAmounts | None,
         chart: Chart,
+        expected: Collection[Decimal] = (),
     ) -> None:
         self._postings, self._day, self._printed, self._chart = postings, day, printed, chart
+        self._expected = expected
         self._rates = [rate for rate in chart.vat_rates(day) if rate]
         self._vat_rows = [row for row in postings if row.amount and self._is_vat(row)]
         self._rows = [row for row in postings if row.role is PostingRole.EXPENSE and not self._is_vat(row)]
         costs = _sums(self._rows)
         self._sign = -1 if sum(costs.values()) < 0 else 1
         self._costs = {account: self._sign * cost for account, cost in costs.items() if cost}
+        self._lost = _NONE if any(row.tax_key for row in self._rows) else self._spread_lost_vat()
 
     def read(self, *, is_datev: bool) -> list[BookedVat]:
         """A finding for each cost account that shows anything."""
         if not self._costs:
             return []
-        if self._vat_rows:
+        if self._vat_rows or self._lost:
             return self._by_vat_rows()
         has_pairs = len({row.row for row in self._postings}) < len(self._postings)
         shows_both_sides = len(self._rows) < len(self._postings)
@@ -94,6 +55,17 @@ class BookedVatReader:
             blank_is_untaxed = is_datev or (has_pairs and self._chart.has_tax_keys)
             return [vat for account in self._costs for vat in self._by_keys(account, blank_is_untaxed)]
         return self._without_vat_rows()
+
+    def _spread_lost_vat(self) -> Decimal:
+        """Move VAT that was not deducted from an account of its own to the costs, and return it."""
+        own = [account for account in self._costs if self._chart.traits(account).holds_lost_vat]
+        if not 0 < len(own) < len(self._costs):
+            return _NONE
+        lost = sum(map(self._costs.pop, own), _NONE)
+        parts = apportion(lost, [abs(cost) for cost in self._costs.values()])
+        for account, part in zip(self._costs, parts, strict=True):
+            self._costs[account] += part
+        return lost
 
     def _is_vat(self, row: Posting) -> bool:
         """A journal of totals gives its rows no roles, so the account decides."""
@@ -149,7 +121,7 @@ class BookedVatReader:
             return None
         if not is_proved and self._printed and self._deduction_of_blank() is not Deduction.FORGONE:
             return None
-        share = _plausible_share(gross[taken[0]], sum(gross.values(), _NONE))
+        share = self._share(gross[taken[0]], sum(gross.values(), _NONE))
         guessed = not (is_proved or self._printed)
         return (
             BookedVat(account, Deduction.TAKEN, replace(taken[0], deductible=share), guessed)
@@ -186,19 +158,29 @@ class BookedVatReader:
         if owed:
             return self._self_assessed(deducted, owed)
         cost = sum(self._costs.values(), _NONE)
+        if self._lost:
+            return self._by_lost_vat(cost - self._lost, deducted)
         if rate := self._rate_of(cost, deducted):
             return self._on_all(Deduction.TAKEN, TaxTreatment(TaxKind.DOMESTIC, rate))
         for rate in self._rates if len(self._costs) == 1 else ():
-            if share := _plausible_share(deducted, (cost + deducted) * rate / (100 + rate)):
+            if share := self._share(deducted, (cost + deducted) * rate / (100 + rate)):
                 return self._on_all(
                     Deduction.TAKEN, TaxTreatment(TaxKind.DOMESTIC, rate, share), guessed=True
                 )
         return self._on_all(Deduction.TAKEN)
 
+    def _by_lost_vat(self, net: Decimal, deducted: Decimal) -> list[BookedVat]:
+        """The entry shows the whole VAT, but not which of several costs lost its part."""
+        vat = deducted + self._lost
+        rate, share = self._rate_of(net, vat), self._share(deducted, vat) if deducted else _NONE
+        treatment = TaxTreatment(TaxKind.DOMESTIC, rate, share) if rate and share is not None else None
+        deduction = Deduction.TAKEN if deducted else Deduction.FORGONE
+        return self._on_all(deduction, treatment, guessed=bool(share) and len(self._costs) > 1)
+
     def _self_assessed(self, deducted: Decimal, owed: Decimal) -> list[BookedVat]:
         """VAT that is owed to the state. Only the account that it is owed on tells an acquisition."""
         rate = self._rate_of(sum(self._costs.values(), deducted - owed), owed)
-        share = None if deducted == owed else _plausible_share(deducted, owed) if deducted else _NONE
+        share = None if deducted == owed else self._share(deducted, owed) if deducted else _NONE
         if not rate or (share is None and deducted != owed):
             return self._on_all(Deduction.TAKEN if deducted else Deduction.FORGONE)
         service, goods = (
@@ -224,14 +206,17 @@ class BookedVatReader:
         burdened = [account for account, cost in self._costs.items() if cost not in nets]
         if len(burdened) == 1 and len(self._costs) > 1:
             vat = (self._costs[burdened[0]] - kept) * printed.rate / 100
-            share = _NONE if abs(vat - kept) <= CENT else _plausible_share(vat - kept, vat)
+            share = _NONE if abs(vat - kept) <= CENT else self._share(vat - kept, vat)
         else:
-            share = _plausible_share(deducted, printed.vat, _ROUNDING)
+            share = plausible_share(deducted, printed.vat, self._expected, _ROUNDING)
         partial = None if share is None else replace(full, deductible=share)
         return [
             BookedVat(account, Deduction.TAKEN, partial if account in burdened else full)
             for account in self._costs
         ]
+
+    def _share(self, part: Decimal, whole: Decimal) -> Decimal | None:
+        return plausible_share(part, whole, self._expected)
 
     def _rate_of(self, net: Decimal, vat: Decimal) -> Decimal | None:
         """The rate at which this net amount bears this VAT: one of the country's, if those are known."""
@@ -244,13 +229,6 @@ class BookedVatReader:
         return [BookedVat(account, deduction, treatment, guessed) for account in self._costs]
 
 
-def deduction_of(treatment: TaxTreatment) -> Deduction:
-    """What a treatment shows of the deduction."""
-    if not (treatment.is_declared and treatment.rate):
-        return Deduction.NO_VAT
-    return Deduction.FORGONE if treatment.deductible == 0 else Deduction.TAKEN
-
-
 def _is_deducted(treatment: TaxTreatment | None) -> bool:
     return treatment is not None and deduction_of(treatment) is Deduction.TAKEN
 
@@ -260,14 +238,3 @@ def _sums(rows: Iterable[Posting]) -> dict[str, Decimal]:
     for row in rows:
         sums[row.account] += row.amount
     return sums
-
-
-def _plausible_share(part: Decimal, whole: Decimal, tolerance: Decimal = CENT) -> Decimal | None:
-    """The roundest percentage from 1 to 99 that gives this part of the whole, as a share."""
-    if not 0 < part < whole:
-        return None
-    for step in (10, 5, 1):
-        share = Decimal(round(part / whole * 100 / step) * step) / 100
-        if 0 < share < 1 and abs(cents(whole * share) - part) <= tolerance:
-            return share
-    return None

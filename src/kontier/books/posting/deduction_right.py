@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from kontier.books.posting.booked_vat import Deduction
 from kontier.books.posting.ledger_purchases import LedgerPurchase
+from kontier.books.posting.vat_findings import Deduction
 from kontier.domain.charts import AccountKind, Chart
 from kontier.domain.profile_findings import Conclusion
 from kontier.i18n.messages import Message
@@ -44,7 +44,7 @@ def right_to_deduct(
     telling = [
         purchase
         for purchase in purchases
-        if purchase.vat.deduction is Deduction.TAKEN or _forgoes_vat(purchase, standard_chart, chart, names)
+        if purchase.vat.deduction is Deduction.TAKEN or forgoes_vat(purchase, standard_chart, chart, names)
     ]
     if not telling:
         return ASSUMED_FULL
@@ -86,7 +86,7 @@ def _constant_share(taken: Sequence[LedgerPurchase], names: Mapping[str, str]) -
     return None
 
 
-def _forgoes_vat(
+def forgoes_vat(
     purchase: LedgerPurchase, standard_chart: str, chart: Chart, names: Mapping[str, str]
 ) -> bool:
     """Whether a purchase without input VAT would have had some for a client who deducts it."""

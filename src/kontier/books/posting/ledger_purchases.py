@@ -2,19 +2,15 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from sqlalchemy import Connection
 
-from kontier.books.posting.booked_vat import (
-    BookedVat,
-    BookedVatReader,
-    Deduction,
-    PrintedAmounts,
-    deduction_of,
-)
+from kontier.books.posting.booked_shares import CUSTOMARY_SHARES
+from kontier.books.posting.booked_vat import BookedVatReader
+from kontier.books.posting.vat_findings import BookedVat, Deduction, PrintedAmounts, deduction_of
 from kontier.domain.charts import Chart
 from kontier.domain.invoices import TaxTotal
 from kontier.domain.journal import Posting, PostingRole
@@ -24,8 +20,6 @@ from kontier.domain.stored import StoredEntry
 from kontier.domain.tax import country_of_vat_id
 from kontier.store import earlier_purchases, journal
 from kontier.store.earlier_purchases import KeyedLine, PrintedVat
-
-_CUSTOMARY_SHARES = (Decimal("0.4"), Decimal("0.5"), Decimal("0.8"))  # vehicles and phones, by law
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +40,13 @@ class LedgerPurchase:
 
 
 def from_journal(
-    connection: Connection, entry_ids: Sequence[int], client: ClientProfile, chart: Chart
+    connection: Connection,
+    entry_ids: Sequence[int],
+    client: ClientProfile,
+    chart: Chart,
+    expected: Collection[Decimal] = (),
 ) -> list[LedgerPurchase]:
-    """The purchases in these entries, the newest first."""
+    """The purchases in these entries, the newest first. `expected` are shares that need little proof."""
     if not entry_ids:
         return []
     entries = journal.by_ids(connection, entry_ids)[::-1]
@@ -62,13 +60,13 @@ def from_journal(
             client.country
         )
         rows = (*entry.postings, *vat_rows[_document(stored)])
-        reader = BookedVatReader(rows, entry.date, _amounts(invoice, client, is_foreign), chart)
+        reader = BookedVatReader(rows, entry.date, _amounts(invoice, client, is_foreign), chart, expected)
         supplier_id, amount = (invoice or stored).supplier_id, max(abs(row.amount) for row in rows)
         purchases += [
             LedgerPurchase(vat, entry.date, supplier_id, stored.file_id, amount, is_foreign)
             for vat in reader.read(is_datev=stored.file_id in datev_files)
         ]
-    return newest_first(_without_coincidences(purchases))
+    return newest_first(_without_coincidences(purchases, {*CUSTOMARY_SHARES, *expected}))
 
 
 def from_history(lines: Iterable[KeyedLine], chart: Chart) -> list[LedgerPurchase]:
@@ -118,14 +116,16 @@ def _amounts(invoice: PrintedVat | None, client: ClientProfile, is_foreign: bool
     return printed if taxes and not (is_abroad and printed.vat) else None
 
 
-def _without_coincidences(purchases: Sequence[LedgerPurchase]) -> list[LedgerPurchase]:
+def _without_coincidences(
+    purchases: Sequence[LedgerPurchase], likely: Collection[Decimal]
+) -> list[LedgerPurchase]:
     """Keep a guessed share only where most of an account's purchases, or of all, bear it out."""
     taken = [purchase for purchase in purchases if purchase.vat.deduction is Deduction.TAKEN]
-    of_all = _practice(taken)
+    of_all = _practice(taken, likely)
     by_account = _grouped(
         taken, lambda purchase: (purchase.vat.account, purchase.date and purchase.date.year)
     )
-    usual = {key: _practice(group) for key, group in by_account.items()}
+    usual = {key: _practice(group, likely) for key, group in by_account.items()}
     return [
         replace(purchase, vat=BookedVat(purchase.vat.account, Deduction.TAKEN))
         if purchase.vat.guessed
@@ -135,13 +135,13 @@ def _without_coincidences(purchases: Sequence[LedgerPurchase]) -> list[LedgerPur
     ]
 
 
-def _practice(purchases: Sequence[LedgerPurchase]) -> Decimal | None:
+def _practice(purchases: Sequence[LedgerPurchase], likely: Collection[Decimal]) -> Decimal | None:
     """The share of most of these purchases. The odder it is, the more it takes to believe it."""
     for share, alike in _grouped(purchases, lambda purchase: purchase.share).items():
         if isinstance(share, Decimal) and 2 * len(alike) > len(purchases):
             is_round = share * 10 % 1 == 0
             repeats = len(alike) if is_round else len({purchase.amount for purchase in alike})
-            return share if repeats > 1 or share in _CUSTOMARY_SHARES else None
+            return share if repeats > 1 or share in likely else None
     return None
 
 

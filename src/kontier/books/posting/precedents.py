@@ -9,9 +9,11 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
-from kontier.books.posting.booked_vat import Deduction, deduction_of
+from kontier.books.posting.booked_shares import expected_shares, share_in_force
+from kontier.books.posting.deduction_right import forgoes_vat
 from kontier.books.posting.ledger_purchases import LedgerPurchase, from_history, from_journal, newest_first
 from kontier.books.posting.profile_inference import ClientKnowledge, client_knowledge
+from kontier.books.posting.vat_findings import Deduction, deduction_of
 from kontier.domain.charts import Chart
 from kontier.domain.profile import ClientProfile
 from kontier.domain.tax import Precedent, TaxKind, TaxTreatment
@@ -19,6 +21,7 @@ from kontier.store import earlier_purchases
 from kontier.store.earlier_purchases import KeyedLine, Statement
 
 _RECENT = 6  # an account's purchases that must agree
+_HABIT = 3  # purchases without input VAT that cast doubt on an account
 _USUAL = 2 / 3
 _CACHED = 2000  # suppliers and accounts
 
@@ -34,7 +37,12 @@ class Precedents:
         """The supplier's precedents on any account, and then other suppliers' on these accounts."""
         if supplier_id not in self._by_supplier:
             self._by_supplier[supplier_id] = self._of_supplier(supplier_id)
-        usual = (self._of_account(account) for account in sorted(accounts) if account)
+        usual = (
+            read(account)
+            for account in sorted(accounts)
+            if account
+            for read in (self._of_account, self._booked_gross)
+        )
         return (*self._by_supplier[supplier_id], *filter(None, usual))
 
     def _of_supplier(self, supplier_id: int) -> tuple[Precedent, ...]:
@@ -105,6 +113,18 @@ class Precedents:
             account, TaxTreatment(TaxKind.DOMESTIC if rate else TaxKind.EXEMPT, rate), same_supplier=False
         )
 
+    def _booked_gross(self, account: str) -> Precedent | None:
+        """A precedent without a treatment, if the account's purchases would bear VAT and never deduct any."""
+        purchases = self._cached(account, lambda: self._account_purchases(account))
+        if len(purchases) < _HABIT or not self._ledger_share:
+            return None
+        names = self._knowledge.account_names
+        is_habit = all(
+            forgoes_vat(purchase, self._client.chart, self._chart, names) for purchase in purchases
+        )
+        is_open = not all(purchase.vat.treatment for purchase in purchases)
+        return Precedent(account, None, same_supplier=False) if is_habit and is_open else None
+
     def _account_purchases(self, account: str) -> list[LedgerPurchase]:
         """From the sample of the latest entries, or else through the lines booked on the account."""
         sampled = [
@@ -123,7 +143,7 @@ class Precedents:
         treatment = purchase.vat.treatment
         if treatment:
             return treatment.charged_rate if treatment.kind in (TaxKind.DOMESTIC, TaxKind.EXEMPT) else None
-        deducts = self._knowledge.conclusions["deductible"].value and self._client.deductible
+        deducts = self._ledger_share and self._client.deductible
         return (
             Decimal(0)
             if deducts and purchase.vat.deduction is Deduction.NOT_SEEN and not purchase.is_foreign
@@ -131,14 +151,17 @@ class Precedents:
         )
 
     def _treatment(self, purchase: LedgerPurchase) -> TaxTreatment | None:
-        """A share that the whole ledger follows is left to the profile, where the user can change it."""
-        treatment = purchase.vat.treatment
-        if treatment and treatment.deductible == self._knowledge.conclusions["deductible"].value:
-            return replace(treatment, deductible=None)
-        return treatment
+        """What the whole ledger deducts is left to the profile, where the user can change it."""
+        treatment, general = purchase.vat.treatment, self._ledger_share
+        if not treatment or treatment.deductible is None:
+            return treatment
+        if not (general and self._client.deductible):
+            return treatment.deducting(None) if treatment.deductible == general else treatment
+        return treatment.deducting(share_in_force(treatment.deductible, general, self._client.deductible))
 
     def _read(self, entry_ids: Sequence[int], history: Sequence[KeyedLine]) -> list[LedgerPurchase]:
-        in_journal = from_journal(self._connection, entry_ids, self._client, self._chart)
+        expected = expected_shares(self._ledger_share, self._client.deductible) if entry_ids else ()
+        in_journal = from_journal(self._connection, entry_ids, self._client, self._chart, expected)
         return newest_first(filter(_is_precedent, (*in_journal, *from_history(history, self._chart))))
 
     def _cached(self, subject: Hashable, read: Callable[[], list[LedgerPurchase]]) -> list[LedgerPurchase]:
@@ -154,6 +177,12 @@ class Precedents:
     @cached_property
     def _knowledge(self) -> ClientKnowledge:
         return client_knowledge(self._connection)
+
+    @cached_property
+    def _ledger_share(self) -> Decimal | None:
+        """The general share that the ledger shows, whatever the user has set."""
+        share = self._knowledge.conclusions["deductible"].value
+        return share if isinstance(share, Decimal) else None
 
     @cached_property
     def _has_parts(self) -> bool:

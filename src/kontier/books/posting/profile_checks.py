@@ -10,11 +10,16 @@ from kontier.charts.standard import standard_chart
 from kontier.domain.accounts import Account
 from kontier.domain.money import cents, is_amount
 from kontier.domain.problems import InputError
-from kontier.domain.profile import ClientProfile
+from kontier.domain.profile import (
+    ADVISER_NUMBERS,
+    CLIENT_NUMBERS,
+    DATEV_CHARTS,
+    STANDARD_CHARTS,
+    ClientProfile,
+)
 from kontier.domain.profile_findings import (
     ACCOUNT_FIELDS,
     PROFILE_FIELDS,
-    STANDARD_CHARTS,
     FieldValue,
     ProfileCorrections,
 )
@@ -24,7 +29,7 @@ from kontier.formats.datev.header import ACCOUNT_LENGTHS
 _NAME_LENGTH, _QUOTED_LENGTH = 200, 40
 _TAX_NUMBER = re.compile(r"[A-Z0-9+*&/]{5,24}")
 _YEARS = range(1990, 2101)
-_RANGES = {"adviser": range(1001, 10_000_000), "client": range(1, 100_000), "account_length": ACCOUNT_LENGTHS}
+_RANGES = {"adviser": ADVISER_NUMBERS, "client": CLIENT_NUMBERS, "account_length": ACCOUNT_LENGTHS}
 _NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
 
 
@@ -143,7 +148,7 @@ def _currency(text: str) -> str:
 
 def _chart(text: str) -> str:
     name = "".join(text.split()).upper()
-    name = {"03": "SKR03", "04": "SKR04", "NONE": ""}.get(name, name)
+    name = "" if name == "NONE" else DATEV_CHARTS.get(name, name)
     if name and name not in STANDARD_CHARTS:
         raise InputError("profile.invalid_chart", text=text[:_QUOTED_LENGTH], charts=STANDARD_CHARTS)
     return name

@@ -1,13 +1,14 @@
 """Concluding the client's profile from its books."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Connection
 
+from kontier.books.posting.booked_shares import expected_shares
 from kontier.books.posting.client_chart import load_chart
 from kontier.books.posting.client_identity import Recipient, likeliest_recipients
 from kontier.books.posting.deduction_right import ASSUMED_FULL, right_to_deduct
@@ -15,7 +16,7 @@ from kontier.books.posting.ledger_purchases import LedgerPurchase, from_journal
 from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.invoices import Party
 from kontier.domain.journal import LedgerSettings
-from kontier.domain.profile import ClientProfile
+from kontier.domain.profile import DATEV_CHARTS, ClientProfile
 from kontier.domain.profile_findings import ACCOUNT_FIELDS, LEDGER_FIELDS, Conclusion, ProfileCorrections
 from kontier.domain.tax import country_of_vat_id
 from kontier.i18n.messages import Message
@@ -26,7 +27,6 @@ from kontier.store.state import LEDGER_SETTING, get_setting
 UNKNOWN = Conclusion("", Message("profile.unknown"))
 
 _FROM_DATEV = Message("profile.from_datev")
-_DATEV_CHARTS = {"03": "SKR03", "04": "SKR04"}
 _CHART_COUNTRIES = {"SKR03": "DE", "SKR04": "DE", "PCG": "FR", "IT": "IT"}
 _EURO_AREA = "AD AT BE BG CY DE EE ES FI FR GR HR IE IT LT LU LV MC MT NL PT SI SK SM VA"
 _OTHER_CURRENCIES = "AUD CAD CHF CZK DKK GBP HUF ISK NOK PLN RON SEK USD"  # each starts with its country
@@ -46,6 +46,7 @@ class ClientKnowledge:
         conclusions: By field, what the books say, given the corrections of the other fields.
         corrections: What the user has set.
         latest_purchases: A sample of the ledger, the newest first.
+        account_names: The accounts' names, by number.
         purchases: Those of single suppliers and accounts, as far as someone has asked for them.
     """
 
@@ -53,6 +54,7 @@ class ClientKnowledge:
     conclusions: dict[str, Conclusion]
     corrections: ProfileCorrections
     latest_purchases: list[LedgerPurchase]
+    account_names: Mapping[str, str]
     purchases: dict[Hashable, list[LedgerPurchase]] = field(default_factory=dict)
 
 
@@ -97,7 +99,7 @@ class _Inference:
             self._found["country"] = self._country(address)
         self._found["currency"] = self._currency()
         purchases = self._conclude_deduction()
-        return ClientKnowledge(self._profile(), self._found, self._corrections, purchases)
+        return ClientKnowledge(self._profile(), self._found, self._corrections, purchases, self._names)
 
     def _value(self, name: str) -> Any:
         corrected = getattr(self._corrections, name)
@@ -110,7 +112,7 @@ class _Inference:
         profile = ClientProfile(**values, identity_unclear=self._is_unclear, accounts=chosen)
         if not self._ledger:
             return profile
-        chart = next((number for number, name in _DATEV_CHARTS.items() if name == profile.chart), "")
+        chart = next((number for number, name in DATEV_CHARTS.items() if name == profile.chart), "")
         start = profile.fiscal_year_start
         return replace(
             profile,
@@ -136,7 +138,7 @@ class _Inference:
             )
         if not ledger:
             self._found["fiscal_year_start"] = Conclusion(ClientProfile().fiscal_year_start, assumed)
-        chart = _DATEV_CHARTS.get(ledger.chart) if ledger else None
+        chart = DATEV_CHARTS.get(ledger.chart) if ledger else None
         self._found["chart"] = Conclusion(chart, _FROM_DATEV) if chart else UNKNOWN
         self._found["service_dates"] = Conclusion(False, assumed)
         self._found["low_value_limit"] = self._found["accrual_limit"] = Conclusion(None, assumed)
@@ -185,6 +187,8 @@ class _Inference:
         chart = load_chart(self._connection, client)
         purchases = from_journal(self._connection, entry_ids, client, chart)
         self._found["deductible"] = right_to_deduct(purchases, client.chart, chart, self._names)
+        if expected := expected_shares(self._found["deductible"].value, self._corrections.deductible):
+            return from_journal(self._connection, entry_ids, client, chart, expected)
         return purchases
 
 

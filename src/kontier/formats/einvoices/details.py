@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from kontier.domain.invoice_details import CashDiscount, InvoiceDetails, InvoiceReference
+from kontier.domain.invoice_details import CashDiscount, InvoiceDetails, InvoiceReference, UnsplitVat
 from kontier.domain.invoices import Party
 from kontier.domain.money import is_amount
 from kontier.formats.einvoices import printed
@@ -31,6 +31,7 @@ def en16931_details(
     """The details of a UBL or CII invoice. `taxes` are the rows of its VAT breakdown."""
     type_code = document.optional_text("type").upper()
     terms = " ".join(distinct(text for part in document.groups_of("terms") for text in part.texts("texts")))
+    split = [tax for tax in taxes if printed.category(tax) == SPLIT_PAYMENT]
     tax_currency, tax_currency_vat = _vat_in_tax_currency(document, currency)
     return InvoiceDetails(
         kind=document_kind(type_code),
@@ -44,7 +45,8 @@ def en16931_details(
         rounding=document.optional_number("rounding") or _NOTHING,
         withholding=amount_sum(document.groups_of("withheld")),
         payable=document.optional_number("payable"),
-        split_payment=any(printed.category(tax) == SPLIT_PAYMENT for tax in taxes),
+        split_payment=bool(split),
+        unsplit_vat=unsplit_vat(taxes, split),
         period=printed.period(document),
         tax_currency=tax_currency,
         tax_currency_vat=tax_currency_vat,
@@ -75,6 +77,12 @@ def references(groups: Iterable[XmlFields]) -> tuple[InvoiceReference, ...]:
     """The invoices named by the fields `number` and `date`."""
     named = (InvoiceReference(group.optional_text("number"), group.date("date")) for group in groups)
     return tuple(dict.fromkeys(reference for reference in named if reference.number))
+
+
+def unsplit_vat(taxes: list[XmlFields], split: list[XmlFields]) -> tuple[UnsplitVat, ...]:
+    """The VAT of a breakdown's other rows, if some are under split payment."""
+    others = [printed.subtotal(row) for row in taxes if row not in split] if split else []
+    return tuple(UnsplitVat(total.vat_class.rate or _NOTHING, total.tax) for total in others if total.tax)
 
 
 def amount_sum(groups: Iterable[XmlFields]) -> Decimal:

@@ -1,5 +1,6 @@
 """FatturaPA, ordinary and simplified. One file holds one or more invoices of one supplier."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal
 
@@ -7,7 +8,7 @@ from kontier.domain.invoice_details import InvoiceDetails, LineDetails
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party
 from kontier.domain.money import cents, net_of_gross
 from kontier.domain.problems import InputError, Problem
-from kontier.formats.einvoices import details, fatturapa_payments, printed
+from kontier.formats.einvoices import details, fatturapa_payments, fatturapa_withholding, printed
 from kontier.formats.einvoices.breakdown import OUTSIDE_SCOPE, Subtotal, VatClass, totals_by_rate
 from kontier.formats.einvoices.document_types import CREDIT_NOTE_CODES, document_kind
 from kontier.formats.einvoices.fatturapa_amounts import AMOUNT_FIELDS, DOCUMENT, document_amounts
@@ -15,6 +16,8 @@ from kontier.formats.einvoices.printed import ZERO, PrintedInvoice
 from kontier.formats.einvoices.xml import TEXT, Element, FieldPaths, XmlFields
 
 _SPLIT_PAYMENT = "S"
+# The format demands a VAT number, so a foreign party that has none gets a row of nines or zeros.
+_PLACEHOLDER = re.compile(r"([A-Z]{2})?(9{5,}|0+)")
 
 _PARTY_GROUPS = ("DatiAnagrafici", "Anagrafica", "IdentificativiFiscali", "AltriDatiIdentificativi")
 _PARTY = FieldPaths(
@@ -153,8 +156,10 @@ def _details(body: XmlFields, invoice: Invoice, summaries: list[XmlFields]) -> I
         references=details.references(body.groups_of("references")),
         rounding=due.rounding,
         withholding=due.withholding,
+        contribution=fatturapa_withholding.contribution_in(body, due.withholding),
         payable=due.payable,
         split_payment=bool(vat_kept_back),
+        unsplit_vat=details.unsplit_vat(summaries, split),
         terms=fatturapa_payments.payment_terms(body),
         cash_discounts=tuple(fatturapa_payments.cash_discounts(body)),
         notes=details.distinct(body.texts("notes")),
@@ -191,8 +196,16 @@ def _party(groups: list[XmlFields]) -> Party:
     for group in fields.element.iter(*(f"{{*}}{name}" for name in _PARTY_GROUPS)):
         fields.values = _PARTY.find(group).values | fields.values
     name = fields.text("company") or f"{fields.text('first_name')} {fields.text('surname')}".strip()
-    vat_id = fields.text("vat_country") + fields.text("vat_number")
-    return printed.party(name, vat_id, fields.text("tax_code"), fields.optional_text("country"))
+    prefix, number, tax_code = fields.text("vat_country"), fields.text("vat_number"), fields.text("tax_code")
+    country = fields.optional_text("country")
+    if prefix.upper() == "OO" or (prefix.upper() != "IT" and _is_placeholder(number)):
+        country = country or prefix.upper().replace("OO", "")
+        prefix = number = ""
+    return printed.party(name, prefix + number, "" if _is_placeholder(tax_code) else tax_code, country)
+
+
+def _is_placeholder(number: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(number.replace(" ", "").upper()))
 
 
 def _net_of_vat(line: XmlFields, gross: Decimal) -> Subtotal:

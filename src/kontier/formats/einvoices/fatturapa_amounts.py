@@ -17,7 +17,8 @@ from kontier.domain.problems import InputError
 from kontier.formats import limits
 from kontier.formats.einvoices.breakdown import OUTSIDE_SCOPE, Subtotal
 from kontier.formats.einvoices.details import amount_sum
-from kontier.formats.einvoices.fatturapa_payments import PAYMENT_PLAN, payments, possible_withholdings
+from kontier.formats.einvoices.fatturapa_payments import PAYMENT_PLAN, payments
+from kontier.formats.einvoices.fatturapa_withholding import possible_withholdings
 from kontier.formats.einvoices.printed import ZERO, category, net_sum
 from kontier.formats.einvoices.xml import FieldPaths, XmlFields
 
@@ -33,7 +34,7 @@ AMOUNT_FIELDS: dict[str, str | tuple[str, FieldPaths]] = {
         f"{DOCUMENT}/ScontoMaggiorazione",
         FieldPaths(type="Tipo", percent="Percentuale", amount="Importo"),
     ),
-    "withheld": (f"{DOCUMENT}/DatiRitenuta", FieldPaths(amount="ImportoRitenuta")),
+    "withheld": (f"{DOCUMENT}/DatiRitenuta", FieldPaths(type="TipoRitenuta", amount="ImportoRitenuta")),
     "rounding": f"{DOCUMENT}/Arrotondamento",
     "total": f"{DOCUMENT}/ImportoTotaleDocumento",
     "plans": ("DatiPagamento", PAYMENT_PLAN),
@@ -86,12 +87,14 @@ def _confirmed_after_vat(
     due = basis + vat + (body.optional_number("rounding") or ZERO)
     withholdings = (ZERO, *possible_withholdings(body, due))
     stated = [amount for amount in (body.optional_number("total"), amount_sum(payments(body))) if amount]
-    for amount in stated:
-        for kept_back in (*withholdings, *(withheld + vat for withheld in withholdings)):  # split payment
-            if (confirmed := _lines_filling_gap(amount + kept_back - due, candidates, CENT)) is not None:
-                return confirmed
-    if stated:
-        return None
+    kept_back = (*withholdings, *(withheld + vat for withheld in withholdings))  # split payment
+
+    def confirmed_by(amount: Decimal) -> list[InvoiceLine] | None:
+        readings = (_lines_filling_gap(amount + kept - due, candidates, CENT) for kept in kept_back)
+        return next((lines for lines in readings if lines is not None), None)
+
+    if stated:  # a total may leave out the stamp duty that the payment asks for
+        return max((lines for lines in map(confirmed_by, stated) if lines is not None), key=len, default=None)
     billed = body.number("stamp_duty") and not _has_stamp_line(body)
     return [line for line in candidates if line.kind is not LineKind.STAMP_DUTY or billed]
 

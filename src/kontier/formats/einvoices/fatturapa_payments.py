@@ -11,6 +11,7 @@ from typing import NamedTuple
 from kontier.domain.invoice_details import CashDiscount
 from kontier.domain.money import CENT, cents
 from kontier.formats.einvoices.details import amount_sum, distinct
+from kontier.formats.einvoices.fatturapa_withholding import enasarco, possible_withholdings, signed_like
 from kontier.formats.einvoices.printed import ZERO
 from kontier.formats.einvoices.xml import FieldPaths, XmlFields
 
@@ -26,7 +27,7 @@ PAYMENT_PLAN = FieldPaths(conditions="CondizioniPagamento", payments=("Dettaglio
 
 _INSTALMENTS, _ADVANCE = "TP01", "TP03"
 _CONDITIONS = {_INSTALMENTS: "Pagamento a rate", "TP02": "Pagamento completo", _ADVANCE: "Anticipo"}
-_ENASARCO = "TC07"
+_MOST_INSTALMENTS = 36
 _SILENT_ROUNDING = 2 * CENT  # a total or a payment may be this far off without naming a rounding
 
 
@@ -43,21 +44,14 @@ def payments(body: XmlFields) -> list[XmlFields]:
     return [payment for plan in body.groups_of("plans") for payment in plan.groups_of("payments")]
 
 
-def possible_withholdings(body: XmlFields, gross: Decimal) -> list[Decimal]:
-    """The sum of the ritenute, and that sum with an Enasarco contribution, which may be withheld as well."""
-    withheld, contribution = abs(amount_sum(body.groups_of("withheld"))), _enasarco(body)
-    sums = [withheld, withheld + contribution] if contribution else [withheld]
-    return [_signed_like(amount, gross) for amount in sums]
-
-
 def billed_summaries(body: XmlFields, summaries: list[XmlFields]) -> list[XmlFields]:
     """The VAT summaries without one that only repeats an Enasarco contribution which the total leaves out."""
-    if not (body.groups_of("funds") and (contribution := _enasarco(body))):
+    if not (body.groups_of("funds") and (contribution := enasarco(body))):
         return summaries
     rest = [row for row in summaries if row.rate("rate") or abs(row.number("basis") or ZERO) != contribution]
     gross = abs(sum((row.number(field) or ZERO for row in rest for field in ("basis", "tax")), ZERO))
     total, paid = abs(body.optional_number("total") or ZERO), abs(amount_sum(payments(body)))
-    return rest if gross in (total, paid + possible_withholdings(body, gross)[-1]) else summaries
+    return rest if gross in (total, paid + max(possible_withholdings(body, gross))) else summaries
 
 
 def amount_due(
@@ -67,8 +61,8 @@ def amount_due(
 
     `roundings` are those that may lie outside the VAT basis, the document's own first.
     """
-    total = _signed_like(body.optional_number("total") or ZERO, gross) or None
-    listed = [_signed_like(amount, gross) for amount in _payment_sums(body)]
+    total = signed_like(body.optional_number("total") or ZERO, gross) or None
+    listed = [signed_like(amount, gross) for amount in _payment_sums(body)]
     withholdings = possible_withholdings(body, gross)
 
     def explained(stated: Decimal | None) -> AmountDue | None:
@@ -117,25 +111,11 @@ def _payment_sums(body: XmlFields) -> list[Decimal]:
 def _lists_everything(body: XmlFields, paid: Decimal, due: Decimal) -> bool:
     """An advance or some of the instalments may be less than what is due."""
     conditions = {plan.optional_text("conditions").upper() for plan in body.groups_of("plans")}
-    return abs(paid) >= abs(due) or conditions.isdisjoint((_INSTALMENTS, _ADVANCE))
+    is_partial = conditions & {_INSTALMENTS, _ADVANCE} or _is_instalment(payments(body)[0], abs(due))
+    return abs(paid) >= abs(due) or not is_partial
 
 
-def _enasarco(body: XmlFields) -> Decimal:
-    """The agent's share of the contribution to the commercial agents' fund."""
-    funds = [fund for fund in body.groups_of("funds") if fund.optional_text("type").upper() == _ENASARCO]
-    return abs(amount_sum(funds or _enasarco_remarks(body)))
-
-
-def _enasarco_remarks(body: XmlFields) -> Iterator[XmlFields]:
-    """The Agenzia advises stating the contribution in a line's AltriDatiGestionali."""
-    for part in body.groups_of("goods"):
-        for row in part.groups_of("items"):
-            for remark in row.groups_of("remarks"):
-                wording = f"{remark.optional_text('type')} {remark.optional_text('text')}".upper()
-                if "ENASARCO" in wording or _ENASARCO in wording:
-                    yield remark
-
-
-def _signed_like(amount: Decimal, gross: Decimal) -> Decimal:
-    """A negative invoice may print its total and its payments without the sign."""
-    return -abs(amount) if gross < 0 else amount
+def _is_instalment(payment: XmlFields, due: Decimal) -> bool:
+    """Whether a payment is one of several equal parts of what is due, whatever the conditions say."""
+    amount = abs(payment.optional_number("amount") or ZERO)
+    return any(abs(due / count - amount) <= CENT for count in range(2, _MOST_INSTALMENTS + 1))

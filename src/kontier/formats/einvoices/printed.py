@@ -224,6 +224,8 @@ def negated(invoice: Invoice) -> Invoice:
             prepaid=-details.prepaid,
             rounding=-details.rounding,
             withholding=-details.withholding,
+            contribution=-details.contribution,
+            unsplit_vat=tuple(replace(vat, amount=-vat.amount) for vat in details.unsplit_vat),
             payable=details.payable and -details.payable,
             tax_currency_vat=details.tax_currency_vat and -details.tax_currency_vat,
             cash_discounts=tuple(

@@ -36,8 +36,10 @@ class CorrectionsBody(RequestBody):
     account_length: WholeNumber | None = None
     service_dates: bool | None = None
     input_vat_account: ShortText | None = None
+    asset_vat_account: ShortText | None = None
     output_vat_account: ShortText | None = None
     withholding_account: ShortText | None = None
+    contribution_account: ShortText | None = None
     payable_account: ShortText | None = None
     prepaid_account: ShortText | None = None
     cash_account: ShortText | None = None

@@ -8,11 +8,11 @@ from fastapi import APIRouter, Request, Response
 
 from kontier.domain.periods import fiscal_year_start
 from kontier.domain.problems import InputError, NotFoundError
+from kontier.domain.profile import STANDARD_CHARTS
 from kontier.domain.profile_findings import (
     ACCOUNT_FIELDS,
     LEDGER_FIELDS,
     PROFILE_FIELDS,
-    STANDARD_CHARTS,
     ProfileCorrections,
 )
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, FormFields
