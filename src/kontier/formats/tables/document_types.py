@@ -55,12 +55,17 @@ def document_type(text: str) -> DocumentType:
     return DocumentType(kind if kind is DocumentKind.PRO_FORMA else DocumentKind.INVOICE, credit_note=True)
 
 
+def first_type(rows: Sequence[int], cells: Sequence[str]) -> str:
+    """The first type that these rows give, or ""."""
+    return next(filter(None, map(cells.__getitem__, rows)), "")
+
+
 def split_by_type(group: RowGroup, cells: Sequence[str]) -> list[RowGroup]:
     """Part an invoice from a cancellation or pro forma under its number. A blank repeats the type above."""
     if len(group.rows) == 1:
         return [group]
     by_type = defaultdict(list)
-    text = next(filter(None, (cells[row] for row in group.rows)), "")
+    text = first_type(group.rows, cells)
     for row in group.rows:
         text = cells[row] or text
         kind, credit_note, _ = document_type(text)

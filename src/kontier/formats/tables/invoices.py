@@ -10,7 +10,7 @@ from kontier.domain.invoice_details import NO_DETAILS, DocumentKind, InvoiceDeta
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party
 from kontier.domain.money import infer_vat_rate, net_of_gross
 from kontier.domain.problems import Problem
-from kontier.formats.tables.document_types import document_type, split_by_type
+from kontier.formats.tables.document_types import document_type, first_type, split_by_type
 from kontier.formats.tables.documents import RowGroup, group_by_document, parties
 from kontier.formats.tables.gross_columns import GrossColumns
 from kontier.formats.tables.table import Table
@@ -30,17 +30,19 @@ def read_invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice
     if table.has("document_type"):
         cells = table.texts("document_type")
         groups = [part for group in groups for part in split_by_type(group, cells)]
-    invoices: Iterable[Invoice] = (
-        Invoice(group.number, group.date, group.supplier, tuple(map(lines.__getitem__, group.rows)))
-        for group in groups
-    )
+    invoices: Iterable[Invoice]
+    if table.has("currency", "due_date", "service_date", "document_type"):
+        invoices = _invoices_with_details(table, lines, groups, booked)
+    else:
+        invoices = (
+            Invoice(group.number, group.date, group.supplier, tuple(map(lines.__getitem__, group.rows)))
+            for group in groups
+        )
     if table.has("gross", "vat") and not booked:
         totals = GrossColumns(amounts if _has_only_gross(table) else _gross_cells(table), _vat_cells(table))
         invoices = map(totals.with_gross, invoices, groups)
     elif _has_only_gross(table) and not table.has("vat"):
         invoices = map(_with_gross, invoices)
-    if table.has("currency", "due_date", "service_date", "document_type"):
-        invoices = _with_details(table, invoices, groups, booked)
     return tuple(invoices)
 
 
@@ -137,31 +139,25 @@ def _document_keys(table: Table) -> tuple[list[str], list[datetime.date | None],
     return numbers, dates, suppliers
 
 
-def _with_details(
-    table: Table, invoices: Iterable[Invoice], groups: Sequence[RowGroup], booked: bool
+def _invoices_with_details(
+    table: Table, lines: Sequence[InvoiceLine], groups: Sequence[RowGroup], booked: bool
 ) -> Iterator[Invoice]:
-    """The invoices with their currencies, types and further dates. A credit note becomes negative."""
+    """The invoices with their currencies, types and further dates. A credit note's lines become negative."""
     currencies, types = table.texts("currency"), table.texts("document_type")
     due, service = (table.dates(field, lenient=True) for field in ("due_date", "service_date"))
-    for invoice, group in zip(invoices, groups, strict=True):
-        row = group.rows[0]
-        kind, credit_note, code = document_type(next(filter(None, map(types.__getitem__, group.rows)), ""))
-        signed = _negated(invoice) if credit_note and invoice.net > 0 else invoice
-        is_plain = booked or kind is DocumentKind.INVOICE
+    for number, date, supplier, rows in groups:
+        first, own = rows[0], tuple(map(lines.__getitem__, rows))
+        kind, credit_note, code = document_type(types[first] or first_type(rows, types))
+        if credit_note and sum(line.amount or 0 for line in own) > 0:
+            own = tuple(replace(line, amount=line.amount and -line.amount) for line in own)
         yield Invoice(
-            group.number,
-            group.date,
-            group.supplier,
-            signed.lines,
-            _currency_code(currencies[row].upper()),
+            number,
+            date,
+            supplier,
+            own,
+            _currency_code(currencies[first].upper()),
             credit_note,
-            due_date=due[row],
-            service_date=service[row],
-            gross=signed.gross,
-            details=NO_DETAILS if is_plain else InvoiceDetails(kind, code),
+            due_date=due[first],
+            service_date=service[first],
+            details=NO_DETAILS if booked or kind is DocumentKind.INVOICE else InvoiceDetails(kind, code),
         )
-
-
-def _negated(invoice: Invoice) -> Invoice:
-    lines = tuple(replace(line, amount=line.amount and -line.amount) for line in invoice.lines)
-    return replace(invoice, lines=lines, gross=invoice.gross and -invoice.gross)
