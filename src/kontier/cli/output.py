@@ -135,7 +135,7 @@ def _format_cell(value: object) -> str:
         case float():
             return localizer.number_as(value, ".3f")
         case Decimal():
-            return localizer.number_as(value, "")
+            return localizer.number_as(value, ",")
         case datetime.date() if not isinstance(value, datetime.datetime):
             return localizer.date(value)
     return _printable(value)
