@@ -9,8 +9,8 @@ from enum import StrEnum
 
 from kontier.domain.invoices import Party
 
+LEDGER_NUMBER_LENGTH = 36
 _NOT_IN_LEDGER_NUMBER = re.compile(r"[^A-Za-z0-9$&%*+/-]")
-_LEDGER_NUMBER_LENGTH = 36
 _DASHES = str.maketrans("‐‑–—−", "-----")
 
 
@@ -72,5 +72,10 @@ class LedgerSettings:
 
 def ledger_number(number: str) -> str:
     """An invoice number as DATEV's Belegfeld 1 can hold it. Compare these in one letter case."""
+    return cleaned_number(number)[:LEDGER_NUMBER_LENGTH]
+
+
+def cleaned_number(number: str) -> str:
+    """An invoice number with only the characters that DATEV's Belegfeld 1 allows."""
     letters = unicodedata.normalize("NFKD", number.replace("ß", "ss").translate(_DASHES))
-    return _NOT_IN_LEDGER_NUMBER.sub("", letters)[:_LEDGER_NUMBER_LENGTH]
+    return _NOT_IN_LEDGER_NUMBER.sub("", letters)

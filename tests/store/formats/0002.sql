@@ -40,7 +40,7 @@ CREATE TABLE batch_entries (
 	CONSTRAINT fk_batch_entries_batch_id FOREIGN KEY(batch_id) REFERENCES batches (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_batch_entries_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE
 );
-INSERT INTO "batch_entries" VALUES(1,4,'{"rows":[{"account":"4650","role":"cost","amount":"70.01","text":"Essen","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null},"cost_centre":"","second_cost_centre":""},{"account":"4930","role":"cost","amount":"30.00","text":"Essen","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null},"cost_centre":"","second_cost_centre":""},{"account":"","role":"input_vat","amount":"19.00","text":"","treatment":{"kind":"domestic","rate":"19.00","deductible":null,"case":null},"cost_centre":"","second_cost_centre":""},{"account":"70001","role":"payable","amount":"-119.01","text":"Gasthof Fiktiv","treatment":null,"cost_centre":"","second_cost_centre":""}],"items":[{"allocation":{"account":"4650","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null},"tax_key":"","cost_centre":"","second_cost_centre":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"70.01","vat":"13.30","invoiced_net":"70.01","invoiced_vat":"13.30","description":"Essen","line_id":4},{"allocation":{"account":"4930","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null},"tax_key":"","cost_centre":"","second_cost_centre":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"30.00","vat":"5.70","invoiced_net":"30.00","invoiced_vat":"5.70","description":"Essen","line_id":4}],"postings":[{"allocation":{"account":"4650","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null},"tax_key":"","cost_centre":"","second_cost_centre":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"70.01","vat":"13.30","invoiced_net":"70.01","invoiced_vat":"13.30","description":"Essen","line_id":4},{"allocation":{"account":"4930","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null},"tax_key":"","cost_centre":"","second_cost_centre":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"30.00","vat":"5.70","invoiced_net":"30.00","invoiced_vat":"5.70","description":"Essen","line_id":4}],"releases":[],"currency":"EUR","exchange_rate":null,"paid_from":"","flags":[],"exclusion":null}');
+INSERT INTO "batch_entries" VALUES(1,4,'{"rows":[{"account":"4650","role":"cost","amount":"70.01","text":"Essen","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"cost_centre":"","second_cost_centre":"","tax_key":null},{"account":"4930","role":"cost","amount":"30.00","text":"Essen","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"cost_centre":"","second_cost_centre":"","tax_key":null},{"account":"","role":"input_vat","amount":"19.00","text":"","treatment":{"kind":"domestic","rate":"19.00","deductible":null,"case":null,"case_number":""},"cost_centre":"","second_cost_centre":"","tax_key":null},{"account":"70001","role":"payable","amount":"-119.01","text":"Gasthof Fiktiv","treatment":null,"cost_centre":"","second_cost_centre":"","tax_key":null}],"items":[{"allocation":{"account":"4650","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","cost_centre":"","second_cost_centre":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"70.01","vat":"13.30","invoiced_net":"70.01","invoiced_vat":"13.30","description":"Essen","line_id":4},{"allocation":{"account":"4930","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","cost_centre":"","second_cost_centre":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"30.00","vat":"5.70","invoiced_net":"30.00","invoiced_vat":"5.70","description":"Essen","line_id":4}],"postings":[{"allocation":{"account":"4650","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","cost_centre":"","second_cost_centre":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"70.01","vat":"13.30","invoiced_net":"70.01","invoiced_vat":"13.30","description":"Essen","line_id":4},{"allocation":{"account":"4930","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","cost_centre":"","second_cost_centre":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"30.00","vat":"5.70","invoiced_net":"30.00","invoiced_vat":"5.70","description":"Essen","line_id":4}],"releases":[],"currency":"EUR","exchange_rate":null,"paid_from":"","flags":[],"exclusion":null}');
 CREATE TABLE batch_files (
 	batch_id INTEGER NOT NULL, 
 	name TEXT DEFAULT '' NOT NULL, 
@@ -48,7 +48,7 @@ CREATE TABLE batch_files (
 	CONSTRAINT fk_batch_files_batch_id FOREIGN KEY(batch_id) REFERENCES batches (id) ON DELETE CASCADE
 );
 INSERT INTO "batch_files" VALUES(1,'entries.csv',X'EFBBBF656E7472792C696E766F6963655F69642C646174652C72656365697665642C737570706C6965722C726F6C652C6163636F756E742C6163636F756E745F6E616D652C64656269742C6372656469742C63757272656E63792C746578742C74726561746D656E742C74726561746D656E745F636173652C74726561746D656E745F726174652C636F73745F63656E7472652C7365636F6E645F636F73745F63656E7472650D0A312C52452D312C323032352D30332D31342C2C47617374686F662046696B7469762C636F73742C343635302C2C37302E30312C2C4555522C457373656E2C646F6D65737469632C2C31392E30302C2C0D0A312C52452D312C323032352D30332D31342C2C47617374686F662046696B7469762C636F73742C343933302C2C33302E30302C2C4555522C457373656E2C646F6D65737469632C2C31392E30302C2C0D0A312C52452D312C323032352D30332D31342C2C47617374686F662046696B7469762C696E7075745F7661742C2C2C31392E30302C2C4555522C2C646F6D65737469632C2C31392E30302C2C0D0A312C52452D312C323032352D30332D31342C2C47617374686F662046696B7469762C70617961626C652C37303030312C2C2C3131392E30312C4555522C47617374686F662046696B7469762C2C2C2C2C0D0A');
-INSERT INTO "batch_files" VALUES(1,'postings.csv',X'EFBBBF696E766F6963655F69642C646174652C626F6F6B696E675F617265612C737570706C6965722C6465736372697074696F6E2C616D6F756E742C6163636F756E742C6163636F756E745F6E616D652C7661745F726174652C7661742C67726F73732C63757272656E63792C7461785F6B65792C636F73745F63656E7472652C6372656469746F722C7661745F69642C6475655F646174652C736572766963655F646174652C6F726967696E616C2C74726561746D656E742C74726561746D656E745F636173652C74726561746D656E745F726174652C7365636F6E645F636F73745F63656E7472652C626F6F6B696E675F746578742C706169645F66726F6D2C6C65646765725F63757272656E63792C65786368616E67655F726174652C6C65646765725F616D6F756E742C6C65646765725F7661742C6C65646765725F67726F73732C64656475637469626C655F7661740D0A52452D312C323032352D30332D31342C4D75737465727765726B2056657277616C74756E672C47617374686F662046696B7469762C457373656E2C37302E30312C343635302C2C31392E30302C31332E33302C38332E33312C4555522C2C2C37303030312C44453030303030303030312C323032352D30342D31332C323032352D30332D31302C2C646F6D65737469632C2C31392E30302C2C2C2C4555522C2C37302E30312C31332E33302C38332E33312C31332E33300D0A52452D312C323032352D30332D31342C4D75737465727765726B2056657277616C74756E672C47617374686F662046696B7469762C457373656E2C33302E30302C343933302C2C31392E30302C352E37302C33352E37302C4555522C2C2C37303030312C44453030303030303030312C323032352D30342D31332C323032352D30332D31302C2C646F6D65737469632C2C31392E30302C2C2C2C4555522C2C33302E30302C352E37302C33352E37302C352E37300D0A');
+INSERT INTO "batch_files" VALUES(1,'postings.csv',X'EFBBBF696E766F6963655F69642C646174652C626F6F6B696E675F617265612C737570706C6965722C6465736372697074696F6E2C616D6F756E742C6163636F756E742C6163636F756E745F6E616D652C7661745F726174652C7661742C67726F73732C63757272656E63792C7461785F6B65792C636F73745F63656E7472652C6372656469746F722C7661745F69642C6475655F646174652C736572766963655F646174652C6F726967696E616C2C74726561746D656E742C74726561746D656E745F636173652C74726561746D656E745F726174652C7365636F6E645F636F73745F63656E7472652C626F6F6B696E675F746578742C706169645F66726F6D2C6C65646765725F63757272656E63792C65786368616E67655F726174652C6C65646765725F616D6F756E742C6C65646765725F7661742C6C65646765725F67726F73732C64656475637469626C655F7661742C77697468686F6C64696E672C72656365697665640D0A52452D312C323032352D30332D31342C4D75737465727765726B2056657277616C74756E672C47617374686F662046696B7469762C457373656E2C37302E30312C343635302C2C31392E30302C31332E33302C38332E33312C4555522C2C2C37303030312C44453030303030303030312C323032352D30342D31332C323032352D30332D31302C2C646F6D65737469632C2C31392E30302C2C2C2C4555522C2C37302E30312C31332E33302C38332E33312C31332E33302C2C0D0A52452D312C323032352D30332D31342C4D75737465727765726B2056657277616C74756E672C47617374686F662046696B7469762C457373656E2C33302E30302C343933302C2C31392E30302C352E37302C33352E37302C4555522C2C2C37303030312C44453030303030303030312C323032352D30342D31332C323032352D30332D31302C2C646F6D65737469632C2C31392E30302C2C2C2C4555522C2C33302E30302C352E37302C33352E37302C352E37302C2C0D0A');
 CREATE TABLE batches (
 	id INTEGER NOT NULL, 
 	at DATETIME NOT NULL, 
@@ -60,7 +60,7 @@ CREATE TABLE batches (
 	totals TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_batches PRIMARY KEY (id)
 );
-INSERT INTO "batches" VALUES(1,'2027-01-02 19:55:30.374737','anna','csv','written',1,1,'{"EUR":"100.01"}');
+INSERT INTO "batches" VALUES(1,'2027-01-04 16:12:59.415447','anna','csv','written',1,1,'{"EUR":"100.01"}');
 CREATE TABLE counters (
 	name TEXT NOT NULL, 
 	last INTEGER NOT NULL, 
@@ -87,6 +87,14 @@ CREATE TABLE documents (
 	CONSTRAINT fk_documents_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE
 );
 INSERT INTO "documents" VALUES(4,'','','',NULL,NULL,'[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]');
+CREATE TABLE doubtful_overlaps (
+	kind TEXT DEFAULT '' NOT NULL, 
+	file_id INTEGER NOT NULL, 
+	other_file_id INTEGER NOT NULL, 
+	pairs TEXT DEFAULT '' NOT NULL, 
+	CONSTRAINT fk_doubtful_overlaps_file_id FOREIGN KEY(file_id) REFERENCES files (id) ON DELETE CASCADE, 
+	CONSTRAINT fk_doubtful_overlaps_other_file_id FOREIGN KEY(other_file_id) REFERENCES files (id) ON DELETE CASCADE
+);
 CREATE TABLE entries (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -123,7 +131,7 @@ CREATE TABLE expert_rules (
 	dismissed BOOLEAN DEFAULT 0 NOT NULL, 
 	CONSTRAINT pk_expert_rules PRIMARY KEY (id)
 );
-INSERT INTO "expert_rules" VALUES(1,'4650','','Gasthof Fiktiv','',NULL,NULL,NULL,NULL,'','anna','2027-01-02',0);
+INSERT INTO "expert_rules" VALUES(1,'4650','','Gasthof Fiktiv','',NULL,NULL,NULL,NULL,'','anna','2027-01-04',0);
 CREATE TABLE files (
 	id INTEGER NOT NULL, 
 	import_id INTEGER NOT NULL, 
@@ -148,11 +156,11 @@ CREATE TABLE imports (
 	user TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_imports PRIMARY KEY (id)
 );
-INSERT INTO "imports" VALUES(1,'2027-01-02 19:55:29.998928','');
-INSERT INTO "imports" VALUES(2,'2027-01-02 19:55:30.011683','');
-INSERT INTO "imports" VALUES(3,'2027-01-02 19:55:30.020050','');
-INSERT INTO "imports" VALUES(4,'2027-01-02 19:55:30.025356','');
-INSERT INTO "imports" VALUES(5,'2027-01-02 19:55:30.028830','');
+INSERT INTO "imports" VALUES(1,'2027-01-04 16:12:58.799333','');
+INSERT INTO "imports" VALUES(2,'2027-01-04 16:12:58.810511','');
+INSERT INTO "imports" VALUES(3,'2027-01-04 16:12:58.819145','');
+INSERT INTO "imports" VALUES(4,'2027-01-04 16:12:58.824241','');
+INSERT INTO "imports" VALUES(5,'2027-01-04 16:12:58.827542','');
 CREATE TABLE invoices (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -177,7 +185,7 @@ CREATE TABLE invoices (
 INSERT INTO "invoices" VALUES(1,1,'history',1,'1','2025-01-10','',0,'',NULL,NULL,NULL,'','','','','');
 INSERT INTO "invoices" VALUES(2,1,'history',2,'2','2025-01-11','',0,'',NULL,NULL,NULL,'','','','','');
 INSERT INTO "invoices" VALUES(3,2,'history',2,'3','2025-01-12','',0,'',NULL,NULL,NULL,'','','','','');
-INSERT INTO "invoices" VALUES(4,3,'document',2,'RE-1','2025-03-14','EUR',0,'transfer','2025-04-13','2025-03-10','119.01','{"name":"Musterwerk Verwaltung","vat_id":"","tax_code":"","iban":"","creditor":"","country":""}','[{"rate":"19.00","basis":"100.01","tax":"19.00"}]','{"kind":"invoice","type_code":"380","seller_name":"Gasthof Fiktiv","seller_vat_id":"DE000000001","seller_country":"","ibans":["DE00000000000000000001"],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null}','DE00000000000000000001','');
+INSERT INTO "invoices" VALUES(4,3,'document',2,'RE-1','2025-03-14','EUR',0,'transfer','2025-04-13','2025-03-10','119.01','{"name":"Musterwerk Verwaltung","vat_id":"","tax_code":"","iban":"","creditor":"","country":""}','[{"rate":"19.00","basis":"100.01","tax":"19.00"}]','{"kind":"invoice","type_code":"380","seller_name":"Gasthof Fiktiv","seller_vat_id":"DE000000001","seller_country":"","ibans":["DE00000000000000000001"],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}','DE00000000000000000001','');
 INSERT INTO "invoices" VALUES(5,4,'table',1,'8','2025-04-01','',0,'',NULL,NULL,NULL,'','','','','');
 INSERT INTO "invoices" VALUES(6,4,'table',1,'9','2025-04-01','',0,'',NULL,NULL,NULL,'','','','','');
 CREATE TABLE kontier_state (
@@ -186,7 +194,7 @@ CREATE TABLE kontier_state (
 	revision INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_kontier_state PRIMARY KEY (identity)
 );
-INSERT INTO "kontier_state" VALUES('0cb046b5755e3bdcf40a9f10cf64a639',0,13);
+INSERT INTO "kontier_state" VALUES('0731c56c1a5856ade35e5275c4d8a086',0,13);
 CREATE TABLE lines (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -289,6 +297,18 @@ CREATE TABLE questions (
 	CONSTRAINT fk_questions_line_id FOREIGN KEY(line_id) REFERENCES lines (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_questions_entry_id FOREIGN KEY(entry_id) REFERENCES entries (id) ON DELETE CASCADE
 );
+CREATE TABLE records (
+	id INTEGER NOT NULL, 
+	invoice_id INTEGER NOT NULL, 
+	file_id INTEGER DEFAULT '0' NOT NULL, 
+	source TEXT DEFAULT '' NOT NULL, 
+	supplier_id INTEGER NOT NULL, 
+	content TEXT DEFAULT '' NOT NULL, 
+	work TEXT DEFAULT '' NOT NULL, 
+	CONSTRAINT pk_records PRIMARY KEY (id), 
+	CONSTRAINT fk_records_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE, 
+	CONSTRAINT fk_records_supplier_id FOREIGN KEY(supplier_id) REFERENCES suppliers (id)
+);
 CREATE TABLE repeats (
 	file_id INTEGER NOT NULL, 
 	line_id INTEGER NOT NULL, 
@@ -321,6 +341,13 @@ CREATE TABLE suppliers (
 );
 INSERT INTO "suppliers" VALUES(1,'Büro Beispiel','','','','',1);
 INSERT INTO "suppliers" VALUES(2,'Gasthof Fiktiv','DE000000001','','DE00000000000000000001','70001',1);
+CREATE TABLE suspicions (
+	invoice_id INTEGER NOT NULL, 
+	other_id INTEGER NOT NULL, 
+	reason TEXT DEFAULT '' NOT NULL, 
+	CONSTRAINT fk_suspicions_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE, 
+	CONSTRAINT fk_suspicions_other_id FOREIGN KEY(other_id) REFERENCES invoices (id) ON DELETE CASCADE
+);
 CREATE TABLE topic_choices (
 	kind TEXT NOT NULL, 
 	text TEXT NOT NULL, 
@@ -355,44 +382,56 @@ CREATE TABLE trail (
 	handling TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_trail PRIMARY KEY (id)
 );
-INSERT INTO "trail" VALUES(1,7,'2027-01-02 19:55:30.319736','anna','split',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','',0,'4650',0.205695,0,'{"invoice":"RE-1","line":1,"line_id":4,"date":"2025-03-14","supplier":"Gasthof Fiktiv","area":"Musterwerk Verwaltung","description":"Essen","amount":"100.01","sure":false,"unfamiliar":false,"suggestions":[{"account":"4650","name":"","probability":0.205695,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"4650","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":0,"kind":"rule"},{"line_id":2,"similarity":0.2208,"attributes":null,"kind":"case"},{"runner_up":"0480","supplier":-0.2931,"text":0.0,"area":0.0,"amount":0.6999,"cases":0.4412,"profile":0.0,"handbook":0.0,"usage":0.1189,"kind":"influence"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"0480","name":"","probability":0.078221,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"0480","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":1,"kind":"rule"},{"line_id":3,"similarity":0.2208,"attributes":null,"kind":"case"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"4930","name":"","probability":0.013968,"evidence":[{"conditions":[],"account":"4930","correct":2,"predicted":4,"confidence":0.2222222222222222,"newest":false,"streak":0,"kind":"rule"}],"tax_key":"","cost_centre":"","coding":[]}]}','{"booking":{"line_id":4,"account":"","origin":null,"tax_key":"","cost_centre":"","once":false,"coding":[]},"postponed":false,"creditor":"","handling":null}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','');
-INSERT INTO "trail" VALUES(2,12,'2027-01-02 19:55:30.361095','anna','settle',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','70001',0,'',NULL,0,'','{"booking":{"line_id":4,"account":"4650","origin":"decision","tax_key":"","cost_centre":"","once":false,"coding":[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]},"postponed":false,"creditor":"70001","handling":{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[]}}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]}');
+INSERT INTO "trail" VALUES(1,7,'2027-01-04 16:12:59.347072','anna','split',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','',0,'4650',0.205695,0,'{"invoice":"RE-1","line":1,"line_id":4,"date":"2025-03-14","supplier":"Gasthof Fiktiv","area":"Musterwerk Verwaltung","description":"Essen","amount":"100.01","sure":false,"unfamiliar":false,"suggestions":[{"account":"4650","name":"","probability":0.205695,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"4650","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":0,"kind":"rule"},{"line_id":2,"similarity":0.2208,"attributes":null,"kind":"case"},{"runner_up":"0480","supplier":-0.2931,"text":0.0,"area":0.0,"amount":0.6999,"cases":0.4412,"profile":0.0,"handbook":0.0,"usage":0.1189,"kind":"influence"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"0480","name":"","probability":0.078221,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"0480","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":1,"kind":"rule"},{"line_id":3,"similarity":0.2208,"attributes":null,"kind":"case"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"4930","name":"","probability":0.013968,"evidence":[{"conditions":[],"account":"4930","correct":2,"predicted":4,"confidence":0.2222222222222222,"newest":false,"streak":0,"kind":"rule"}],"tax_key":"","cost_centre":"","coding":[]}]}','{"booking":{"line_id":4,"account":"","origin":null,"tax_key":"","cost_centre":"","once":false,"coding":[]},"postponed":false,"creditor":"","handling":null}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','');
+INSERT INTO "trail" VALUES(2,12,'2027-01-04 16:12:59.389128','anna','settle',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','70001',0,'',NULL,0,'','{"booking":{"line_id":4,"account":"4650","origin":"decision","tax_key":"","cost_centre":"","once":false,"coding":[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]},"postponed":false,"creditor":"70001","handling":{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[]}}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]}');
+CREATE TABLE verdicts (
+	kind TEXT DEFAULT '' NOT NULL, 
+	one_id INTEGER DEFAULT '0' NOT NULL, 
+	other_id INTEGER DEFAULT '0' NOT NULL, 
+	same BOOLEAN DEFAULT 0 NOT NULL
+);
 CREATE INDEX ix_suppliers_name ON suppliers (name);
 CREATE INDEX ix_trail_undoes ON trail (undoes);
 CREATE INDEX ix_trail_line_id ON trail (line_id);
 CREATE INDEX ix_trail_step ON trail (step);
-CREATE INDEX ix_invoices_supplier_id ON invoices (supplier_id);
 CREATE INDEX ix_invoices_source ON invoices (source);
-CREATE INDEX ix_invoices_link ON invoices (link);
 CREATE INDEX ix_invoices_number ON invoices (number);
+CREATE INDEX ix_invoices_supplier_id ON invoices (supplier_id);
+CREATE INDEX ix_invoices_link ON invoices (link);
 CREATE INDEX ix_aliases_supplier_id ON aliases (supplier_id);
 CREATE INDEX ix_files_digest ON files (digest);
 CREATE INDEX ix_files_import_id ON files (import_id);
 CREATE INDEX ix_batch_files_batch_id ON batch_files (batch_id);
 CREATE INDEX ix_batch_creditors_batch_id ON batch_creditors (batch_id);
 CREATE INDEX ix_rule_parts_rule_id ON rule_parts (rule_id);
-CREATE INDEX ix_lines_account ON lines (account);
 CREATE INDEX ix_lines_revision ON lines (revision);
+CREATE INDEX ix_lines_account ON lines (account);
 CREATE INDEX ix_lines_invoice_id ON lines (invoice_id);
 CREATE INDEX ix_originals_file_id ON originals (file_id);
 CREATE INDEX ix_repeats_file_id ON repeats (file_id);
 CREATE INDEX ix_entry_versions_file_id ON entry_versions (file_id);
 CREATE INDEX ix_entry_versions_entry_id ON entry_versions (entry_id);
 CREATE INDEX ix_overwritten_file_id ON overwritten (file_id);
-CREATE INDEX ix_entries_supplier_id ON entries (supplier_id);
-CREATE INDEX ix_entries_stand_in_id ON entries (stand_in_id);
-CREATE INDEX ix_entries_number ON entries (number);
 CREATE INDEX ix_entries_invoice_id ON entries (invoice_id);
+CREATE INDEX ix_entries_stand_in_id ON entries (stand_in_id);
+CREATE INDEX ix_entries_supplier_id ON entries (supplier_id);
+CREATE INDEX ix_entries_number ON entries (number);
 CREATE INDEX ix_documents_invoice_id ON documents (invoice_id);
-CREATE INDEX ix_matches_other_id ON matches (other_id);
 CREATE INDEX ix_matches_invoice_id ON matches (invoice_id);
-CREATE INDEX ix_batch_entries_batch_id ON batch_entries (batch_id);
+CREATE INDEX ix_matches_other_id ON matches (other_id);
 CREATE INDEX ix_batch_entries_invoice_id ON batch_entries (invoice_id);
-CREATE INDEX ix_parts_line_id ON parts (line_id);
+CREATE INDEX ix_batch_entries_batch_id ON batch_entries (batch_id);
+CREATE INDEX ix_records_supplier_id ON records (supplier_id);
+CREATE INDEX ix_records_invoice_id ON records (invoice_id);
+CREATE INDEX ix_suspicions_other_id ON suspicions (other_id);
+CREATE INDEX ix_suspicions_invoice_id ON suspicions (invoice_id);
+CREATE INDEX ix_doubtful_overlaps_other_file_id ON doubtful_overlaps (other_file_id);
+CREATE INDEX ix_doubtful_overlaps_file_id ON doubtful_overlaps (file_id);
 CREATE INDEX ix_parts_account ON parts (account);
+CREATE INDEX ix_parts_line_id ON parts (line_id);
 CREATE INDEX ix_postings_entry_id ON postings (entry_id);
-CREATE INDEX ix_outcomes_entry_id ON outcomes (entry_id);
 CREATE INDEX ix_outcomes_invoice_id ON outcomes (invoice_id);
+CREATE INDEX ix_outcomes_entry_id ON outcomes (entry_id);
 CREATE INDEX ix_questions_line_id ON questions (line_id);
 CREATE INDEX ix_questions_entry_id ON questions (entry_id);
 COMMIT;

@@ -4,6 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from kontier.store.migrations.format_0002.conversion import join_pieces
+from kontier.store.migrations.format_0002.matching import create_matching_tables
 
 revision = "0002"
 down_revision = "0001"
@@ -18,6 +19,7 @@ def upgrade() -> None:
     _create_documents()
     _create_matches()
     _create_batch_entries()
+    create_matching_tables()
     op.bulk_insert(sa.table("parts", *map(sa.column, ("line_id", "position", "account", "details"))), parts)
 
 
