@@ -1,5 +1,7 @@
 """The books that a server keeps open, and its demo."""
 
+import threading
+
 import pytest
 from samples.server import refusal, serving
 
@@ -50,3 +52,13 @@ def test_a_name_in_the_address_never_reaches_other_files(tmp_path):
                 refusal(http.post("/api/clients", json={"name": name}), 422)
                 == "This name cannot be used for a client."
             )
+
+
+def test_closing_waits_for_the_thread_that_warms_the_books(folder, monkeypatch):
+    may_finish, finished = threading.Event(), []
+    monkeypatch.setattr(clients, "_warm_caches", lambda books: finished.append(may_finish.wait()))
+    served = ServedClients(ClientDirectory(folder))
+    assert served.find("alpha").books
+    threading.Timer(0.1, may_finish.set).start()
+    served.close()
+    assert finished == [True]

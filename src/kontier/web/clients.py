@@ -47,6 +47,7 @@ class ServedClients:
     def __init__(self, directory: ClientDirectory) -> None:
         self.directory = directory
         self._books_by_name: OrderedDict[str, Books] = OrderedDict()
+        self._warming: list[threading.Thread] = []
         self._lock = threading.Lock()
 
     def list(self) -> Sequence[Client]:
@@ -75,8 +76,10 @@ class ServedClients:
             self._open_books(default if default in names else names[0])
 
     def close(self) -> None:
-        """Close all books and the directory."""
+        """Close all books and the directory, once no thread is still reading them."""
         with self._lock:
+            while self._warming:
+                self._warming.pop().join()
             while self._books_by_name:
                 self._books_by_name.popitem()[1].close()
         self.directory.close()
@@ -85,7 +88,9 @@ class ServedClients:
         with self._lock:
             if name not in self._books_by_name:
                 books = self._books_by_name[name] = Books(self.directory.location_of(name))
-                threading.Thread(target=_warm_caches, args=[books], daemon=True).start()
+                self._warming = [thread for thread in self._warming if thread.is_alive()]
+                self._warming.append(threading.Thread(target=_warm_caches, args=[books], daemon=True))
+                self._warming[-1].start()
                 if len(self._books_by_name) > MAX_OPEN_BOOKS:
                     self._books_by_name.popitem(last=False)[1].close()
             self._books_by_name.move_to_end(name)
