@@ -22,6 +22,8 @@ def show_step(step: Step, output_format: OutputFormat) -> None:
         print_json_lines([step])
     elif output_format is OutputFormat.CSV:
         print_rows(step.lines, output_format, STORED_LINE_COLUMNS)
+    elif step.text:
+        print_line(_("Undone: {what}", what=step.text))
     elif step.lines:
         print_rows(step.lines[:_MAX_LINES_SHOWN], output_format, STORED_LINE_COLUMNS)
         _show_codings(step)
@@ -62,8 +64,10 @@ def show_preview(preview: DecisionPreview, output_format: OutputFormat) -> None:
 
 
 def describe_step(entry: TrailEntry) -> str:
-    """What a step on the trail left beyond an account: a line's coding, or what was said of its document."""
+    """What a step on the trail left beyond an account: a coding, what was said of a document, or an event."""
     handling, localizer = entry.handling, active_localizer()
+    if entry.message:
+        return f"{entry.invoice}: {entry.text}" if entry.invoice else entry.text
     if not handling:
         return describe_coding(entry.coding, localizer) if entry.coding else ""
     answers = (f"{given.code}: {localizer.term(given.answer)}" for given in handling.settlements[-1:])

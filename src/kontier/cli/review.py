@@ -218,7 +218,7 @@ def trail(
             "when": lambda entry: local_time(entry.at),
             "user": lambda entry: entry.user,
             "action": lambda entry: _("undo {step:d}", step=entry.undoes) if entry.undoes else entry.action,
-            "line": lambda entry: entry.line_id,
+            "line": lambda entry: entry.line_id or None,
             "supplier": lambda entry: entry.supplier,
             "amount": lambda entry: entry.amount,
             "account": lambda entry: entry.account,

@@ -1,9 +1,10 @@
-"""People's decisions on lines, and the trail that they leave."""
+"""People's decisions on lines, other events, and the trail that they leave."""
 
 import datetime
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
+from typing import Any
 
 from kontier.domain.coding import Coding
 from kontier.domain.coding import Part as Part  # the manual shows it under this module
@@ -11,12 +12,14 @@ from kontier.domain.documents import Handling, PostedDocument
 from kontier.domain.stored import StoredLine
 from kontier.domain.suggestions import Advice
 from kontier.domain.tax import TaxTreatment
+from kontier.i18n.messages import Message
 
 
 class Action(StrEnum):
     """What a person did to a line. `accept` took the first suggestion, and `accept sure` did so unseen.
 
-    Those from `settle` on concern the whole document, and stand on the trail under its first line.
+    Those from `settle` to `deposits` concern the whole document, and stand on the trail under its first line.
+    The rest are the kinds of `Event`.
     """
 
     ACCEPT = "accept"
@@ -35,14 +38,43 @@ class Action(StrEnum):
     EXCHANGE_RATE = "exchange rate"
     PAID_FROM = "paid from"
     DEPOSITS = "deposits"
+    RULE = "rule"
+    TOPIC = "topic"
+    ACCOUNT = "account"
+    SUPPLIER = "supplier"
+    MERGE = "merge"
+    PROFILE = "profile"
+    MATCH = "match"
+    UNMATCH = "unmatch"
+    LEDGER = "ledger"
+    CONFIRM = "confirm"
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """Something for the trail that is no decision on a line, such as a closed account.
+
+    `undo` is what its area needs to take it back, and is stored as JSON; None if that cannot be done.
+    It shows in the history of the document or line that it names.
+    """
+
+    action: Action
+    message: Message
+    undo: Any = None
+    invoice_id: int = 0
+    line_id: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One undoable action in review, with its lines as they now are. `id` is 0 if it changed no line."""
+    """One undoable action in review, with its lines as they now are. `id` is 0 if it changed nothing.
+
+    The undoing of an event has no lines, and a `text` that says what was undone.
+    """
 
     id: int
     lines: tuple[StoredLine, ...]
+    text: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +82,8 @@ class TrailEntry:
     """One line's state after a step, with the advice shown. `undoes` is the step it took back, or 0.
 
     `coding` has the line's parts, if it has any. `handling` is what a step on the whole document left.
+    An event has a `message`, worded in `text`; its `line_id` and `invoice_id` are 0 unless it concerns one.
+    `undoable` is false for an undo, for a step that was undone, and for an event that is only reported.
     """
 
     step: int
@@ -71,6 +105,10 @@ class TrailEntry:
     advice: Advice | None
     coding: Coding = ()
     handling: Handling | None = None
+    message: Message | None = None
+    text: str = ""
+    invoice_id: int = 0
+    undoable: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -94,7 +94,9 @@ def is_anonymous(connection: Connection, supplier_id: int) -> bool:
 def imported_after(connection: Connection, file_id: int, line_id: int) -> bool:
     """Whether a file came into the books after the last step on a line."""
     imported = connection.scalar(select(imports.c.at).join(files).where(files.c.id == file_id))
-    decided = connection.scalar(select(func.max(trail.c.at)).where(trail.c.line_id == line_id))
+    decided = connection.scalar(
+        select(func.max(trail.c.at)).where(trail.c.line_id == line_id, trail.c.message == "")
+    )
     return imported is not None and (decided is None or imported > decided)
 
 

@@ -1,7 +1,7 @@
 """Writing and reading the trail of decisions, whose rows are never changed or removed.
 
 A *step* is one action of one person, with a row for each line that it changed. It is *in effect* unless it
-was undone or is an undo itself.
+was undone or is an undo itself. Steps that are no decisions on lines are written by `events.py`.
 """
 
 import datetime
@@ -20,16 +20,19 @@ from kontier.domain.review import Action, TrailEntry
 from kontier.domain.stored import Page, StoredLine
 from kontier.domain.suggestions import Advice, Evidence, Suggestion
 from kontier.store import bulk
+from kontier.store.messages import message_from_json
 from kontier.store.searching import paged
 from kontier.store.state import allocate_ids, as_json, version
 from kontier.store.tables.invoices import lines
 from kontier.store.tables.schema import now
+from kontier.store.tables.state import state
 from kontier.store.tables.trail import trail
 
 _later = trail.alias("later")
-_IS_IN_EFFECT = (trail.c.action != Action.UNDO.value) & ~exists().where(_later.c.undoes == trail.c.step)
+IS_IN_EFFECT = (trail.c.action != Action.UNDO.value) & ~exists().where(_later.c.undoes == trail.c.step)
+IS_EVENT = trail.c.message != ""
 _EVIDENCE_BY_KIND = {kind.__dataclass_fields__["kind"].default: kind for kind in Evidence.__args__}
-_LINE_FIELDS = (
+LINE_FIELDS = (
     "invoice",
     "position",
     "supplier",
@@ -79,16 +82,25 @@ class SuggestionVerdict(NamedTuple):
     sure: bool
 
 
+def new_step(connection: Connection) -> int:
+    """The next step's id: the revision being made. A second step in one transaction raises the revision."""
+    revision = version(connection).revision
+    if not connection.scalar(select(exists().where(trail.c.step == revision))):
+        return revision
+    connection.execute(state.update().values(revision=revision + 1))
+    return revision + 1
+
+
 def record(connection: Connection, changes: Sequence[LineChange], user: str, undoes: int = 0) -> int:
-    """Add a step, and return its id: the revision being made."""
-    step, line_count = version(connection).revision, len(changes)
+    """Add a step, and return its id."""
+    step, line_count = new_step(connection), len(changes)
     top_suggestions = [
         change.advice.suggestions[0] if change.advice and change.advice.suggestions else None
         for change in changes
     ]
     shared = {"step": step, "at": now(), "user": user, "undoes": undoes}
     columns: dict[str, Sequence[Any]] = {
-        **bulk.columns_of([change.after.line for change in changes], *_LINE_FIELDS),
+        **bulk.columns_of([change.after.line for change in changes], *LINE_FIELDS),
         **bulk.columns_of([change.after for change in changes], "creditor", "once"),
         **{name: [value] * line_count for name, value in shared.items()},
         "id": allocate_ids(connection, trail, line_count),
@@ -110,11 +122,12 @@ def entries(
     connection: Connection, line_id: int, user: str, offset: int, limit: int | None, invoice_id: int = 0
 ) -> Page[TrailEntry]:
     """The trail, or one line's, invoice's or person's part of it, newest first."""
-    query = select(trail).order_by(trail.c.id.desc())
+    query = select(trail, IS_IN_EFFECT.label("in_effect")).order_by(trail.c.id.desc())
     query = query.where(trail.c.line_id == line_id) if line_id else query
     query = query.where(trail.c.user == user) if user else query
     if invoice_id:
-        query = query.where(trail.c.line_id.in_(select(lines.c.id).where(lines.c.invoice_id == invoice_id)))
+        on_its_lines = trail.c.line_id.in_(select(lines.c.id).where(lines.c.invoice_id == invoice_id))
+        query = query.where(on_its_lines | (trail.c.invoice_id == invoice_id))
     rows, total = paged(connection, query, offset, limit)
     return Page(tuple(map(_entry_from_row, rows)), total, offset)
 
@@ -125,15 +138,17 @@ def last_steps_in_effect(
     """By line id, the `step`, `user` and time (`at`) of the last step in effect on it or its document."""
     concerns = trail.c.handling != "" if on_document else trail.c.handling == ""
     query = (
-        select(*trail.c["line_id", "step", "user", "at"]).where(_IS_IN_EFFECT, concerns).order_by(trail.c.id)
+        select(*trail.c["line_id", "step", "user", "at"])
+        .where(IS_IN_EFFECT, ~IS_EVENT, concerns)
+        .order_by(trail.c.id)
     )
     return {row.line_id: row for row in bulk.select_where_in(connection, query, trail.c.line_id, line_ids)}
 
 
 def last_step(connection: Connection, user: str) -> int | None:
-    """A person's last step that is in effect and whose lines still exist, so that it can be undone."""
+    """A person's last decision that is in effect and whose lines still exist, so that it can be undone."""
     query = select(trail.c.step).where(
-        trail.c.user == user, _IS_IN_EFFECT, exists().where(lines.c.id == trail.c.line_id)
+        trail.c.user == user, IS_IN_EFFECT, ~IS_EVENT, exists().where(lines.c.id == trail.c.line_id)
     )
     return connection.execute(query.order_by(trail.c.id.desc()).limit(1)).scalar()
 
@@ -156,16 +171,14 @@ def changes_of_step(connection: Connection, step: int) -> list[RecordedChange]:
             row.creditor,
             msgspec.json.decode(row.before or "null", type=PreviousLineState | None),
         )
-        for row in connection.execute(query.where(trail.c.step == step, _IS_IN_EFFECT))
+        for row in connection.execute(query.where(trail.c.step == step, IS_IN_EFFECT))
     ]
 
 
 def verdicts(connection: Connection) -> list[SuggestionVerdict]:
     """The decisions in effect on lines that had a suggestion, oldest first."""
     is_decision = trail.c.action.in_([Action.ACCEPT.value, Action.CORRECT.value, Action.ACCEPT_SURE.value])
-    query = select(*trail.c["at", "action", "sure"]).where(
-        is_decision, trail.c.suggested != "", _IS_IN_EFFECT
-    )
+    query = select(*trail.c["at", "action", "sure"]).where(is_decision, trail.c.suggested != "", IS_IN_EFFECT)
     return [SuggestionVerdict(*row) for row in connection.execute(query.order_by(trail.c.id))]
 
 
@@ -180,14 +193,19 @@ def _previous_state(change: LineChange) -> PreviousLineState:
 
 
 def _entry_from_row(row: Row[*tuple[Any, ...]]) -> TrailEntry:
-    copied_fields = ("step", "at", "user", "line_id", *_LINE_FIELDS, "creditor", "once", "undoes")
+    copied_fields = ("step", "at", "user", "line_id", *LINE_FIELDS, "creditor", "once", "undoes")
     advice = _advice_from_json(msgspec.json.decode(row.advice)) if row.advice else None
+    message = message_from_json(row.message) if row.message else None
     return TrailEntry(
         **{name: getattr(row, name) for name in copied_fields},
         action=Action(row.action),
         advice=advice,
         coding=msgspec.json.decode(row.coding or "[]", type=Coding),
         handling=msgspec.json.decode(row.handling or "null", type=Handling | None),
+        message=message,
+        text=str(message or ""),
+        invoice_id=row.invoice_id,
+        undoable=bool(row.in_effect and row.before),
     )
 
 

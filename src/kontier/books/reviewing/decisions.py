@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection
 
+from kontier.books.reviewing.events import undo_events
 from kontier.domain.accounts import current_account
 from kontier.domain.documents import UNHANDLED, Handling, PostedDocument
 from kontier.domain.lines import Line, Origin
@@ -12,7 +13,7 @@ from kontier.domain.review import Action, Step
 from kontier.domain.stored import StoredLine
 from kontier.domain.suggestions import Advice
 from kontier.i18n.messages import Message
-from kontier.store import accounts, documents, lines, reconciliation, review, suppliers, trail
+from kontier.store import accounts, documents, events, lines, reconciliation, review, suppliers, trail
 from kontier.store.trail import LineChange
 
 
@@ -95,6 +96,8 @@ def record_handling(
 
 def undo_step(connection: Connection, step: int, user: str) -> Step:
     """Undo a step: restore its lines, unless something has changed them since."""
+    if recorded_events := events.in_effect(connection, step=step):
+        return undo_events(connection, recorded_events, user)
     recorded = trail.changes_of_step(connection, step)
     if not recorded:
         raise NotFoundError("review.step_not_found", step=step)
@@ -183,7 +186,7 @@ def _refuse_changed(
 def _last_changed_by(connection: Connection, line: Line) -> str | Message:
     """The person or the kind of work that gave a line its current revision."""
     entries = trail.entries(connection, line.id, "", 0, 1).items
-    if entries and entries[0].step == line.revision:
+    if entries and entries[0].step == line.revision and not entries[0].message:
         return _person(entries[0].user)
     return Message("review.automatic_change")
 

@@ -31,4 +31,6 @@ trail = Table(
     Column("undoes", Integer, nullable=False, server_default="0", index=True),
     text("coding"),  # JSON: the line's parts after the step
     text("handling"),  # JSON: what the step made of the whole document
+    text("message"),  # JSON: what happened, if this is an event. `before` is then what undoes it.
+    Column("invoice_id", Integer, nullable=False, server_default="0", index=True),  # of an event
 )

@@ -90,8 +90,12 @@ def undo_step(
     invoice: QueryNumber = 0,
 ) -> Response:
     """Undo a step, and go back to the trail or to this invoice. The undo is recorded too."""
-    count = len(client.books.review.undo(step, user=user).lines)
-    notice = local.ngettext("Undone for {count} line.", "Undone for {count} lines.", count)
+    undone = client.books.review.undo(step, user=user)
+    notice = (
+        local.gettext("Undone: {what}", what=undone.text)
+        if undone.text
+        else local.ngettext("Undone for {count} line.", "Undone for {count} lines.", len(undone.lines))
+    )
     return redirect(request, f"{client.url}/entries/{invoice}" if invoice else f"{client.url}/trail", notice)
 
 

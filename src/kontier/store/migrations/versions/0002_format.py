@@ -35,6 +35,9 @@ def _add_columns() -> None:
     op.add_column("postings", sa.Column("tax_case", sa.Text(), server_default="", nullable=False))
     op.add_column("trail", sa.Column("coding", sa.Text(), server_default="", nullable=False))
     op.add_column("trail", sa.Column("handling", sa.Text(), server_default="", nullable=False))
+    op.add_column("trail", sa.Column("message", sa.Text(), server_default="", nullable=False))
+    op.add_column("trail", sa.Column("invoice_id", sa.Integer(), server_default="0", nullable=False))
+    op.create_index(op.f("ix_trail_invoice_id"), "trail", ["invoice_id"], unique=False)
 
 
 def _drop_split_columns() -> None:
