@@ -25,6 +25,7 @@ LITERALS_PER_CALL = {"_": 1, "gettext": 1, "pgettext": 2, "ngettext": 2}
 
 Key = tuple[str | None, str | tuple[str, str]]
 """An entry's context, and its id or its singular and plural ids."""
+DECODER = "store/stored_problems.py"  # its codes were literals when they were stored
 
 
 class Use(NamedTuple):
@@ -46,7 +47,7 @@ def faults(source: Path = SOURCE) -> list[str]:
             else:
                 found.append(f"{where}: translate only literal text")
         elif _takes_code(function) and literals:
-            if function in ("Problem", "Message") and not literals[0]:
+            if function in ("Problem", "Message") and not literals[0] and not where.startswith(DECODER):
                 found.append(f"{where}: write the code as a literal")
             codes += [Use(where, (None, code), arguments) for code in literals[0]]
     texts += _term_uses(source)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from kontier.books.clients.backups import Backups
     from kontier.books.exporting.exports import Exports
     from kontier.books.importing.imports import Imports
+    from kontier.books.importing.unreadable import UnreadableFiles
     from kontier.books.knowledge.expert import Expert
     from kontier.books.knowledge.graph import Graph
     from kontier.books.knowledge.rules import Rules
@@ -54,6 +55,13 @@ class Books:
         from kontier.books.importing.imports import Imports
 
         return Imports(self._store)
+
+    @cached_property
+    def unreadable(self) -> UnreadableFiles:
+        """The files that imports could not read."""
+        from kontier.books.importing.unreadable import UnreadableFiles
+
+        return UnreadableFiles(self._store)
 
     @cached_property
     def lines(self) -> Lines:

@@ -74,7 +74,7 @@ class ImportReport:
 
 @dataclass(frozen=True, slots=True)
 class Import:
-    """One past import, of any number of files."""
+    """One past import: how many `files` it stored, and how many `unreadable` ones nobody has dealt with."""
 
     id: int
     at: datetime.datetime
@@ -82,6 +82,7 @@ class Import:
     files: int
     first_file: str
     added: int
+    unreadable: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, exists, func, select
 
 from kontier.domain.files import FileRole, Source
 from kontier.domain.imports import Import, ImportedFile
@@ -13,8 +13,12 @@ from kontier.store.searching import paged
 from kontier.store.state import allocate_ids, as_json
 from kontier.store.tables.imports import files, imports, originals, overwritten, repeats
 from kontier.store.tables.schema import now
+from kontier.store.tables.unreadable import IS_UNREAD, unreadable_files
 
 _FILE_COLUMNS = ("id", "import_id", "name", "format", "role", "added", "known", "replaced")
+_OWN_FILE = files.c.import_id == imports.c.id
+_OWN_UNREADABLE = unreadable_files.c.import_id == imports.c.id
+_IS_LISTED = exists().where(_OWN_FILE) | exists().where(_OWN_UNREADABLE, IS_UNREAD)
 
 
 class NewFile(NamedTuple):
@@ -117,15 +121,42 @@ def mark_entered(connection: Connection, file_id: int, lines: int) -> None:
 
 def list_imports(connection: Connection, offset: int, limit: int | None) -> Page[Import]:
     """One page of the imports, newest first."""
-    totals = (func.count(files.c.id), func.min(files.c.id).label("first"), func.sum(files.c.added))
-    query = select(imports, *totals).join_from(imports, files).group_by(imports.c.id)
-    rows, total = paged(connection, query.order_by(imports.c.id.desc()), offset, limit)
-    first_files = files_by_id(connection, [row.first for row in rows])
-    items = (
-        Import(import_id, at, user, file_count, first_files[first_id].name, added)
-        for import_id, at, user, file_count, first_id, added in rows
+    stored, unread = select().where(_OWN_FILE), select().where(_OWN_UNREADABLE, IS_UNREAD)
+    first_names = (
+        stored.add_columns(files.c.name).order_by(files.c.id).limit(1).scalar_subquery(),
+        unread.add_columns(unreadable_files.c.name)
+        .order_by(unreadable_files.c.id)
+        .limit(1)
+        .scalar_subquery(),
     )
-    return Page(tuple(items), total, offset)
+    query = select(
+        imports,
+        stored.add_columns(func.count(files.c.id)).scalar_subquery(),
+        func.coalesce(*first_names),
+        stored.add_columns(func.coalesce(func.sum(files.c.added), 0)).scalar_subquery(),
+        unread.add_columns(func.count(unreadable_files.c.id))
+        .where(unreadable_files.c.dismissal == "")
+        .scalar_subquery(),
+    )
+    rows, total = paged(connection, query.where(_IS_LISTED).order_by(imports.c.id.desc()), offset, limit)
+    return Page(tuple(Import(*row) for row in rows), total, offset)
+
+
+def has_import(connection: Connection, import_id: int) -> bool:
+    """Whether this import has files, stored or unreadable."""
+    return connection.scalar(select(imports.c.id).where(imports.c.id == import_id, _IS_LISTED)) is not None
+
+
+def remove_unreadable(connection: Connection, import_id: int) -> int:
+    """Forget an import's unreadable files. If it had no others it goes too, and their number is returned."""
+    removed = connection.execute(unreadable_files.delete().where(unreadable_files.c.import_id == import_id))
+    remove_empty_imports(connection)
+    return 0 if has_import(connection, import_id) else removed.rowcount
+
+
+def remove_empty_imports(connection: Connection) -> None:
+    """Remove the imports that have no files left, stored or unreadable."""
+    connection.execute(imports.delete().where(~exists().where(_OWN_FILE), ~exists().where(_OWN_UNREADABLE)))
 
 
 def original(connection: Connection, file_id: int) -> Source | None:

@@ -11,9 +11,10 @@ from kontier.domain.imports import Undone
 from kontier.domain.lines import Origin
 from kontier.domain.stored import StoredEntry
 from kontier.store import bulk, codings, journal
+from kontier.store.imports import remove_empty_imports
 from kontier.store.state import get_setting, put_setting, start_new_epoch, version
 from kontier.store.tables import all_tables
-from kontier.store.tables.imports import entry_versions, files, imports, overwritten, repeats
+from kontier.store.tables.imports import entry_versions, files, overwritten, repeats
 from kontier.store.tables.invoices import invoices, lines, parts
 from kontier.store.tables.journal import entries
 from kontier.store.tables.ledger import accounts, aliases, suppliers
@@ -63,7 +64,7 @@ class FileRemoval:
         self._remove_aliases()
         self._remove_unused()
         execute(files.delete().where(files.c.id.in_(self._files)))
-        execute(imports.delete().where(~exists().where(files.c.import_id == imports.c.id)))
+        remove_empty_imports(self._connection)
         start_new_epoch(self._connection)
         return Undone(len(self.file_ids), removed_lines, removed_entries)
 

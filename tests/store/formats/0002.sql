@@ -10,8 +10,8 @@ CREATE TABLE accounts (
 	deductible TEXT, 
 	CONSTRAINT pk_accounts PRIMARY KEY (number)
 );
-INSERT INTO "accounts" VALUES('4650','','',0,'',1,'',NULL);
 INSERT INTO "accounts" VALUES('4930','','',0,'',1,'',NULL);
+INSERT INTO "accounts" VALUES('4650','','',0,'',1,'',NULL);
 INSERT INTO "accounts" VALUES('0480','','',1,'4930',2,'',NULL);
 CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL, 
@@ -60,7 +60,7 @@ CREATE TABLE batches (
 	totals TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_batches PRIMARY KEY (id)
 );
-INSERT INTO "batches" VALUES(1,'2027-01-04 16:17:22.233839','anna','csv','written',1,1,'{"EUR":"100.01"}');
+INSERT INTO "batches" VALUES(1,'2027-01-04 16:19:51.623992','anna','csv','written',1,1,'{"EUR":"100.01"}');
 CREATE TABLE counters (
 	name TEXT NOT NULL, 
 	last INTEGER NOT NULL, 
@@ -156,11 +156,11 @@ CREATE TABLE imports (
 	user TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_imports PRIMARY KEY (id)
 );
-INSERT INTO "imports" VALUES(1,'2027-01-04 16:17:21.673496','');
-INSERT INTO "imports" VALUES(2,'2027-01-04 16:17:21.684545','');
-INSERT INTO "imports" VALUES(3,'2027-01-04 16:17:21.700754','');
-INSERT INTO "imports" VALUES(4,'2027-01-04 16:17:21.705423','');
-INSERT INTO "imports" VALUES(5,'2027-01-04 16:17:21.708589','');
+INSERT INTO "imports" VALUES(1,'2027-01-04 16:19:51.152019','');
+INSERT INTO "imports" VALUES(2,'2027-01-04 16:19:51.164760','');
+INSERT INTO "imports" VALUES(3,'2027-01-04 16:19:51.174454','');
+INSERT INTO "imports" VALUES(4,'2027-01-04 16:19:51.180615','');
+INSERT INTO "imports" VALUES(5,'2027-01-04 16:19:51.184540','');
 CREATE TABLE invoices (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -194,7 +194,7 @@ CREATE TABLE kontier_state (
 	revision INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_kontier_state PRIMARY KEY (identity)
 );
-INSERT INTO "kontier_state" VALUES('49951b0ed96be40399367dc576a8800e',0,13);
+INSERT INTO "kontier_state" VALUES('c7c1e96c08c09c2b58232320f6200d98',0,13);
 CREATE TABLE lines (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -384,8 +384,23 @@ CREATE TABLE trail (
 	invoice_id INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_trail PRIMARY KEY (id)
 );
-INSERT INTO "trail" VALUES(1,7,'2027-01-04 16:17:22.155665','anna','split',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','',0,'4650',0.205695,0,'{"invoice":"RE-1","line":1,"line_id":4,"date":"2025-03-14","supplier":"Gasthof Fiktiv","area":"Musterwerk Verwaltung","description":"Essen","amount":"100.01","sure":false,"unfamiliar":false,"suggestions":[{"account":"4650","name":"","probability":0.205695,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"4650","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":0,"kind":"rule"},{"line_id":2,"similarity":0.2208,"attributes":null,"kind":"case"},{"runner_up":"0480","supplier":-0.2931,"text":0.0,"area":0.0,"amount":0.6999,"cases":0.4412,"profile":0.0,"handbook":0.0,"usage":0.1189,"kind":"influence"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"0480","name":"","probability":0.078221,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"0480","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":1,"kind":"rule"},{"line_id":3,"similarity":0.2208,"attributes":null,"kind":"case"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"4930","name":"","probability":0.013968,"evidence":[{"conditions":[],"account":"4930","correct":2,"predicted":4,"confidence":0.2222222222222222,"newest":false,"streak":0,"kind":"rule"}],"tax_key":"","cost_centre":"","coding":[]}]}','{"booking":{"line_id":4,"account":"","origin":null,"tax_key":"","cost_centre":"","once":false,"coding":[]},"postponed":false,"creditor":"","handling":null}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','','',0);
-INSERT INTO "trail" VALUES(2,12,'2027-01-04 16:17:22.207266','anna','settle',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','70001',0,'',NULL,0,'','{"booking":{"line_id":4,"account":"4650","origin":"decision","tax_key":"","cost_centre":"","once":false,"coding":[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]},"postponed":false,"creditor":"70001","handling":{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[]}}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]}','',0);
+INSERT INTO "trail" VALUES(1,7,'2027-01-04 16:19:51.567008','anna','split',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','',0,'4650',0.205695,0,'{"invoice":"RE-1","line":1,"line_id":4,"date":"2025-03-14","supplier":"Gasthof Fiktiv","area":"Musterwerk Verwaltung","description":"Essen","amount":"100.01","sure":false,"unfamiliar":false,"suggestions":[{"account":"4650","name":"","probability":0.205695,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"4650","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":0,"kind":"rule"},{"line_id":2,"similarity":0.2208,"attributes":null,"kind":"case"},{"runner_up":"0480","supplier":-0.2931,"text":0.0,"area":0.0,"amount":0.6999,"cases":0.4412,"profile":0.0,"handbook":0.0,"usage":0.1189,"kind":"influence"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"0480","name":"","probability":0.078221,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"0480","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":1,"kind":"rule"},{"line_id":3,"similarity":0.2208,"attributes":null,"kind":"case"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"4930","name":"","probability":0.013968,"evidence":[{"conditions":[],"account":"4930","correct":2,"predicted":4,"confidence":0.2222222222222222,"newest":false,"streak":0,"kind":"rule"}],"tax_key":"","cost_centre":"","coding":[]}]}','{"booking":{"line_id":4,"account":"","origin":null,"tax_key":"","cost_centre":"","once":false,"coding":[]},"postponed":false,"creditor":"","handling":null}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','','',0);
+INSERT INTO "trail" VALUES(2,12,'2027-01-04 16:19:51.605833','anna','settle',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','70001',0,'',NULL,0,'','{"booking":{"line_id":4,"account":"4650","origin":"decision","tax_key":"","cost_centre":"","once":false,"coding":[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]},"postponed":false,"creditor":"70001","handling":{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[]}}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]}','',0);
+CREATE TABLE unreadable_files (
+	id INTEGER NOT NULL, 
+	import_id INTEGER NOT NULL, 
+	file_id INTEGER, 
+	name TEXT DEFAULT '' NOT NULL, 
+	digest TEXT DEFAULT '' NOT NULL, 
+	problem TEXT DEFAULT '' NOT NULL, 
+	dismissal TEXT DEFAULT '' NOT NULL, 
+	dismissed_by TEXT DEFAULT '' NOT NULL, 
+	dismissed_at DATETIME, 
+	content BLOB, 
+	CONSTRAINT pk_unreadable_files PRIMARY KEY (id), 
+	CONSTRAINT fk_unreadable_files_import_id FOREIGN KEY(import_id) REFERENCES imports (id) ON DELETE CASCADE, 
+	CONSTRAINT fk_unreadable_files_file_id FOREIGN KEY(file_id) REFERENCES files (id) ON DELETE SET NULL
+);
 CREATE TABLE verdicts (
 	kind TEXT DEFAULT '' NOT NULL, 
 	one_id INTEGER DEFAULT '0' NOT NULL, 
@@ -393,9 +408,9 @@ CREATE TABLE verdicts (
 	same BOOLEAN DEFAULT 0 NOT NULL
 );
 CREATE INDEX ix_suppliers_name ON suppliers (name);
-CREATE INDEX ix_trail_line_id ON trail (line_id);
 CREATE INDEX ix_trail_step ON trail (step);
 CREATE INDEX ix_trail_invoice_id ON trail (invoice_id);
+CREATE INDEX ix_trail_line_id ON trail (line_id);
 CREATE INDEX ix_trail_undoes ON trail (undoes);
 CREATE INDEX ix_invoices_source ON invoices (source);
 CREATE INDEX ix_invoices_number ON invoices (number);
@@ -407,18 +422,20 @@ CREATE INDEX ix_files_digest ON files (digest);
 CREATE INDEX ix_batch_files_batch_id ON batch_files (batch_id);
 CREATE INDEX ix_batch_creditors_batch_id ON batch_creditors (batch_id);
 CREATE INDEX ix_rule_parts_rule_id ON rule_parts (rule_id);
-CREATE INDEX ix_lines_invoice_id ON lines (invoice_id);
 CREATE INDEX ix_lines_account ON lines (account);
 CREATE INDEX ix_lines_revision ON lines (revision);
+CREATE INDEX ix_lines_invoice_id ON lines (invoice_id);
 CREATE INDEX ix_originals_file_id ON originals (file_id);
 CREATE INDEX ix_repeats_file_id ON repeats (file_id);
-CREATE INDEX ix_entry_versions_file_id ON entry_versions (file_id);
 CREATE INDEX ix_entry_versions_entry_id ON entry_versions (entry_id);
+CREATE INDEX ix_entry_versions_file_id ON entry_versions (file_id);
 CREATE INDEX ix_overwritten_file_id ON overwritten (file_id);
-CREATE INDEX ix_entries_stand_in_id ON entries (stand_in_id);
 CREATE INDEX ix_entries_supplier_id ON entries (supplier_id);
 CREATE INDEX ix_entries_number ON entries (number);
+CREATE INDEX ix_entries_stand_in_id ON entries (stand_in_id);
 CREATE INDEX ix_entries_invoice_id ON entries (invoice_id);
+CREATE INDEX ix_unreadable_files_file_id ON unreadable_files (file_id);
+CREATE INDEX ix_unreadable_files_import_id ON unreadable_files (import_id);
 CREATE INDEX ix_documents_invoice_id ON documents (invoice_id);
 CREATE INDEX ix_matches_other_id ON matches (other_id);
 CREATE INDEX ix_matches_invoice_id ON matches (invoice_id);
@@ -426,8 +443,8 @@ CREATE INDEX ix_batch_entries_batch_id ON batch_entries (batch_id);
 CREATE INDEX ix_batch_entries_invoice_id ON batch_entries (invoice_id);
 CREATE INDEX ix_records_invoice_id ON records (invoice_id);
 CREATE INDEX ix_records_supplier_id ON records (supplier_id);
-CREATE INDEX ix_suspicions_other_id ON suspicions (other_id);
 CREATE INDEX ix_suspicions_invoice_id ON suspicions (invoice_id);
+CREATE INDEX ix_suspicions_other_id ON suspicions (other_id);
 CREATE INDEX ix_doubtful_overlaps_other_file_id ON doubtful_overlaps (other_file_id);
 CREATE INDEX ix_doubtful_overlaps_file_id ON doubtful_overlaps (file_id);
 CREATE INDEX ix_parts_line_id ON parts (line_id);

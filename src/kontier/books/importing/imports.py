@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from kontier.books.importing.batch import ImportBatch, IncomingFile, link_journal
 from kontier.books.importing.deliveries import store_deliveries, without_invoice
 from kontier.books.importing.layouts import remembered_layouts
+from kontier.books.importing.unreadable_log import UnreadableLog
 from kontier.domain.choices import one_of
 from kontier.domain.files import (
     Contents,
@@ -75,6 +76,7 @@ class Imports:
         )
         options = self.read_options(one_of(FileRole, role) if role else None, table)
         run = _ImportRun(options, keep_scans, user, progress)
+        log = UnreadableLog()
         with ExitStack() as stack:
             dry_run_connection = stack.enter_context(self._store.writing(create=True)) if dry_run else None
 
@@ -92,6 +94,7 @@ class Imports:
                     write(partial(run.store, incoming_files=incoming_files))
                 else:
                     run.reports += map(_report_skipped, incoming_files)
+                log.note((file.source for file in incoming_files), run.reports[-len(incoming_files) :])
             if run.metadata and (dry_run or self._store.exists()):
                 write(run.store_metadata)
             if dry_run_connection:
@@ -99,7 +102,7 @@ class Imports:
                 return ImportReport(
                     0, tuple(replace(report, file_id=0) for report in run.reports), dry_run=True
                 )
-        return ImportReport(run.import_id, tuple(run.reports))
+        return ImportReport(log.store(self._store, run.import_id, user), tuple(run.reports))
 
     def create_books(self) -> None:
         """Make empty books for a new client, unless there are some. Importing does so too."""
@@ -122,13 +125,15 @@ class Imports:
         """The files that an import stored."""
         with self._store.reading() as connection:
             page = imports.files_of(connection, import_id, offset, limit)
-        if not page.total:
-            raise _no_such_import(import_id)
+            if not imports.has_import(connection, import_id):
+                raise _no_such_import(import_id)
         return page
 
     def undo(self, import_id: int, file_id: int | None = None, *, discard_decisions: bool = False) -> Undone:
         """Remove an import, or one of its files. Whatever another imported file holds too stays."""
         with self._store.writing() as connection:
+            if file_id is None and (count := imports.remove_unreadable(connection, import_id)):
+                return Undone(count, 0, 0)
             removal = FileRemoval(connection, import_id, file_id)
             if not removal.file_ids:
                 raise _no_such_import(import_id, file_id)

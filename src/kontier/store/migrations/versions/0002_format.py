@@ -5,6 +5,7 @@ from alembic import op
 
 from kontier.store.migrations.format_0002.conversion import join_pieces
 from kontier.store.migrations.format_0002.matching import create_matching_tables
+from kontier.store.migrations.format_0002.unreadable import create_unreadable_files
 
 revision = "0002"
 down_revision = "0001"
@@ -20,6 +21,7 @@ def upgrade() -> None:
     _create_matches()
     _create_batch_entries()
     create_matching_tables()
+    create_unreadable_files()
     op.bulk_insert(sa.table("parts", *map(sa.column, ("line_id", "position", "account", "details"))), parts)
 
 
