@@ -97,7 +97,14 @@ def _journal_rows(invoice: Invoice) -> Iterator[LedgerRow]:
         gross = cents(net_sum(lines) * (100 + (lines[0].vat_rate or ZERO)) / 100)
         day = invoice.date or _EXPORTED_AT.date()
         yield LedgerRow(
-            day, invoice.number, supplier.creditor, account, gross, key, supplier.name, lines[0].cost_centre
+            day,
+            invoice.number,
+            supplier.creditor,
+            account,
+            gross,
+            key,
+            supplier.name,
+            cost_centre=lines[0].cost_centre,
         )
 
 

@@ -1,8 +1,9 @@
 """Codings: how a line is booked, as one part or several."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from decimal import Decimal
+from typing import Any
 
 from kontier.domain.money import cents, is_amount
 from kontier.domain.periods import ServicePeriod
@@ -37,8 +38,39 @@ class Part:
     accrual: ServicePeriod | None = None
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Dimensions:
+    """The fields of a part that cost accounting sorts by. They go with its amount into every kind of row."""
+
+    cost_centre: str = ""
+    second_cost_centre: str = ""
+
+
+TEXT_FIELDS = tuple(field.name for field in fields(Part) if field.type == str | None)
+"""The fields of a part that are plain text, and so are typed, cleaned and listed alike."""
+
+DIMENSIONS = tuple(field.name for field in fields(Dimensions))
+FURTHER_DIMENSIONS = DIMENSIONS[1:]
+"""All but the cost centre, which lines and journals hold too, and which is learned."""
+
 Coding = tuple[Part, ...]
 """A line's parts. An open line has none, or one without an account."""
+
+
+def dimensions_of(source: Part | Dimensions) -> dict[str, Any]:
+    """The dimensions' texts by name, as keyword arguments for any kind of row. An unset one is ""."""
+    return {name: getattr(source, name) or "" for name in DIMENSIONS}
+
+
+def texts_of(part: Part) -> dict[str, str]:
+    """A part's text fields by name. An unset one is ""."""
+    return {name: getattr(part, name) or "" for name in TEXT_FIELDS}
+
+
+def with_texts(part: Part, texts: Mapping[str, str]) -> Part:
+    """The part with each text field that `texts` names. A blank one is unset, and other names are ignored."""
+    changes: dict[str, Any] = {name: texts[name] or None for name in TEXT_FIELDS if name in texts}
+    return replace(part, **changes)
 
 
 def is_complete(coding: Coding) -> bool:

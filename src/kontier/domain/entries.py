@@ -4,6 +4,7 @@ import datetime
 from dataclasses import dataclass
 from decimal import Decimal
 
+from kontier.domain.coding import Dimensions
 from kontier.domain.flags import Flag
 from kontier.domain.periods import ServicePeriod
 from kontier.domain.problems import Problem
@@ -36,7 +37,7 @@ class RowRole(Term):
 
 
 @dataclass(frozen=True, slots=True)
-class Allocation:
+class Allocation(Dimensions):
     """Where an amount goes and how it is taxed. Amounts with equal allocations are posted together.
 
     `treatment` has its deductible share filled in, and is None where nothing tells the VAT. `tax_key` is one
@@ -48,8 +49,6 @@ class Allocation:
     account: str
     treatment: TaxTreatment | None = None
     tax_key: str = ""
-    cost_centre: str = ""
-    second_cost_centre: str = ""
     booking_text: str = ""
     accrual: ServicePeriod | None = None
     expense_account: str = ""
@@ -101,7 +100,7 @@ class TaxedAmount:
 
 
 @dataclass(frozen=True, slots=True)
-class EntryRow:
+class EntryRow(Dimensions):
     """One account's side of an entry. `account` is "" where the books know none for the role.
 
     A cost row has the `tax_key` that the ledger gets for it, where the chart has keys.
@@ -112,13 +111,11 @@ class EntryRow:
     amount: Decimal
     text: str = ""
     treatment: TaxTreatment | None = None
-    cost_centre: str = ""
-    second_cost_centre: str = ""
     tax_key: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Release:
+class Release(Dimensions):
     """The later transfer of a deferred amount from `prepaid_account` to `account`."""
 
     date: datetime.date
@@ -126,8 +123,6 @@ class Release:
     prepaid_account: str
     amount: Decimal
     text: str = ""
-    cost_centre: str = ""
-    second_cost_centre: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 
+from kontier.domain.coding import Dimensions
 from kontier.domain.flags import Flag
 from kontier.domain.invoices import Party
 from kontier.domain.journal import LedgerSettings
@@ -53,7 +54,7 @@ class ExportOptions:
 
 
 @dataclass(frozen=True, slots=True)
-class LedgerRow:
+class LedgerRow(Dimensions):
     """One row of a DATEV batch: what is owed to a creditor for one account, negative for a credit note.
 
     `amount` is gross, in the ledger's currency. An invoice in another `currency` bills `foreign_amount`
@@ -68,7 +69,6 @@ class LedgerRow:
     amount: Decimal
     tax_key: str = ""
     text: str = ""
-    cost_centre: str = ""
     currency: str = ""
     exchange_rate: Decimal | None = None
     due_date: datetime.date | None = None
@@ -76,7 +76,6 @@ class LedgerRow:
     vat_id: str = ""
     foreign_amount: Decimal | None = None
     tax_case: str = ""
-    second_cost_centre: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from kontier.domain.coding import Part
+from kontier.domain.coding import TEXT_FIELDS, Part, texts_of, with_texts
 from kontier.domain.files import RequiredField, Source, TableOptions
 from kontier.domain.knowledge import ExpertRule, ListedRule, RuleTableFormat
 from kontier.domain.problems import InputError, Problem
@@ -19,7 +19,6 @@ from kontier.i18n.messages import Message
 
 TOPIC_SEPARATOR = re.compile(r"[,;\n]")
 _AMBIGUOUS_EXPONENT = -3
-_PART_TEXTS = ("tax_key", "cost_centre", "second_cost_centre", "booking_text")
 
 _COLUMN_WIDTHS = {
     "account": 12,
@@ -34,10 +33,13 @@ _COLUMN_WIDTHS = {
     "note": 50,
     "percent": 10,
     "treatment": 28,
-    "tax_key": 10,
-    "cost_centre": 14,
-    "second_cost_centre": 20,
-    "booking_text": 30,
+    **dict.fromkeys(TEXT_FIELDS, 22),
+}
+_TEXT_HEADINGS = {
+    "tax_key": "Steuerschlüssel, BU-Schlüssel, codice IVA",
+    "cost_centre": "cost center, Kostenstelle, KOST1, centro di costo",
+    "second_cost_centre": "second cost center, zweite Kostenstelle, KOST2, secondo centro di costo",
+    "booking_text": "Buchungstext, testo della registrazione",
 }
 _VOCABULARY = Vocabulary(
     account="account number, account no, Konto, Sachkonto, Kontonummer, Konto Nr, conto, codice conto",
@@ -51,10 +53,7 @@ _VOCABULARY = Vocabulary(
     note="notes, comment, comments, remark, remarks, Notiz, Bemerkung, Kommentar, nota, commento",
     percent="share, percentage, Anteil, Prozent, quota, percentuale",
     treatment="tax treatment, Steuerbehandlung, trattamento, trattamento IVA",
-    tax_key="Steuerschlüssel, BU-Schlüssel, codice IVA",
-    cost_centre="cost center, Kostenstelle, KOST1, centro di costo",
-    second_cost_centre="second cost center, zweite Kostenstelle, KOST2, secondo centro di costo",
-    booking_text="Buchungstext, testo della registrazione",
+    **{name: _TEXT_HEADINGS.get(name, "") for name in TEXT_FIELDS},
     # These are for the reader, and set nothing.
     account_name="Kontoname, Kontobezeichnung, nome conto, descrizione conto",
     rule="id, no, Regel, Nr, regola",
@@ -108,7 +107,7 @@ def read_rules(
 
 
 def _parts(table: Table, parse_treatment: Callable[[str], TaxTreatment]) -> Iterator[Part]:
-    columns = {name: list(_unescaped_texts(table, name)) for name in ("account", *_PART_TEXTS)}
+    columns = {name: list(_unescaped_texts(table, name)) for name in ("account", *TEXT_FIELDS)}
     for index, (percent, text) in enumerate(
         zip(table.amounts("percent"), table.texts("treatment"), strict=True)
     ):
@@ -116,9 +115,8 @@ def _parts(table: Table, parse_treatment: Callable[[str], TaxTreatment]) -> Iter
             treatment = parse_treatment(text) if text else None
         except InputError as error:
             raise InputError(error.problem.at("", table.place(index, "treatment"))) from None
-        account, *texts = (cells[index] for cells in columns.values())
-        key, centre, second_centre, booking_text = (text or None for text in texts)
-        yield Part(account, None, percent, key, centre, second_centre, treatment, booking_text)
+        row = {name: cells[index] for name, cells in columns.items()}
+        yield with_texts(Part(row["account"], percent=percent, treatment=treatment), row)
 
 
 def _rule_row(
@@ -134,11 +132,7 @@ def _rule_row(
     )
     name = listed.account_name if part.account == rule.account else ""
     treatment = format_treatment(part.treatment) if part.treatment else ""
-    coding = (
-        _unambiguous_amount(part.percent),
-        treatment,
-        *(getattr(part, text) or "" for text in _PART_TEXTS),
-    )
+    coding = _unambiguous_amount(part.percent), treatment, *texts_of(part).values()
     return part.account, name, *conditions, rule.valid_from, rule.valid_to, rule.note, *coding
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from kontier.domain.charts import AccountKind, AccountPurpose, Chart
+from kontier.domain.coding import dimensions_of
 from kontier.domain.entries import Release, TaxedAmount
 from kontier.domain.invoices import Invoice, InvoiceLine
 from kontier.domain.money import apportion
@@ -69,8 +70,7 @@ def releases(posting: TaxedAmount, day: datetime.date | None, client: ClientProf
                 allocation.account,
                 amount,
                 posting.description,
-                allocation.cost_centre,
-                allocation.second_cost_centre,
+                **dimensions_of(allocation),
             )
 
 

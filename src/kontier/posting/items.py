@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from kontier.domain.coding import Part, part_amounts
+from kontier.domain.coding import Part, dimensions_of, part_amounts
 from kontier.domain.documents import Document
 from kontier.domain.entries import Allocation, TaxedAmount
 from kontier.domain.flags import Flag
@@ -71,10 +71,9 @@ def _item(coded: CodedPart, vat: Decimal) -> TaxedAmount:
         part.account,
         coded.choice.treatment,
         coded.choice.tax_key,
-        part.cost_centre or "",
-        part.second_cost_centre or "",
         part.booking_text or "",
         part.accrual,
+        **dimensions_of(part),
     )
     return TaxedAmount(allocation, coded.net, vat, coded.net, vat, coded.description, coded.line_id)
 

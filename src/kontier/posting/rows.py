@@ -7,6 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from kontier.domain.charts import AccountKind, AccountPurpose, Chart
+from kontier.domain.coding import dimensions_of
 from kontier.domain.entries import Allocation, EntryRow, RowRole, TaxedAmount
 from kontier.domain.invoices import Invoice
 from kontier.domain.money import cents, net_of_gross
@@ -15,7 +16,7 @@ from kontier.domain.tax import TaxTreatment
 
 _ZERO = Decimal("0.00")
 
-_CostKey = tuple[str, str, TaxTreatment | None, tuple[str, str], str | None]
+_CostKey = tuple[str, str, TaxTreatment | None, tuple[tuple[str, str], ...], str | None]
 
 
 def divided(amount: TaxedAmount, share: Decimal) -> tuple[TaxedAmount, TaxedAmount]:
@@ -46,16 +47,16 @@ def postings_of(items: Iterable[TaxedAmount], *, vat_from_gross: bool) -> list[T
 
 
 def cost_and_vat_rows(postings: Sequence[TaxedAmount], chart: Chart, invoice: Invoice) -> list[EntryRow]:
-    """One row per account, treatment and cost centre, and then one per VAT account and rate."""
+    """One row per account, treatment and dimensions, and then one per VAT account and rate."""
     costs: dict[_CostKey, Decimal] = defaultdict(Decimal)
     for posting in postings:
         allocation = posting.allocation
-        centres = allocation.cost_centre, allocation.second_cost_centre
+        dimensions = tuple(dimensions_of(allocation).items())
         key = ledger_key(allocation, chart, invoice.date)
-        costs[allocation.account, posting.description, allocation.treatment, centres, key] += posting.cost
+        costs[allocation.account, posting.description, allocation.treatment, dimensions, key] += posting.cost
     rows = [
-        EntryRow(account, RowRole.COST, amount, text, treatment, *centres, key)
-        for (account, text, treatment, centres, key), amount in costs.items()
+        EntryRow(account, RowRole.COST, amount, text, treatment, key, **dict(dimensions))
+        for (account, text, treatment, dimensions, key), amount in costs.items()
         if amount
     ]
     return rows + _vat_rows(postings, chart, invoice)

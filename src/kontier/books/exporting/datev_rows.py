@@ -8,6 +8,7 @@ from kontier.books.exporting.ledger import is_creditor
 from kontier.books.exporting.ready import LineError
 from kontier.charts import tax_keys
 from kontier.domain.charts import Chart
+from kontier.domain.coding import dimensions_of
 from kontier.domain.entries import Entry, Release, RowRole, TaxedAmount
 from kontier.domain.exports import LedgerRow
 from kontier.domain.invoices import Invoice
@@ -15,7 +16,12 @@ from kontier.domain.journal import LedgerSettings
 from kontier.domain.problems import InputError
 from kontier.domain.stored import StoredInvoice
 from kontier.domain.tax import TaxKind
-from kontier.formats.datev.writing import AMOUNT_DIGITS, COST_CENTRE_LENGTH, has_cost_centre_characters
+from kontier.formats.datev.writing import (
+    AMOUNT_DIGITS,
+    COST_CENTRE_LENGTH,
+    cost_centre_columns,
+    has_cost_centre_characters,
+)
 
 _STANDARD_LENGTH = 4
 
@@ -80,7 +86,6 @@ class DatevRows:
             posting.gross,
             key,
             _text(invoice, entry, posting),
-            allocation.cost_centre,
             invoice.currency,
             entry.exchange_rate,
             None if entry.paid_from else invoice.due_date,
@@ -88,7 +93,7 @@ class DatevRows:
             invoice.supplier.vat_id,
             posting.invoiced_gross if is_foreign else None,
             case,
-            allocation.second_cost_centre,
+            **dimensions_of(allocation),
         )
 
     def _release_row(self, invoice: Invoice, release: Release) -> LedgerRow:
@@ -103,8 +108,7 @@ class DatevRows:
             release.amount,
             tax_keys.NO_TAX_KEY if is_automatic else "",
             release.text or invoice.supplier.name,
-            release.cost_centre,
-            second_cost_centre=release.second_cost_centre,
+            **dimensions_of(release),
         )
 
     def _check_posting(self, posting: TaxedAmount) -> None:
@@ -112,7 +116,7 @@ class DatevRows:
         for account in filter(None, (allocation.account, allocation.expense_account)):
             if not self._is_account(account):
                 raise InputError("export.bad_account", account=account, digits=self.ledger.account_length)
-        for name in filter(None, (allocation.cost_centre, allocation.second_cost_centre)):
+        for name in filter(None, cost_centre_columns(allocation).values()):
             if len(name) > COST_CENTRE_LENGTH or not has_cost_centre_characters(name):
                 raise InputError("export.bad_cost_centre", name=name, limit=COST_CENTRE_LENGTH)
         if (amount := max(posting.gross, posting.invoiced_gross, key=abs)).adjusted() >= AMOUNT_DIGITS:

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from kontier.books.exporting.ready import Ready
 from kontier.domain.charts import Chart
+from kontier.domain.coding import DIMENSIONS, FURTHER_DIMENSIONS, dimensions_of
 from kontier.domain.entries import EntryRow, Release, RowRole, TaxedAmount
 from kontier.domain.invoices import Invoice
 from kontier.domain.tax import TaxTreatment
@@ -33,7 +34,7 @@ _POSTING_WIDTHS = {
     "service_date": 14,
     "original": 40,
     **_TREATMENT_WIDTHS,
-    "second_cost_centre": 20,
+    **dict.fromkeys(FURTHER_DIMENSIONS, 20),
     "booking_text": 32,
     "paid_from": 12,
     "ledger_currency": 16,
@@ -59,8 +60,7 @@ _ENTRY_WIDTHS = {
     "currency": 10,
     "text": 48,
     **_TREATMENT_WIDTHS,
-    "cost_centre": 13,
-    "second_cost_centre": 20,
+    **dict.fromkeys(DIMENSIONS, 20),
 }
 
 
@@ -98,6 +98,7 @@ def _posting_rows(
     withheld = -sum((row.amount for row in entry.rows if row.role is RowRole.WITHHOLDING), Decimal(0))
     for index, item in enumerate(entry.items):
         allocation, treatment = item.allocation, item.allocation.treatment
+        cost_centre, *further_dimensions = dimensions_of(allocation).values()
         billed = treatment and (
             treatment.charged_rate,
             item.invoiced_gross - item.invoiced_net,
@@ -107,7 +108,7 @@ def _posting_rows(
             *(invoice.number, invoice.date, areas.get(item.line_id), supplier.name, item.description),
             *(item.invoiced_net, allocation.account, account_names.get(allocation.account)),
             *(billed or (None, None, None)),
-            *(invoice.currency, _tax_key(item, invoice, chart), allocation.cost_centre, supplier.creditor),
+            *(invoice.currency, _tax_key(item, invoice, chart), cost_centre, supplier.creditor),
             *(
                 supplier.vat_id,
                 invoice.due_date,
@@ -115,7 +116,7 @@ def _posting_rows(
                 original,
                 *_treatment_cells(treatment),
             ),
-            *(allocation.second_cost_centre, allocation.booking_text, entry.paid_from),
+            *(*further_dimensions, allocation.booking_text, entry.paid_from),
             *(entry.currency, ready.shown_rate, item.net),
             *((item.vat, item.gross, item.input_vat) if treatment else (None, None, None)),
             *(withheld if withheld and not index else None, invoice.details.received),
@@ -131,8 +132,7 @@ def _tax_key(item: TaxedAmount, invoice: Invoice, chart: Chart) -> str | None:
 
 
 def _release_rows(release: Release) -> tuple[EntryRow, ...]:
-    centres = release.cost_centre, release.second_cost_centre
-    debit = EntryRow(release.account, RowRole.COST, release.amount, release.text, None, *centres)
+    debit = EntryRow(release.account, RowRole.COST, release.amount, release.text, **dimensions_of(release))
     return debit, replace(debit, account=release.prepaid_account, amount=-release.amount)
 
 
@@ -140,7 +140,7 @@ def _entry_cells(row: EntryRow, currency: str, account_names: Mapping[str, str])
     sides: tuple[Decimal | None, ...] = (row.amount, None) if row.amount > 0 else (None, -row.amount)
     return (
         *(row.role.value, row.account, account_names.get(row.account), *sides, currency, row.text),
-        *(*_treatment_cells(row.treatment), row.cost_centre, row.second_cost_centre),
+        *(*_treatment_cells(row.treatment), *dimensions_of(row).values()),
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from kontier.books.reviewing.typed_codings import format_treatment, parse_treatment
-from kontier.domain.coding import Coding, Part, is_complete, part_amounts, split_amounts
+from kontier.domain.coding import Coding, Part, is_complete, part_amounts, split_amounts, texts_of, with_texts
 from kontier.domain.knowledge import ExpertRule
 from kontier.domain.problems import InputError
 from kontier.predict.purchases import roundest_percents
@@ -12,7 +12,6 @@ from kontier.predict.purchases import roundest_percents
 _MAX_PARTS = 20
 _MAX_CHARACTERS = 200
 _TRIAL_AMOUNT = Decimal(1_000_000)
-_TEXT_FIELDS = ("tax_key", "cost_centre", "second_cost_centre", "booking_text")
 
 
 def with_clean_coding(rule: ExpertRule) -> ExpertRule:
@@ -61,9 +60,9 @@ def _in_percentages(parts: list[Part]) -> list[Part]:
 def _clean_part(part: Part, account: str) -> Part:
     if part.amount is not None or part.accrual:
         raise InputError("expert.part_fits_one_line")
-    texts = {name: " ".join((getattr(part, name) or "").split()) or None for name in _TEXT_FIELDS}
-    if any(len(text or "") > _MAX_CHARACTERS for text in (part.account, *texts.values())):
+    texts = {name: " ".join(text.split()) for name, text in texts_of(part).items()}
+    if any(len(text) > _MAX_CHARACTERS for text in (part.account, *texts.values())):
         raise InputError("expert.coding_too_large", parts=_MAX_PARTS, characters=_MAX_CHARACTERS)
     # What cannot be typed is no valid treatment, and could not be exported either.
     treatment = part.treatment and parse_treatment(format_treatment(part.treatment))
-    return Part(part.account.strip() or account, percent=part.percent, treatment=treatment, **texts)  # type: ignore[arg-type]
+    return with_texts(Part(part.account.strip() or account, percent=part.percent, treatment=treatment), texts)

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from decimal import Decimal
 
-from kontier.domain.coding import Coding, Part, is_complete, main_part, part_amounts, split_amounts
+from kontier.domain.coding import (
+    Coding,
+    Part,
+    is_complete,
+    main_part,
+    part_amounts,
+    split_amounts,
+    texts_of,
+    with_texts,
+)
 from kontier.domain.lines import Booking, Origin
 from kontier.domain.money import cents, is_amount
 from kontier.domain.problems import InputError
@@ -102,27 +111,16 @@ def _on_account(stored: StoredLine, advice: Advice | None, account: str) -> Codi
 
 def _tidied(part: Part, stored: StoredLine, advice: Advice | None) -> Part:
     """A part without stray white space, in whole cents, and with its cost centre filled in."""
-    texts = {
-        field.name: value.strip()
-        for field in fields(Part)
-        if isinstance(value := getattr(part, field.name), str)
-    }
-    part = replace(part, **texts)  # type: ignore[arg-type]
     if part.treatment:
         check_treatment(part.treatment)
     if part.accrual and not part.accrual.is_usable:
         raise InputError("review.unusable_accrual", start=part.accrual.start, end=part.accrual.end)
-    centre = (
-        _usual_cost_centre(stored, advice, part.account) if part.cost_centre is None else part.cost_centre
-    )
+    account, texts = part.account.strip(), {name: text.strip() for name, text in texts_of(part).items()}
+    # A blank tax key or cost centre says that there is none, so it stays blank.
+    key = None if part.tax_key is None else texts["tax_key"]
+    centre = _usual_cost_centre(stored, advice, account) if part.cost_centre is None else texts["cost_centre"]
     amount = cents(part.amount) if part.amount is not None and is_amount(part.amount) else part.amount
-    return replace(
-        part,
-        amount=amount,
-        cost_centre=centre,
-        second_cost_centre=part.second_cost_centre or None,
-        booking_text=part.booking_text or None,
-    )
+    return replace(with_texts(part, texts), account=account, amount=amount, tax_key=key, cost_centre=centre)
 
 
 def _usual_cost_centre(stored: StoredLine, advice: Advice | None, account: str) -> str:

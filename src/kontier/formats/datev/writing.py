@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from kontier.domain.coding import Dimensions
 from kontier.domain.exports import LedgerRow
 from kontier.domain.files import Source
 from kontier.domain.invoices import Party
@@ -66,6 +67,11 @@ def write_creditors(creditors: Sequence[Party], ledger: LedgerSettings, created:
         "EXTF_Debitoren_Kreditoren.csv",
         _file_content(header, PARTNER_COLUMNS, map(_partner_cells, creditors)),
     )
+
+
+def cost_centre_columns(row: Dimensions) -> dict[int, str]:
+    """What goes into KOST1 and KOST2, by their position in DATEV's format."""
+    return {37: row.cost_centre, 38: row.second_cost_centre}
 
 
 def has_cost_centre_characters(name: str) -> bool:
@@ -134,8 +140,7 @@ def _booking_cells(row: LedgerRow, ledger: LedgerSettings) -> dict[int, str]:
         10: f"{row.date.day:02}{row.date.month:02}",
         11: f'"{ledger_number(row.number)}"',
         14: _quoted(row.text, TEXT_LENGTH),
-        37: _quoted(row.cost_centre, COST_CENTRE_LENGTH),
-        38: _quoted(row.second_cost_centre, COST_CENTRE_LENGTH),
+        **{column: _quoted(name, COST_CENTRE_LENGTH) for column, name in cost_centre_columns(row).items()},
         43: row.tax_case,
         114: "0",
     }
