@@ -34,6 +34,7 @@ class ClientChart:
         usual_country = self._standard.country if self._standard else "DE" if client.ledger else ""
         self._country = client.country or usual_country
         self._traits: dict[tuple[str, datetime.date | None], AccountTraits] = {}
+        self._keys: dict[tuple[TaxTreatment, str, datetime.date | None], str | None] = {}
         self._purposes: dict[tuple[AccountPurpose, TaxTreatment | None], str] = {}
 
     @property
@@ -63,8 +64,12 @@ class ClientChart:
 
     def key_for(self, treatment: TaxTreatment, account: str, day: datetime.date | None) -> str | None:
         """The key that makes the ledger tax a gross amount so: "" if it needs none, None if there is none."""
-        if not self.has_tax_keys:
-            return ""
+        asked = treatment, account, day
+        if asked not in self._keys:
+            self._keys[asked] = self._key_for(*asked) if self.has_tax_keys else ""
+        return self._keys[asked]
+
+    def _key_for(self, treatment: TaxTreatment, account: str, day: datetime.date | None) -> str | None:
         traits, datev = self.traits(account, day), self._datev
         automatic = traits.automatic
         if not _books_vat(treatment):
