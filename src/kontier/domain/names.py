@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from kontier.domain.stop_words import ISSUER_STOP_WORDS
+from kontier.domain.stop_words import ISSUER_STOP_WORDS, STOP_WORDS
 
+_LEGAL_FORMS = ISSUER_STOP_WORDS - STOP_WORDS
 _WORD = re.compile(r"[^\W_]+")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -42,3 +43,14 @@ def name_stem(name: str) -> str:
 def distinctive_words(name: str) -> frozenset[str]:
     """A name's words without its legal form and filler words."""
     return frozenset(comparable_words(name)) - ISSUER_STOP_WORDS
+
+
+def names_company(text: str, company: str) -> bool:
+    """Whether a text is a company's name, perhaps shortened or with a department, and no sister's."""
+    words, own = list(comparable_words(text)), list(comparable_words(company))
+    legal_form = [word for word in words if word in _LEGAL_FORMS]
+    own_form = [word for word in own if word in _LEGAL_FORMS]
+    if not (legal_form and own_form):
+        shorter, longer = sorted((distinctive_words(text), distinctive_words(company)), key=len)
+        return bool(shorter) and shorter <= longer
+    return legal_form == own_form and "".join(own) in "".join(words)

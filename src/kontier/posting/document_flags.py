@@ -7,7 +7,7 @@ from kontier.domain.documents import Document
 from kontier.domain.flags import CONFIRMABLE, Flag
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import Invoice, Party
-from kontier.domain.names import comparable_tax_number, comparable_text, distinctive_words, name_stem
+from kontier.domain.names import comparable_tax_number, comparable_text, name_stem, names_company
 from kontier.domain.problems import Problem
 from kontier.domain.profile import ClientProfile
 from kontier.domain.tax import EU_COUNTRIES, country_of_vat_id
@@ -72,9 +72,7 @@ def _is_someone_else(recipient: Party, client: ClientProfile) -> bool:
         return False
     if (recipient.vat_id and client.vat_id) or (recipient.tax_code and client.tax_code):
         return True
-    return bool(recipient.name and client.name) and distinctive_words(recipient.name).isdisjoint(
-        distinctive_words(client.name)
-    )
+    return bool(recipient.name and client.name) and not names_company(recipient.name, client.name)
 
 
 @lru_cache(maxsize=4096)
