@@ -112,9 +112,13 @@ class TaxSituation:
 
     def usual_case(self) -> ReverseChargeCase | None:
         """The case of a reverse charge, as far as the supplier's country or the invoice's wording tells."""
-        if self._abroad:
-            return _Case.EU_SERVICE if self._within_eu else _Case.FOREIGN_SUPPLIER
         wording = self._wording
+        if self._abroad:  # work on a building is taxed where that stands, and not as a service from the EU
+            return (
+                _Case.EU_SERVICE
+                if self._within_eu and "bauleistung" not in wording
+                else _Case.FOREIGN_SUPPLIER
+            )
         named = {_CASE_NUMBERS.get(number) for number in _SECTION_13B.findall(wording)}
         named = named or {case for word, case in _CASE_WORDS.items() if word in wording}
         return named.pop() if len(named) == 1 else None
@@ -122,6 +126,8 @@ class TaxSituation:
     def reverse_charges(self, first: ReverseChargeCase | None = None) -> tuple[TaxTreatment, ...]:
         """A reverse charge at the standard rate for each case that this supplier can have."""
         cases: Iterable[ReverseChargeCase | None] = _FOREIGN_CASES if self._abroad else _DOMESTIC_CASES
+        if self._abroad and not self._within_eu:
+            cases = (_Case.FOREIGN_SUPPLIER, _Case.FOREIGN_ENERGY)
         if not self._seller:
             cases = _Case
         if first or not self.needs_case:
@@ -150,7 +156,10 @@ class TaxSituation:
             also = (goods,) if self._within_eu else ()  # many suppliers print AE for goods as well
             obvious = bool(self._rates and (case or not self.needs_case))
             charges = self.reverse_charges(case)
-            return Possibilities(charges[:1] if case and not self._abroad else (*charges, *also), obvious)
+            is_named = (
+                case is not None and case is not _Case.EU_SERVICE and (self._within_eu or not self._abroad)
+            )
+            return Possibilities(charges[:1] if is_named else (*charges, *also), obvious)
         if category in ("K", "N3.2"):
             acquisition = self._self_assessed(TaxKind.EU_ACQUISITION)
             # From a supplier at home or outside the EU, such goods were shipped from another member state.

@@ -52,10 +52,9 @@ class TreatmentChooser:
         self._supplier_precedents = [
             precedent for precedent in document.precedents if precedent.same_supplier
         ]
-        rates = {total.rate for total in complement.taxes if total.rate} if complement else set()
-        self._complemented = [
-            self._situation.complement_treatment(complement, rate) for rate in sorted(rates) if complement
-        ]
+        rates = sorted({total.rate for total in complement.taxes if total.rate}) if complement else []
+        declared = [self._situation.complement_treatment(complement, rate) for rate in rates if complement]
+        self._complemented = declared or ([EXEMPT] if complement else [])
 
     def choose(self, line: InvoiceLine, rate: Decimal | None, part: Part, position: int) -> TreatmentChoice:
         """The treatment for one part of the line at this position, which prints this rate."""
@@ -131,7 +130,9 @@ class TreatmentChooser:
             else:
                 stated = replace(options[0], deductible=_NONE)
         if stated.charged_rate != options[0].charged_rate:
-            problem = Problem("flag.rate_contradicted", line=position, rate=rate, stated=stated.charged_rate)
+            problem = Problem(
+                "flag.rate_contradicted", line=position, rate=rate, kind=stated.kind, stated=stated.rate
+            )
             return TreatmentChoice(options[0], Flag(problem, treatments=options))
         if stated.kind is TaxKind.REVERSE_CHARGE and not stated.case_number:
             stated = self._with_case(stated, options[0].case if possible.obvious else None)
@@ -158,33 +159,36 @@ class TreatmentChooser:
         options = possible.treatments
         if traits.kind is AccountKind.VAT and not options[0].charged_rate:  # a carrier's import VAT
             return TreatmentChoice(TaxTreatment(TaxKind.IMPORT))
-        for usual in self._usual_treatments(possible, traits, account):
+        for usual, on_this_account in self._usual_treatments(possible, traits, account):
             if (treatment := self._fitting(usual, options, account)) and not self._is_incomplete(treatment):
-                return TreatmentChoice(treatment)
+                # Goods and services of one supplier differ, so another account does not overrule the invoice.
+                if on_this_account or not possible.obvious or _same_class(treatment, options[0]):
+                    return TreatmentChoice(treatment)
+                return _question(options[0], options, position)
         if possible.obvious:
             return TreatmentChoice(options[0])
         return _question(options[0], options, position)
 
     def _usual_treatments(
         self, possible: Possibilities, traits: AccountTraits, account: str
-    ) -> Iterator[TaxTreatment]:
-        """What may choose among the possible: the account's automatic VAT, then the supplier's history."""
+    ) -> Iterator[tuple[TaxTreatment, bool]]:
+        """The account's automatic VAT and the supplier's history, each with whether it is of this account."""
         is_charged = bool(possible.treatments[0].charged_rate)
         if traits.automatic and not is_charged:  # no account tells whose VAT a supplier has charged
-            yield traits.automatic
+            yield traits.automatic, True
         for precedent in sorted(
             self._supplier_precedents, key=lambda precedent: precedent.account != account
         ):
             usual = precedent.treatment
             if usual and (usual.charged_rate or not is_charged):
-                yield usual.deducting(None)
+                yield usual.deducting(None), precedent.account == account
             elif not usual and not (is_charged and possible.obvious):
-                yield EXEMPT
+                yield EXEMPT, precedent.account == account
 
     def _fitting(
         self, usual: TaxTreatment, options: Sequence[TaxTreatment], account: str
     ) -> TaxTreatment | None:
-        """The possible treatment that an earlier one stands for. A self-assessed one brings its rate along."""
+        """The possible treatment that an earlier one stands for. A self-assessed one keeps its rate."""
         alike = [option for option in options if _same_class(usual, option)]
         exact = [option for option in alike if (option.kind, option.case) == (usual.kind, usual.case)]
         if not alike or (usual.case and not exact):
