@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from kontier.domain.coding import Coding
-from kontier.domain.entries import DocumentState, Entry
+from kontier.domain.entries import DocumentState, Entry, TaxedAmount
 from kontier.domain.flags import FlagAnswer, Settlement
 from kontier.domain.invoices import Invoice
 from kontier.domain.stored import InvoiceSource, StoredInvoice
@@ -57,6 +57,8 @@ class Document:
         handling: What people have said about it.
         sent: `exported` or `in ledger` once it has left, and otherwise None.
         exported_entry: The entry as it was exported.
+        exported_alone: Whether a batch of format 0001 has it, which kept no entry and took nothing back.
+        ledger_items: Its rows in the journal, where that has tax keys and another document may need them.
         precedents: How earlier purchases were taxed, the most telling first.
         known_ibans: The supplier's accounts that are beyond doubt.
         confirmed: Answers on other documents that hold for this one too.
@@ -73,6 +75,8 @@ class Document:
     precedents: tuple[Precedent, ...] = ()
     known_ibans: frozenset[str] = frozenset()
     confirmed: frozenset[Settlement] = frozenset()
+    exported_alone: bool = False
+    ledger_items: tuple[TaxedAmount, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

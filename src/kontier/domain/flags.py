@@ -15,6 +15,9 @@ class FlagAnswer(Term):
     ADDS = "adds"
     REDUCES = "reduces"
     RAISES = "raises"
+    REST = "rest"
+    SAME = "same"
+    SEPARATE = "separate"
 
 
 @dataclass(frozen=True, slots=True)

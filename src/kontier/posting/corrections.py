@@ -23,10 +23,9 @@ def as_corrected(references: References, original: Document) -> Related:
         return UNRELATED
     if answer is FlagAnswer.REPLACES:
         return Related(exclusion=Problem("exclusion.replaced", number=number))
-    # A correction that has left can no longer be asked, so the question goes to the original.
-    return flagged(
-        Problem("flag.corrected", number=number), CONFIRMABLE if correction.sent else (), correction
-    )
+    if correction.sent:  # it can no longer be asked, so the question goes to the original
+        return flagged(Problem("flag.correction_booked", number=number), CONFIRMABLE, correction)
+    return flagged(Problem("flag.corrected", number=number), other=correction)
 
 
 def as_correction(group: DocumentGroup, correction: Document) -> Related:

@@ -1,11 +1,24 @@
 """Credit notes and negative invoices: their sign, and what they give back."""
 
+from decimal import Decimal
+
 from kontier.domain.documents import Document
 from kontier.domain.flags import CONFIRMABLE, FlagAnswer
+from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.problems import Problem
+from kontier.domain.tax import Precedent, TaxKind, TaxTreatment
 from kontier.posting.corrections import stands
 from kontier.posting.deposits import deposit_not_found
-from kontier.posting.related import UNRELATED, DocumentGroup, Related, flagged, own_items, reversal
+from kontier.posting.references import in_order
+from kontier.posting.related import (
+    UNRELATED,
+    DocumentGroup,
+    Related,
+    flagged,
+    ledger_differs,
+    own_items,
+    reversal,
+)
 from kontier.posting.rows import negated
 
 
@@ -13,11 +26,44 @@ def as_credit_note(group: DocumentGroup, note: Document) -> Related:
     """What the invoice that it names means for a credit note."""
     original = next(iter(group.references.named_by(note)), None)
     related = _sign(note, original) + _deposits_given_back(group, note, original)
+    if original:
+        related += _on_the_same_terms(group, note, original) + _excess(group, note, original)
     if original and not stands(group.references, original):
         related += flagged(
             Problem("flag.reference_excluded", number=original.invoice.number), CONFIRMABLE, original
         )
     return related
+
+
+def _on_the_same_terms(group: DocumentGroup, note: Document, original: Document) -> Related:
+    """A credit note is taxed and converted as its invoice was, where it prints nothing else."""
+    charged_vat = any(line.vat_rate for line in original.invoice.lines)
+    precedents = []
+    for item in own_items(group, original) if original.sent else ():
+        treatment = item.allocation.treatment
+        if treatment and charged_vat and treatment.kind is TaxKind.EXEMPT and original.ledger_items:
+            treatment = TaxTreatment(TaxKind.DOMESTIC, deductible=Decimal(0))  # the ledger took the key away
+        precedents += [Precedent(item.allocation.account, treatment)] if treatment else []
+    complement = None if original.sent else group.related(original).complement
+    rate = group.entry(original).exchange_rate if original.invoice.currency == note.invoice.currency else None
+    return Related(complement=complement, exchange_rate=rate, precedents=tuple(precedents))
+
+
+def _excess(group: DocumentGroup, note: Document, original: Document) -> Related:
+    """Flags a credit note that, with those before it, gives back more than its one invoice billed."""
+    credited = -sum(
+        other.invoice.net
+        for other in group.references.naming(original)
+        if other.invoice.net < 0 and other.invoice.details.kind is not DocumentKind.COMPLEMENT
+        if len(other.invoice.details.references) == 1 and stands(group.references, other)
+        if other.sent or in_order(other) <= in_order(note)
+    )
+    if len(note.invoice.details.references) > 1 or not 0 < original.invoice.net < credited:
+        return UNRELATED
+    problem = Problem(
+        "flag.credit_exceeds", number=original.invoice.number, credited=credited, net=original.invoice.net
+    )
+    return flagged(problem, CONFIRMABLE, original)
 
 
 def _sign(note: Document, original: Document | None) -> Related:
@@ -39,5 +85,7 @@ def _deposits_given_back(group: DocumentGroup, note: Document, original: Documen
         return UNRELATED
     if not original or prepaid != -original.invoice.details.prepaid:
         return UNRELATED if prepaid == note.invoice.gross else deposit_not_found(note)
+    if ledger_differs(group, original):  # its rows do not tell what was taken off
+        return deposit_not_found(note)
     deductions = (item for item in own_items(group, original) if item.allocation.reverses)
     return Related(tuple(map(negated, deductions)), flags=reversal(group, original).flags)

@@ -8,16 +8,20 @@ from decimal import Decimal
 from functools import cached_property
 
 from kontier.domain.charts import AccountKind, Chart
+from kontier.domain.coding import Part, is_complete, main_part
 from kontier.domain.documents import Document
-from kontier.domain.flags import CONFIRMABLE
+from kontier.domain.entries import Allocation, TaxedAmount
+from kontier.domain.flags import CONFIRMABLE, FlagAnswer
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import Invoice
 from kontier.domain.money import cents
 from kontier.domain.problems import Problem
 from kontier.posting.corrections import is_cancelled, stands
-from kontier.posting.references import in_order
 from kontier.posting.related import UNRELATED, DocumentGroup, Related, flagged, own_items, reversal
+from kontier.posting.rows import negated
+from kontier.posting.taken_off import TakenOff, lines_taken_off
 
+_DEBIT_NOTE = "TD05"
 _FINAL_WORDS = re.compile(
     r"schlussrechnung|endrechnung|final invoice|fattura (a|di) saldo|facture de solde", re.IGNORECASE
 )
@@ -61,10 +65,14 @@ class Deposits:
     def as_deposit(self, deposit: Document) -> Related:
         """A deposit invoice that comes after its final invoice went out in full would count twice."""
         for final in self._possible_finals if self.is_deposit(deposit) else ():
-            entry, prepaid = final.exported_entry, final.invoice.details.prepaid
-            went_in_full = entry and prepaid > 0 and not any(item.allocation.reverses for item in entry.items)
+            prepaid = final.invoice.details.prepaid
             is_meant = prepaid == deposit.invoice.gross or deposit in self._references.named_by(final)
-            if went_in_full and is_meant and self._references.may_precede(deposit, final):
+            if (
+                prepaid > 0
+                and is_meant
+                and _went_in_full(final)
+                and self._references.may_precede(deposit, final)
+            ):
                 return flagged(
                     Problem("flag.deposit_too_late", number=final.invoice.number), CONFIRMABLE, final
                 )
@@ -87,8 +95,8 @@ class Deposits:
         versions = (document, *self._references.earlier_versions(document))
         if any(version.invoice.details.kind is DocumentKind.DEPOSIT for version in versions):
             return True
-        kinds = {self._chart.traits(part.account).kind for coding in document.codings for part in coding}
-        return kinds == {AccountKind.ADVANCE} and document.invoice.net > 0
+        accounts = {part.account for coding in document.codings for part in coding}
+        return bool(accounts) and all(map(self._is_advance, accounts)) and document.invoice.net > 0
 
     @cached_property
     def _deposits(self) -> list[Document]:
@@ -100,9 +108,7 @@ class Deposits:
         return [
             document
             for document in self._references.documents
-            if document.handling.deposits
-            or document.invoice.details.prepaid
-            or _lines_taken_off(document.invoice)
+            if _claims_deposits(document) or lines_taken_off(document.invoice)
             if stands(self._references, document) and not self.is_deposit(document)
         ]
 
@@ -110,37 +116,63 @@ class Deposits:
         self, final: Document, own_versions: Sequence[Document], deposits: Sequence[Document]
     ) -> set[int]:
         """The deposits that other invoices have taken off, as their prepaid amount or in a line."""
-        deducted: dict[int, Decimal] = {}
-        in_lines: Counter[Decimal] = Counter()
-        for other in self._possible_finals:
-            if other not in own_versions and (other.sent or in_order(other) < in_order(final)):
-                in_lines.update(_lines_taken_off(other.invoice) if other.invoice.net >= 0 else ())
-                is_prepaid = other.handling.deposits or other.invoice.details.prepaid
-                for item in self._group.entry(other).items if is_prepaid else ():
-                    deducted[item.allocation.reverses] = (
-                        deducted.get(item.allocation.reverses, 0) + item.gross
-                    )
+        deducted = self._earlier.in_entries(final, own_versions)
         settled = {deposit.id for deposit in deposits if deducted.get(deposit.id)}
+        matched: Counter[Decimal] = Counter()
         for deposit in deposits:
-            if deposit.id not in settled and in_lines[deposit.invoice.net] > 0:
-                in_lines[deposit.invoice.net] -= 1
+            net = deposit.invoice.net
+            if deposit.id not in settled and self._earlier.in_lines(net, final, own_versions) > matched[net]:
+                matched[net] += 1
                 settled.add(deposit.id)
         return settled
+
+    @cached_property
+    def _earlier(self) -> TakenOff:
+        return TakenOff(self._group, self._possible_finals, {deposit.id for deposit in self._deposits})
 
     def _without_prepaid(self, final: Document, named: list[Document], deposits: list[Document]) -> Related:
         """Without a prepaid amount, an invoice that seems to follow a deposit must take it off in lines."""
         invoice = final.invoice
-        doubtful = named or [deposit for deposit in deposits if deposit.invoice.net == invoice.net]
-        if deposits and not doubtful and _calls_itself_final(invoice):
-            doubtful = deposits
-        if not doubtful or self.is_deposit(final):
+        if not deposits or self.is_deposit(final) or invoice.details.type_code == _DEBIT_NOTE:
             return UNRELATED
-        if sum(_lines_taken_off(invoice)) >= sum(deposit.invoice.net for deposit in doubtful):
+        amounts = [line.amount or Decimal(0) for line in invoice.lines]
+        doubtful = (
+            named
+            or _in_lines(deposits, invoice)
+            or [deposit for deposit in deposits if deposit.invoice.net == invoice.net]
+            or (deposits if _calls_itself_final(invoice) else [])
+        )
+        if not doubtful:
             return UNRELATED
+        if sum(lines_taken_off(invoice)) >= sum(deposit.invoice.net for deposit in doubtful):
+            return self._moved_to_cost(doubtful, final, amounts.index(min(amounts)))
         problem = Problem(
             "flag.deposit_not_deducted", numbers=[deposit.invoice.number for deposit in doubtful]
         )
-        return flagged(problem, CONFIRMABLE, doubtful[0])
+        question = flagged(problem, (FlagAnswer.REST, FlagAnswer.SEPARATE), doubtful[0])
+        if final.handling.answer("deposit_not_deducted") is FlagAnswer.REST:
+            return question + self._moved_to_cost(doubtful, final, amounts.index(max(amounts)))
+        return question
+
+    def _moved_to_cost(self, deposits: Sequence[Document], final: Document, line_index: int) -> Related:
+        """Moves deposits from the advance account to a line's, unless the invoice's own lines clear that."""
+        coding = final.codings[line_index]
+        deposits = [
+            other
+            for other in deposits
+            if self._has_advance(other) or not all(map(is_complete, other.codings))
+        ]
+        if not is_complete(coding) or self._has_advance(final):
+            return UNRELATED
+        part, taken_off = main_part(final.invoice.lines[line_index].amount, coding), self._taken_off(deposits)
+        advances = [item for item in taken_off.reversed_items if self._is_advance(item.allocation.account)]
+        return Related((*advances, *(_booked_again(item, part) for item in advances)), flags=taken_off.flags)
+
+    def _has_advance(self, document: Document) -> bool:
+        return any(self._is_advance(part.account) for coding in document.codings for part in coding)
+
+    def _is_advance(self, account: str) -> bool:
+        return self._chart.traits(account).kind is AccountKind.ADVANCE
 
     def _taken_off(self, deposits: Iterable[Document]) -> Related:
         """A final invoice prints only the withholding on what is left to pay."""
@@ -159,8 +191,36 @@ class Deposits:
         return in_full and not names_unknown and not _calls_itself_final(invoice)
 
 
-def _lines_taken_off(invoice: Invoice) -> list[Decimal]:
-    return [-line.amount for line in invoice.lines if line.amount and line.amount < 0]
+def _went_in_full(final: Document) -> bool:
+    entry = final.exported_entry
+    return not any(item.allocation.reverses for item in entry.items) if entry else final.exported_alone
+
+
+def _claims_deposits(document: Document) -> bool:
+    handling = document.handling
+    bills_rest = handling.answer("deposit_not_deducted") is FlagAnswer.REST
+    return bool(handling.deposits or document.invoice.details.prepaid or bills_rest)
+
+
+def _in_lines(deposits: Sequence[Document], invoice: Invoice) -> list[Document]:
+    """The deposits whose net a negative line has, one for each line."""
+    unmatched, matched = Counter(lines_taken_off(invoice)), []
+    for deposit in deposits:
+        if unmatched[deposit.invoice.net]:
+            unmatched[deposit.invoice.net] -= 1
+            matched.append(deposit)
+    return matched
+
+
+def _booked_again(reversed_item: TaxedAmount, part: Part) -> TaxedAmount:
+    """An amount that was taken back, as cost where a part is booked."""
+    allocation = Allocation(
+        part.account,
+        reversed_item.allocation.treatment,
+        cost_centre=part.cost_centre or "",
+        second_cost_centre=part.second_cost_centre or "",
+    )
+    return replace(negated(reversed_item), allocation=allocation)
 
 
 def _calls_itself_final(invoice: Invoice) -> bool:

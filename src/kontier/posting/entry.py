@@ -63,6 +63,8 @@ def post(
         return Entry(
             currency=client.currency, flags=(Flag(Problem("flag.unusable_number"), line_id=unusable[0]),)
         )
+    if related.precedents:
+        document = replace(document, precedents=related.precedents + document.precedents)
     chooser = TreatmentChooser(document, client, chart, related.complement, fallbacks.vat_rate)
     parts = coded_parts(document, chooser)
     totals = PrintedTotals(invoice, taxed_items(parts))
@@ -101,14 +103,11 @@ def _prints_rates(invoice: Invoice) -> bool:
 def _exchange_rate(
     document: Document, client: ClientProfile, related: Related, fallbacks: Fallbacks
 ) -> Decimal | None:
-    invoice, complement = document.invoice, related.complement
-    by_complement = None
-    if complement and complement.currency == client.currency and complement.net:
-        by_complement = abs(invoice.net / complement.net)
+    invoice = document.invoice
     rates = (
         document.handling.exchange_rate,
         currencies.printed_rate(invoice, client.currency),
-        by_complement,
+        related.exchange_rate,
         fallbacks.exchange_rates.get(invoice.currency),
     )
     return next(

@@ -1,4 +1,4 @@
-"""Finding which of a supplier's documents belong together: corrections, deposits and complements."""
+"""Finding which of a supplier's documents name or correct each other."""
 
 import datetime
 from collections import defaultdict
@@ -9,9 +9,6 @@ from kontier.domain.documents import Document
 from kontier.domain.invoice_details import DocumentKind, InvoiceReference
 from kontier.domain.journal import ledger_number
 from kontier.domain.stored import InvoiceSource
-
-COMPLEMENT_WITHIN = datetime.timedelta(90)
-"""How far the date of a complement without a usable reference may lie from its invoice's."""
 
 _PRINTED = (InvoiceSource.DOCUMENT, InvoiceSource.MANUAL)
 
@@ -77,14 +74,6 @@ class References:
             source.invoice.date or datetime.date.max
         )
 
-    def complemented_by(self, complement: Document) -> Document | None:
-        """The supplier's invoice that a VAT complement belongs to."""
-        return self._complements.get(complement.id)
-
-    def complement_of(self, invoice: Document) -> Document | None:
-        """The VAT complement of a supplier's invoice."""
-        return self._complemented.get(invoice.id)
-
     def _resolve(self, reference: InvoiceReference, source: Document) -> Document | None:
         """Numbers start again each year, so without a date the latest one up to the source's day is meant."""
         others = [
@@ -144,34 +133,6 @@ class References:
         twins = [other for other in earlier if identity(other) == identity(document)]
         return twins[-1] if twins else None
 
-    @cached_property
-    def _complements(self) -> dict[int, Document]:
-        pairs: dict[int, Document] = {}
-        waiting = [
-            d for d in self.documents if _kind(d) is DocumentKind.COMPLEMENT and not d.handling.exclusion
-        ]
-        for complement in waiting:
-            if named := [other for other in self.named_by(complement) if not other.handling.exclusion]:
-                pairs[complement.id] = named[0]
-        taken = {invoice.id for invoice in pairs.values()}
-        for complement in waiting:
-            fitting = [
-                other
-                for other in self.documents
-                if other.id not in taken and _may_complement(complement, other)
-            ]
-            if complement.id not in pairs and fitting:
-                pairs[complement.id] = min(
-                    fitting, key=lambda other: abs(in_order(complement)[0] - in_order(other)[0])
-                )
-                taken.add(pairs[complement.id].id)
-        return pairs
-
-    @cached_property
-    def _complemented(self) -> dict[int, Document]:
-        pairs = ((self._complements.get(document.id), document) for document in reversed(self.documents))
-        return {invoice.id: complement for invoice, complement in pairs if invoice}
-
 
 def is_full_correction(document: Document) -> bool:
     """Whether a document may take an invoice's place. A negative correction only takes something back."""
@@ -192,20 +153,3 @@ def _may_be_versions(one: Document, other: Document) -> bool:
         and len(sources) == 2
         and one.invoice.date == other.invoice.date
     )
-
-
-def _may_complement(complement: Document, other: Document) -> bool:
-    """Whether an invoice without VAT has a complement's amount and about its date."""
-    invoice = other.invoice
-    if (
-        _kind(other) is DocumentKind.COMPLEMENT
-        or other.handling.exclusion
-        or other.source not in (*_PRINTED, InvoiceSource.TABLE)
-    ):
-        return False
-    near = abs(in_order(complement)[0] - in_order(other)[0]) <= COMPLEMENT_WITHIN
-    same_amount = invoice.net == complement.invoice.net and invoice.currency in (
-        "",
-        complement.invoice.currency,
-    )
-    return near and same_amount and not any(line.vat_rate for line in invoice.lines)

@@ -11,6 +11,8 @@ from kontier.domain.flags import Flag, FlagAnswer
 from kontier.domain.invoices import Invoice
 from kontier.domain.problems import Problem
 from kontier.domain.stored import InvoiceSource
+from kontier.domain.tax import Precedent
+from kontier.posting.ledger_items import books_alike
 from kontier.posting.references import References
 from kontier.posting.rows import negated
 
@@ -21,6 +23,7 @@ class Related:
 
     `reversed_items` are theirs that it takes back, with turned signs, and likewise `reversed_withholding`.
     With `turns_sign`, a credit note raises the debt. `complement` is the buyer's own VAT complement to it.
+    `exchange_rate` and `precedents` are those that another document sets for it.
     """
 
     reversed_items: tuple[TaxedAmount, ...] = ()
@@ -29,6 +32,8 @@ class Related:
     complement: Invoice | None = None
     flags: tuple[Flag, ...] = ()
     exclusion: Problem | None = None
+    exchange_rate: Decimal | None = None
+    precedents: tuple[Precedent, ...] = ()
 
     def __add__(self, other: "Related") -> "Related":
         if other is UNRELATED or self is UNRELATED:
@@ -40,6 +45,8 @@ class Related:
             self.complement or other.complement,
             self.flags + other.flags,
             self.exclusion or other.exclusion,
+            self.exchange_rate or other.exchange_rate,
+            self.precedents + other.precedents,
         )
 
 
@@ -54,6 +61,9 @@ class DocumentGroup(Protocol):
     def entry(self, document: Document) -> Entry:
         """A document's entry."""
 
+    def related(self, document: Document) -> Related:
+        """What the other documents mean for one."""
+
     def state(self, document: Document) -> DocumentState:
         """Where a document stands."""
 
@@ -66,9 +76,33 @@ def flagged(
 
 
 def own_items(group: DocumentGroup, document: Document) -> list[TaxedAmount]:
-    """A document's items without those that only reverse an earlier version of it."""
+    """What a document has booked, as the ledger has it, apart from reversing an earlier version of itself.
+
+    There are no items where the ledger has changed an entry whose parts cannot be told apart in its rows.
+    """
+    entry, in_ledger = group.entry(document), document.ledger_items
+    if in_ledger and document.source is InvoiceSource.JOURNAL:
+        return list(in_ledger)
+    if ledger_differs(group, document):
+        is_mixed = any(item.allocation.reverses or item.allocation.accrual for item in entry.items)
+        return [] if is_mixed or entry.exchange_rate else list(in_ledger)
     versions = {version.id for version in group.references.earlier_versions(document)}
-    return [item for item in group.entry(document).items if item.allocation.reverses not in versions]
+    return [_as_rebooked(item, document) for item in entry.items if item.allocation.reverses not in versions]
+
+
+def ledger_differs(group: DocumentGroup, document: Document) -> bool:
+    """Whether the journal books a document otherwise than its entry does."""
+    in_ledger = document.ledger_items
+    return bool(in_ledger) and not books_alike(in_ledger, group.entry(document).postings)
+
+
+def _as_rebooked(item: TaxedAmount, document: Document) -> TaxedAmount:
+    """An exported item on the account that the journal has since moved its line to."""
+    if not (document.exported_entry and item.line_id) or item.allocation.accrual:
+        return item
+    coding = document.codings[document.line_ids.index(item.line_id)]
+    is_moved = len(coding) == 1 and coding[0].account != item.allocation.account
+    return replace(item, allocation=replace(item.allocation, account=coding[0].account)) if is_moved else item
 
 
 def reversal(group: DocumentGroup, other: Document) -> Related:

@@ -10,7 +10,8 @@ from kontier.domain.entries import DocumentState, Entry
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.profile import ClientProfile
 from kontier.domain.stored import InvoiceSource
-from kontier.posting.complements import as_complement, as_complemented
+from kontier.posting.complement_pairs import pairs_by_document
+from kontier.posting.complements import as_paired, as_self_invoice
 from kontier.posting.corrections import as_corrected, as_correction
 from kontier.posting.credit_notes import as_credit_note
 from kontier.posting.deposits import Deposits
@@ -32,6 +33,8 @@ class SupplierDocuments:
         self._client, self._chart, self._fallbacks = client, chart, fallbacks
         self.references = References(documents)
         self._entries: dict[int, Entry] = {}
+        self._related: dict[int, Related] = {}
+        self._pairs = pairs_by_document(self.references)
         self.deposits = Deposits(self, chart)
 
     def entry(self, document: Document) -> Entry:
@@ -39,10 +42,7 @@ class SupplierDocuments:
         if document.exported_entry:
             return document.exported_entry
         if document.id not in self._entries:
-            self._entries[document.id] = Entry()  # for documents that refer to each other in a circle
-            is_received = document.source not in (InvoiceSource.HISTORY, InvoiceSource.JOURNAL)
-            related = self._related(document) if is_received else UNRELATED
-            entry = post(document, self._client, self._chart, related, self._fallbacks)
+            entry = post(document, self._client, self._chart, self.related(document), self._fallbacks)
             self._entries[document.id] = replace(entry, flags=()) if document.sent else entry
         return self._entries[document.id]
 
@@ -57,11 +57,24 @@ class SupplierDocuments:
             return DocumentState.HELD
         return DocumentState.READY if all(map(is_complete, document.codings)) else DocumentState.OPEN
 
-    def _related(self, document: Document) -> Related:
+    def related(self, document: Document) -> Related:
+        """What the other documents mean for one. Those that only the ledger has are posted as they stand."""
+        if document.exported_alone or document.source in (InvoiceSource.HISTORY, InvoiceSource.JOURNAL):
+            return UNRELATED
+        if document.id not in self._related:
+            # Documents that refer to each other in a circle meet an empty entry.
+            self._related[document.id], self._entries[document.id] = UNRELATED, Entry()
+            self._related[document.id] = self._find_related(document)
+            del self._entries[document.id]
+        return self._related[document.id]
+
+    def _find_related(self, document: Document) -> Related:
         related = as_corrected(self.references, document) + as_correction(self, document)
+        related += as_paired(self, document, self._pairs.get(document.id)) + as_self_invoice(
+            self.references, document
+        )
         if document.invoice.details.kind is DocumentKind.COMPLEMENT:
-            return related + as_complement(self.references, document)
-        related += as_complemented(self.references, document)
+            return related
         if document.invoice.credit_note or document.invoice.net < 0:
             return related + as_credit_note(self, document)
         return related + self.deposits.as_final(document) + self.deposits.as_deposit(document)

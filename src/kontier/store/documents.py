@@ -11,13 +11,16 @@ from kontier.domain.documents import UNHANDLED, Handling
 from kontier.domain.entries import DocumentState, Entry
 from kontier.domain.flags import Settlement
 from kontier.domain.invoice_details import DocumentKind
+from kontier.domain.journal import Posting
 from kontier.domain.lines import Origin
-from kontier.store import bulk
+from kontier.domain.stored import InvoiceSource
+from kontier.store import bulk, journal
 from kontier.store.state import as_json
 from kontier.store.tables.documents import documents, matches
 from kontier.store.tables.exports import batch_entries
 from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
 from kontier.store.tables.journal import entries
+from kontier.store.tables.ledger import suppliers
 
 _DEPOSIT = "deposit"
 _PLAIN_FIELDS = ("exclusion", "note", "question", "exchange_rate", "paid_from")
@@ -148,20 +151,16 @@ def ibans_paid_before(
 
 
 def referring_ids(connection: Connection, supplier_ids: Collection[int]) -> set[int]:
-    """These suppliers' documents that refer to others, and all invoices of those who have VAT complements."""
+    """These suppliers' documents that refer to others, or that a person has linked."""
     query = select(*invoices.c["id", "supplier_id", "link"]).where(invoices.c.link > "")
     rows = [row for row in connection.execute(query) if row.supplier_id in supplier_ids]
-    complemented = {row.supplier_id for row in rows if row.link == DocumentKind.COMPLEMENT}
-    partners = bulk.select_where_in(
-        connection, select(invoices.c.id).where(IS_RECEIVED), invoices.c.supplier_id, complemented
-    )
     linked = connection.execute(
         select(*matches.c["invoice_id", "other_id"], invoices.c.supplier_id).join_from(
             matches, invoices, matches.c.invoice_id == invoices.c.id
         )
     )
     by_person = {invoice_id for row in linked if row.supplier_id in supplier_ids for invoice_id in row[:2]}
-    return {row.id for row in (*rows, *partners)} | by_person
+    return {row.id for row in rows} | by_person
 
 
 def numbered_ids(connection: Connection, numbers: Collection[tuple[int, str]]) -> set[int]:
@@ -176,3 +175,43 @@ def booked_on_ids(connection: Connection, supplier_ids: Collection[int], account
     query = select(invoices.c.id, invoices.c.supplier_id).join_from(lines, invoices)
     rows = bulk.select_where_in(connection, query, lines.c.account, accounts)
     return {row.id for row in rows if row.supplier_id in supplier_ids}
+
+
+def received_from(connection: Connection, supplier_ids: Iterable[int]) -> set[int]:
+    """The ids of all invoices received from these suppliers."""
+    query = select(invoices.c.id).where(IS_RECEIVED)
+    return {row.id for row in bulk.select_where_in(connection, query, invoices.c.supplier_id, supplier_ids)}
+
+
+def complemented_suppliers(connection: Connection) -> dict[int, str]:
+    """By id, the names of the suppliers that have VAT complements."""
+    has_one = select(invoices.c.supplier_id).where(invoices.c.link == DocumentKind.COMPLEMENT.value)
+    return dict(
+        connection.execute(select(suppliers.c.id, suppliers.c.name).where(suppliers.c.id.in_(has_one))).all()
+    )
+
+
+def unidentified_suppliers(connection: Connection) -> dict[int, str]:
+    """By id, the names of the suppliers of typed or listed invoices that have no VAT number."""
+    is_typed = invoices.c.source.in_([InvoiceSource.MANUAL.value, InvoiceSource.TABLE.value])
+    query = select(suppliers.c.id, suppliers.c.name).where(suppliers.c.vat_id == "")
+    return dict(
+        connection.execute(
+            query.where(suppliers.c.id.in_(select(invoices.c.supplier_id).where(is_typed)))
+        ).all()
+    )
+
+
+def journal_postings(connection: Connection, invoice_ids: Collection[int]) -> dict[int, list[Posting]]:
+    """The journal's rows for these invoices, be they received ones or stand-ins."""
+    owners = {
+        entry_id: invoice_id
+        for column in (entries.c.invoice_id, entries.c.stand_in_id)
+        for entry_id, invoice_id in bulk.select_where_in(
+            connection, select(entries.c.id, column), column, invoice_ids
+        )
+    }
+    postings: dict[int, list[Posting]] = defaultdict(list)
+    for stored in journal.by_ids(connection, owners):
+        postings[owners[stored.id]] += stored.entry.postings
+    return postings

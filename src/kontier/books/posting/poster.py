@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
-from decimal import Decimal
 from functools import cached_property
 
 from sqlalchemy import Connection
@@ -17,14 +15,15 @@ from kontier.domain.documents import UNHANDLED, Document, PostedDocument
 from kontier.domain.entries import DocumentState
 from kontier.domain.flags import Settlement
 from kontier.domain.invoice_details import NO_DETAILS
-from kontier.domain.invoices import Invoice
-from kontier.domain.journal import ledger_number
+from kontier.domain.journal import Posting, ledger_number
 from kontier.domain.lines import Origin
+from kontier.domain.names import name_stem
 from kontier.domain.profile import ClientProfile
 from kontier.domain.stored import InvoiceSource, StoredInvoice
 from kontier.domain.tax import TaxTreatment
 from kontier.posting.document_flags import LASTING_CODES
 from kontier.posting.entry import NO_FALLBACKS, Fallbacks
+from kontier.posting.ledger_items import ledger_items
 from kontier.posting.supplier_documents import SupplierDocuments
 from kontier.posting.treatments import TreatmentChooser
 from kontier.store import accounts, documents, invoices
@@ -91,35 +90,45 @@ class Poster:
         )
         exported = documents.exported_entries(self._connection, filter(None, map(_exported_id, everything)))
         known_ibans = self._known_ibans(everything)
-        by_id, by_supplier = {}, defaultdict(list)
+        sent = {stored.id: _sent(stored, stored.id in in_journal) for stored in everything}
+        booked = self._journal_postings(everything, sent)
+        by_id, by_group = {}, defaultdict(list)
         for stored in everything:
             codings = tuple(trials.get(line.line.id, line.coding) for line in stored.lines)
             by_id[stored.id] = Document(
                 stored.id,
-                self._as_printed(stored),
+                stored.invoice,
                 tuple(line.line.id for line in stored.lines),
                 codings,
                 stored.source,
                 handling.get(stored.id, UNHANDLED),
-                _sent(stored, stored.id in in_journal),
+                sent[stored.id],
                 exported.get(stored.id),
                 self._precedents.of(
                     stored.supplier_id, {part.account for coding in codings for part in coding}
                 ),
                 frozenset(known_ibans[stored.supplier_id]),
                 self._lasting_answers,
+                exported_alone=bool(_exported_id(stored)) and stored.id not in exported,
+                ledger_items=ledger_items(booked.get(stored.id, ()), self.chart, stored.invoice.date),
             )
-            by_supplier[stored.supplier_id].append(by_id[stored.id])
+            by_group[self._group_id(stored)].append(by_id[stored.id])
         groups = {
-            supplier_id: SupplierDocuments(group, self.client, self.chart, self._fallbacks)
-            for supplier_id, group in by_supplier.items()
+            group_id: SupplierDocuments(group, self.client, self.chart, self._fallbacks)
+            for group_id, group in by_group.items()
         }
-        return by_id, groups
+        return by_id, {stored.supplier_id: groups[self._group_id(stored)] for stored in asked}
 
     def _related(self, asked: Sequence[StoredInvoice]) -> list[StoredInvoice]:
-        """The documents that refer to others, those that they name, and any with the same number."""
-        connection, supplier_ids = self._connection, {stored.supplier_id for stored in asked}
+        """The documents that refer to others, those that they name, and any with the same number.
+
+        Any invoice of a supplier with VAT complements may be the one that a complement belongs to.
+        """
+        connection, group_ids = self._connection, set(map(self._group_id, asked))
+        complemented = {supplier for supplier, group in self._complement_groups.items() if group in group_ids}
+        supplier_ids = group_ids | complemented
         wanted = documents.referring_ids(connection, supplier_ids)
+        wanted |= documents.received_from(connection, complemented)
         if any(stored.invoice.details is not NO_DETAILS for stored in asked):
             wanted |= documents.booked_on_ids(connection, supplier_ids, self._advance_accounts)
         asked_ids = {stored.id for stored in asked}
@@ -152,18 +161,36 @@ class Poster:
                 known[supplier_id].add(iban)
         return known
 
-    def _as_printed(self, stored: StoredInvoice) -> Invoice:
-        """A ledger's row that has neither a tax key nor an automatic account was booked without VAT."""
-        invoice = stored.invoice
-        if stored.source is not InvoiceSource.JOURNAL or not self.chart.has_tax_keys:
-            return invoice
-        lines = (
-            line
-            if line.tax_key or self.chart.traits(line.account).automatic
-            else replace(line, vat_rate=Decimal(0))
-            for line in invoice.lines
-        )
-        return replace(invoice, lines=tuple(lines))
+    def _journal_postings(
+        self, stored_invoices: Sequence[StoredInvoice], sent: Mapping[int, DocumentState | None]
+    ) -> Mapping[int, list[Posting]]:
+        """The ledger's rows for the invoices that a waiting one may take back, if tax keys tell their VAT."""
+        waiting = {self._group_id(stored) for stored in stored_invoices if not sent[stored.id]}
+        ids = [
+            stored.id
+            for stored in stored_invoices
+            if sent[stored.id] is DocumentState.IN_LEDGER and self._group_id(stored) in waiting
+        ]
+        return documents.journal_postings(self._connection, ids) if ids and self.chart.has_tax_keys else {}
+
+    def _group_id(self, stored: StoredInvoice) -> int:
+        """The id of the supplier with whose documents an invoice is posted."""
+        return self._complement_groups.get(stored.supplier_id, stored.supplier_id)
+
+    @cached_property
+    def _complement_groups(self) -> Mapping[int, int]:
+        """Maps suppliers with VAT complements to themselves, and namesakes without a VAT number to them.
+
+        A foreign invoice is typed in, often without the VAT number that its complement has.
+        """
+        complemented = documents.complemented_suppliers(self._connection)
+        by_stem = {name_stem(name): supplier_id for supplier_id, name in complemented.items()}
+        unidentified = documents.unidentified_suppliers(self._connection) if complemented else {}
+        return {supplier_id: supplier_id for supplier_id in complemented} | {
+            supplier_id: by_stem[stem]
+            for supplier_id, name in unidentified.items()
+            if (stem := name_stem(name)) and stem in by_stem
+        }
 
     @cached_property
     def _answers(self) -> list[tuple[int, Settlement]]:

@@ -1,0 +1,49 @@
+"""A document's items as the ledger's journal has them, which is what a later document must take back."""
+
+import datetime
+from collections.abc import Iterable
+from decimal import Decimal
+
+from kontier.domain.charts import Chart
+from kontier.domain.entries import Allocation, TaxedAmount
+from kontier.domain.journal import Posting, PostingRole
+from kontier.domain.money import cents
+from kontier.posting.possible_treatments import EXEMPT
+
+
+def ledger_items(
+    postings: Iterable[Posting], chart: Chart, day: datetime.date | None
+) -> tuple[TaxedAmount, ...]:
+    """The items of a journal with tax keys. One whose key is unknown has no treatment."""
+    return tuple(_item(posting, chart, day) for posting in postings if posting.role is PostingRole.EXPENSE)
+
+
+def books_alike(one: Iterable[TaxedAmount], other: Iterable[TaxedAmount]) -> bool:
+    """Whether two sets of postings put the same gross amounts on the same accounts, under the same VAT."""
+    return _gross_sums(one) == _gross_sums(other)
+
+
+def _item(posting: Posting, chart: Chart, day: datetime.date | None) -> TaxedAmount:
+    by_key = chart.treatment_of(posting.tax_key, day, posting.tax_case)
+    treatment = by_key if posting.tax_key else chart.traits(posting.account, day).automatic or EXEMPT
+    written = posting.amount if posting.gross is None else posting.gross
+    net, vat = posting.amount, written - posting.amount
+    if treatment and treatment.is_self_assessed:
+        net, vat = written, cents(written * treatment.rate / 100)
+    if treatment:
+        treatment = treatment.deducting(Decimal(treatment.is_declared and treatment.deductible != 0))
+    allocation = Allocation(posting.account, treatment, cost_centre=posting.cost_centre)
+    return TaxedAmount(allocation, net, vat, net, vat, posting.text)
+
+
+def _gross_sums(postings: Iterable[TaxedAmount]) -> dict[object, Decimal]:
+    sums: dict[object, Decimal] = {}
+    for posting in postings:
+        treatment = posting.allocation.treatment
+        has_key = treatment and (
+            treatment.is_self_assessed or (treatment.is_declared and treatment.deductible)
+        )
+        taxed = (treatment.kind, treatment.rate, treatment.deductible) if treatment and has_key else None
+        key = posting.allocation.account, taxed
+        sums[key] = sums.get(key, Decimal(0)) + posting.gross
+    return {key: gross for key, gross in sums.items() if gross}
