@@ -46,6 +46,7 @@ def test_a_decided_invoice_is_listed_with_its_rows(run, receive):
         "Ink",
         "7",
     ]
+    assert "Cost centre 2" in run("entries", "show", "RE-1")
     rows = csv.DictReader(run("entries", "--format", "csv").splitlines())
     assert [row["amount"] for row in rows] == ["100.00", "19.00", "-119.00"]
     assert run("entries", "--state", "in ledger", "--format", "jsonl") == []

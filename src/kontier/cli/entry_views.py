@@ -1,16 +1,19 @@
 """Prints documents with their entries and flags."""
 
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from kontier.books.reviewing.typed_codings import format_treatment
 from kontier.cli.options import OutputFormat
 from kontier.cli.output import print_json_lines, print_line, print_rows
+from kontier.domain.coding import DIMENSIONS, FURTHER_DIMENSIONS
 from kontier.domain.documents import PostedDocument
 from kontier.domain.entries import EntryRow, Release
 from kontier.domain.entry_summary import EntrySummary, FlagSummary
 from kontier.domain.flags import FlagAnswer
 from kontier.i18n.localizer import active_localizer
 from kontier.i18n.localizer import gettext as _
+from kontier.wording.dimensions import dimension_labels
 from kontier.wording.treatments import describe_treatment
 
 _DOCUMENT_COLUMNS: dict[str, Callable[[EntrySummary], object]] = {
@@ -31,7 +34,7 @@ _ROW_COLUMNS: dict[str, Callable[[EntryRow], object]] = {
     "debit": lambda row: row.amount if row.amount >= 0 else None,
     "credit": lambda row: -row.amount if row.amount < 0 else None,
     "treatment": lambda row: row.treatment and describe_treatment(row.treatment, active_localizer()),
-    "cost_centre": lambda row: "/".join(filter(None, (row.cost_centre, row.second_cost_centre))),
+    "cost_centre": lambda row: row.cost_centre,
     "text": lambda row: row.text,
 }
 _CSV_ROW_COLUMNS: dict[str, Callable[[EntryRow], object]] = {
@@ -39,8 +42,7 @@ _CSV_ROW_COLUMNS: dict[str, Callable[[EntryRow], object]] = {
     "role": lambda row: row.role,
     "amount": lambda row: row.amount,
     "treatment": lambda row: row.treatment and format_treatment(row.treatment),
-    "cost_centre": lambda row: row.cost_centre,
-    "second_cost_centre": lambda row: row.second_cost_centre,
+    **{name: attrgetter(name) for name in DIMENSIONS},
     "text": lambda row: row.text,
 }
 _RELEASE_COLUMNS: dict[str, Callable[[Release], object]] = {
@@ -71,7 +73,7 @@ def show_document(document: PostedDocument, output_format: OutputFormat) -> None
         print_line("\n".join(f"{name}: {value}" for name, value in _facts(entry).items() if value))
         if entry.rows:
             print_line()
-            print_rows(entry.rows, output_format, _ROW_COLUMNS)
+            print_rows(entry.rows, output_format, _ROW_COLUMNS | _dimension_columns(entry.rows))
         if entry.releases:
             print_line("\n" + _("Released in later years:"))
             print_rows(entry.releases, output_format, _RELEASE_COLUMNS)
@@ -86,6 +88,12 @@ def describe_flags(entry: EntrySummary) -> str:
         lines.append(f"{flag.code}: {flag.cause} {flag.remedy}".rstrip())
         lines += [f"  kontier {command}" for command in _commands(flag, f"id:{entry.id}")]
     return "\n".join(lines)
+
+
+def _dimension_columns(rows: Sequence[EntryRow]) -> dict[str, Callable[[EntryRow], object]]:
+    """A column for each further dimension that one of the rows has."""
+    labels = dimension_labels(active_localizer())
+    return {labels[name]: attrgetter(name) for name in FURTHER_DIMENSIONS if any(map(attrgetter(name), rows))}
 
 
 def _commands(flag: FlagSummary, document: str) -> list[str]:

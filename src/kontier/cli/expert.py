@@ -9,14 +9,7 @@ from typing import Annotated
 import typer
 
 from kontier import Books
-from kontier.cli.expert_options import (
-    RuleBookingTextOption,
-    RuleCostCentreOption,
-    RuleSecondCostCentreOption,
-    RuleTreatmentOption,
-    SharesOption,
-    rule_coding,
-)
+from kontier.cli.expert_options import RuleTreatmentOption, SharesOption, rule_coding
 from kontier.cli.expert_views import (
     preview_sentence,
     rule_columns,
@@ -85,9 +78,9 @@ def add(
     note: NoteOption = "",
     shares: SharesOption = None,
     treatment: RuleTreatmentOption = "",
-    cost_centre: RuleCostCentreOption = "",
-    second_cost_centre: RuleSecondCostCentreOption = "",
-    booking_text: RuleBookingTextOption = "",
+    cost_centre: Annotated[str, typer.Option(help="The cost centre, for parts that name none.")] = "",
+    second_cost_centre: Annotated[str, typer.Option(help="The second cost centre.")] = "",
+    booking_text: Annotated[str, typer.Option(help="The text for the ledger.")] = "",
     preview: Annotated[
         bool,
         typer.Option("--preview", help="Save nothing; show the lines that it would get right and wrong."),

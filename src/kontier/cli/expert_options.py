@@ -1,4 +1,4 @@
-"""The options that give an expert rule a split, a tax treatment and cost centres."""
+"""The options that give an expert rule a split and a tax treatment."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,9 +25,6 @@ RuleTreatmentOption = Annotated[
         "--treatment", help="The tax treatment, such as reverse-charge:construction or domestic:40%."
     ),
 ]
-RuleCostCentreOption = Annotated[str, typer.Option(help="The cost centre, for parts that name none.")]
-RuleSecondCostCentreOption = Annotated[str, typer.Option(help="The second cost centre.")]
-RuleBookingTextOption = Annotated[str, typer.Option(help="The text for the ledger.")]
 
 
 def rule_coding(shares: Sequence[str], common: Part) -> Coding:

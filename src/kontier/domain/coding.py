@@ -37,6 +37,12 @@ class Part:
     booking_text: str | None = None
     accrual: ServicePeriod | None = None
 
+    @property
+    def has_details(self) -> bool:
+        """Whether it is booked with more than an account, a cost centre and a text."""
+        further = (getattr(self, name) for name in FURTHER_DIMENSIONS)
+        return any((self.treatment, self.accrual, self.tax_key, *further))
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Dimensions:

@@ -5,6 +5,7 @@ from decimal import Decimal
 from kontier.domain.coding import Coding, Part
 from kontier.domain.tax import TaxTreatment
 from kontier.i18n.localizer import Localizer
+from kontier.wording.dimensions import describe_dimensions
 
 
 def describe_treatment(treatment: TaxTreatment, localizer: Localizer) -> str:
@@ -36,11 +37,10 @@ def _describe_part(part: Part, localizer: Localizer, *, is_split: bool) -> str:
         size = _percent(round(part.percent, 2), localizer)
     elif is_split:
         size = localizer.pgettext("part", "the rest")
-    centres = "/".join(filter(None, (part.cost_centre, part.second_cost_centre)))
     extras: tuple[object, ...] = (
         part.treatment and describe_treatment(part.treatment, localizer),
         part.tax_key and localizer.gettext("tax key {key}", key=part.tax_key),
-        centres and localizer.gettext("cost centre {centre}", centre=centres),
+        *describe_dimensions(part, localizer),
         part.accrual
         and localizer.gettext("spread from {start} to {end}", start=part.accrual.start, end=part.accrual.end),
     )

@@ -14,6 +14,7 @@ from kontier.domain.problems import Problem
 from kontier.web.pages.localizer import LANGUAGE_NAMES, PageLocalizer, page_localizer_of
 from kontier.web.pages.treatment_options import as_option
 from kontier.web.site import client_of, visitor_of
+from kontier.wording.dimensions import dimension_labels
 from kontier.wording.treatments import describe_coding, describe_treatment
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
@@ -89,6 +90,7 @@ def template_environment(local: PageLocalizer) -> Environment:
     )
     templates.install_gettext_callables(local.gettext, local.ngettext, pgettext=local.pgettext)  # type: ignore[attr-defined]
     templates.globals.update(local=local, link=link, languages=LANGUAGE_NAMES, page_size=PAGE_SIZE)
+    templates.globals.update(dimension_labels=dimension_labels(local))
     for name in ("number", "money", "percent", "confidence", "date", "month", "moment", "message", "term"):
         templates.filters[name] = getattr(local, name)
     templates.filters.update(

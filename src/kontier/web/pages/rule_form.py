@@ -5,7 +5,7 @@ from itertools import count, takewhile
 
 from fastapi import APIRouter, Request, Response
 
-from kontier.domain.coding import Part
+from kontier.domain.coding import TEXT_FIELDS, Part, with_texts
 from kontier.domain.knowledge import ExpertRule
 from kontier.domain.problems import KontierError
 from kontier.domain.tax import TaxKind, TaxTreatment
@@ -18,8 +18,7 @@ from kontier.web.pages.treatment_options import TREATMENT_FIELDS, read_treatment
 
 router = APIRouter(prefix=CLIENT_PATH)
 EXAMPLE_COUNT = 5
-_TEXT_FIELDS = ("account", "tax_key", "cost_centre", "second_cost_centre", "booking_text")
-_PART_FIELDS = ("percent", *TREATMENT_FIELDS, *_TEXT_FIELDS)
+_PART_FIELDS = ("account", "percent", *TREATMENT_FIELDS, *TEXT_FIELDS)
 _SPARE_PARTS = (Part(), Part())
 
 
@@ -45,11 +44,9 @@ def _read_parts(fields: FormFields, local: PageLocalizer) -> Iterator[Part]:
     for suffix in ("", *suffixes):
         typed = {name: fields.get(name + suffix, "").strip() for name in _PART_FIELDS}
         if not suffix or any(typed.values()):
-            yield Part(
-                percent=local.read_amount(typed["percent"].removesuffix("%").strip()),
-                treatment=read_treatment(typed, local),
-                **{name: typed[name] for name in _TEXT_FIELDS},  # type: ignore[arg-type]
-            )
+            percent = local.read_amount(typed["percent"].removesuffix("%").strip())
+            part = Part(typed["account"], percent=percent, treatment=read_treatment(typed, local))
+            yield with_texts(part, typed)
 
 
 def coding_fields(rule: ExpertRule) -> dict[str, object]:

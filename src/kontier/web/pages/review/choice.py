@@ -9,7 +9,7 @@ from typing import Any
 
 from kontier import Books
 from kontier.books.reviewing.typed_codings import parse_treatment
-from kontier.domain.coding import Coding, Part
+from kontier.domain.coding import TEXT_FIELDS, Coding, Part
 from kontier.domain.periods import ServicePeriod
 from kontier.domain.problems import InputError
 from kontier.domain.review import DecisionPreview
@@ -18,7 +18,6 @@ from kontier.domain.suggestions import Advice
 from kontier.web.pages.localizer import PageLocalizer
 from kontier.web.pages.treatment_options import read_treatment
 
-_TEXT_FIELDS = ("tax_key", "cost_centre", "second_cost_centre", "booking_text")
 _NO_CHANGES = Part()
 
 
@@ -56,7 +55,7 @@ def read_choice(
     """The choice in a form. A typed account is taken alone, and a blank offer is the line as it is booked."""
     typed, edited = fields.get("other", "").strip(), fields.get("edited", "").split()
     choice = LineChoice(typed) if typed else offered_choice(stored, advice, fields.get("account", ""))
-    stated: dict[str, Any] = {name: fields.get(name, "") for name in _TEXT_FIELDS if name in edited}
+    stated: dict[str, Any] = {name: fields.get(name, "") for name in TEXT_FIELDS if name in edited}
     if "accrual" in edited:
         stated["accrual"] = _read_accrual(fields, local)
     if answer := fields.get("answer"):

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from kontier import Books
 from kontier.books.reviewing.typed_codings import format_treatment
-from kontier.domain.coding import Part, main_part
+from kontier.domain.coding import Part, main_part, texts_of
 from kontier.domain.entries import RowRole
 from kontier.domain.flags import Flag
 from kontier.domain.review import DecisionPreview
@@ -83,10 +83,8 @@ class ChoiceOutcome:
             if treatment and treatment.is_declared
             else None,
             "case_number": "" if self.lacks_case_number else (treatment and treatment.case_number) or None,
+            **texts_of(part),
             "tax_key": self._tax_key,
-            "cost_centre": part.cost_centre or "",
-            "second_cost_centre": part.second_cost_centre or "",
-            "booking_text": part.booking_text or "",
             "accrual": bool(accrual),
             "accrual_start": local.date(period.start) if period else "",
             "accrual_end": local.date(period.end) if period else "",

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Response
 
-from kontier.domain.coding import Coding, Part, split_amounts
+from kontier.domain.coding import TEXT_FIELDS, Coding, Part, split_amounts, with_texts
 from kontier.domain.periods import ServicePeriod
 from kontier.domain.problems import InputError
 from kontier.web.dependencies import CLIENT_PATH, FormFields, UserName
@@ -24,8 +24,7 @@ from kontier.web.pages.review.view import CurrentView
 from kontier.web.pages.treatment_options import TREATMENT_FIELDS, read_treatment, treatment_options
 
 router = APIRouter(prefix=CLIENT_PATH + "/review/split")
-_TEXT_FIELDS = ("tax_key", "cost_centre", "second_cost_centre", "booking_text")
-_FIELDS = ("account", "share", "accrual_start", "accrual_end", *TREATMENT_FIELDS, *_TEXT_FIELDS)
+_FIELDS = ("account", "share", "accrual_start", "accrual_end", *TREATMENT_FIELDS, *TEXT_FIELDS)
 
 
 @router.get("")
@@ -103,7 +102,6 @@ def _read_parts(fields: FormFields, local: PageLocalizer) -> Iterator[Part]:
             value = local.read_amount(share)
             start, end = local.read_date(typed["accrual_start"]), local.read_date(typed["accrual_end"])
             amount, percent = (None, value) if "%" in share else (value, None)
-            key, centre, second_centre, text = (typed[name] or None for name in _TEXT_FIELDS)
             treatment = read_treatment(typed, local)
             accrual = ServicePeriod(start, end) if start and end else None
-            yield Part(account, amount, percent, key, centre, second_centre, treatment, text, accrual)
+            yield with_texts(Part(account, amount, percent, treatment=treatment, accrual=accrual), typed)
