@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from samples.exports import CSV, table
 from samples.ledger import everything
 from samples.old_books import books_from_sample, copy_to_postgres
 
@@ -60,7 +61,7 @@ def test_nested_splits_become_one_line_under_the_largest_part(old):
         "4900",
         "decision",
     )
-    assert coding(old, NESTED) == [("4650", "30.00", None), ("4654", "20.00", "40"), ("4900", "50.00", None)]
+    assert coding(old, NESTED) == [("4650", "30.00", "9"), ("4654", "20.00", "40"), ("4900", "50.00", "9")]
     assert stored.parts[0].cost_centre == "K1"
 
 
@@ -72,8 +73,17 @@ def test_a_line_with_an_open_part_is_open_and_later_lines_close_up(old):
     assert (str(old.lines.get(JOINED).line.amount), coding(old, JOINED)) == ("10.00", [])
 
 
-def test_only_a_tax_key_that_says_more_than_the_rate_joins_the_coding(old):
-    assert (old.lines.get(HALL).parts, coding(old, BUILDER)) == ((), [("4900", None, "19")])
+def test_a_decided_tax_key_joins_the_coding(old):
+    assert (coding(old, HALL), coding(old, BUILDER)) == ([("4980", None, "9")], [("4900", None, "19")])
+
+
+@pytest.mark.parametrize("key", ["9", "401"])
+def test_a_decided_tax_key_goes_out_as_it_was_typed(path, key):
+    run_sql(path, f"UPDATE lines SET tax_key = '{key}' WHERE id = {HALL}")
+    with Books(path) as old:
+        old.entries.settle(old.lines.get(HALL).line.invoice_id, "invalid_vat_id", "confirm")
+        rows = table(old, old.exports.write(options=CSV).batch)
+    assert [row["tax_key"] for row in rows if row["description"] == "Saal"] == [key]
 
 
 def test_the_trail_keeps_every_row_and_questions_follow_their_lines(old):
@@ -89,9 +99,9 @@ def test_old_steps_are_undone_one_by_one(old):
     with pytest.raises(ConflictError, match="step 8"):
         old.review.undo(6)
     old.review.undo(8)
-    assert coding(old, NESTED)[2] == ("4980", "50.00", None)
+    assert coding(old, NESTED)[2] == ("4980", "50.00", "9")
     old.review.undo(7)
-    assert coding(old, NESTED) == [("4650", "30.00", None), ("4654", "70.00", "40")]
+    assert coding(old, NESTED) == [("4650", "30.00", "9"), ("4654", "70.00", "40")]
     old.review.undo(6)
     assert (str(old.lines.get(NESTED).line.amount), coding(old, NESTED)) == ("100.00", [])
     old.review.undo(12)

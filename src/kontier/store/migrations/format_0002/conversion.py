@@ -11,8 +11,7 @@ from kontier.store.migrations.format_0002.pieces import Values
 
 # Only a step of review or a later import can have split a line or given it a tax key of its own.
 _CHANGED_LINES = """
-    SELECT lines.*, invoices.date FROM lines JOIN invoices ON invoices.id = lines.invoice_id
-    WHERE lines.id IN (
+    SELECT * FROM lines WHERE id IN (
         SELECT line_id FROM trail
         UNION SELECT CAST(key AS INTEGER) FROM overwritten WHERE "table" = 'lines'
     ) OR split_from <> 0 OR whole_amount IS NOT NULL

@@ -29,7 +29,7 @@ class LineHistory:
         own_rows = [row for row in self.trail if row["line_id"] == first["id"] and row["before"]]
         earliest = json.loads(own_rows[-1]["before"])["booking"] if own_rows else first
         key = "" if earliest["account"] else earliest["tax_key"]
-        return PrintedLine(first["vat_rate"], str(first["date"] or ""), key)
+        return PrintedLine(key)
 
     def trail_changes(self) -> Iterator[Values]:
         """The trail's rows with the whole line's state before and after each step that is in effect."""

@@ -11,16 +11,12 @@ Values = dict[str, Any]
 BOOKING_COLUMNS = ("account", "origin", "tax_key", "cost_centre", "once")
 
 _ORIGINS_BY_RANK = ("journal", "decision", "history", "likely", "certain", "")
-_INPUT_VAT_RATES = {"9": 19, "401": 19, "8": 7, "402": 7, "7": 16}
-_RATES_OF_LATE_2020 = {19: 16, 7: 5}
 
 
 @dataclass(frozen=True, slots=True)
 class PrintedLine:
-    """What a line's file gave it. `day` is an ISO date, or blank."""
+    """A line with the tax key that its file gave it."""
 
-    vat_rate: str | None
-    day: str
     tax_key: str
 
     def joined(self, pieces: Sequence[Mapping[str, Any]]) -> Values:
@@ -40,17 +36,9 @@ class PrintedLine:
         return line | {"parts": [_part(piece, piece["amount"], key_of(piece)) for piece in pieces]}
 
     def _stated_key(self, piece: Mapping[str, Any]) -> str | None:
-        """A piece's tax key, or None where that says no more than the file did."""
-        key = "" if self._follows_from_rate(piece["tax_key"]) else piece["tax_key"]
-        overrules_file = piece["account"] and self.tax_key not in ("", piece["tax_key"])
-        return key if key or overrules_file else None
-
-    def _follows_from_rate(self, key: str) -> bool:
-        rate = _INPUT_VAT_RATES.get(key)
-        if rate is None or self.vat_rate is None:
-            return False
-        is_lowered = "2020-07" <= self.day < "2021"
-        return Decimal(self.vat_rate) == (_RATES_OF_LATE_2020.get(rate, rate) if is_lowered else rate)
+        """A piece's tax key. A blank one is None, unless it takes the place of the file's."""
+        key: str = piece["tax_key"]
+        return key if key or (piece["account"] and self.tax_key) else None
 
 
 def _own_key(piece: Mapping[str, Any]) -> str | None:
