@@ -21,4 +21,5 @@ mbb mbh nv ohg oy partg plc sa sapa sarl sas sasu sau scarl sci scoop scpa scrl 
 sociedad società societa société spa srl srls ug"""
 
 STOP_WORDS = frozenset(" ".join((_GERMAN, _ITALIAN, _ENGLISH, _SPANISH, _FRENCH)).split())
-ISSUER_STOP_WORDS = STOP_WORDS | frozenset(_LEGAL_FORMS.split())
+LEGAL_FORMS = frozenset(_LEGAL_FORMS.split())
+ISSUER_STOP_WORDS = STOP_WORDS | LEGAL_FORMS

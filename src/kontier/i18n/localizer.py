@@ -20,7 +20,8 @@ class Localizer(LocaleFormats):
 
     Texts name their arguments in braces, and each is formatted by its type. After a colon may stand `money`,
     `percent`, `and` or `or` (for a sequence), or one of Python's specifications: `{row:d}` has no separators,
-    and `{role:s}` leaves a term untranslated.
+    and `{role:s}` leaves a term untranslated. `{correct:line|lines}` gives the words that agree with a number
+    other than the one that chooses the plural form.
     """
 
     def __init__(
@@ -98,6 +99,8 @@ class Localizer(LocaleFormats):
         return "" if value is None else str(value)
 
     def _format_number(self, value: int | float | Decimal, spec: str) -> str:
+        if "|" in spec:
+            return spec.split("|")[value != 1]
         if spec == "money":
             return self.money(Decimal(value))
         if spec == "percent":

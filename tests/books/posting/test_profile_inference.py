@@ -128,3 +128,17 @@ def test_conclusions_outlast_a_decision_but_not_an_import_or_its_undo(books):
     assert books.client.profile().deductible == 0
     books.imports.undo(later.id)
     assert books.client.profile() == before
+
+
+@pytest.mark.parametrize(
+    ("usual", "rare", "name"),
+    [
+        ("Probewerk Einkauf", "Probewerk GmbH", "Probewerk GmbH"),
+        ("Probewerk GmbH, Werk Nord", "Probewerk GmbH", "Probewerk GmbH"),
+        ("Probewerk Bau GmbH", "Probewerk GmbH", "Probewerk Bau GmbH"),
+        ("Max Probe", "Probe GmbH", "Max Probe"),
+    ],
+)
+def test_the_client_is_named_after_the_company_and_not_a_department(books, usual, rare, name):
+    files = (invoice(str(number), to, OWN_VAT_ID) for number, to in enumerate((usual, usual, rare)))
+    assert profile_of(books, *files).name == name

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from kontier.domain.invoices import Party
-from kontier.domain.names import comparable_tax_number, distinctive_words, name_stem
+from kontier.domain.names import comparable_tax_number, comparable_words, distinctive_words, name_stem
+from kontier.domain.stop_words import LEGAL_FORMS
 from kontier.domain.tax import country_of_vat_id
 from kontier.store.client_facts import Addressing
 
@@ -17,6 +18,7 @@ class Recipient:
     spellings: Counter[Party] = field(default_factory=Counter)
     sellers: Counter[Party] = field(default_factory=Counter)
     numbers: set[str] = field(default_factory=set)
+    names_as_seller: set[str] = field(default_factory=set)
 
     @property
     def count(self) -> int:
@@ -29,12 +31,20 @@ class Recipient:
         return self.usual("country")[0] or country_of_vat_id(self.usual("vat_id")[0])
 
     def usual(self, attribute: str) -> tuple[str, int]:
-        """Its most frequent name, number or country, and how many invoices print that."""
+        """Its most frequent name, number or country, and how many invoices print that.
+
+        A department's name gives way to the company's, which all of its invoices then count for.
+        """
         values: Counter[str] = Counter()
         for party, count in self.spellings.items():
             values[getattr(party, attribute)] += count
         del values[""]
-        return next(iter(values.most_common(1)), ("", 0))
+        value, count = next(iter(values.most_common(1)), ("", 0))
+        if attribute == "name":
+            names = sorted(values.keys() | self.names_as_seller, key=lambda name: (-values[name], name))
+            if company := next((name for name in names if _is_department_of(name, value)), ""):
+                return company, values.total()
+        return value, count
 
     def is_party(self, party: Party, *, by_part_of_name: bool = False) -> bool:
         """Whether a party is this company: by a number, or by name where one of them has no such number."""
@@ -81,6 +91,10 @@ def _merged(addressings: Iterable[Addressing]) -> list[Recipient]:
         recipient.spellings[party] = sellers[party].total()
         recipient.sellers += sellers[party]
         recipient.numbers |= _numbers(party)
+    by_number = {number: recipient for recipient in recipients for number in recipient.numbers}
+    for seller in {seller for counts in sellers.values() for seller in counts}:
+        if own := by_number.get(comparable_tax_number(seller.vat_id)):
+            own.names_as_seller.add(seller.name)
     return recipients
 
 
@@ -93,6 +107,17 @@ def _is_creditor(recipient: Recipient, creditors: Sequence[Party]) -> bool:
     if len(recipient.sellers) > 1 or any(map(recipient.is_party, recipient.sellers)):
         return False
     return any(map(recipient.is_party, creditors))
+
+
+def _is_department_of(company: str, name: str) -> bool:
+    """Whether a name goes on from a company's, as "Acme Sales" and "Acme Ltd Sales" do from "Acme Ltd"."""
+    own, words = comparable_words(company), comparable_words(name)
+    if not (own and words) or own[-1] not in LEGAL_FORMS or words[-1] in LEGAL_FORMS:
+        return False
+    stem = name_stem(company)
+    return stem != name_stem(name) and any(
+        stem == name_stem(" ".join(words[:end])) for end in range(1, len(words))
+    )
 
 
 def _numbers(party: Party) -> set[str]:
