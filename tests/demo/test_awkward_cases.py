@@ -16,7 +16,7 @@ from kontier.demo.scenario import build_scenario, example_invoices
 from kontier.domain.coding import Part
 
 SCENARIO = build_scenario(load_company())
-AS_SUGGESTED = ("BEW-17", "LIZ-18", "NB-19")
+AS_SUGGESTED = ("ZOLL-4", "BEW-17", "LIZ-18", "NB-19")
 
 
 @pytest.fixture(scope="module")
@@ -118,6 +118,10 @@ def test_ordinary_invoices_are_ready_without_a_flag(decided):
     )
     assert states.total() == len(ordinary) - 1  # one came on paper
     assert states["ready"] + states["exported"] >= 0.97 * states.total(), states
+
+
+def test_the_client_is_the_company(decided):
+    assert decided.client.profile().name == "Musterwerk GmbH"
 
 
 def test_invented_numbers_have_valid_check_digits():

@@ -36,6 +36,16 @@ def names_lost_vat(name: str) -> bool:
     return _first_fitting("marks", name) == "lost VAT"
 
 
+def names_import_vat(text: str) -> bool:
+    """Whether an account's name or a line's text says import VAT."""
+    return bool(_patterns("customs")["import VAT"].match(_start(text)))
+
+
+def names_duty(text: str) -> bool:
+    """Whether an account's name or a line's text says customs duty."""
+    return bool(_patterns("customs")["duty"].match(_start(text)))
+
+
 def names_agents_fund(name: str) -> bool:
     """Whether an account is named after the fund of Italy's commercial agents."""
     return _first_fitting("marks", name) == "agents' fund"

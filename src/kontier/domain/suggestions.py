@@ -204,6 +204,14 @@ class DepositEvidence:
 
 
 @dataclass(frozen=True, slots=True)
+class CustomsEvidence:
+    """The line bears no VAT and names import VAT, or else customs duty, and the account is meant for that."""
+
+    is_import_vat: bool
+    kind: Literal["customs"] = "customs"
+
+
+@dataclass(frozen=True, slots=True)
 class AssetLimitEvidence:
     """One piece costs `price` in the ledger's currency, where low-value assets may cost up to `limit`."""
 
@@ -253,6 +261,7 @@ Evidence = (
     | Influence
     | OriginalEvidence
     | DepositEvidence
+    | CustomsEvidence
     | Remark
 )
 
@@ -292,6 +301,12 @@ class Advice:
     sure: bool
     unfamiliar: bool
     suggestions: tuple[Suggestion, ...]
+
+    @property
+    def is_pinned(self) -> bool:
+        """Whether a person's rule or decision gives the first suggestion."""
+        reasons = self.suggestions[0].evidence if self.suggestions else ()
+        return any(isinstance(reason, ExpertEvidence | DecisionEvidence) for reason in reasons)
 
     @classmethod
     def on(

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from kontier.domain.coding import Coding, part_amounts
 from kontier.domain.lines import Line
-from kontier.domain.suggestions import Advice, DecisionEvidence, ExpertEvidence, SplitBasis, Suggestion
+from kontier.domain.suggestions import Advice, SplitBasis, Suggestion
 from kontier.graph.topics import normalise
 from kontier.predict.purchases import MAX_ROWS, has_ratio
 from kontier.predict.recurring_splits import LearnedSplit
@@ -79,7 +79,7 @@ def with_splits(
 ) -> Advice:
     """The advice with each suggestion's split in place of the separate suggestions for its accounts."""
     first = advice.suggestions[0]
-    is_pinned = any(isinstance(reason, ExpertEvidence | DecisionEvidence) for reason in first.evidence)
+    is_pinned = advice.is_pinned
     remaining = {suggestion.account: suggestion for suggestion in advice.suggestions}
     merged: list[Suggestion] = []
     sure = advice.sure

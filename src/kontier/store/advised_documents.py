@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from sqlalchemy import Connection, exists, func, select
 
 from kontier.domain.invoices import Party
+from kontier.domain.lines import Origin
 from kontier.domain.stored import InvoiceSource
 from kontier.store.bulk import select_where_in
 from kontier.store.invoices import PARTY_COLUMNS
@@ -50,7 +51,11 @@ def open_line_ids(connection: Connection, invoice_ids: Iterable[int]) -> set[int
     return {row.id for row in select_where_in(connection, query, lines.c.invoice_id, invoice_ids)}
 
 
-def training_counts(connection: Connection, accounts: Iterable[str]) -> Counter[str]:
-    """How many training lines each of these accounts has."""
+def training_counts(
+    connection: Connection, accounts: Iterable[str], *, stand_ins: bool = True
+) -> Counter[str]:
+    """How many training lines each of these accounts has, with or without those made from the journal."""
     query = select(lines.c.account, func.count()).where(~lines.c.once).group_by(lines.c.account)
+    if not stand_ins:
+        query = query.where(lines.c.origin != Origin.JOURNAL.value)
     return Counter({row[0]: row[1] for row in select_where_in(connection, query, lines.c.account, accounts)})

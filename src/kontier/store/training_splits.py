@@ -33,11 +33,11 @@ def mixed_rows(connection: Connection, first_id: int, max_rows: int) -> Sequence
     return connection.execute(select(*columns).where(lines.c.invoice_id.in_(mixed), _IS_LEDGER_ROW)).all()
 
 
-def booked_grosses(connection: Connection, stand_in_ids: Collection[int]) -> Iterator[Any]:
-    """The journal's rows behind these stand-ins: stand-in id, account, amount and gross amount."""
-    query = select(entries.c.stand_in_id, *postings.c["account", "amount", "gross"]).join_from(
-        postings, entries, postings.c.entry_id == entries.c.id
-    )
+def stand_in_postings(connection: Connection, stand_in_ids: Collection[int]) -> Iterator[Any]:
+    """The journal's rows behind these stand-ins, each with its stand-in's id and its date."""
+    query = select(
+        *entries.c["stand_in_id", "date"], *postings.c["account", "role", "amount", "gross"]
+    ).join_from(postings, entries, postings.c.entry_id == entries.c.id)
     for chunk in bulk.chunks(stand_in_ids):
         yield from connection.execute(query.where(entries.c.stand_in_id.in_(chunk)))
 

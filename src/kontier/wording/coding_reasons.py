@@ -3,6 +3,7 @@
 from kontier.domain.suggestions import (
     AccrualEvidence,
     AssetLimitEvidence,
+    CustomsEvidence,
     DepositEvidence,
     FlaggedDocument,
     OriginalEvidence,
@@ -16,6 +17,7 @@ CodingEvidence = (
     SplitEvidence
     | OriginalEvidence
     | DepositEvidence
+    | CustomsEvidence
     | AssetLimitEvidence
     | AccrualEvidence
     | UnusualAmount
@@ -33,6 +35,10 @@ def coding_sentence(evidence: CodingEvidence, localizer: Localizer) -> str:
             return _("It refers to invoice {number}, which is booked this way", number=number)
         case DepositEvidence():
             return _("This is a deposit invoice, and advance payments are booked to this account")
+        case CustomsEvidence(is_import_vat=True):
+            return _("The line names import VAT, and this is the account for it")
+        case CustomsEvidence():
+            return _("The line names customs duty, and this is the account for it")
         case AssetLimitEvidence():
             return _limit_sentence(evidence, localizer)
         case AccrualEvidence(period):

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 from samples.documents import document, line
 from samples.exports import DATEV, datev_client
-from samples.ledger import JOURNAL, add, everything, history, open_invoices, table, taught, totals
+from samples.ledger import INVOICES, JOURNAL, add, everything, history, open_invoices, table, taught, totals
 
 from kontier.domain.coding import Part
 from kontier.domain.exports import ExportFormat, ExportOptions
@@ -178,3 +178,14 @@ def test_our_own_export_changes_nothing_and_teaches_nothing_twice(books, case, o
     assert {outcome.status for outcome in report.outcomes} <= {"certain"}
     assert report.entries_without_invoice == 0
     assert report.outcomes or options is not DATEV
+
+
+def test_cost_centres_share_the_net_although_one_holds_undeducted_vat(books):
+    add(books, table(f"{INVOICES};vat_rate", f"{MEAL};Telefon;486.45;19"))
+    books.accounts.add("4920")
+    rows = f"{MEAL};4920;389.16;K1", f"{MEAL};4920;115.77;K2"
+    add(books, table(f"{JOURNAL};cost_centre", *rows), role="journal")
+    books.reconciliation.run()
+    assert shares(books) == [("4920", 80, "K1"), ("4920", 20, "K2")]
+    limited = TaxTreatment(TaxKind.DOMESTIC, Decimal(19), Decimal(0))
+    assert [part.treatment for part in books.lines.get(1).coding] == [None, limited]

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from decimal import Decimal
 
+from kontier.books.posting.undeducted_parts import NetPart, net_parts
 from kontier.books.reconciling.pairings import tax_key_and_cost_centre
 from kontier.domain.coding import Coding, Part
 from kontier.domain.lines import Line
@@ -25,7 +26,9 @@ def divided_codings(pairing: Pairing, outcome: InvoiceResult) -> dict[int, Codin
     return {
         index: coding
         for index, (line, account) in enumerate(zip(pairing.lines, accounts, strict=True))
-        if line.amount and lines_on[account] == 1 and (coding := _between_cost_centres(pairing, account))
+        if line.amount
+        and lines_on[account] == 1
+        and (coding := _between_cost_centres(pairing, line, account))
     }
 
 
@@ -65,7 +68,7 @@ def _shares(amounts: Mapping[str, Decimal]) -> dict[str, Decimal]:
     return {key: amount / total for key, amount in amounts.items()}
 
 
-def _between_cost_centres(pairing: Pairing, account: str) -> Coding:
+def _between_cost_centres(pairing: Pairing, line: Line, account: str) -> Coding:
     by_centre: dict[str, Decimal] = defaultdict(Decimal)
     for row in pairing.postings:
         if row.account == account:
@@ -74,12 +77,21 @@ def _between_cost_centres(pairing: Pairing, account: str) -> Coding:
     total = sum(amounts.values(), Decimal(0))
     if len(amounts) < 2 or any(amount * total <= 0 for amount in amounts.values()):
         return ()
-    percentages = [_roundest_percent(amount, total) for amount in amounts.values()]
+    parts = _without_vat(list(amounts.values()), line)
+    net_total = sum((net for net, _ in parts), Decimal(0))
+    percentages = [_roundest_percent(net, net_total) for net, _ in parts]
     percentages[-1] += 100 - sum(percentages)
     return tuple(
-        Part(account, percent=percent, cost_centre=centre)
-        for centre, percent in zip(amounts, percentages, strict=True)
+        Part(account, percent=percent, cost_centre=centre, treatment=treatment)
+        for centre, percent, (_, treatment) in zip(amounts, percentages, parts, strict=True)
     )
+
+
+def _without_vat(costs: list[Decimal], line: Line) -> list[NetPart]:
+    """The net amounts in the costs that a line was booked at, of which some may hold undeducted VAT."""
+    rate = line.vat_rate or Decimal(0)
+    deducted = (line.amount or 0) * (1 + rate / 100) - sum(costs)
+    return (net_parts(costs, deducted, rate) if rate else None) or [(cost, None) for cost in costs]
 
 
 def _roundest_percent(amount: Decimal, total: Decimal) -> Decimal:

@@ -121,6 +121,7 @@ class DocumentAdviser:
             invoice = advised_line.stored.invoice
             converted = replace(advised_line.printed, amount=amount_of(advised_line.line))
             advice = self._special.with_deposits(advised_line.advice, invoice)
+            advice = self._special.with_customs(self._special.without_lost_vat(advice, converted), converted)
             if (price := prices.get((advised_line.stored.id, advised_line.place))) is not None:
                 advice = self._special.with_asset_limit(advice, invoice, price)
             if original := originals.get(advised_line.stored.id):

@@ -88,7 +88,7 @@ class PredictorCache:
         else:
             progress(ProgressStep.LEARNING, 0, 0)
             ranker = Predictor.learn(lines.training_lines(connection), for_ranking, method, enrich).ranker
-            in_rows = splits_in_rows(connection, ranker.history)
+            in_rows = splits_in_rows(connection, ranker.history, self.client(connection)[1].chart)
         return Predictor(ranker, knowledge, [*in_rows, *splits_in_codings(connection)])
 
     def _combined_ranker(
@@ -115,7 +115,9 @@ class PredictorCache:
             if self._learned_lines >= _MIN_LINES_FOR_DISK_CACHE:
                 model_cache.save(self._store, model_version, ranker)
         if not only_decided:
-            self._splits_in_rows = splits_in_rows(connection, ranker.settled)
+            self._splits_in_rows = splits_in_rows(
+                connection, ranker.settled, self.client(connection)[1].chart
+            )
         self._model = model_version, ranker
         return ranker
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from kontier.books.suggesting.customs_charges import CustomsCharges
 from kontier.books.suggesting.purchase_accounts import PurchaseAccounts
 from kontier.domain.accounts import current_account
 from kontier.domain.charts import AccountKind, Chart
@@ -53,6 +54,7 @@ class SpecialPurchases:
 
     def __init__(self, client: ClientProfile, chart: Chart, accounts: PurchaseAccounts) -> None:
         self._client, self._chart, self._accounts = client, chart, accounts
+        self._customs = CustomsCharges(client, accounts)
 
     def suggestion(self, advice: Advice, account: str, reason: Evidence) -> Suggestion:
         """The advice's suggestion of an account, or a new one, for this reason alone."""
@@ -78,6 +80,16 @@ class SpecialPurchases:
         ranked = (suggestion.account for suggestion in advice.suggestions if suggestion.account in used)
         account = next(ranked, max(used, key=self._accounts.uses.__getitem__))
         return with_first(advice, self.suggestion(advice, account, DepositEvidence()))
+
+    def with_customs(self, advice: Advice, line: InvoiceLine) -> Advice:
+        """Import VAT and duty that a carrier bills on go to the chart's accounts for them."""
+        found = self._customs.account_for(line, advice)
+        return with_first(advice, self.suggestion(advice, *found)) if found else advice
+
+    def without_lost_vat(self, advice: Advice, line: InvoiceLine) -> Advice:
+        """A line that bears VAT is not itself undeducted VAT."""
+        lost = self._accounts.lost_vat
+        return _without(advice, lost) if lost and line.vat_rate and not advice.is_pinned else advice
 
     def unit_prices(self, lines: Sequence[InvoiceLine]) -> list[Decimal]:
         """What one piece costs on some lines that are booked together, with any VAT that is not deducted.
