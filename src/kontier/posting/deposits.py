@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from kontier.domain.charts import AccountKind, Chart
-from kontier.domain.coding import Part, is_complete, main_part
+from kontier.domain.coding import Part, dimensions_of, is_complete, main_part
 from kontier.domain.documents import Document
 from kontier.domain.entries import Allocation, TaxedAmount
 from kontier.domain.flags import CONFIRMABLE, FlagAnswer
@@ -214,12 +214,7 @@ def _in_lines(deposits: Sequence[Document], invoice: Invoice) -> list[Document]:
 
 def _booked_again(reversed_item: TaxedAmount, part: Part) -> TaxedAmount:
     """An amount that was taken back, as cost where a part is booked."""
-    allocation = Allocation(
-        part.account,
-        reversed_item.allocation.treatment,
-        cost_centre=part.cost_centre or "",
-        second_cost_centre=part.second_cost_centre or "",
-    )
+    allocation = Allocation(part.account, reversed_item.allocation.treatment, **dimensions_of(part))
     return replace(negated(reversed_item), allocation=allocation)
 
 
