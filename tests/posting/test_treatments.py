@@ -238,3 +238,33 @@ def test_a_rate_beyond_all_reason_is_flagged():
     subject = document(line(100))
     absurd = replace(subject.invoice, lines=(replace(subject.invoice.lines[0], vat_rate=Decimal("1e17")),))
     assert codes(entry_of(replace(subject, invoice=absurd))) == ["unusable_number"]
+
+
+def test_a_precedent_on_another_account_does_not_overrule_the_invoice():
+    goods = TaxTreatment(TaxKind.EU_ACQUISITION, Decimal(19))
+    service = document(line(100, "4930", 0, "AE"), country="IE", precedents=(Precedent("3200", goods),))
+    assert codes(entry_of(service)) == ["treatment_open"]
+    entry = entry_of(replace(service, precedents=(Precedent("4930", goods),)))
+    assert (treatment(entry).kind, codes(entry)) == (TaxKind.EU_ACQUISITION, [])
+
+
+def test_a_supplier_outside_the_eu_renders_no_service_from_the_eu():
+    (flag,) = entry_of(document(line(100, "4930", 0, "O"), country="US")).flags
+    assert {option.case for option in flag.treatments} == {Case.FOREIGN_SUPPLIER, Case.FOREIGN_ENERGY, None}
+
+
+def test_a_key_that_may_be_datevs_is_passed_on_if_it_agrees_or_is_confirmed():
+    unknown = replace(GERMAN, chart="", ledger=None)
+    agreeing, other = (document(line(100, Part("4930", tax_key=key))) for key in ("9", "40"))
+    assert (codes(entry_of(agreeing, unknown)), codes(entry_of(other, unknown))) == ([], ["tax_key_unclear"])
+    entry = entry_of(replace(other, handling=answered("tax_key_unclear", subject="40")), unknown)
+    assert (by_role(entry), entry.rows[0].tax_key, codes(entry)) == (DEDUCTED, "40", [])
+    assert codes(entry_of(document(line(100, Part("68.10", tax_key="40"), 22), country="IT"), ITALIAN)) == []
+
+
+def test_a_confirmed_key_hides_no_other_doubt():
+    confirmed = answered("tax_key_unknown", subject="77")
+    subject = document(
+        line(100, Part("4930", tax_key="77")), handling=confirmed, precedents=(Precedent("4930", None),)
+    )
+    assert codes(entry_of(subject)) == ["never_deducted"]

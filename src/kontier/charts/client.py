@@ -62,6 +62,11 @@ class ClientChart:
         """What a tax key for purchases means on that day. An unknown key gives None."""
         return tax_keys.purchase_treatment(key, day, case) if self.has_tax_keys else None
 
+    def possible_meaning(self, key: str, day: datetime.date | None) -> TaxTreatment | None:
+        """What a key that is only passed on means in DATEV, if the client's ledger may yet be DATEV."""
+        may_be_datev = not self.has_tax_keys and self._country in ("", "DE")
+        return tax_keys.purchase_treatment(key, day) if may_be_datev else None
+
     def key_for(self, treatment: TaxTreatment, account: str, day: datetime.date | None) -> str | None:
         """The key that makes the ledger tax a gross amount so: "" if it needs none, None if there is none."""
         asked = treatment, account, day

@@ -85,6 +85,9 @@ class Chart(Protocol):
         `deductible` is 0 for a key without deduction and None otherwise. An unknown key gives None.
         """
 
+    def possible_meaning(self, key: str, day: datetime.date | None) -> TaxTreatment | None:
+        """What a key that is only passed on means in DATEV, if the client's ledger may yet be DATEV."""
+
     def key_for(self, treatment: TaxTreatment, account: str, day: datetime.date | None) -> str | None:
         """The key that makes the ledger tax a gross amount so, on this account: "" if it needs none.
 

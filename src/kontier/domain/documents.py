@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from kontier.domain.coding import Coding
 from kontier.domain.entries import DocumentState, Entry, TaxedAmount
-from kontier.domain.flags import FlagAnswer, Settlement
+from kontier.domain.flags import Flag, FlagAnswer, Settlement
 from kontier.domain.invoices import Invoice
 from kontier.domain.stored import InvoiceSource, StoredInvoice
 from kontier.domain.tax import Precedent
@@ -77,6 +77,11 @@ class Document:
     confirmed: frozenset[Settlement] = frozenset()
     exported_alone: bool = False
     ledger_items: tuple[TaxedAmount, ...] = ()
+
+    def has_settled(self, flag: Flag) -> bool:
+        """Whether an answer on this document, or a lasting one on another, settles a flag."""
+        answered = self.handling.answer(flag.code, flag.subject) in flag.answers
+        return answered or (bool(flag.answers) and Settlement(flag.code, flag.subject) in self.confirmed)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from kontier.domain.problems import Problem
 from kontier.domain.profile import ClientProfile
 from kontier.domain.tax import EU_COUNTRIES, country_of_vat_id
 
-LASTING_CODES = frozenset({"other_recipient", "invalid_vat_id", "tax_key_unknown"})
+LASTING_CODES = frozenset({"other_recipient", "invalid_vat_id", "tax_key_unclear", "tax_key_unknown"})
 """The flags whose answer holds for every document with the same subject."""
 
 _NO_PURCHASE_TYPES = ("TD27", "TD29")  # own use or gifts, and the report of an invoice that never came

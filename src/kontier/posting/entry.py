@@ -8,7 +8,7 @@ from kontier.domain.charts import AccountPurpose, Chart
 from kontier.domain.coding import is_complete
 from kontier.domain.documents import Document
 from kontier.domain.entries import Entry, EntryRow, RowRole, TaxedAmount
-from kontier.domain.flags import Flag, Settlement
+from kontier.domain.flags import Flag
 from kontier.domain.invoices import Invoice, InvoiceLine
 from kontier.domain.money import cents, is_amount
 from kontier.domain.problems import Problem
@@ -164,8 +164,4 @@ def _paid_from(document: Document, chart: Chart) -> str:
 
 
 def _unsettled(flags: Iterable[Flag], document: Document) -> tuple[Flag, ...]:
-    def is_settled(flag: Flag) -> bool:
-        answered = document.handling.answer(flag.code, flag.subject) in flag.answers
-        return answered or (bool(flag.answers) and Settlement(flag.code, flag.subject) in document.confirmed)
-
-    return tuple(flag for flag in dict.fromkeys(flags) if not is_settled(flag))
+    return tuple(flag for flag in dict.fromkeys(flags) if not document.has_settled(flag))

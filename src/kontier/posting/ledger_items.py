@@ -1,26 +1,47 @@
 """A document's items as the ledger's journal has them, which is what a later document must take back."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from kontier.domain.charts import Chart
+from kontier.domain.charts import AccountKind, Chart
 from kontier.domain.entries import Allocation, TaxedAmount
 from kontier.domain.journal import Posting, PostingRole
 from kontier.domain.money import cents
+from kontier.domain.tax import TaxKind, TaxTreatment
 from kontier.posting.possible_treatments import EXEMPT
 
 
 def ledger_items(
-    postings: Iterable[Posting], chart: Chart, day: datetime.date | None
+    postings: Sequence[Posting], chart: Chart, day: datetime.date | None
 ) -> tuple[TaxedAmount, ...]:
-    """The items of a journal with tax keys. One whose key is unknown has no treatment."""
+    """The items of a journal entry whose tax keys tell its VAT, and none for any other.
+
+    An item whose key is unknown has no treatment.
+    """
+    has_vat_rows = any(
+        posting.role is PostingRole.VAT or chart.traits(posting.account).kind is AccountKind.VAT
+        for posting in postings
+    )
+    has_contra_accounts = len({posting.row for posting in postings}) < len(postings)
+    if has_vat_rows or not (has_contra_accounts or any(posting.tax_key for posting in postings)):
+        return ()
     return tuple(_item(posting, chart, day) for posting in postings if posting.role is PostingRole.EXPENSE)
 
 
 def books_alike(one: Iterable[TaxedAmount], other: Iterable[TaxedAmount]) -> bool:
     """Whether two sets of postings put the same gross amounts on the same accounts, under the same VAT."""
     return _gross_sums(one) == _gross_sums(other)
+
+
+def declared_vat(treatment: TaxTreatment | None) -> tuple[TaxKind, Decimal, bool] | None:
+    """A treatment as a tax key tells it: its kind, rate and whether it is deducted, or None without a key."""
+    if not (treatment and treatment.is_declared):
+        return None
+    is_deducted = treatment.deductible != 0
+    return (
+        (treatment.kind, treatment.rate, is_deducted) if is_deducted or treatment.is_self_assessed else None
+    )
 
 
 def _item(posting: Posting, chart: Chart, day: datetime.date | None) -> TaxedAmount:
@@ -39,11 +60,6 @@ def _item(posting: Posting, chart: Chart, day: datetime.date | None) -> TaxedAmo
 def _gross_sums(postings: Iterable[TaxedAmount]) -> dict[object, Decimal]:
     sums: dict[object, Decimal] = {}
     for posting in postings:
-        treatment = posting.allocation.treatment
-        has_key = treatment and (
-            treatment.is_self_assessed or (treatment.is_declared and treatment.deductible)
-        )
-        taxed = (treatment.kind, treatment.rate, treatment.deductible) if treatment and has_key else None
-        key = posting.allocation.account, taxed
+        key = posting.allocation.account, declared_vat(posting.allocation.treatment)
         sums[key] = sums.get(key, Decimal(0)) + posting.gross
     return {key: gross for key, gross in sums.items() if gross}

@@ -13,6 +13,7 @@ from kontier.domain.problems import Problem
 from kontier.domain.profile import ClientProfile
 from kontier.domain.tax import ReverseChargeCase, TaxKind, TaxTreatment
 from kontier.posting.deduction import Stated, deductible_share
+from kontier.posting.ledger_items import declared_vat
 from kontier.posting.possible_treatments import EXEMPT, Possibilities, TaxSituation
 
 _NONE = Decimal(0)
@@ -68,7 +69,7 @@ class TreatmentChooser:
         if self._complemented and not rate and any(option.is_self_assessed for option in possible.treatments):
             possible = Possibilities(tuple(self._complemented), obvious=len(self._complemented) == 1)
         if rate is None:
-            return TreatmentChoice(None, tax_key=key)
+            return TreatmentChoice(None, self._unclear_key(key, None, position), key)
         if stated:
             choice = self._as_stated(stated, rate, possible, position)
         else:
@@ -83,8 +84,8 @@ class TreatmentChooser:
         if by_key or not key:
             key = self._own_key(treatment, part.account, key)
         elif self._chart.has_tax_keys:
-            flag = flag or Flag(Problem("flag.tax_key_unknown", key=key, line=position), key, CONFIRMABLE)
-        return TreatmentChoice(treatment, flag or doubt, key)
+            flag = flag or self._key_flag(Problem("flag.tax_key_unknown", key=key, line=position), key)
+        return TreatmentChoice(treatment, self._unclear_key(key, treatment, position) or flag or doubt, key)
 
     def offered(self, line: InvoiceLine) -> tuple[TaxTreatment, ...]:
         """The treatments that a person can give a line: for one that prints no rate, those of every rate."""
@@ -93,6 +94,19 @@ class TreatmentChooser:
         rates = rates if line.vat_rate is None else (line.vat_rate,)
         possible = (self._situation.possibilities(line, rate).treatments for rate in rates)
         return tuple(dict.fromkeys(treatment for treatments in possible for treatment in treatments))
+
+    def _unclear_key(self, key: str, treatment: TaxTreatment | None, position: int) -> Flag | None:
+        """A flag where a key is only passed on, but would book other VAT if it were DATEV's."""
+        meant = self._chart.possible_meaning(key, self._day) if key else None
+        if not meant or declared_vat(meant) == declared_vat(treatment):
+            return None
+        problem = Problem("flag.tax_key_unclear", line=position, key=key, kind=meant.kind, rate=meant.rate)
+        return self._key_flag(problem, key)
+
+    def _key_flag(self, problem: Problem, key: str) -> Flag | None:
+        """A flag about a key, unless that is confirmed: it would hide the part's other doubts."""
+        flag = Flag(problem, key, CONFIRMABLE)
+        return None if self._document.has_settled(flag) else flag
 
     def _own_key(self, treatment: TaxTreatment, account: str, stated_key: str) -> str:
         """The stated key, or the ledger's last for this supplier and account, where it fits.

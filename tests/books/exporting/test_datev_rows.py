@@ -239,4 +239,4 @@ def test_the_ledgers_final_journal_replaces_our_version(client, final):
 
 def test_vat_is_never_added_to_a_gross_amount(client):
     confirm(client, b"Datum;Lieferant;Brutto\n14.03.2025;Funk AG;119,00\n", ("4920", "9"))
-    assert held(client).startswith("Line 1 carries 0")
+    assert held(client).startswith("The supplier charges 0% VAT on line 1")
