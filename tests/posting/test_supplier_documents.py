@@ -3,54 +3,28 @@ from dataclasses import replace
 from decimal import Decimal
 
 import pytest
-from samples.documents import ITALIAN, answered, by_account, by_role, codes, document, group, line
+from samples.documents import ITALIAN, answered, by_account, by_role, document, group, line
+from samples.related import (
+    CLEANING,
+    CREDIT_NOTE,
+    EARLIER,
+    LATER,
+    REPLACES,
+    WHOLE_JOB,
+    complement,
+    correction,
+    deposit,
+    exported,
+    final,
+    flags,
+    in_ledger,
+)
 
 from kontier.domain.documents import Handling
 from kontier.domain.entries import DocumentState
 from kontier.domain.flags import FlagAnswer
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.stored import InvoiceSource
-
-EARLIER, LATER = datetime.date(2025, 11, 20), datetime.date(2025, 12, 20)
-REPLACES = answered("correction", FlagAnswer.REPLACES)
-CREDIT_NOTE = {"credit_note": True}
-
-
-def deposit(net=3000, number="A-1", account="1518", prepaid=0, **fields):
-    details = {"kind": DocumentKind.DEPOSIT, "prepaid": Decimal(prepaid)}
-    return document(line(net, account), number=number, details=details, **{"day": EARLIER} | fields)
-
-
-def final(prepaid, number="S-1", kind=DocumentKind.FINAL, **fields):
-    return document(
-        line(10000, "4260"), number=number, details={"kind": kind, "prepaid": Decimal(prepaid)}, **fields
-    )
-
-
-def correction(net=900, number="K-1", **fields):
-    return document(
-        line(net), number=number, details={"kind": DocumentKind.CORRECTION}, **{"refers_to": ["R-1"]} | fields
-    )
-
-
-def exported(subject, *others, **options):
-    return replace(
-        subject, sent=DocumentState.EXPORTED, exported_entry=group(subject, *others, **options).entry(subject)
-    )
-
-
-def in_ledger(*documents, **options):
-    """What the documents that are ready or have left post in all. None may be held."""
-    together = group(*documents, **options)
-    assert [codes(together.entry(subject)) for subject in documents] == [[]] * len(documents)
-    return [together.entry(subject) for subject in documents]
-
-
-def flags(subject, *others, **options):
-    return codes(group(subject, *others, **options).entry(subject))
-
-
-WHOLE_JOB = {"4260": "10000.00", "1576": "1900.00", "70001": "-11900.00"}
 
 
 @pytest.mark.parametrize("refers_to", [["A-1"], ["a-1"], []])
@@ -190,14 +164,6 @@ def test_the_reference_decides_the_sign_of_a_negative_credit_note():
     assert by_role(*in_ledger(raising))["payable"] == "-35.70"
 
 
-def complement(net=400, rate=22, **fields):
-    details = {"kind": DocumentKind.COMPLEMENT, "type_code": "TD16"}
-    return document(line(net, "68.10", rate), number="I-1", country="IT", details=details, **fields)
-
-
-CLEANING = document(line(400, "68.10", 0, "N6.7"), number="N-1", country="IT")
-
-
 @pytest.mark.parametrize("refers_to", [["N-1"], []])
 @pytest.mark.parametrize("first_out", [None, 0, 1])
 def test_an_invoice_and_its_complement_are_one_cost(refers_to, first_out):
@@ -239,3 +205,11 @@ def test_a_deposit_that_was_cancelled_or_taken_off_in_a_line_is_not_taken_off_ag
 def test_a_deposit_that_comes_after_its_final_invoice_left_in_full_is_flagged():
     in_full = exported(final(3570, handling=answered("deposit_not_found", subject="3570.00")))
     assert flags(deposit(), in_full) == ["deposit_too_late"]
+
+
+def test_an_invoice_whose_correction_has_left_is_booked_as_well_only_on_confirmation():
+    original = document(line(1000), day=EARLIER)
+    later = exported(correction(), replace(original, handling=Handling(exclusion="Ersetzt")))
+    assert flags(original, later) == ["correction_booked"]
+    confirmed = replace(original, handling=answered("correction_booked"))
+    assert by_role(*in_ledger(confirmed, later))["payable"] == "-2261.00"
