@@ -107,6 +107,10 @@ def _commands(flag: FlagSummary, document: str) -> list[str]:
         "exchange_rate_missing": [f"entries rate {document} " + _("RATE")],
         "deposit_not_found": [f"entries deposits {document}"],
         "deposit_not_deducted": [f"entries deposits {document}"],
+        "correction_booked": [f"entries exclude {document} REASON"],
+        "cost_booked_by": [f"entries exclude {document} REASON"],
+        "partly_booked": [f"entries exclude {document} REASON"],
+        "tax_key_unclear": ["client"],
         "deduction_unknown": ["client"],
         "prepaid_account_unknown": ["client"],
     }.get(flag.code, [])
