@@ -63,6 +63,9 @@ def _party_flags(invoice: Invoice, client: ClientProfile) -> Iterator[Flag]:
 
 
 def _has_number_of(party: Party, client: ClientProfile) -> bool:
+    countries = {country_of_vat_id(party.vat_id), country_of_vat_id(client.vat_id)} - {""}
+    if len(countries) > 1:  # the same digits in another country are another number
+        party = Party(party.name, tax_code=party.tax_code)
     own = {comparable_tax_number(number) for number in (client.vat_id, client.tax_code) if number}
     return any(number and comparable_tax_number(number) in own for number in (party.vat_id, party.tax_code))
 

@@ -31,7 +31,7 @@ class PrintedTotals:
     def fit(self) -> None:
         """Adjust `items`, and collect in `flags` the first difference that is more than rounding."""
         invoice = self._invoice
-        if invoice.taxes and any(item.net and not item.allocation.treatment for item in self.items):
+        if self._prints_vat() and any(item.net and not item.allocation.treatment for item in self.items):
             unknown = next(item for item in self.items if item.net and not item.allocation.treatment)
             self.flags.append(Flag(Problem("flag.rate_unknown"), line_id=unknown.line_id))
             return
@@ -46,6 +46,13 @@ class PrintedTotals:
         if invoice.details.rounding:
             self._add(cents(invoice.details.rounding), Decimal(0), range(len(self.items)))
         del self.flags[1:]
+
+    def _prints_vat(self) -> bool:
+        """Whether there are totals by rate or, as in Factur-X's MINIMUM profile, only net and gross."""
+        invoice = self._invoice
+        if invoice.taxes or invoice.gross is None or not invoice.details.type_code:
+            return bool(invoice.taxes)
+        return abs(invoice.gross - sum(item.gross for item in self.items)) > self._tolerance
 
     def _fit_rate(self, rate: Decimal) -> None:
         totals = [total for total in self._invoice.taxes if total.rate == rate]
