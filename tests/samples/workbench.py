@@ -1,5 +1,8 @@
 """Actions and expectations that the browser tests share."""
 
+import re
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 from kontier import Source
@@ -65,3 +68,17 @@ def open_tab(page, tab):
     assert page.goto(KNOWLEDGE + tab).ok
     expect(page.locator("[data-poll]")).to_have_count(0, timeout=SLOW)
     page.wait_for_load_state()
+
+
+@contextmanager
+def held(page, pattern, *, fail=False):
+    """Hold back the requests whose address matches. Afterwards they go through, or `fail`."""
+    routes, address = [], re.compile(pattern)
+    is_holding = True
+    page.route(address, lambda route: routes.append(route) if is_holding else route.continue_())
+    yield
+    while not routes:
+        page.evaluate("0")  # lets Playwright deliver the request
+    is_holding = False
+    for route in routes:
+        route.abort() if fail else route.continue_()

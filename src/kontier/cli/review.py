@@ -1,11 +1,12 @@
 """Commands for deciding lines."""
 
+import sys
 from typing import Annotated
 
 import typer
 
 from kontier import Books
-from kontier.cli import lines
+from kontier.cli import lines, sure_views
 from kontier.cli.decision_views import describe_step, show_decision, show_preview, show_step
 from kontier.cli.listing import LimitOption, local_time, warn_if_truncated
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
@@ -51,7 +52,10 @@ def decide(
     creditor: Annotated[str | None, typer.Option(help="The supplier's creditor number from now on.")] = None,
     once: OnceOption = False,
     whole_invoice: Annotated[
-        bool, typer.Option("--whole-invoice", help="Book the invoice's other open lines alike.")
+        bool,
+        typer.Option(
+            "--whole-invoice", help="Book the invoice's other open lines alike, but for the postponed."
+        ),
     ] = False,
     dry_run: DryRunOption = False,
     revision: RevisionOption = None,
@@ -125,13 +129,28 @@ def queue(
 @review.command()
 def accept_sure(
     search: SearchArgument = "",
+    ask: Annotated[
+        bool | None,
+        typer.Option("--ask/--yes", help="Show the lines and ask first. The default at a terminal."),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only list the lines and their codings.")
+    ] = False,
     user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
     output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Accept every sure open line that is not postponed, in one step."""
+    line_filter = LineFilter(text=search)
+    if ask is None:
+        ask = output_format is OutputFormat.TABLE and sys.stdin.isatty() and sys.stdout.isatty()
     with Books(location) as books:
-        show_step(books.review.accept_sure(LineFilter(text=search), user=user), output_format)
+        if dry_run:
+            sure_views.show_lines(books.review.sure(line_filter), output_format)
+        elif ask:
+            sure_views.ask_and_accept(books, line_filter, user, output_format)
+        else:
+            show_step(books.review.accept_sure(line_filter, user=user), output_format)
 
 
 @review.command()

@@ -52,6 +52,11 @@ class StoredLine:
         line = self.line
         return self.parts or ((Part(line.account, cost_centre=line.cost_centre),) if line.account else ())
 
+    @property
+    def is_untouched(self) -> bool:
+        """Whether the line is open, and neither postponed nor partly booked."""
+        return not (self.coding or self.postponed)
+
 
 @dataclass(frozen=True, slots=True)
 class StoredInvoice:

@@ -63,3 +63,11 @@ def test_twenty_reviewers_work_during_an_import(api):
     assert finished(api, started)["result"]["files"][0]["added"] == 3000
     decided = ok(api.get("/lines?state=decided"))["items"]
     assert won == [(stored["line"]["id"], stored["line"]["account"]) for stored in decided] and len(won) == 20
+
+
+def test_only_the_shown_sure_lines_are_accepted(api):
+    tickets = ok(api.get("/queue/sure"))["tickets"]
+    ok(api.post(f"/lines/{api.lines[0]}/postpone", json={}))
+    accepted = ok(api.post("/queue/accept-shown", json={"tickets": tickets[:2]}))
+    assert [stored["line"]["id"] for stored in accepted["step"]["lines"]] == [api.lines[1]]
+    assert accepted["left"] == [api.lines[0]]

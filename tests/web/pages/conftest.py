@@ -16,7 +16,7 @@ from samples.server import serving
 from kontier import Books
 
 PATIENCE = 30_000
-REFUSALS = ("status of 401", "status of 404", "status of 409", "status of 422")
+REFUSALS = ("status of 401", "status of 404", "status of 409", "status of 422", "net::ERR_FAILED")
 
 
 @pytest.fixture(scope="module")  # Playwright's event loop must not outlive the tests that need it

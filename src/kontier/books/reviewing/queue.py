@@ -87,6 +87,14 @@ class Queue:
                 get_line(connection, missing_id)  # raises
             return {line_id: self._advised[line_id].advice for line_id in ids}
 
+    def items(self, ids: Iterable[int]) -> list[QueuedLine]:
+        """Stored lines with their advice. Unknown ids are skipped."""
+        ids = sorted(set(ids))
+        with self._lock, self._store.reading() as connection:
+            self._catch_up(connection)
+            self._advise(connection, ids)
+            return [self._advised[line_id] for line_id in ids if line_id in self._advised]
+
     def _catch_up(self, connection: Connection) -> None:
         """After a change, drop the advice, and also the sort keys unless it was only a few decisions."""
         before, now = self._version, version(connection)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from sqlalchemy import Connection
 
 from kontier.books.master_data.suppliers import assign_creditor
 from kontier.books.posting.poster import Poster
+from kontier.books.reviewing import sure_lines
 from kontier.books.reviewing.codings import NO_CHANGES, booking_of, chosen_coding, coding_alike
 from kontier.books.reviewing.decisions import (
     get_line,
@@ -29,6 +30,7 @@ from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.review import Acceptance, Action, DecisionPreview, Period, QueuedLine, Step, TrailEntry
 from kontier.domain.stored import LineFilter, Page, StoredLine
 from kontier.domain.suggestions import Advice
+from kontier.domain.sure import SureAcceptance, SureSummary
 from kontier.store import invoices, lines, links, review, trail
 from kontier.store.database import Store
 
@@ -79,6 +81,7 @@ class Review:
         creditor: str | None = None,
         once: bool = False,
         whole_invoice: bool = False,
+        shown_lines: Mapping[int, int] | None = None,
         revision: int | None = None,
         advice: Advice | None = None,
         user: str = "",
@@ -95,7 +98,8 @@ class Review:
             changes: Further fields for every part, such as a treatment or a booking text.
             creditor: The supplier's creditor number from now on.
             once: Book without learning from it.
-            whole_invoice: Book the invoice's other open lines alike.
+            whole_invoice: Book the invoice's other open lines alike, but for the postponed.
+            shown_lines: With `whole_invoice`, take only these lines, by id, each at this revision.
             revision: The line's revision as the person saw it.
             advice: What the person was shown, for the trail. None asks for today's advice.
             user: Who decides.
@@ -103,14 +107,19 @@ class Review:
         changes = _with_fields(changes, tax_key=tax_key, cost_centre=cost_centre)
         with self._store.reading() as connection:
             line = get_line(connection, line_id).line
-            sibling_ids = _open_sibling_ids(connection, line) if whole_invoice else []
+            revisions = _sibling_revisions(connection, line, shown_lines) if whole_invoice else {}
+        sibling_ids = list(revisions)
         # Asked for before the transaction, which other people wait for.
         shown = self.advice(sibling_ids if advice else [line_id, *sibling_ids])
         shown |= {line_id: advice} if advice else {}
         with self._store.writing() as connection:
             claimed = get_line_for_change(connection, line_id, revision, user)
             chosen = chosen_coding(claimed, shown[line_id], account, coding, changes)
-            siblings = [stored for stored in lines.stored(connection, sibling_ids) if not stored.coding]
+            siblings = [
+                stored
+                for stored in lines.stored(connection, sibling_ids)
+                if stored.line.revision == revisions[stored.line.id]
+            ]
             codings = [(claimed, chosen)]
             codings += [
                 (other, coding_alike(chosen, claimed, other, shown[other.line.id], changes))
@@ -154,29 +163,27 @@ class Review:
             document, treatments = Poster(connection).tried(invoice, trials, line_id)
         return DecisionPreview(document, trials.get(line_id, ()), treatments)
 
+    def sure(self, wanted: LineFilter = _NO_FILTER) -> SureSummary:
+        """The sure open lines that are not postponed, by account, each with its coding. Stores nothing."""
+        return sure_lines.summarise(self.queue(wanted).items)
+
+    def accept_shown(self, tickets: Iterable[str], *, user: str = "") -> SureAcceptance:
+        """Accept exactly the lines with these `tickets` from `sure`, as one step.
+
+        A line is left if it has changed since, is no longer sure, or would now get another coding.
+        """
+        line_ids = {ticket: sure_lines.line_id_of(ticket) for ticket in tickets}
+        current = filter(sure_lines.is_acceptable, self._queue.items(line_ids.values()))
+        step = self._accept([item for item in current if sure_lines.sure_line(item).ticket in line_ids], user)
+        left = set(line_ids.values()) - {stored.line.id for stored in step.lines}
+        return SureAcceptance(step, tuple(sorted(left)))
+
     def accept_sure(self, wanted: LineFilter = _NO_FILTER, *, user: str = "") -> Step:
-        """Accept the first suggestion of every sure open line that is not postponed, as one step."""
-        queued = [item for item in self.queue(wanted).items if item.advice.sure and not item.line.postponed]
-        queued_lines = {item.line_id: item.line.line for item in queued}
-        advice_by_line = {item.line_id: item.advice for item in queued}
-        with self._store.writing() as connection:
-            current = lines.stored(connection, sorted(advice_by_line))
-            # A journal that came meanwhile changes no line, but the queue would no longer call them sure.
-            journal_entries = links.entries_by_invoice(
-                connection, {stored.line.invoice_id for stored in current}
-            )
-            before = {
-                stored.line.id: stored
-                for stored in current
-                if stored.line == queued_lines[stored.line.id]
-                and stored.line.invoice_id not in journal_entries
-            }
-            if not before:
-                connection.rollback()
-                return Step(0, ())
-            codings = [(stored, chosen_coding(stored, advice_by_line[key])) for key, stored in before.items()]
-            taken = _book(connection, codings, advice_by_line, Action.ACCEPT_SURE, user)
-        return self._reconcile_after(taken)
+        """Accept the first suggestion of every sure open line that is not postponed, as one step.
+
+        This takes whatever is sure now. Where a person looks first, use `sure` and `accept_shown`.
+        """
+        return self._accept(list(filter(sure_lines.is_acceptable, self.queue(wanted).items)), user)
 
     def split(
         self,
@@ -241,6 +248,28 @@ class Review:
                 verdicts_by_start[_period_start(verdict.at.astimezone().date(), period)].append(verdict)
         return [_count_acceptance(start, verdicts) for start, verdicts in sorted(verdicts_by_start.items())]
 
+    def _accept(self, queued: Sequence[QueuedLine], user: str) -> Step:
+        """Book sure lines as advised, but for those that have changed since they were advised."""
+        queued_lines = {item.line_id: item.line.line for item in queued}
+        advice_by_line = {item.line_id: item.advice for item in queued}
+        with self._store.writing() as connection:
+            current = lines.stored(connection, sorted(advice_by_line))
+            # A journal that came meanwhile changes no line, but the queue would no longer call them sure.
+            journal_entries = links.entries_by_invoice(
+                connection, {stored.line.invoice_id for stored in current}
+            )
+            codings = [
+                (stored, chosen_coding(stored, advice_by_line[stored.line.id]))
+                for stored in current
+                if stored.line == queued_lines[stored.line.id]
+                and stored.line.invoice_id not in journal_entries
+            ]
+            if not codings:
+                connection.rollback()
+                return Step(0, ())
+            taken = _book(connection, codings, advice_by_line, Action.ACCEPT_SURE, user)
+        return self._reconcile_after(taken)
+
     def _reconcile_after(self, step: Step) -> Step:
         """Solve again the step's invoices that the journal books. Returns the step with its current lines."""
         with self._store.reading() as connection:
@@ -256,11 +285,14 @@ class Review:
             return Step(step.id, tuple(lines.stored(connection, [stored.line.id for stored in step.lines])))
 
 
-def _open_sibling_ids(connection: Connection, line: Line) -> list[int]:
-    """The other open lines of a line's invoice."""
+def _sibling_revisions(connection: Connection, line: Line, shown: Mapping[int, int] | None) -> dict[int, int]:
+    """By id, the revisions of the invoice's other lines that can be booked alike, and are as `shown`."""
     (invoice,) = invoices.by_ids(connection, [line.invoice_id])
-    siblings = (stored.line for stored in invoice.lines)
-    return [sibling.id for sibling in siblings if not sibling.account and sibling.id != line.id]
+    return {
+        other.id: other.revision
+        for other in (stored.line for stored in invoice.lines if stored.is_untouched)
+        if other.id != line.id and (shown is None or shown.get(other.id) == other.revision)
+    }
 
 
 def _with_fields(part: Part, **fields: str | None) -> Part:

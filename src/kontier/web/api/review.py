@@ -9,6 +9,7 @@ from kontier.domain.coding import Part
 from kontier.domain.entry_summary import PreviewSummary
 from kontier.domain.review import QueuedLine, Step, TrailEntry
 from kontier.domain.stored import Page
+from kontier.domain.sure import SureAcceptance, SureSummary
 from kontier.web.api.parts import GivenChanges, GivenPart
 from kontier.web.api.values import LineFilterQuery, Paging, PathId, RequestBody, ShortText, WholeNumber
 from kontier.web.dependencies import CurrentBooks, UserName
@@ -48,7 +49,16 @@ class DecisionBody(CodingBody, RevisionBody):
     once: bool = False
     """Book without teaching."""
     whole_invoice: bool = False
-    """Book the invoice's other open lines alike."""
+    """Book the invoice's other open lines alike, but for the postponed."""
+    shown_lines: dict[WholeNumber, WholeNumber] | None = None
+    """With `whole_invoice`, take only these lines, by id, each at this `revision`."""
+
+
+class ShownBody(RequestBody):
+    """Sure lines as they were shown."""
+
+    tickets: list[ShortText]
+    """From `GET queue/sure`: all of them, or some."""
 
 
 class SplitBody(RevisionBody):
@@ -62,6 +72,18 @@ class SplitBody(RevisionBody):
 def get_queue(books: CurrentBooks, line_filter: LineFilterQuery, paging: Paging) -> Page[QueuedLine]:
     """The open lines with their advice: doubtful ones first, then the sure, then the postponed."""
     return books.review.queue(line_filter, paging.offset, paging.limit)
+
+
+@router.get("/queue/sure")
+def get_sure(books: CurrentBooks, line_filter: LineFilterQuery) -> SureSummary:
+    """The sure open lines that pass the filter, by account, each with the coding that it would get."""
+    return books.review.sure(line_filter)
+
+
+@router.post("/queue/accept-shown")
+def accept_shown(books: CurrentBooks, user: UserName, body: ShownBody) -> SureAcceptance:
+    """Accept exactly these sure lines, as one step. Those that have changed since are `left`."""
+    return books.review.accept_shown(body.tickets, user=user)
 
 
 @router.post("/queue/accept-sure")

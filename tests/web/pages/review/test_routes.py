@@ -152,7 +152,6 @@ def test_without_a_history_an_account_is_added_on_the_spot(books, page, accessib
     page.get_by_label("Account number").fill("4980")
     page.keyboard.press("Enter")
     expect(page.locator("#toasts")).to_contain_text("Account 4980 was added.")
-    page.keyboard.type("4980")
     step(page, "Enter")
     expect(page.locator(".offer .account")).to_have_text("4980")
 

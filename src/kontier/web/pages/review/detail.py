@@ -51,8 +51,9 @@ class LineDetail:
         return self.stored.line
 
     @property
-    def other_open_lines(self) -> int:
-        return len(self.advice) - 1
+    def alike(self) -> list[Line]:
+        """The other lines on the screen that booking the whole invoice takes."""
+        return [other.line for other in self.nearby if other.is_untouched and other.line.id != self.line.id]
 
 
 def load_line_detail(client: Client, line_id: int, local: PageLocalizer) -> LineDetail:

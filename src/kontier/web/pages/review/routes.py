@@ -1,8 +1,7 @@
 """The review page's routes. A step answers with the parts of the page that it changed."""
 
-from collections import Counter
-from collections.abc import Callable
-from decimal import Decimal
+import re
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from fastapi import APIRouter, Response
@@ -59,7 +58,7 @@ def preview(view: CurrentView, fields: FormFields, line: QueryNumber) -> Respons
         if typed := fields.get("other", "").strip():
             view.books.accounts.get(typed)
         outcome = _try_form(view, fields, line)
-    except (InputError, NotFoundError) as error:
+    except (ConflictError, InputError, NotFoundError) as error:
         return render(view.request, "review/no_outcome.html", line_id=line, problem=error.problem)
     return render(view.request, "review/outcome.html", view=view, outcome=outcome, asks=None)
 
@@ -68,15 +67,18 @@ def preview(view: CurrentView, fields: FormFields, line: QueryNumber) -> Respons
 def decide(
     view: CurrentView, fields: FormFields, user: UserName, line: QueryNumber, revision: QueryNumber
 ) -> Response:
-    """Book the line, or all open lines of its invoice. An open treatment or case number is asked first."""
+    """Book the line, or its invoice's lines as shown. An open treatment or case number is asked first."""
     if not (fields.get("other", "").strip() or "account" in fields):
         raise InputError("form.no_account_chosen")
-    outcome, whole_invoice = _try_form(view, fields, line), "whole_invoice" in fields
+    try:
+        outcome, whole_invoice = _try_form(view, fields, line), "whole_invoice" in fields
+    except ConflictError as conflict:
+        return view.show(_PARTS_TEMPLATE, line, conflict.problem, done="")
     was_asked = "case_number" in fields.get("edited", "").split()
     if outcome.question or (outcome.lacks_case_number and not was_asked):
         asks = "invoice" if whole_invoice else "line"
         return render(view.request, "review/outcome.html", view=view, outcome=outcome, asks=asks)
-    choice = outcome.choice
+    choice, shown_lines = outcome.choice, _read_shown_lines(fields) if whole_invoice else {}
     return take_step(
         view,
         line,
@@ -88,6 +90,7 @@ def decide(
             creditor=choice.creditor,
             once="once" in fields,
             whole_invoice=whole_invoice,
+            shown_lines=shown_lines,
             revision=revision,
             advice=outcome.advice,
             user=user,
@@ -96,8 +99,9 @@ def decide(
             "{count} line booked to {account}.",
             "{count} lines booked to {account}.",
             len(step.lines),
-            account=" + ".join(dict.fromkeys(part.account for part in outcome.preview.coding)),
+            account=" + ".join(dict.fromkeys(part.account for part in step.lines[0].coding)),
         ),
+        expected=shown_lines,
     )
 
 
@@ -134,30 +138,18 @@ def undo(view: CurrentView, user: UserName) -> Response:
 
 @router.get("/sure")
 def preview_sure_lines(view: CurrentView) -> Response:
-    """Show what accepting all sure lines would book, by account."""
-    lines: Counter[tuple[str, str, str]] = Counter()
-    amounts: dict[tuple[str, str, str], Decimal] = {}
-    for queued in view.books.review.queue(view.line_filter).items:
-        if queued.advice.sure and not queued.line.postponed:
-            best = queued.advice.suggestions[0]
-            accounts = " + ".join(dict.fromkeys(part.account for part in best.coding)) or best.account
-            key = accounts, best.name if accounts == best.account else "", queued.line.currency
-            lines[key] += 1
-            amounts[key] = amounts.get(key, Decimal(0)) + (queued.advice.amount or 0)
-    precision = view.books.suggestions.precision()
-    return render(
-        view.request, "review/sure.html", view=view, lines=lines, amounts=amounts, precision=precision
-    )
+    """Show what accepting the sure lines would book, by account."""
+    summary, precision = view.books.review.sure(view.line_filter), view.books.suggestions.precision()
+    return render(view.request, "review/sure.html", view=view, summary=summary, precision=precision)
 
 
 @router.post("/sure")
-def accept_sure(view: CurrentView, user: UserName) -> Response:
-    """Accept all sure lines that pass the filter, as one step."""
-    count = len(view.books.review.accept_sure(view.line_filter, user=user).lines)
-    return view.show(
-        _PARTS_TEMPLATE,
-        done=view.local.ngettext("{count} sure line accepted.", "{count} sure lines accepted.", count),
-    )
+def accept_sure(view: CurrentView, fields: FormFields, user: UserName) -> Response:
+    """Accept exactly the lines of the summary, as one step."""
+    accepted = view.books.review.accept_shown(" ".join(fields.getlist("tickets")).split(), user=user)
+    count = len(accepted.step.lines)
+    done = view.local.ngettext("{count} sure line accepted.", "{count} sure lines accepted.", count)
+    return view.show(_PARTS_TEMPLATE, done=done, left=accepted.left)
 
 
 def take_step(
@@ -167,14 +159,27 @@ def take_step(
     describe: Callable[[Step], str],
     *,
     stay: bool = False,
+    expected: Iterable[int] = (),
 ) -> Response:
-    """Take a step and show the next line. With `stay`, or after a conflict, show this line again."""
+    """Take a step and show the next line. With `stay`, or after a conflict, show this line again.
+
+    Any `expected` lines that the step did not take are reported.
+    """
     try:
         step = perform()
     except ConflictError as conflict:
         return view.show(_PARTS_TEMPLATE, line, conflict.problem, done="")
     held_document = _held_document(view.books, step.lines[0].line.invoice_id)
-    return view.show(_PARTS_TEMPLATE, line if stay else 0, done=describe(step), held_document=held_document)
+    left = sorted(set(expected) - {stored.line.id for stored in step.lines})
+    return view.show(
+        _PARTS_TEMPLATE, line if stay else 0, done=describe(step), held_document=held_document, left=left
+    )
+
+
+def _read_shown_lines(fields: FormFields) -> dict[int, int]:
+    """By id, the revisions of the invoice's other lines that were on the screen."""
+    pairs = re.findall(r"\b([0-9]{1,10}):([0-9]{1,10})\b", fields.get("shown_lines", ""))
+    return {int(line_id): int(revision) for line_id, revision in pairs}
 
 
 def _try_form(view: ReviewView, fields: FormFields, line: int) -> ChoiceOutcome:

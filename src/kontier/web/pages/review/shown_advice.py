@@ -1,5 +1,6 @@
-"""Remembers the advice on people's screens, so that the trail records it and not newer advice."""
+"""Remembers the advice on people's screens, so that this advice is booked and recorded, and no newer one."""
 
+import hashlib
 import secrets
 import threading
 from collections import OrderedDict
@@ -12,8 +13,8 @@ _lock = threading.Lock()
 
 
 def remember(client: str, advice: Advice) -> str:
-    """Keep the advice, and return a random ticket that the line's form sends back."""
-    ticket = secrets.token_hex(8)
+    """Keep the advice, and return a ticket that the line's form sends back."""
+    ticket = f"{secrets.token_hex(8)}-{_digest(advice)}"
     with _lock:
         _advice[client, advice.line_id, ticket] = advice
         if len(_advice) > _MAX_REMEMBERED:
@@ -22,5 +23,15 @@ def remember(client: str, advice: Advice) -> str:
 
 
 def recall(client: str, line_id: int, ticket: str) -> Advice | None:
-    """The advice for a ticket, or None if it has been evicted or the server has restarted."""
+    """The advice for a ticket, or None if it has been evicted or another server gave it."""
     return _advice.get((client, line_id, ticket))
+
+
+def offers_the_same(advice: Advice, ticket: str) -> bool:
+    """Whether this advice offers the codings that a ticket was given for."""
+    return ticket.partition("-")[2] == _digest(advice)
+
+
+def _digest(advice: Advice) -> str:
+    offers = [(offer.account, offer.tax_key, offer.cost_centre, offer.coding) for offer in advice.suggestions]
+    return hashlib.blake2b(repr(offers).encode(), digest_size=8).hexdigest()

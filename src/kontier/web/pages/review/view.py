@@ -7,7 +7,7 @@ from fastapi import Depends, Request, Response
 
 from kontier import Books
 from kontier.domain.entries import DocumentState
-from kontier.domain.problems import Problem
+from kontier.domain.problems import ConflictError, Problem
 from kontier.domain.review import QueuedLine
 from kontier.domain.stored import LineFilter, Page
 from kontier.domain.suggestions import Advice
@@ -54,9 +54,13 @@ class ReviewView:
         return self.url(line=line_id).partition("?")[2] or "at=0"
 
     def advice(self, line_id: int, ticket: str) -> Advice:
-        """The advice that the person was shown, or today's if that is no longer remembered."""
-        shown = shown_advice.recall(self.client.name, line_id, ticket)
-        return shown or self.books.review.advice([line_id])[line_id]
+        """The advice that the person was shown. If that is forgotten, today's must offer the same."""
+        if shown := shown_advice.recall(self.client.name, line_id, ticket):
+            return shown
+        advice = self.books.review.advice([line_id])[line_id]
+        if ticket and not shown_advice.offers_the_same(advice, ticket):
+            raise ConflictError("review.suggestions_changed", line=line_id)
+        return advice
 
     def show(
         self, template: str, line_id: int = 0, problem: Problem | None = None, **context: Any

@@ -9,6 +9,9 @@ list.role = "listbox";
 list.tabIndex = -1;
 let activeInput = null;
 let loading = null;
+let isChoosing = false;
+let isMoving = false; // an arrow waits for the list
+let movedTo = null; // the option that the arrows have reached
 
 const options = () => [...list.querySelectorAll('[role="option"]')];
 const selectedOption = () => list.querySelector('[aria-selected="true"]');
@@ -21,6 +24,7 @@ function selectOption(option) {
 }
 
 function hide() {
+  movedTo = null;
   list.remove();
   activeInput?.removeAttribute("aria-activedescendant");
   if (activeInput) activeInput.ariaExpanded = "false";
@@ -43,9 +47,9 @@ function positionList(input) {
 
 async function show(input) {
   const answer = await fetchNewest(`${input.dataset.complete}?${new URLSearchParams({ text: input.value })}`);
-  if (!answer?.ok || document.activeElement !== input) return;
+  if (!answer || document.activeElement !== input) return;
   hide();
-  if (!answer.content.children.length) return;
+  if (!answer.ok || !answer.content.children.length) return;
   activeInput = input;
   list.replaceChildren(answer.content);
   list.ariaLabel = input.ariaLabel ?? input.labels[0].firstElementChild.textContent;
@@ -57,6 +61,8 @@ async function show(input) {
 }
 
 function load(input) {
+  movedTo = null;
+  isMoving = false;
   const request = show(input).finally(() => {
     if (loading === request) loading = null;
   });
@@ -84,19 +90,43 @@ on("input", "[data-complete]", (input, event) => {
   if (event.isTrusted) load(input);
 });
 
-on("keydown", "[data-complete]", async (input, event) => {
+/** Waits for the list that belongs to the typed text. Resolves to false if the person has gone on meanwhile. */
+async function listIsThere(input) {
+  const text = input.value;
+  await loading;
+  return input.value === text && document.activeElement === input;
+}
+
+async function move(input, step) {
+  if (!activeInput && !loading) return load(input);
+  if (loading && !(await listIsThere(input))) return;
+  if (!activeInput) return;
+  const all = options();
+  movedTo = all.at(Math.max(all.indexOf(selectedOption()) + step, -1) % all.length);
+  selectOption(movedTo);
+}
+
+/** A number is taken as typed. For a name, the best match is filled in, and no further Enter counts until then. */
+async function enter(input, event) {
+  if (!loading) return choose(input, selectedOption(), event);
+  if (!isMoving && !/\p{L}/u.test(input.value)) return choose(input, null, event);
+  isChoosing = true;
+  const isThere = await listIsThere(input);
+  isChoosing = false;
+  if (isThere) choose(input, activeInput && selectedOption(), event);
+}
+
+on("keydown", "[data-complete]", (input, event) => {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step) {
     event.preventDefault();
-    if (!activeInput) return load(input);
-    const all = options();
-    selectOption(all.at(Math.max(all.indexOf(selectedOption()) + step, -1) % all.length));
-  } else if (event.key === "Enter" && (activeInput || loading)) {
+    isMoving = Boolean(loading);
+    move(input, step);
+  } else if (event.key === "Enter" && (activeInput || loading || event.repeat)) {
     event.preventDefault();
-    await loading; // quick typists press Enter before the list for their last key is there
-    choose(input, activeInput && selectedOption(), event);
-  } else if (event.key === "Tab" && activeInput && selectedOption() && !loading) {
-    choose(input, selectedOption(), event);
+    if (!isChoosing && !event.repeat) enter(input, event);
+  } else if (event.key === "Tab" && movedTo) {
+    choose(input, movedTo, event);
   } else if (event.key === "Escape" && activeInput) {
     event.preventDefault();
     hide();

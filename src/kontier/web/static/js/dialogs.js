@@ -1,16 +1,20 @@
 // Pages that open above the current one, and the question before a step that is hard to take back.
 
-import { fetchPart, on, swap } from "./parts.js";
+import { fetchPart, on, swap, waitFor } from "./parts.js";
 
-export async function openDialog(url) {
-  const { ok, content } = await fetchPart(url);
-  if (!ok) return swap(content);
-  const dialog = content.querySelector("dialog");
-  dialog.dataset.passing = "";
-  document.body.append(dialog);
-  document.dispatchEvent(new Event("swapped"));
-  dialog.showModal();
-}
+export const openDialog = (url) =>
+  waitFor(async () => {
+    const { ok, content } = await fetchPart(url);
+    if (!ok) {
+      swap(content);
+      return false;
+    }
+    const dialog = content.querySelector("dialog");
+    dialog.dataset.passing = "";
+    document.body.append(dialog);
+    document.dispatchEvent(new Event("swapped"));
+    dialog.showModal();
+  });
 
 export function confirmed(question) {
   const dialog = document.getElementById("confirmation");

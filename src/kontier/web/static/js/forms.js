@@ -1,11 +1,12 @@
 // Forms that are sent without leaving the page, so that an error costs nothing that was typed.
 
 import { confirmed } from "./dialogs.js";
-import { fetchPart, newestOnly, on, swap, toast } from "./parts.js";
+import { fetchPart, newestOnly, on, swap, toast, waitFor } from "./parts.js";
 
 const TYPING_PAUSE_MS = 120;
 const fetchLive = newestOnly();
 let refreshTimer;
+let sentCount = 0;
 
 export const fieldsOf = (form, submitter) => new URLSearchParams(new FormData(form, submitter));
 
@@ -16,22 +17,37 @@ export function showFormError(form, content) {
   notice.scrollIntoView({ block: "nearest" });
 }
 
-/** Sends a form once at a time. A "sent" event on the document follows where it succeeded. */
+/**
+ * Sends a form once at a time. A "sent" event on the document follows where it succeeded.
+ * An answer marked data-stopped has a question or a conflict, and takes the person no further.
+ */
 export async function send(form, body, url = form.getAttribute("action")) {
   if (form.ariaBusy === "true") return;
   form.ariaBusy = "true";
   form.querySelector(":scope > .notice.bad")?.remove();
-  const { ok, content } = await fetchPart(url, body);
-  form.ariaBusy = "false";
-  if (!ok) return showFormError(form, content);
-  form.closest("dialog")?.close();
-  swap(content);
-  document.dispatchEvent(new Event("sent"));
+  clearTimeout(refreshTimer);
+  sentCount++;
+  await waitFor(async () => {
+    const { ok, status, content } = await fetchPart(url, body);
+    form.ariaBusy = "false";
+    if (!ok) {
+      showFormError(form, content);
+      if (status && form.dataset.live) refresh(form);
+      return false;
+    }
+    const needsAttention = content.querySelector("[data-stopped]");
+    form.closest("dialog")?.close();
+    swap(content);
+    document.dispatchEvent(new CustomEvent("sent", { detail: { form } }));
+    return !needsAttention;
+  });
 }
 
+/** Shows what the form would do. An answer is dropped if the form has been sent since it was asked for. */
 export async function refresh(form) {
+  const sentBefore = sentCount;
   const answer = await fetchLive(form.dataset.live, fieldsOf(form));
-  if (answer?.ok) swap(answer.content);
+  if (answer?.ok && sentCount === sentBefore) swap(answer.content);
 }
 
 on("submit", "form[data-send]", async (form, event) => {

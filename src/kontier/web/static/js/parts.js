@@ -47,8 +47,8 @@ function replace(old, part) {
   part.querySelectorAll(".scroll").forEach((element, index) => Object.assign(element, scrolled[index]));
 }
 
-export function toast(notice) {
-  document.getElementById("toasts").replaceChildren(notice);
+export function toast(notice, { besideOthers = false } = {}) {
+  document.getElementById("toasts")[besideOthers ? "append" : "replaceChildren"](notice);
   dismissLater(notice);
 }
 
@@ -66,6 +66,25 @@ export function newestOnly() {
     const answer = await fetchPart(url, body);
     return turn === newest ? answer : null;
   };
+}
+
+let waits = 0;
+
+/** Whether what is on the screen is about to be replaced. */
+export const isWaiting = () => waits > 0;
+
+/**
+ * Runs work that replaces what is on the screen. It resolves to false if the person is not taken onward.
+ * A "waited" event on the document follows the last such work, and says whether that `arrived`.
+ */
+export async function waitFor(work) {
+  let arrived = false;
+  waits++;
+  try {
+    arrived = (await work()) !== false;
+  } finally {
+    if (!--waits) document.dispatchEvent(new CustomEvent("waited", { detail: { arrived } }));
+  }
 }
 
 /** Handles an event on all elements that match, also those that come later. */

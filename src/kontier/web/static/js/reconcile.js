@@ -1,6 +1,6 @@
 // Assigning lines by key: the arrows choose a line, and a digit gives it the account with that digit.
 
-import { on } from "./parts.js";
+import { isWaiting, on } from "./parts.js";
 
 const rows = () => [...document.querySelectorAll(".assignable")];
 const current = () => document.activeElement.closest(".assignable");
@@ -14,7 +14,7 @@ function goToOpenLine() {
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
-  if (event.target.matches("input")) return;
+  if (event.target.matches("input") || isWaiting()) return;
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step) {
     event.preventDefault();

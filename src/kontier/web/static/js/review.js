@@ -1,28 +1,27 @@
 // The review page: moving through the queue, choosing an account, and the keys for all of it.
 
-import { refresh } from "./forms.js";
+import "./type_ahead.js";
 import "./decision.js";
-import { fetchPart, newestOnly, on, swap } from "./parts.js";
+import { chooseNextOffer, handleDigit, setFirstDigit } from "./account.js";
+import { fetchPart, isWaiting, newestOnly, on, swap, waitFor } from "./parts.js";
 
-const TYPING_PAUSE_MS = 200;
-const DIGIT_GAP_MS = 700; // a digit this soon after another is part of an account number
 const fetchNewest = newestOnly();
 const byId = (id) => document.getElementById(id);
 const form = () => byId("decision");
-let pendingRequests = 0;
-let searchTimer;
-let lastDigit = { key: "", at: -Infinity };
+let filtering = null;
 let shownDetail;
 
 // --- Moving
 
-async function load(address, part) {
+function show(answer) {
+  if (answer) swap(answer.content);
+  return answer?.ok;
+}
+
+function load(address, part) {
   const url = new URL(address, location);
   url.pathname += part;
-  pendingRequests++;
-  const answer = await fetchNewest(url);
-  pendingRequests--;
-  if (answer) swap(answer.content);
+  return waitFor(async () => show(await fetchNewest(url)));
 }
 
 function markQueued(line) {
@@ -32,12 +31,12 @@ function markQueued(line) {
   }
 }
 
+/** Loads a line or a page of the queue. The highlight follows once the line is there. */
 function open(link) {
   if (!link) return;
   const line = link.dataset.line;
-  if (line) markQueued(line);
-  const queued = document.querySelector(".queued[aria-current]");
-  load((line && queued ? queued : link).href, line ? "/detail" : "/queue");
+  const queued = line && document.querySelector(`.queued[data-line="${line}"]`);
+  load((queued || link).href, line ? "/detail" : "/queue");
 }
 
 function adjacentRow(selector, step) {
@@ -49,15 +48,25 @@ function moveInQueue(step) {
   open(adjacentRow(".queued", step) ?? document.querySelector(`#queue [rel="${step > 0 ? "next" : "prev"}"]`));
 }
 
+/** Filters the queue, one request at a time, until it matches the fields. */
 function filter() {
-  clearTimeout(searchTimer);
-  return load(`${byId("filter").action}?${new URLSearchParams(new FormData(byId("filter")))}`, "/queue");
+  const address = () => `${byId("filter").action}?${new URLSearchParams(new FormData(byId("filter")))}`;
+  filtering ??= waitFor(async () => {
+    let asked, ok;
+    do {
+      asked = address();
+      ok = show(await fetchNewest(asked.replace("?", "/queue?")));
+    } while (asked !== address());
+    filtering = null;
+    return ok;
+  });
 }
 
 function setUpDetail() {
   if (shownDetail === byId("detail")) return;
   shownDetail = byId("detail");
   markQueued(shownDetail.dataset.line);
+  setFirstDigit();
   // In a narrow window the invoice lies below the form, which must stay in view.
   const invoice = shownDetail.querySelector(".invoice");
   if (invoice?.scrollHeight > invoice?.clientHeight) invoice.querySelector(".item[aria-current]")?.scrollIntoView({ block: "nearest" });
@@ -71,51 +80,10 @@ function leaveField() {
   document.querySelector(".decision")?.focus({ preventScroll: true });
 }
 
-// --- Choosing an account
-
-function pointRuleTo(account) {
-  if (!byId("make-rule")) return;
-  const rule = new URL(byId("make-rule").href);
-  rule.searchParams.set("to", account);
-  byId("make-rule").href = rule;
-}
-
-const offers = () => [...document.querySelectorAll('#decision [name="account"]:not([value=""])')];
-
-function chooseOffer(radio) {
-  if (!radio) return;
-  radio.checked = true;
-  byId("other").value = "";
-  pointRuleTo(radio.value);
-  refresh(form());
-  for (const why of document.querySelectorAll(".why")) why.hidden = why.dataset.account !== radio.value;
-}
-
-function typeAccount(input) {
-  const account = input.value.trim();
-  const radios = [...form().querySelectorAll('[name="account"]')];
-  if (!account) return chooseOffer(radios[0]);
-  for (const radio of radios) radio.checked = false;
-  pointRuleTo(account);
-}
-
-function handleDigit(event) {
-  const earlier = event.timeStamp - lastDigit.at < DIGIT_GAP_MS ? lastDigit.key : "";
-  lastDigit = { key: event.key, at: event.timeStamp };
-  const answer = event.target.closest(".question")?.querySelectorAll("button")[event.key - 1];
-  if (!earlier && answer) return answer.focus(); // only Enter answers, since the digit may begin an account
-  if (!earlier && "123".includes(event.key)) return chooseOffer(offers()[event.key - 1]);
-  byId("other").value = earlier;
-  byId("other").focus(); // the key itself then lands in the field
-}
-
 // --- Keys
 
-async function undo() {
-  pendingRequests++;
-  const { content } = await fetchPart(byId("detail").dataset.undo, new URLSearchParams());
-  pendingRequests--;
-  swap(content);
+function undo() {
+  if (!isWaiting()) waitFor(async () => show(await fetchPart(byId("detail").dataset.undo, new URLSearchParams())));
 }
 
 const press = (id) => () => byId(id)?.click();
@@ -130,18 +98,21 @@ function showFilters() {
   byId("filters").querySelector("input").focus();
 }
 
-const PAGE_KEYS = {
+// These keys change the books. They count only when pressed with the line on the screen, and not when held down.
+const STEP_KEYS = {
+  Enter: press("book"),
+  "Shift+Enter": () => (byId("book-invoice") ?? byId("book"))?.click(),
+  p: press("postpone"),
+  u: undo,
+};
+
+const OTHER_KEYS = {
   ArrowDown: () => moveInQueue(1),
   ArrowUp: () => moveInQueue(-1),
   "/": () => byId("search").focus(),
   f: showFilters,
   "?": () => byId("keys").showModal(),
-};
-
-// These keys are ignored while a line is loading, so that nobody books what they have not seen.
-const LINE_KEYS = {
-  Enter: press("book"),
-  "Shift+Enter": () => (byId("book-invoice") ?? byId("book"))?.click(),
+  " ": chooseNextOffer,
   ArrowRight: () => open(adjacentRow(".item", 1)),
   ArrowLeft: () => open(adjacentRow(".item", -1)),
   a: edit("other"),
@@ -153,14 +124,12 @@ const LINE_KEYS = {
   z: () => form()?.elements.accrual.click(),
   l: () => form()?.elements.once.click(),
   s: press("split"),
-  p: press("postpone"),
   r: press("make-rule"),
   x: press("exclude"),
   n: press("handle"),
   e: press("document"),
   o: press("original"),
   w: () => byId("reasons")?.querySelector("summary").click(),
-  u: undo,
   "Shift+a": press("accept-sure"),
 };
 
@@ -169,12 +138,15 @@ function keyName(event) {
   return event.shiftKey && /^([a-z]|Enter)$/.test(key) ? `Shift+${key}` : key;
 }
 
-function handleKeyInField(event, key) {
-  if (key === "Escape" && !event.defaultPrevented) leaveField();
-  const books = key === "Shift+Enter" || (key === "Enter" && event.target.matches("select"));
-  if (!books || event.defaultPrevented || !form()?.contains(event.target)) return;
+function takeStep(key, event) {
   event.preventDefault();
-  LINE_KEYS[key]();
+  if (event.isTrusted && !event.repeat) STEP_KEYS[key]();
+}
+
+function handleKeyInField(event, key) {
+  // Whether a list of completions is open yet must not decide where the next key goes.
+  if (key === "Escape") leaveField();
+  if (key.endsWith("Enter") && !event.defaultPrevented && form()?.contains(event.target)) takeStep(key, event);
 }
 
 // On the window, so that the list of completions handles the key first.
@@ -182,17 +154,27 @@ addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || !event.key || document.querySelector("dialog[open]")) return;
   const key = keyName(event);
   if (event.target.matches('select, input:not([type="radio"], [type="checkbox"])')) return handleKeyInField(event, key);
-  if (key === "Enter" && event.target.matches("a, button, summary")) return;
+  if (/^\d$/.test(key)) return void (form() && !event.repeat && handleDigit(event));
+  if (key !== "Shift") setFirstDigit(); // some keyboards need Shift for digits
+  if (key === "Enter" && event.target.matches("a, button, summary")) return void (event.repeat && event.preventDefault());
+  if (key === " " && event.target.matches('button, summary, [type="checkbox"], .invoice')) return;
   if (key.startsWith("Arrow") && event.target.matches('[type="radio"]:focus-visible, .invoice')) return;
-  const ready = !pendingRequests && !event.repeat && form()?.ariaBusy !== "true";
-  if (/^\d$/.test(key)) return void (ready && form() && handleDigit(event));
-  if (!(key in PAGE_KEYS || key in LINE_KEYS)) return;
+  if (key in STEP_KEYS) return takeStep(key, event);
+  if (!(key in OTHER_KEYS)) return;
   event.preventDefault();
-  lastDigit.at = -Infinity;
-  if (key in PAGE_KEYS) PAGE_KEYS[key]();
-  else if (ready) LINE_KEYS[key]();
+  if (!event.repeat || key.startsWith("Arrow")) OTHER_KEYS[key]();
 });
 
+// Neither key nor click books a line that is about to be replaced.
+addEventListener(
+  "submit",
+  (event) => {
+    if (event.target !== form() || !isWaiting()) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
 on("click", "a[data-line], #queue .pager a", (link, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
@@ -201,21 +183,15 @@ on("click", "a[data-line], #queue .pager a", (link, event) => {
 });
 on("click", "#undo", () => (leaveField(), undo()));
 on("click", "#more-filters", showFilters);
-on("click", "#show-keys", PAGE_KEYS["?"]);
+on("click", "#show-keys", OTHER_KEYS["?"]);
 on("click", "#reasons > summary", () => localStorage.setItem("reasons", byId("reasons").open ? "hidden" : "shown"));
-on("change", '#decision [name="account"]', chooseOffer);
-on("input", "#other", typeAccount);
 on("completed", "#other", (input, event) => {
-  lastDigit.at = -Infinity;
   leaveField();
   // A whole account number and Enter books at once; a name found by searching is shown first.
-  if (event.detail.exact) LINE_KEYS[event.detail.shift ? "Shift+Enter" : "Enter"]();
+  if (event.detail.exact) STEP_KEYS[event.detail.shift ? "Shift+Enter" : "Enter"]();
 });
 on("completed", "#filter", filter);
-on("input", "#search", () => {
-  clearTimeout(searchTimer);
-  searchTimer = setTimeout(filter, TYPING_PAUSE_MS);
-});
+on("input", "#search", filter);
 on("submit", "#filter", (_, event) => {
   event.preventDefault();
   leaveField();
@@ -223,5 +199,6 @@ on("submit", "#filter", (_, event) => {
 });
 // A closed dialog gives the focus back to its link, where Enter would open it again instead of booking.
 on("close", "dialog", () => document.activeElement.matches("#detail a, #queue a, #show-keys") && leaveField());
+document.addEventListener("sent", ({ detail }) => detail.form.id === "new-account" && leaveField());
 document.addEventListener("swapped", setUpDetail);
 setUpDetail();
