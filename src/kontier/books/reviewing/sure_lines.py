@@ -38,7 +38,7 @@ def line_id_of(ticket: str) -> int:
 def summarise(items: Iterable[QueuedLine]) -> SureSummary:
     """Group the acceptable lines by their accounts and currency."""
     grouped: dict[tuple[tuple[str, ...], str, str], list[SureLine]] = defaultdict(list)
-    for item in filter(is_acceptable, items):
+    for item in sorted(filter(is_acceptable, items), key=lambda item: item.line_id):
         sure, first = sure_line(item), item.advice.suggestions[0]
         accounts = tuple(dict.fromkeys(part.account for part in sure.coding))
         grouped[accounts, first.name if accounts == (first.account,) else "", item.line.currency].append(sure)

@@ -1,4 +1,4 @@
-"""Keys mean the same at any speed. Requests are held back and the page's clock is moved, so nothing is timed."""
+"""Keys mean the same at any speed. Requests are held back and keys are dated, so that nothing is timed."""
 
 import pytest
 from playwright.sync_api import expect
@@ -20,7 +20,7 @@ def booked(books):
 
 
 def expect_refusal(page, books, account):
-    expect(page.get_by_role("alert")).to_contain_text(f"There is no account '{account}'")
+    expect(page.get_by_role("alert")).to_contain_text(f'There is no account "{account}"')
     assert booked(books) == []
 
 

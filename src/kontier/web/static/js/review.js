@@ -145,7 +145,10 @@ function takeStep(key, event) {
 
 function handleKeyInField(event, key) {
   // Whether a list of completions is open yet must not decide where the next key goes.
-  if (key === "Escape") leaveField();
+  if (key === "Escape") {
+    event.preventDefault(); // a search field would be emptied
+    leaveField();
+  }
   if (key.endsWith("Enter") && !event.defaultPrevented && form()?.contains(event.target)) takeStep(key, event);
 }
 
