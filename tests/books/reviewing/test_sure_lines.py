@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 from samples.ledger import add, open_invoices, small_firm
 
+from kontier.domain.coding import Part
 from kontier.domain.knowledge import ExpertRule
 from kontier.domain.problems import InputError
 
@@ -26,11 +27,11 @@ def test_exactly_the_shown_lines_are_accepted_once(books, ids):
     assert (again.step.id, again.left) == (0, tuple(ids[:3]))
 
 
-@pytest.mark.parametrize("coding", [{"account": "4920"}, {"account": "4930", "cost_centre": "K7"}])
-def test_lines_that_would_now_get_another_coding_are_left(books, ids, coding):
+@pytest.mark.parametrize(("part", "still_sure"), [(Part("4920"), 0), (Part("4930", cost_centre="K7"), 3)])
+def test_lines_that_would_now_get_another_coding_are_left(books, ids, part, still_sure):
     tickets = books.review.sure().tickets
-    books.expert.add(ExpertRule(supplier="Papier Beispiel GmbH", **coding))
-    assert len(books.review.sure().tickets) == 3
+    books.expert.add(ExpertRule(part.account, supplier="Papier Beispiel GmbH", coding=(part,)))
+    assert len(books.review.sure().tickets) == still_sure
     assert books.review.accept_shown(tickets).left == tuple(ids[:3])
     assert books.review.queue().total == 4
 

@@ -43,7 +43,7 @@ def summarise(items: Iterable[QueuedLine]) -> SureSummary:
         accounts = tuple(dict.fromkeys(part.account for part in sure.coding))
         grouped[accounts, first.name if accounts == (first.account,) else "", item.line.currency].append(sure)
     groups = tuple(
-        SureGroup(*key, sum((sure.line.amount or 0 for sure in lines), Decimal(0)), tuple(lines))
+        SureGroup(*key, sum((sure.line.amount or Decimal(0) for sure in lines), Decimal(0)), tuple(lines))
         for key, lines in sorted(grouped.items(), key=lambda pair: (-len(pair[1]), pair[0]))
     )
     return SureSummary(groups, tuple(sure.ticket for group in groups for sure in group.lines))
