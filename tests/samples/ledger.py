@@ -8,7 +8,7 @@ from kontier.domain.files import Source
 from kontier.store import journal, lines
 from kontier.store.database import Store
 from kontier.store.tables import all_tables
-from kontier.store.tables.journal import entries
+from kontier.store.tables.journal import COUNTS, entries
 
 INVOICES = "invoice_id;date;supplier;description;amount"
 HISTORY = f"{INVOICES};account"
@@ -91,7 +91,7 @@ def bookings(books):
 def postings(books):
     """(invoice number, account, amount) of every posting in the journal."""
     with reading(books) as connection:
-        stored = journal.by_ids(connection, connection.scalars(select(entries.c.id)).all())
+        stored = journal.by_ids(connection, connection.scalars(select(entries.c.id).where(COUNTS)).all())
     return sorted(
         (entry.entry.number, posting.account, str(posting.amount))
         for entry in stored

@@ -142,3 +142,4 @@ class Contents:
     warnings: tuple[Problem, ...] = ()
     problem: Problem | None = None
     delivery: Delivery | None = None
+    made: str = ""  # DATEV's creation stamp

@@ -47,6 +47,11 @@ class Posting:
     row: int = 0
     tax_case: str = ""
 
+    @property
+    def written(self) -> Decimal:
+        """The amount as the journal wrote it, which is gross where it included VAT."""
+        return self.amount if self.gross is None else self.gross
+
 
 @dataclass(frozen=True, slots=True)
 class JournalEntry:

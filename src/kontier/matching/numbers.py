@@ -40,6 +40,12 @@ def same_number(one: str, other: str) -> bool:
     return bare_number(shorter) in number_keys(longer)
 
 
+def looks_mangled(written: str) -> bool:
+    """Whether a number has one of the forms that `is_mangled` knows."""
+    is_rounded = written.isdecimal() and len(written) > _SPREADSHEET_DIGITS and written.endswith("0")
+    return is_rounded or bool(_SCIENTIFIC.fullmatch(written) or _AS_DATE.fullmatch(written))
+
+
 def is_mangled(written: str, number: str) -> bool:
     """Whether a spreadsheet may have made `written` of a number, by taking it for an amount or a date."""
     if number.isdecimal() and (match := _SCIENTIFIC.fullmatch(written)):

@@ -79,9 +79,9 @@ def on_other_bases(pairing: Pairing) -> Iterator[ComparableAmounts]:
     rows, printed = _expense_postings(pairing), _net_amounts(pairing)
     gross = [amount + tax for amount, tax in zip(printed, line_taxes(pairing), strict=True)]
     if gross != printed:
-        yield _build(Basis.GROSS, gross, rows, _written_amount)
+        yield _build(Basis.GROSS, gross, rows, lambda row: row.written)
     if any(row.gross is not None for row in rows):
-        yield _build(Basis.GROSS, printed, rows, _written_amount)
+        yield _build(Basis.GROSS, printed, rows, lambda row: row.written)
     for amounts in [printed] + [gross] * (gross != printed):
         if any(row.foreign_amount is not None for row in rows):
             yield _build(
@@ -111,13 +111,8 @@ def _expense_postings(pairing: Pairing) -> list[Posting]:
     return _postings_with_roles(pairing, {PostingRole.EXPENSE}) or _postings_with_roles(pairing, _COST_ROLES)
 
 
-def _written_amount(row: Posting) -> Decimal:
-    """A posting's amount as the journal wrote it, which is gross where it included VAT."""
-    return row.amount if row.gross is None else row.gross
-
-
 def _foreign_amount(row: Posting) -> Decimal:
-    return _written_amount(row) if row.foreign_amount is None else row.foreign_amount
+    return row.written if row.foreign_amount is None else row.foreign_amount
 
 
 def _foreign_net_amount(row: Posting) -> Decimal:

@@ -11,7 +11,7 @@ from kontier.domain.accounts import Account
 from kontier.domain.charts import AccountKind
 from kontier.domain.journal import PostingRole
 from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines, parts
-from kontier.store.tables.journal import postings
+from kontier.store.tables.journal import COUNTS, entries, postings
 from kontier.store.tables.ledger import accounts
 
 _FIELDS = ("number", "name", "description", "closed", "successor", "kind", "deductible")
@@ -59,7 +59,7 @@ def used_by_history(connection: Connection) -> frozenset[str]:
 def posting_counts(connection: Connection) -> dict[str, dict[tuple[PostingRole, bool], int]]:
     """How many of the journal's postings each account has, by role and by whether they are debits."""
     is_credit = type_coerce(postings.c.amount, Text).startswith("-").label("is_credit")
-    sides = select(postings.c.account, postings.c.role, is_credit).subquery()
+    sides = select(postings.c.account, postings.c.role, is_credit).where(postings.c.entry_id.not_in(select(entries.c.id).where(~COUNTS))).subquery()
     counts: dict[str, dict[tuple[PostingRole, bool], int]] = defaultdict(dict)
     for account, role, credit, count in connection.execute(select(sides, func.count()).group_by(*sides.c)):
         counts[account][PostingRole(role), not credit] = count

@@ -68,12 +68,6 @@ def received_invoices(connection: Connection) -> list[KnownInvoice]:
     return _group_by_invoice(connection.execute(query))
 
 
-def candidate_entries(connection: Connection, incoming: Sequence[JournalEntry]) -> list[StoredEntry]:
-    """The stored entries with an incoming one's number, or unnumbered and in the same date range."""
-    rows = _rows_like(connection, select(entries.c.id), entries, incoming)
-    return journal.by_ids(connection, [row.id for row in rows])
-
-
 _WITH_LINES = select(
     *invoices.c["id", "file_id", "source", "supplier_id", "number", "date", "credit_note", "gross"],
     *invoices.c["currency", "link"],
@@ -88,7 +82,7 @@ def _rows_like(
     connection: Connection,
     query: Select[*tuple[Any, ...]],
     table: Table,
-    incoming: Sequence[Invoice | JournalEntry],
+    incoming: Sequence[Invoice],
 ) -> Iterator[Row[*tuple[Any, ...]]]:
     if connection.scalar(select(table.c.id).limit(1)) is None:
         return iter(())

@@ -20,7 +20,7 @@ from kontier.store.links import IS_COST
 from kontier.store.tables.documents import documents
 from kontier.store.tables.imports import files, imports
 from kontier.store.tables.invoices import invoices, lines, parts
-from kontier.store.tables.journal import entries, postings
+from kontier.store.tables.journal import COUNTS, entries, postings
 from kontier.store.tables.ledger import suppliers
 from kontier.store.tables.trail import trail
 
@@ -134,7 +134,7 @@ def costless_entry_ids(
     connection: Connection, numbers: Collection[str], supplier_ids: Collection[int]
 ) -> list[int]:
     """These suppliers' entries with these numbers that book no cost, such as an invoice's VAT on its own."""
-    query = select(entries.c.id).where(entries.c.number.in_(numbers), ~_BOOKS_COST)
+    query = select(entries.c.id).where(entries.c.number.in_(numbers), ~_BOOKS_COST, COUNTS)
     # The sum keeps SQLite from the suppliers' index, which finds far more rows than that of the numbers.
     return list(connection.scalars(query.where((entries.c.supplier_id + 0).in_(supplier_ids))))
 
@@ -192,7 +192,7 @@ def _part(account: str, details: str) -> Part:
 
 
 def _latest(connection: Connection, condition: ColumnElement[bool], count: int) -> list[int]:
-    query = select(entries.c.id).where(condition, _BOOKS_COST).order_by(*_NEWEST_ENTRY).limit(count)
+    query = select(entries.c.id).where(condition, _BOOKS_COST, COUNTS).order_by(*_NEWEST_ENTRY).limit(count)
     return list(connection.scalars(query))
 
 

@@ -1,20 +1,19 @@
 """Storing, reading and removing journal entries."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-import msgspec
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, exists, func, select
 
 from kontier.domain.invoices import Party
 from kontier.domain.journal import JournalEntry, Posting, PostingRole
 from kontier.domain.stored import StoredEntry
+from kontier.matching.versions import Version
 from kontier.store import bulk, invoices
 from kontier.store.lines import reopen_inferred_lines
-from kontier.store.state import allocate_ids, as_json
-from kontier.store.tables.imports import entry_versions
-from kontier.store.tables.journal import entries, postings
+from kontier.store.state import allocate_ids
+from kontier.store.tables.journal import comparisons, entries, postings
 from kontier.store.tables.ledger import suppliers
 
 _POSTING_FIELDS = (
@@ -30,11 +29,12 @@ _POSTING_FIELDS = (
 )
 
 
-def add(connection: Connection, new: Sequence[StoredEntry]) -> None:
-    """Store entries, unlinked, under ids from `new_ids`."""
+def add(connection: Connection, new: Sequence[StoredEntry], **columns_given: Sequence[Any]) -> None:
+    """Store entries under ids from `new_ids`. Further columns take a value for each entry."""
+    headers = bulk.columns_of([stored.entry for stored in new], "number", "date")
+    headers |= bulk.columns_of(new, "id", "supplier_id", "file_id", "invoice_id")
+    bulk.insert(connection, entries, {**headers, **columns_given})
     for chunk in bulk.chunks(new):
-        headers = bulk.columns_of([stored.entry for stored in chunk], "number", "date")
-        bulk.insert(connection, entries, headers | bulk.columns_of(chunk, "id", "supplier_id", "file_id"))
         all_postings = [posting for stored in chunk for posting in stored.entry.postings]
         columns: dict[str, Sequence[Any]] = {
             **bulk.columns_of(all_postings, "account", "amount", *_POSTING_FIELDS),
@@ -50,17 +50,21 @@ def new_ids(connection: Connection, count: int) -> range:
     return allocate_ids(connection, entries, count)
 
 
+def postings_of(connection: Connection, ids: Iterable[int]) -> dict[int, list[Posting]]:
+    """These entries' rows, by their ids."""
+    by_entry = defaultdict(list)
+    rows = select(*postings.c["entry_id", "account", "amount", "role", *_POSTING_FIELDS])
+    for entry_id, account, amount, role, *other_fields in bulk.select_where_in(
+        connection, rows.order_by(postings.c.id), postings.c.entry_id, ids
+    ):
+        by_entry[entry_id].append(Posting(account, amount, PostingRole(role), *other_fields))
+    return by_entry
+
+
 def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredEntry]:
     """The entries with these ids as they were imported, but with their suppliers' current data."""
     requested_ids = list(ids)
-    postings_by_entry = defaultdict(list)
-    rows = select(*postings.c["entry_id", "account", "amount", "role", *_POSTING_FIELDS]).order_by(
-        postings.c.id
-    )
-    for entry_id, account, amount, role, *other_fields in bulk.select_where_in(
-        connection, rows, postings.c.entry_id, requested_ids
-    ):
-        postings_by_entry[entry_id].append(Posting(account, amount, PostingRole(role), *other_fields))
+    postings_by_entry = postings_of(connection, requested_ids)
     headers = select(*invoices.PARTY_COLUMNS, entries).join_from(entries, suppliers).order_by(entries.c.id)
     return [
         StoredEntry(
@@ -90,42 +94,47 @@ def remove(connection: Connection, ids: Iterable[int]) -> None:
 
 
 def is_empty(connection: Connection) -> bool:
-    """Whether the books have no journal."""
-    return connection.scalar(select(entries.c.id).limit(1)) is None
+    """Whether the books have no journal, and nothing that one has left behind."""
+    return not connection.scalar(select(exists(entries.select()) | exists(comparisons.select())))
 
 
-def replace(connection: Connection, pairs: Sequence[tuple[StoredEntry, StoredEntry]]) -> None:
-    """Put new versions in the place of entries, and keep the old ones for an undo."""
-    remove(connection, [old.id for old, _ in pairs])
-    add(connection, [new for _, new in pairs])
-    _move_versions(connection, [(old.id, new.id) for old, new in pairs])
-    keep_versions(connection, [(new.id, old) for old, new in pairs])
+def ids_of_files(connection: Connection, file_ids: Iterable[int]) -> list[int]:
+    """The entries that these files hold, with the parts taken from them."""
+    query = select(entries.c.id).where(entries.c.record_id == 0)
+    return [row.id for row in bulk.select_where_in(connection, query, entries.c.file_id, file_ids)]
 
 
-def keep_versions(connection: Connection, versions: Sequence[tuple[int, StoredEntry]]) -> None:
-    """Store other files' versions of entries, as (entry id, version), so that an undo can restore them."""
-    columns: dict[str, list[Any]] = {
-        "entry_id": [entry_id for entry_id, _ in versions],
-        "file_id": [version.file_id for _, version in versions],
-        "content": [as_json(version) for _, version in versions],
-    }
-    bulk.insert(connection, entry_versions, columns)
+def versions(connection: Connection) -> list[Version]:
+    """The headers of all files' entries; none if there is only one file."""
+    of_file = (entries.c.part_of == 0) & (entries.c.record_id == 0)
+    if not connection.scalar(select(func.max(entries.c.file_id) - func.min(entries.c.file_id)).where(of_file)):
+        return []
+    query = select(*entries.c["id", "file_id", "supplier_id", "number", "date", "made", "own_export"])
+    return list(map(Version._make, connection.execute(query.where(of_file).order_by(entries.c.id))))
 
 
-def take_versions(connection: Connection, entry_ids: Iterable[int]) -> dict[int, list[StoredEntry]]:
-    """Remove and return the kept versions of these entries, the latest file's last."""
-    requested_ids = list(entry_ids)
-    versions = defaultdict(list)
-    query = select(entry_versions).order_by(entry_versions.c.file_id)
-    for row in bulk.select_where_in(connection, query, entry_versions.c.entry_id, requested_ids):
-        versions[row.entry_id].append(msgspec.json.decode(row.content, type=StoredEntry))
-    for chunk in bulk.chunks(versions):
-        connection.execute(entry_versions.delete().where(entry_versions.c.entry_id.in_(chunk)))
-    return versions
+def replacements(connection: Connection) -> dict[int, int]:
+    """By id, the entry that counts in place of each that does not."""
+    query = select(*entries.c["id", "replaced_by"]).where(entries.c.replaced_by != 0)
+    return dict(connection.execute(query).all())
 
 
-def _move_versions(connection: Connection, moves: Sequence[tuple[int, int]]) -> None:
-    """Attach the kept versions of entries to their replacements, given (old id, new id) pairs."""
-    if moves:
-        change = entry_versions.update().where(entry_versions.c.entry_id == bindparam("old"))
-        connection.execute(change, [{"old": old, "entry_id": new} for old, new in moves])
+class Part(NamedTuple):
+    """The share of one invoice in an entry that books several."""
+
+    id: int
+    part_of: int
+    invoice_id: int | None
+
+
+def parts(connection: Connection) -> list[Part]:
+    """The parts of all entries that were taken apart."""
+    query = select(*entries.c["id", "part_of", "invoice_id"]).where(entries.c.part_of != 0)
+    return list(map(Part._make, connection.execute(query)))
+
+
+def update(connection: Connection, column: str, values: Mapping[int, int | None]) -> None:
+    """Set a derived column of entries, by their ids."""
+    if values:
+        change = entries.update().where(entries.c.id == bindparam("entry"))
+        connection.execute(change, [{"entry": entry, column: value} for entry, value in values.items()])

@@ -16,7 +16,7 @@ from kontier.store.links import IS_COST
 from kontier.store.searching import paged
 from kontier.store.state import as_json
 from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
-from kontier.store.tables.journal import entries, postings
+from kontier.store.tables.journal import COUNTS, entries, postings
 from kontier.store.tables.reconciliation import outcomes, questions
 
 OddsByLine = Mapping[int, Mapping[str, float]]
@@ -164,7 +164,8 @@ def invoices_without_entry(
 def entries_without_invoice(connection: Connection, offset: int, limit: int | None) -> Page[int]:
     """The ids of entries that book a cost and have no invoice."""
     costs = exists().where(postings.c.entry_id == entries.c.id, IS_COST)
-    query = select(entries.c.id).where(entries.c.invoice_id.is_(None), costs)
+    taken_apart = entries.c.id.in_(select(entries.c.part_of).where(entries.c.part_of != 0).correlate(None))
+    query = select(entries.c.id).where(entries.c.invoice_id.is_(None), costs, COUNTS, ~taken_apart)
     return _page_of_ids(connection, query.order_by(entries.c.id), offset, limit)
 
 

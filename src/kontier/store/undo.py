@@ -1,7 +1,6 @@
 """Undoing an import: removing what its files added, and restoring what they overwrote."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, or_, select
@@ -9,12 +8,11 @@ from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, fun
 from kontier.domain.coding import Coding
 from kontier.domain.imports import Undone
 from kontier.domain.lines import Origin
-from kontier.domain.stored import StoredEntry
-from kontier.store import bulk, codings, journal
+from kontier.store import bulk, codings
 from kontier.store.imports import remove_empty_imports
 from kontier.store.state import get_setting, put_setting, start_new_epoch, version
 from kontier.store.tables import all_tables
-from kontier.store.tables.imports import entry_versions, files, overwritten, repeats
+from kontier.store.tables.imports import files, overwritten, repeats
 from kontier.store.tables.invoices import invoices, lines, parts
 from kontier.store.tables.journal import entries
 from kontier.store.tables.ledger import accounts, aliases, suppliers
@@ -54,10 +52,9 @@ class FileRemoval:
         row = self._connection.execute(query.where(lines.c.file_id.in_(self._files))).one()
         return row[0], row[1]
 
-    def remove(self) -> Undone:
-        """Remove what the files added, and restore what they changed."""
+    def remove(self, removed_entries: int) -> Undone:
+        """Remove what the files added besides journal entries, and restore what they changed."""
         execute = self._connection.execute
-        removed_entries = self._remove_entries()
         removed_lines = execute(lines.delete().where(lines.c.file_id.in_(self._files))).rowcount
         execute(invoices.delete().where(invoices.c.file_id.in_(self._files)))
         self._restore_overwritten()
@@ -67,28 +64,6 @@ class FileRemoval:
         remove_empty_imports(self._connection)
         start_new_epoch(self._connection)
         return Undone(len(self.file_ids), removed_lines, removed_entries)
-
-    def _remove_entries(self) -> int:
-        """Remove the files' journal entries, and return how many are gone for good.
-
-        Where another file holds a version of an entry, the latest such takes its place.
-        """
-        connection = self._connection
-        connection.execute(entry_versions.delete().where(entry_versions.c.file_id.in_(self._files)))
-        query = select(*entries.c["id", "supplier_id"]).where(entries.c.file_id.in_(self._files))
-        supplier_of = {row.id: row.supplier_id for row in connection.execute(query)}
-        versions = journal.take_versions(connection, supplier_of)
-        journal.remove(connection, supplier_of)
-        restored: list[StoredEntry] = []
-        older: list[tuple[int, StoredEntry]] = []
-        for new_id, (old_id, kept_versions) in zip(
-            journal.new_ids(connection, len(versions)), versions.items(), strict=True
-        ):
-            restored.append(replace(kept_versions[-1], id=new_id, supplier_id=supplier_of[old_id]))
-            older += [(new_id, older_version) for older_version in kept_versions[:-1]]
-        journal.add(connection, restored)
-        journal.keep_versions(connection, older)
-        return len(supplier_of) - len(restored)
 
     def _restore_overwritten(self) -> None:
         """Restore the values that the files overwrote, except where they have been changed again since."""

@@ -74,8 +74,8 @@ def digest(source: Source) -> str:
     return hashlib.sha256(source.content).hexdigest()
 
 
-def link_journal(connection: Connection) -> list[imports.Overwrite]:
-    """Bring the links between invoices and journal entries up to date."""
+def link_journal(connection: Connection) -> list[tuple[int, Problem]]:
+    """Bring the links between invoices and journal entries up to date. Returns warnings by file id."""
     if journal.is_empty(connection):
         return []
     from kontier.books.reconciling.journal_links import link_entries
@@ -118,10 +118,8 @@ class ImportBatch:
             reports += self._store_documents(run) if are_documents else map(self._store_table_or_scan, run)
             self._flush()
         self._writer.master.merge_nameless_creditors()
-        rebooked = [
-            overwrite for overwrite in link_journal(self._connection) if "account" in overwrite.changes
-        ]
-        return [_with_rebookings(report, rebooked) for report in reports] if rebooked else reports
+        warnings = link_journal(self._connection)
+        return [_with_warnings(report, warnings) for report in reports] if warnings else reports
 
     def _store_documents(self, incoming_files: Sequence[IncomingFile]) -> list[FileReport]:
         # A copy of a file in this same run is recognised by its invoices.
@@ -239,25 +237,11 @@ class ImportBatch:
         imports.add_overwrites(
             connection, [overwrite for overwrite in writer.master.overwrites if overwrite.file_id in stored]
         )
-        journal.keep_versions(
-            connection, [version for version in writer.versions if version[1].file_id in stored]
-        )
-        for buffer in (self._pending, writer.repeats, writer.master.overwrites, writer.versions):
+        for buffer in (self._pending, writer.repeats, writer.master.overwrites):
             buffer.clear()
 
 
-def _with_rebookings(report: FileReport, rebooked: Sequence[imports.Overwrite]) -> FileReport:
-    """The report, with a warning for each line that its file moved to another account."""
-    warnings = (
-        Problem(
-            "imports.rebooked_by_journal",
-            file=report.file,
-            line=int(overwrite.key),
-            old_account=old_account,
-            new_account=new_account,
-        )
-        for overwrite in rebooked
-        if overwrite.file_id == report.file_id
-        for old_account, new_account in [overwrite.changes["account"]]
-    )
-    return replace(report, warnings=(*report.warnings, *warnings))
+def _with_warnings(report: FileReport, warnings: Sequence[tuple[int, Problem]]) -> FileReport:
+    """The report, with those of the journal's warnings that its file gave rise to."""
+    own = (warning.at(report.file) for file_id, warning in warnings if file_id == report.file_id)
+    return replace(report, warnings=(*report.warnings, *own))

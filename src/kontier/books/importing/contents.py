@@ -14,7 +14,7 @@ from kontier.domain.invoices import Invoice, InvoiceLine
 from kontier.domain.lines import Booking, Origin
 from kontier.domain.problems import Problem
 from kontier.domain.progress import Progress, ProgressStep
-from kontier.domain.stored import InvoiceSource, StoredEntry
+from kontier.domain.stored import InvoiceSource
 from kontier.store import duplicate_lookup, invoices, journal, lines
 from kontier.store.imports import Overwrite
 from kontier.store.invoices import NewInvoice, NewLine
@@ -37,7 +37,7 @@ class FileCounts(NamedTuple):
 class ContentsWriter:
     """Stores files' contents within one transaction.
 
-    `repeats` and `versions` are the lines and entries that the files held but did not add.
+    `repeats` are the lines that the files held but did not add.
     """
 
     def __init__(self, connection: Connection, progress: Progress) -> None:
@@ -45,7 +45,6 @@ class ContentsWriter:
         self._progress = progress
         self.master = MasterData(connection)
         self.repeats: list[tuple[int, int]] = []
-        self.versions: list[tuple[int, StoredEntry]] = []
 
     def documents(
         self, files: Sequence[tuple[Sequence[Invoice], int]], source: InvoiceSource
@@ -185,24 +184,16 @@ class ContentsWriter:
         return FileCounts(added, len(touched) - added - len(changed), len(changed))
 
     def _store_journal(self, contents: Contents, file_id: int, is_own_export: bool) -> FileCounts:
-        enter = self.master.directory.enter
-        ids = journal.new_ids(self._connection, len(contents.entries))
-        incoming = [
-            StoredEntry(entry_id, enter(entry.supplier, file_id), entry, file_id)
-            for entry_id, entry in zip(ids, contents.entries, strict=True)
-        ]
+        supplier_ids = [self.master.directory.enter(entry.supplier, file_id) for entry in contents.entries]
         self.master.save_suppliers()
         self.master.use_accounts(contents.accounts, (), file_id)
-        stored = duplicate_lookup.candidate_entries(self._connection, contents.entries)
-        overlap = entries.StoredEntryIndex(stored, self.master.chart).compare(incoming)
-        if is_own_export:  # whatever the ledger has made of our export is later than the export
-            overlap = entries.EntryOverlap(overlap.new, overlap.known + overlap.revised)
         self._progress(ProgressStep.STORING_JOURNAL, 0, 0)
-        journal.add(self._connection, overlap.new)
-        journal.replace(self._connection, overlap.revised)
-        self.versions += [(old.id, new) for old, new in overlap.known]
-        first_file = overlap.known[0][0].file_id if overlap.known else 0
-        return FileCounts(len(overlap.new), len(overlap.known), len(overlap.revised), first_file)
+        counts = FileCounts(
+            *entries.store_entries(self._connection, contents, supplier_ids, file_id, is_own_export)
+        )
+        if counts.is_duplicate:  # it gets no record, so it could not be undone
+            entries.remove_entries(self._connection, [file_id])
+        return counts
 
 
 def _count_changes(overlap: InvoiceOverlap) -> FileCounts:

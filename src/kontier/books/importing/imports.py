@@ -7,6 +7,7 @@ from functools import partial
 
 from sqlalchemy import Connection
 
+from kontier.books.importing.entries import remove_entries
 from kontier.books.importing.batch import ImportBatch, IncomingFile, link_journal
 from kontier.books.importing.deliveries import store_deliveries, without_invoice
 from kontier.books.importing.layouts import remembered_layouts
@@ -143,7 +144,7 @@ class Imports:
                 raise ConflictError("imports.lines_exported", count=exported)
             if decided and not discard_decisions:
                 raise ConflictError("imports.lines_decided", count=decided)
-            undone = removal.remove()
+            undone = removal.remove(remove_entries(connection, removal.file_ids))
             link_journal(connection)
             return undone
 

@@ -114,7 +114,7 @@ def _is_as_exported(account: str, postings: Sequence[Posting], exported: Entry) 
 def _amounts_agree(rows: Sequence[Posting], items: Sequence[TaxedAmount]) -> bool:
     """A journal may give the cost, the net amount, or the gross amount as it was written."""
     booked = sum(row.amount for row in rows)
-    written = sum(row.amount if row.gross is None else row.gross for row in rows)
+    written = sum(row.written for row in rows)
     differences = (
         booked - sum(item.cost for item in items),
         booked - sum(item.net for item in items),

@@ -24,10 +24,11 @@ class DatevCategory(Enum):
 
 @dataclass(frozen=True, slots=True)
 class DatevHeader:
-    """What a file holds, and for which client."""
+    """What a file holds, and for which client. `made` is its creation stamp, YYYYMMDDHHMMSSFFF, or empty."""
 
     category: DatevCategory
     ledger: LedgerSettings
+    made: str = ""
 
 
 def is_header(row: Sequence[str]) -> bool:
@@ -54,6 +55,7 @@ def read_header(row: Sequence[str]) -> DatevHeader:
     return DatevHeader(
         category,
         LedgerSettings(int(field[11]), int(field[12]), start, int(field[14]), chart, field[22] or "EUR"),
+        field[6].ljust(17, "0") if field[6].isdecimal() and 14 <= len(field[6]) <= 17 else "",
     )
 
 

@@ -59,7 +59,7 @@ def read_datev(rows: Rows, first: int) -> Contents:
     ledger = header.ledger
     complete = ledger if ledger.chart else None  # must not replace settings that name the chart
     if header.category is DatevCategory.BOOKINGS:
-        contents = _read_bookings(table, ledger)
+        contents = replace(_read_bookings(table, ledger), made=header.made)
     elif header.category is DatevCategory.ACCOUNTS:
         contents = Contents(
             "", role=FileRole.ACCOUNTS, accounts=_read_accounts(table, ledger), ledger=complete

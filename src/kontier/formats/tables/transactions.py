@@ -144,11 +144,13 @@ def _roles_for_kinds(kinds: tuple[AccountKind, ...], creditor_debited: bool) -> 
 def _invoice_key(purchase: Transaction) -> tuple[object, ...]:
     """What the transactions of one invoice share.
 
-    A supplier's number names an invoice for a year, but a cash book's may come again next month.
+    A supplier's number names an invoice for a year, but a cash book's may come again next month. So may a
+    long one that a spreadsheet has rounded.
     """
     supplier = purchase.supplier.creditor or purchase.supplier.name.casefold()
     if purchase.number and supplier:
-        return purchase.number, supplier, purchase.date and purchase.date.year
+        is_rounded = "E+" in purchase.number
+        return purchase.number, supplier, purchase.date if is_rounded else purchase.date and purchase.date.year
     if purchase.number:
         return purchase.number, purchase.date
     return "", supplier, purchase.date, purchase.postings[0].text

@@ -42,15 +42,6 @@ repeats = Table(
     Column("line_id", Integer, nullable=False),
 )
 
-# The versions of a journal entry that later files took the place of, as JSON.
-entry_versions = Table(
-    "entry_versions",
-    metadata,
-    foreign_key("file_id", "files.id"),
-    Column("entry_id", Integer, nullable=False, index=True),
-    Column("content", Text, nullable=False),
-)
-
 # What a file changed in existing rows, as JSON.
 overwritten = Table(
     "overwritten",

@@ -2,8 +2,9 @@
 
 from sqlalchemy import Column, Date, Table
 
-from kontier.store.tables.schema import DecimalText, allocated_id, foreign_key, integer, metadata, text
+from kontier.store.tables.schema import DecimalText, allocated_id, flag, foreign_key, integer, metadata, text
 
+# Every file's entries as it had them. The links and `replaced_by` are derived.
 entries = Table(
     "entries",
     metadata,
@@ -14,7 +15,15 @@ entries = Table(
     Column("date", Date),
     foreign_key("invoice_id", "invoices.id", ondelete="SET NULL"),  # the invoice that it books
     foreign_key("stand_in_id", "invoices.id", ondelete="SET NULL"),  # the invoice made from it for learning
+    text("made"),  # its file's creation stamp
+    flag("own_export"),
+    integer("replaced_by"),  # the version that counts in its place
+    integer("part_of"),  # the entry of several invoices that it was taken from
+    integer("record_id"),  # the record of a history that it was made from
 )
+
+COUNTS = (entries.c.replaced_by == 0) & (entries.c.part_of == 0)
+"""The condition that an entry is part of the journal as it stands."""
 
 postings = Table(
     "postings",
@@ -33,4 +42,15 @@ postings = Table(
     text("currency"),
     integer("row"),
     text("tax_case"),
+)
+
+# Derived: each received invoice beside the entries that book it.
+comparisons = Table(
+    "comparisons",
+    metadata,
+    foreign_key("invoice_id", "invoices.id"),
+    text("basis"),  # the invoice's net amount in cents, and the entries' ids
+    Column("expected", DecimalText),  # this and the next, where the ledger has another amount
+    Column("booked", DecimalText),
+    text("corrections"),  # JSON: the bookings of each corrected line, before and after
 )

@@ -4,6 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from kontier.store.migrations.format_0002.conversion import join_pieces
+from kontier.store.migrations.format_0002.journal import convert_journal
 from kontier.store.migrations.format_0002.matching import create_matching_tables
 from kontier.store.migrations.format_0002.unreadable import create_unreadable_files
 
@@ -21,6 +22,7 @@ def upgrade() -> None:
     _create_matches()
     _create_batch_entries()
     create_matching_tables()
+    convert_journal()
     create_unreadable_files()
     op.bulk_insert(sa.table("parts", *map(sa.column, ("line_id", "position", "account", "details"))), parts)
 
