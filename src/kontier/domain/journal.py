@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
+from typing import NamedTuple
 
 from kontier.domain.invoices import Party
 
@@ -61,6 +62,13 @@ class JournalEntry:
     date: datetime.date | None
     supplier: Party
     postings: tuple[Posting, ...]
+
+
+class LedgerDifference(NamedTuple):
+    """A document's amount as exported or printed, and the other one that the ledger has."""
+
+    expected: Decimal
+    booked: Decimal
 
 
 @dataclass(frozen=True, slots=True)

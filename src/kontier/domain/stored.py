@@ -10,7 +10,7 @@ from kontier.domain.coding import Coding, Part
 from kontier.domain.invoice_details import NO_LINE_DETAILS, LineDetails
 from kontier.domain.invoices import Invoice, LineKind
 from kontier.domain.journal import JournalEntry
-from kontier.domain.lines import Line
+from kontier.domain.lines import Booking, Line
 
 T = TypeVar("T")
 
@@ -45,6 +45,14 @@ class StoredLine:
     printed_key: str = ""
     details: LineDetails = NO_LINE_DETAILS
     parts: Coding = ()
+
+    @property
+    def booking(self) -> Booking:
+        """The booking that puts the line back as it is now."""
+        line = self.line
+        return Booking(
+            line.id, line.account, line.origin, line.tax_key, line.cost_centre, self.once, self.parts
+        )
 
     @property
     def coding(self) -> Coding:

@@ -78,7 +78,7 @@ class _Chooser:
         return entry_id
 
     def among_numbered(self, day: Sequence[Version]) -> None:
-        """Choose among one supplier's entries of a day. Payments share an invoice's number, seldom its day."""
+        """Choose among one supplier's entries of a day. A payment seldom shares its invoice's day."""
         for entry in day:
             if looks_mangled(entry.number):
                 self._drop_if_mangled(entry, day)

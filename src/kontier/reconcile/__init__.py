@@ -3,7 +3,7 @@
 The method is that of Panichi and Lazzeri (2023), "the paper": a multiple subset-sum problem, solved with the
 help of a self-trained classifier. The amounts alone prove some lines' accounts (`matching`). A classifier
 learns these lines and gives odds for the others, the totals correct its odds (`solver`), and it learns again
-(`self_training`). `linking` decides beforehand which journal entries book which invoice.
+(`self_training`).
 
 Terms:
 

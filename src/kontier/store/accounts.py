@@ -59,7 +59,11 @@ def used_by_history(connection: Connection) -> frozenset[str]:
 def posting_counts(connection: Connection) -> dict[str, dict[tuple[PostingRole, bool], int]]:
     """How many of the journal's postings each account has, by role and by whether they are debits."""
     is_credit = type_coerce(postings.c.amount, Text).startswith("-").label("is_credit")
-    sides = select(postings.c.account, postings.c.role, is_credit).where(postings.c.entry_id.not_in(select(entries.c.id).where(~COUNTS))).subquery()
+    sides = (
+        select(postings.c.account, postings.c.role, is_credit)
+        .where(postings.c.entry_id.not_in(select(entries.c.id).where(~COUNTS)))
+        .subquery()
+    )
     counts: dict[str, dict[tuple[PostingRole, bool], int]] = defaultdict(dict)
     for account, role, credit, count in connection.execute(select(sides, func.count()).group_by(*sides.c)):
         counts[account][PostingRole(role), not credit] = count

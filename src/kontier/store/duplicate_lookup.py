@@ -11,11 +11,9 @@ from sqlalchemy import Connection, Row, Select, Table, exists, or_, select
 
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import Invoice
-from kontier.domain.journal import JournalEntry
-from kontier.domain.stored import InvoiceSource, StoredEntry
-from kontier.store import bulk, journal
+from kontier.domain.stored import InvoiceSource
+from kontier.store import bulk
 from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines, parts
-from kontier.store.tables.journal import entries
 
 
 class KnownLine(NamedTuple):

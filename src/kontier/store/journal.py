@@ -107,7 +107,9 @@ def ids_of_files(connection: Connection, file_ids: Iterable[int]) -> list[int]:
 def versions(connection: Connection) -> list[Version]:
     """The headers of all files' entries; none if there is only one file."""
     of_file = (entries.c.part_of == 0) & (entries.c.record_id == 0)
-    if not connection.scalar(select(func.max(entries.c.file_id) - func.min(entries.c.file_id)).where(of_file)):
+    if not connection.scalar(
+        select(func.max(entries.c.file_id) - func.min(entries.c.file_id)).where(of_file)
+    ):
         return []
     query = select(*entries.c["id", "file_id", "supplier_id", "number", "date", "made", "own_export"])
     return list(map(Version._make, connection.execute(query.where(of_file).order_by(entries.c.id))))

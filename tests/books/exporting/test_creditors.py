@@ -61,7 +61,7 @@ def test_the_ledgers_change_is_reported_and_outlasts_an_import_of_our_own_export
     line = confirm_line(client)
     (ours,) = client.exports.files(client.exports.write(options=DATEV).batch.id)
     final = client.imports.add(Source("final.csv", ours.content.replace(b";4930;", b";4980;"))).files[0]
-    assert final.warnings[0].cause == f"Line {line} follows the journal from account 4930 to 4980."
+    assert final.warnings[0].cause == "Invoice RE-1, line 1, follows the journal from 4930 to 4980."
     assert client.imports.add(ours).files[0].outcome == "duplicate"
     assert client.lines.get(line).line.account == "4980"
 

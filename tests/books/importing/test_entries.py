@@ -1,4 +1,5 @@
 import datetime
+from contextlib import closing
 from decimal import Decimal
 from itertools import permutations
 
@@ -6,10 +7,13 @@ import pytest
 from samples.einvoices import ubl
 from samples.ledger import add, bookings, history, open_invoices, postings, reading, taught, totals
 
+from kontier.books.reconciling.journal_links import link_entries
 from kontier.domain.exports import LedgerRow
 from kontier.domain.files import Source
 from kontier.domain.journal import LedgerSettings
 from kontier.formats.datev.writing import write_bookings
+from kontier.store import matches, verdicts
+from kontier.store.database import Store
 from kontier.store.state import LEDGER_SETTING, get_setting
 
 INVOICE = ("7;2025-03-14;Büro Beispiel;Toner;50.00", "7;2025-03-14;Büro Beispiel;Kaffee;10.00")
@@ -81,14 +85,22 @@ def test_a_reversal_under_the_same_number_replaces_nothing(books):
     assert len(postings(books)) == 2
 
 
-def test_entries_without_a_number_are_recognised_by_their_amounts(books):
-    add(books, totals(";2025-03-20;Tank Fiktiv;4530;70.00"), role="journal")
-    report = add(
-        books,
-        totals(";2025-03-20;Tank Fiktiv;4540;70.00", ";2025-03-21;Tank Fiktiv;4530;70.00"),
-        role="journal",
-    )
-    assert (report.added, report.replaced) == (1, 1)
+def test_entries_without_a_number_are_one_only_in_a_proved_overlap_or_by_a_verdict(books):
+    fares = [f";2025-03-{day};Taxi Fiktiv;4670;{day}.00" for day in (20, 21, 22, 23)]
+    add(books, totals(*fares[:2]), role="journal")
+    assert add(books, totals(*fares[:3]), role="journal").known == 2
+    assert add(books, totals(fares[2].replace("4670", "4660"), fares[3]), role="journal").added == 2
+    with closing(Store(books.location)) as store, store.writing() as connection:
+        (doubt,) = matches.overlaps(connection, "journal")
+        verdicts.put(connection, verdicts.VerdictKind.FILES, doubt.files, True)
+        link_entries(connection)
+        assert matches.overlaps(connection, "journal") == []
+    assert sorted((line.amount, line.account) for line in taught(books)) == [
+        (20, "4670"),
+        (21, "4670"),
+        (22, "4660"),
+        (23, "4670"),
+    ]
 
 
 @pytest.mark.parametrize("order", [(3, 2), (2, 3), (1, 3), (3, 1), (1, 2)])

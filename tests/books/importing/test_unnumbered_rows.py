@@ -97,12 +97,3 @@ def test_two_bank_accounts_may_have_the_same_statement_number_on_one_day(books):
     for bank, amount in ((1200, "11,90"), (1210, "23,80")):
         add(books, datev.bookings(datev.row(amount, "H", bank, 4970, number="3", text="Gebühr")))
     assert sum(line.amount for line in taught(books)) == Decimal("35.70")
-
-
-def test_a_journal_entry_without_a_number_is_known_only_within_an_overlap(books):
-    def cash(*rows):
-        return datev.bookings(*(datev.row("20,00", "H", 1000, 4670, "", day, "", text) for day, text in rows))
-
-    add(books, cash(("3101", "Taxi"), ("3101", "Parken")))
-    assert add(books, cash(("3101", "Taxi"), ("0102", "Parken"))).added == 2
-    assert add(books, cash(("0102", "Parken"), ("0202", "Taxi"))).added == 1

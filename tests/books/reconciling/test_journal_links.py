@@ -199,9 +199,9 @@ def test_our_version_stops_teaching_where_the_journal_names_other_accounts(books
 
 @pytest.mark.parametrize(
     ("day", "linked"),
-    [("2024-05-07", False), ("2024-05-08", True), ("2025-12-29", True), ("2025-12-30", False), ("", True)],
+    [("2024-05-07", False), ("2024-05-08", True), ("2025-03-18", True), ("2025-03-19", False), ("", True)],
 )
-def test_an_invoice_is_found_up_to_300_days_from_its_entry_or_without_a_date(books, day, linked):
+def test_an_invoice_is_found_from_300_days_before_its_entry_to_14_after_or_undated(books, day, linked):
     add(books, open_invoices(*(row.replace("2025-03-04", day) for row in INVOICE)))
     journal(books, *ENTRY)
     assert (unlinked(books) == ([], [])) is linked

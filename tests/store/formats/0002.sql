@@ -40,7 +40,7 @@ CREATE TABLE batch_entries (
 	CONSTRAINT fk_batch_entries_batch_id FOREIGN KEY(batch_id) REFERENCES batches (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_batch_entries_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE
 );
-INSERT INTO "batch_entries" VALUES(1,4,'{"rows":[{"account":"4650","role":"cost","amount":"70.01","text":"Essen","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"cost_centre":"","second_cost_centre":"","tax_key":null},{"account":"4930","role":"cost","amount":"30.00","text":"Essen","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"cost_centre":"","second_cost_centre":"","tax_key":null},{"account":"","role":"input_vat","amount":"19.00","text":"","treatment":{"kind":"domestic","rate":"19.00","deductible":null,"case":null,"case_number":""},"cost_centre":"","second_cost_centre":"","tax_key":null},{"account":"70001","role":"payable","amount":"-119.01","text":"Gasthof Fiktiv","treatment":null,"cost_centre":"","second_cost_centre":"","tax_key":null}],"items":[{"allocation":{"account":"4650","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","cost_centre":"","second_cost_centre":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"70.01","vat":"13.30","invoiced_net":"70.01","invoiced_vat":"13.30","description":"Essen","line_id":4},{"allocation":{"account":"4930","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","cost_centre":"","second_cost_centre":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"30.00","vat":"5.70","invoiced_net":"30.00","invoiced_vat":"5.70","description":"Essen","line_id":4}],"postings":[{"allocation":{"account":"4650","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","cost_centre":"","second_cost_centre":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"70.01","vat":"13.30","invoiced_net":"70.01","invoiced_vat":"13.30","description":"Essen","line_id":4},{"allocation":{"account":"4930","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","cost_centre":"","second_cost_centre":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"30.00","vat":"5.70","invoiced_net":"30.00","invoiced_vat":"5.70","description":"Essen","line_id":4}],"releases":[],"currency":"EUR","exchange_rate":null,"paid_from":"","flags":[],"exclusion":null}');
+INSERT INTO "batch_entries" VALUES(1,4,'{"rows":[{"cost_centre":"","second_cost_centre":"","account":"4650","role":"cost","amount":"70.01","text":"Essen","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":null},{"cost_centre":"","second_cost_centre":"","account":"4930","role":"cost","amount":"30.00","text":"Essen","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":null},{"cost_centre":"","second_cost_centre":"","account":"","role":"input_vat","amount":"19.00","text":"","treatment":{"kind":"domestic","rate":"19.00","deductible":null,"case":null,"case_number":""},"tax_key":null},{"cost_centre":"","second_cost_centre":"","account":"70001","role":"payable","amount":"-119.01","text":"Gasthof Fiktiv","treatment":null,"tax_key":null}],"items":[{"allocation":{"cost_centre":"","second_cost_centre":"","account":"4650","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"70.01","vat":"13.30","invoiced_net":"70.01","invoiced_vat":"13.30","description":"Essen","line_id":4},{"allocation":{"cost_centre":"","second_cost_centre":"","account":"4930","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"30.00","vat":"5.70","invoiced_net":"30.00","invoiced_vat":"5.70","description":"Essen","line_id":4}],"postings":[{"allocation":{"cost_centre":"","second_cost_centre":"","account":"4650","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"70.01","vat":"13.30","invoiced_net":"70.01","invoiced_vat":"13.30","description":"Essen","line_id":4},{"allocation":{"cost_centre":"","second_cost_centre":"","account":"4930","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"30.00","vat":"5.70","invoiced_net":"30.00","invoiced_vat":"5.70","description":"Essen","line_id":4}],"releases":[],"currency":"EUR","exchange_rate":null,"paid_from":"","flags":[],"exclusion":null}');
 CREATE TABLE batch_files (
 	batch_id INTEGER NOT NULL, 
 	name TEXT DEFAULT '' NOT NULL, 
@@ -60,7 +60,16 @@ CREATE TABLE batches (
 	totals TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_batches PRIMARY KEY (id)
 );
-INSERT INTO "batches" VALUES(1,'2027-01-04 16:19:51.623992','anna','csv','written',1,1,'{"EUR":"100.01"}');
+INSERT INTO "batches" VALUES(1,'2027-01-04 16:31:32.551130','anna','csv','written',1,1,'{"EUR":"100.01"}');
+CREATE TABLE comparisons (
+	invoice_id INTEGER NOT NULL, 
+	basis TEXT DEFAULT '' NOT NULL, 
+	expected TEXT, 
+	booked TEXT, 
+	corrections TEXT DEFAULT '' NOT NULL, 
+	CONSTRAINT fk_comparisons_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE
+);
+INSERT INTO "comparisons" VALUES(5,'500 1',NULL,NULL,'');
 CREATE TABLE counters (
 	name TEXT NOT NULL, 
 	last INTEGER NOT NULL, 
@@ -103,18 +112,17 @@ CREATE TABLE entries (
 	date DATE, 
 	invoice_id INTEGER, 
 	stand_in_id INTEGER, 
+	made TEXT DEFAULT '' NOT NULL, 
+	own_export BOOLEAN DEFAULT 0 NOT NULL, 
+	replaced_by INTEGER DEFAULT '0' NOT NULL, 
+	part_of INTEGER DEFAULT '0' NOT NULL, 
+	record_id INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_entries PRIMARY KEY (id), 
 	CONSTRAINT fk_entries_supplier_id FOREIGN KEY(supplier_id) REFERENCES suppliers (id), 
 	CONSTRAINT fk_entries_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE SET NULL, 
 	CONSTRAINT fk_entries_stand_in_id FOREIGN KEY(stand_in_id) REFERENCES invoices (id) ON DELETE SET NULL
 );
-INSERT INTO "entries" VALUES(1,5,1,'8','2025-04-01',5,NULL);
-CREATE TABLE entry_versions (
-	file_id INTEGER NOT NULL, 
-	entry_id INTEGER NOT NULL, 
-	content TEXT NOT NULL, 
-	CONSTRAINT fk_entry_versions_file_id FOREIGN KEY(file_id) REFERENCES files (id) ON DELETE CASCADE
-);
+INSERT INTO "entries" VALUES(1,5,1,'8','2025-04-01',5,NULL,'',0,0,0,0);
 CREATE TABLE expert_rules (
 	id INTEGER NOT NULL, 
 	account TEXT DEFAULT '' NOT NULL, 
@@ -156,11 +164,11 @@ CREATE TABLE imports (
 	user TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_imports PRIMARY KEY (id)
 );
-INSERT INTO "imports" VALUES(1,'2027-01-04 16:19:51.152019','');
-INSERT INTO "imports" VALUES(2,'2027-01-04 16:19:51.164760','');
-INSERT INTO "imports" VALUES(3,'2027-01-04 16:19:51.174454','');
-INSERT INTO "imports" VALUES(4,'2027-01-04 16:19:51.180615','');
-INSERT INTO "imports" VALUES(5,'2027-01-04 16:19:51.184540','');
+INSERT INTO "imports" VALUES(1,'2027-01-04 16:31:30.542924','');
+INSERT INTO "imports" VALUES(2,'2027-01-04 16:31:30.635825','');
+INSERT INTO "imports" VALUES(3,'2027-01-04 16:31:30.688833','');
+INSERT INTO "imports" VALUES(4,'2027-01-04 16:31:30.716779','');
+INSERT INTO "imports" VALUES(5,'2027-01-04 16:31:30.736513','');
 CREATE TABLE invoices (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -194,7 +202,7 @@ CREATE TABLE kontier_state (
 	revision INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_kontier_state PRIMARY KEY (identity)
 );
-INSERT INTO "kontier_state" VALUES('c7c1e96c08c09c2b58232320f6200d98',0,13);
+INSERT INTO "kontier_state" VALUES('9c307ec87833993aeda7c4fd0617f143',0,13);
 CREATE TABLE lines (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -384,8 +392,8 @@ CREATE TABLE trail (
 	invoice_id INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_trail PRIMARY KEY (id)
 );
-INSERT INTO "trail" VALUES(1,7,'2027-01-04 16:19:51.567008','anna','split',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','',0,'4650',0.205695,0,'{"invoice":"RE-1","line":1,"line_id":4,"date":"2025-03-14","supplier":"Gasthof Fiktiv","area":"Musterwerk Verwaltung","description":"Essen","amount":"100.01","sure":false,"unfamiliar":false,"suggestions":[{"account":"4650","name":"","probability":0.205695,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"4650","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":0,"kind":"rule"},{"line_id":2,"similarity":0.2208,"attributes":null,"kind":"case"},{"runner_up":"0480","supplier":-0.2931,"text":0.0,"area":0.0,"amount":0.6999,"cases":0.4412,"profile":0.0,"handbook":0.0,"usage":0.1189,"kind":"influence"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"0480","name":"","probability":0.078221,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"0480","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":1,"kind":"rule"},{"line_id":3,"similarity":0.2208,"attributes":null,"kind":"case"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"4930","name":"","probability":0.013968,"evidence":[{"conditions":[],"account":"4930","correct":2,"predicted":4,"confidence":0.2222222222222222,"newest":false,"streak":0,"kind":"rule"}],"tax_key":"","cost_centre":"","coding":[]}]}','{"booking":{"line_id":4,"account":"","origin":null,"tax_key":"","cost_centre":"","once":false,"coding":[]},"postponed":false,"creditor":"","handling":null}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','','',0);
-INSERT INTO "trail" VALUES(2,12,'2027-01-04 16:19:51.605833','anna','settle',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','70001',0,'',NULL,0,'','{"booking":{"line_id":4,"account":"4650","origin":"decision","tax_key":"","cost_centre":"","once":false,"coding":[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]},"postponed":false,"creditor":"70001","handling":{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[]}}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]}','',0);
+INSERT INTO "trail" VALUES(1,7,'2027-01-04 16:31:32.351798','anna','split',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','',0,'4650',0.205695,0,'{"invoice":"RE-1","line":1,"line_id":4,"date":"2025-03-14","supplier":"Gasthof Fiktiv","area":"Musterwerk Verwaltung","description":"Essen","amount":"100.01","sure":false,"unfamiliar":false,"suggestions":[{"account":"4650","name":"","probability":0.205695,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"4650","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":0,"kind":"rule"},{"line_id":2,"similarity":0.2208,"attributes":null,"kind":"case"},{"runner_up":"0480","supplier":-0.2931,"text":0.0,"area":0.0,"amount":0.6999,"cases":0.4412,"profile":0.0,"handbook":0.0,"usage":0.1189,"kind":"influence"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"0480","name":"","probability":0.078221,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"0480","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":1,"kind":"rule"},{"line_id":3,"similarity":0.2208,"attributes":null,"kind":"case"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"4930","name":"","probability":0.013968,"evidence":[{"conditions":[],"account":"4930","correct":2,"predicted":4,"confidence":0.2222222222222222,"newest":false,"streak":0,"kind":"rule"}],"tax_key":"","cost_centre":"","coding":[]}]}','{"booking":{"line_id":4,"account":"","origin":null,"tax_key":"","cost_centre":"","once":false,"coding":[]},"postponed":false,"creditor":"","handling":null}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','','',0);
+INSERT INTO "trail" VALUES(2,12,'2027-01-04 16:31:32.496851','anna','settle',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','70001',0,'',NULL,0,'','{"booking":{"line_id":4,"account":"4650","origin":"decision","tax_key":"","cost_centre":"","once":false,"coding":[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]},"postponed":false,"creditor":"70001","handling":{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[]}}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]}','',0);
 CREATE TABLE unreadable_files (
 	id INTEGER NOT NULL, 
 	import_id INTEGER NOT NULL, 
@@ -408,50 +416,49 @@ CREATE TABLE verdicts (
 	same BOOLEAN DEFAULT 0 NOT NULL
 );
 CREATE INDEX ix_suppliers_name ON suppliers (name);
-CREATE INDEX ix_trail_step ON trail (step);
 CREATE INDEX ix_trail_invoice_id ON trail (invoice_id);
-CREATE INDEX ix_trail_line_id ON trail (line_id);
 CREATE INDEX ix_trail_undoes ON trail (undoes);
-CREATE INDEX ix_invoices_source ON invoices (source);
-CREATE INDEX ix_invoices_number ON invoices (number);
+CREATE INDEX ix_trail_step ON trail (step);
+CREATE INDEX ix_trail_line_id ON trail (line_id);
 CREATE INDEX ix_invoices_supplier_id ON invoices (supplier_id);
 CREATE INDEX ix_invoices_link ON invoices (link);
+CREATE INDEX ix_invoices_number ON invoices (number);
+CREATE INDEX ix_invoices_source ON invoices (source);
 CREATE INDEX ix_aliases_supplier_id ON aliases (supplier_id);
-CREATE INDEX ix_files_import_id ON files (import_id);
 CREATE INDEX ix_files_digest ON files (digest);
+CREATE INDEX ix_files_import_id ON files (import_id);
 CREATE INDEX ix_batch_files_batch_id ON batch_files (batch_id);
 CREATE INDEX ix_batch_creditors_batch_id ON batch_creditors (batch_id);
 CREATE INDEX ix_rule_parts_rule_id ON rule_parts (rule_id);
+CREATE INDEX ix_lines_invoice_id ON lines (invoice_id);
 CREATE INDEX ix_lines_account ON lines (account);
 CREATE INDEX ix_lines_revision ON lines (revision);
-CREATE INDEX ix_lines_invoice_id ON lines (invoice_id);
 CREATE INDEX ix_originals_file_id ON originals (file_id);
 CREATE INDEX ix_repeats_file_id ON repeats (file_id);
-CREATE INDEX ix_entry_versions_entry_id ON entry_versions (entry_id);
-CREATE INDEX ix_entry_versions_file_id ON entry_versions (file_id);
 CREATE INDEX ix_overwritten_file_id ON overwritten (file_id);
 CREATE INDEX ix_entries_supplier_id ON entries (supplier_id);
 CREATE INDEX ix_entries_number ON entries (number);
-CREATE INDEX ix_entries_stand_in_id ON entries (stand_in_id);
 CREATE INDEX ix_entries_invoice_id ON entries (invoice_id);
-CREATE INDEX ix_unreadable_files_file_id ON unreadable_files (file_id);
+CREATE INDEX ix_entries_stand_in_id ON entries (stand_in_id);
+CREATE INDEX ix_comparisons_invoice_id ON comparisons (invoice_id);
+CREATE INDEX ix_records_supplier_id ON records (supplier_id);
+CREATE INDEX ix_records_invoice_id ON records (invoice_id);
+CREATE INDEX ix_suspicions_invoice_id ON suspicions (invoice_id);
+CREATE INDEX ix_suspicions_other_id ON suspicions (other_id);
+CREATE INDEX ix_doubtful_overlaps_other_file_id ON doubtful_overlaps (other_file_id);
+CREATE INDEX ix_doubtful_overlaps_file_id ON doubtful_overlaps (file_id);
 CREATE INDEX ix_unreadable_files_import_id ON unreadable_files (import_id);
+CREATE INDEX ix_unreadable_files_file_id ON unreadable_files (file_id);
 CREATE INDEX ix_documents_invoice_id ON documents (invoice_id);
 CREATE INDEX ix_matches_other_id ON matches (other_id);
 CREATE INDEX ix_matches_invoice_id ON matches (invoice_id);
 CREATE INDEX ix_batch_entries_batch_id ON batch_entries (batch_id);
 CREATE INDEX ix_batch_entries_invoice_id ON batch_entries (invoice_id);
-CREATE INDEX ix_records_invoice_id ON records (invoice_id);
-CREATE INDEX ix_records_supplier_id ON records (supplier_id);
-CREATE INDEX ix_suspicions_invoice_id ON suspicions (invoice_id);
-CREATE INDEX ix_suspicions_other_id ON suspicions (other_id);
-CREATE INDEX ix_doubtful_overlaps_other_file_id ON doubtful_overlaps (other_file_id);
-CREATE INDEX ix_doubtful_overlaps_file_id ON doubtful_overlaps (file_id);
 CREATE INDEX ix_parts_line_id ON parts (line_id);
 CREATE INDEX ix_parts_account ON parts (account);
 CREATE INDEX ix_postings_entry_id ON postings (entry_id);
-CREATE INDEX ix_outcomes_invoice_id ON outcomes (invoice_id);
 CREATE INDEX ix_outcomes_entry_id ON outcomes (entry_id);
+CREATE INDEX ix_outcomes_invoice_id ON outcomes (invoice_id);
 CREATE INDEX ix_questions_entry_id ON questions (entry_id);
 CREATE INDEX ix_questions_line_id ON questions (line_id);
 COMMIT;

@@ -56,7 +56,9 @@ def choose_versions(connection: Connection) -> versions.Choice:
         chart = accounts.chart(connection)
         moved = {old: new for old in chart if (new := current_account(old, chart)) and new != old}
         return {
-            entry_id: [replace(row, account=moved[row.account]) if row.account in moved else row for row in rows]
+            entry_id: [
+                replace(row, account=moved[row.account]) if row.account in moved else row for row in rows
+            ]
             for entry_id, rows in journal.postings_of(connection, ids).items()
         }
 

@@ -7,9 +7,9 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from kontier.books.importing.entries import remove_entries
 from kontier.books.importing.batch import ImportBatch, IncomingFile, link_journal
 from kontier.books.importing.deliveries import store_deliveries, without_invoice
+from kontier.books.importing.entries import remove_entries
 from kontier.books.importing.layouts import remembered_layouts
 from kontier.books.importing.unreadable_log import UnreadableLog
 from kontier.domain.choices import one_of

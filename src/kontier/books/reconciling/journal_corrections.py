@@ -1,44 +1,68 @@
-"""Correcting decided or exported lines from a journal imported later, which takes precedence."""
+"""What an invoice's journal entries change: the lines that were decided here, or the amount."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
+from decimal import Decimal
 
 import numpy as np
 from sqlalchemy import Connection
 
 from kontier.books.reconciling.divided_lines import divided_codings
 from kontier.books.reconciling.line_parts import coded_booking
+from kontier.books.reconciling.own_entries import changed_total
 from kontier.books.reconciling.pairings import LinkedInvoice, load_linked_invoices, tax_key_and_cost_centre
 from kontier.domain.coding import Coding, Part
+from kontier.domain.journal import LedgerDifference, Posting, PostingRole
 from kontier.domain.lines import Booking, Line, Origin
+from kontier.domain.names import comparable_words
 from kontier.domain.reconciliation import InvoiceResult, Pairing
 from kontier.domain.stored import StoredLine
-from kontier.reconcile import comparable_amounts
+from kontier.reconcile import comparable_amounts, mismatch_causes
 from kontier.reconcile.matching import match
-from kontier.store import imports, lines
+from kontier.store.comparisons import Comparison, Correction
 
-_ODDS_OF_CURRENT_ACCOUNT = 100
+_ODDS_OF_CURRENT_ACCOUNT = 100.0
+_ODDS_OF_SAME_TEXT = 50.0
 
 
-def apply_journal_corrections(connection: Connection, invoice_ids: Iterable[int]) -> list[imports.Overwrite]:
-    """Rebook the lines that the journal contradicts. Undoing the journal's import brings ours back."""
-    bookings, overwrites = [], []
-    for linked in load_linked_invoices(connection, invoice_ids).values():
-        file_id = max(stored_entry.file_id for stored_entry in linked.entries)
-        for stored, booking in _corrections(linked):
-            if changes := _changed_columns(stored, booking):
-                bookings.append(booking)
-                overwrites.append(imports.Overwrite(file_id, "lines", str(booking.line_id), changes))
-    lines.book(connection, bookings)
-    imports.add_overwrites(connection, overwrites)
-    return overwrites
+def compare(connection: Connection, invoice_ids: Iterable[int]) -> Iterator[tuple[int, Comparison]]:
+    """For each invoice, the corrections of the lines that the journal contradicts, and a changed amount."""
+    for invoice_id, linked in load_linked_invoices(connection, invoice_ids).items():
+        is_decided = any(line.account for line in linked.pairing.lines)
+        pairs = (_correction(*pair) for pair in (_corrections(linked) if is_decided else ()))
+        corrections = tuple(pair for pair in pairs if pair.before != pair.after)
+        yield invoice_id, Comparison("", corrections, _difference(linked))
+
+
+def _difference(linked: LinkedInvoice) -> LedgerDifference | None:
+    """An export must come back with its total. Otherwise any reading of the amounts will do."""
+    pairing, invoice = linked.pairing, linked.invoice.invoice
+    if not (difference := mismatch_causes.difference(pairing)):
+        return None
+    if linked.exported:
+        return changed_total(linked.postings, linked.exported)
+    unpinned = match(_unpinned(pairing))
+    if (
+        all(line.amount is None for line in pairing.lines)
+        or not unpinned.enumerated
+        or unpinned.solve().reading
+    ):
+        return None
+    rows = [row for row in pairing.postings if row.role is PostingRole.EXPENSE]
+    if invoice.gross is not None and any(row.gross is not None for row in rows):
+        return LedgerDifference(invoice.gross, sum((row.written for row in rows), Decimal(0)))
+    return LedgerDifference(invoice.net, invoice.net + difference)
 
 
 def _corrections(linked: LinkedInvoice) -> Iterator[tuple[StoredLine, Booking]]:
     """The booking that the journal implies for each line that was booked in Kontier."""
     pairing = linked.pairing
     outcome = match(pairing).solve()
-    accounts, divided = _journal_accounts(pairing, outcome), divided_codings(pairing, outcome)
+    accounts, divided = (
+        _journal_accounts(pairing, outcome, linked.postings),
+        divided_codings(pairing, outcome),
+    )
     for stored, span in zip(linked.invoice.lines, linked.spans, strict=True):
         line, parts = stored.line, pairing.lines[span.start : span.stop]
         if not all(part.account for part in parts) or line.origin is Origin.HISTORY:
@@ -81,16 +105,16 @@ def _moved(part: Part, account: str, tax_key: str | None, cost_centre: str | Non
     return replace(part, cost_centre=centre, tax_key=part.tax_key and (tax_key or part.tax_key))
 
 
-def _journal_accounts(pairing: Pairing, pinned_outcome: InvoiceResult) -> list[tuple[str, bool]]:
+def _journal_accounts(
+    pairing: Pairing, pinned_outcome: InvoiceResult, rows: Sequence[Posting]
+) -> list[tuple[str, bool]]:
     """Each line's account after the fewest changes that fit, and whether it is clear enough to learn from."""
     current_accounts = [line.account for line in pairing.lines]
     if pinned_outcome.reading:
         return [(account, True) for account in current_accounts]
-    unpinned = match(replace(pairing, lines=tuple(replace(line, account="") for line in pairing.lines)))
-    agrees = np.array(
-        [[account == current for account in unpinned.accounts] for current in current_accounts], bool
-    )
-    outcome = unpinned.solve(np.where(agrees, _ODDS_OF_CURRENT_ACCOUNT, 1.0))
+    unpinned = match(_unpinned(pairing))
+    odds = [[_odds(line, account, rows) for account in unpinned.accounts] for line in pairing.lines]
+    outcome = unpinned.solve(np.array(odds))
     if outcome.proposal:
         pairs = zip(outcome.proposal, outcome.findings, strict=True)
         return [
@@ -105,15 +129,27 @@ def _journal_accounts(pairing: Pairing, pinned_outcome: InvoiceResult) -> list[t
     ]
 
 
-def _changed_columns(stored: StoredLine, booking: Booking) -> dict[str, tuple[object, object]]:
-    """The old and new value of each column that this booking changes."""
-    line = stored.line
-    values: dict[str, tuple[object, object]] = {
-        "account": (line.account, booking.account),
-        "origin": (line.origin, booking.origin),
-        "tax_key": (line.tax_key, booking.tax_key),
-        "cost_centre": (line.cost_centre, booking.cost_centre),
-        "once": (stored.once, booking.once),
-        "parts": (stored.parts, booking.coding),
-    }
-    return {name: (old, new) for name, (old, new) in values.items() if new is not None and new != old}
+def _unpinned(pairing: Pairing) -> Pairing:
+    return replace(pairing, lines=tuple(replace(line, account="") for line in pairing.lines))
+
+
+def _odds(line: Line, account: str, rows: Sequence[Posting]) -> float:
+    """A line most likely stays where it is. Among equals, the booking texts tell which one moved."""
+    words = {*comparable_words(line.description)}
+    texts = [
+        {*comparable_words(row.text)}
+        for row in rows
+        if row.account == account and row.amount * (line.amount or 0) > 0
+    ]
+    shared = max((len(words & text) / len(words | text) for text in texts if text), default=0)
+    by_text = math.pow(_ODDS_OF_SAME_TEXT, math.sqrt(shared))
+    return by_text * _ODDS_OF_CURRENT_ACCOUNT if account == line.account else by_text
+
+
+def _correction(stored: StoredLine, booking: Booking) -> Correction:
+    """A line as it is, and as this booking will leave it."""
+    before = stored.booking
+    given = {field.name: getattr(booking, field.name) for field in fields(booking)}
+    return Correction(
+        before, replace(before, **{name: new for name, new in given.items() if new is not None})
+    )

@@ -1,104 +1,153 @@
-"""Keeping the links between journal entries and invoices current, so that each posting is learned once."""
+"""Deriving from the journal's entries all that follows: versions, links, stand-ins and corrections."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 
 from sqlalchemy import Connection
 
-from kontier.books.master_data.supplier_directory import share_a_word
+from kontier.books.importing.entries import choose_versions
+from kontier.books.master_data.creditor_candidates import is_collective
+from kontier.books.master_data.supplier_directory import is_nameless
+from kontier.books.reconciling.comparisons import FileWarning, compare_with_ledger
+from kontier.books.reconciling.entry_parts import renew_parts
 from kontier.books.reconciling.own_entries import link_by_postings, link_releases
-from kontier.books.reconciling.stand_ins import make_stand_in
+from kontier.books.reconciling.stand_ins import renew_stand_ins
 from kontier.domain.invoice_details import DocumentKind
-from kontier.domain.journal import ledger_number
-from kontier.domain.stored import InvoiceSource
-from kontier.reconcile import linking
-from kontier.reconcile.linking import LinkCandidate
-from kontier.store import invoices, journal, links, reconciliation, suppliers
-from kontier.store.imports import Overwrite
-from kontier.store.links import EntryHead, InvoiceHead
+from kontier.domain.invoices import Party
+from kontier.domain.names import comparable_tax_number, distinctive_words
+from kontier.matching import later_entries, ledger
+from kontier.matching.heads import Head
+from kontier.matching.ledger_evidence import Kinship
+from kontier.store import journal, links, matches, reconciliation, suppliers, verdicts
+
+_NO_PURCHASES = (DocumentKind.COMPLEMENT, DocumentKind.PRO_FORMA)
 
 
-def link_entries(connection: Connection) -> list[Overwrite]:
-    """Link entries to invoices after an import or its undoing. An entry without one gets a stand-in.
+def link_entries(connection: Connection) -> list[FileWarning]:
+    """Link entries to invoices after an import, an undo, a merge or a verdict. The rest get stand-ins.
 
-    Returns what the journal changed in lines that were decided here.
+    Returns what the ledger has changed in lines that were decided here, and in amounts.
     """
-    heads = links.entry_heads(connection)
-    entries = [_link_candidate(head, head.net, head.gross, head.foreign) for head in heads]
-    invoice_by_entry = _link(connection, heads, entries)
-    relinked = [head for head in heads if head.invoice_id != invoice_by_entry.get(head.id)]
-    links.set_invoices(connection, {head.id: invoice_by_entry.get(head.id) for head in relinked})
-    _renew_stand_ins(
-        connection,
-        heads,
-        linking.group_by_document([entry for entry in entries if entry.id not in invoice_by_entry]),
+    choice = choose_versions(connection)
+    matches.put_overlaps(connection, "journal", choice.doubtful)
+    entries, before = links.entry_heads(connection), links.entry_links(connection)
+    parties = cache(lambda: suppliers.parties(connection))
+    known = ledger.Circumstances(
+        cache(
+            lambda one, other: Kinship.SAME if one == other else _kinship(parties()[one], parties()[other])
+        ),
+        partial(links.entry_texts, connection),
+        {
+            (invoice_id, choice.replaced_by.get(entry_id, entry_id)): same
+            for (invoice_id, entry_id), same in verdicts.on_entries(connection).items()
+        },
+        links.exported_ids(connection),
+        links.confirmed_ids(connection),
     )
-    newly_linked = {invoice_by_entry[head.id] for head in relinked if head.id in invoice_by_entry}
-    reconciliation.forget_outcomes(
-        connection, newly_linked | {head.invoice_id for head in relinked if head.invoice_id}
+    booked = _link(connection, entries, known)
+    sources = _sources_of_transfers(connection, entries, booked, known.kinship, parties)
+    for transfer, source in sources.items():
+        if len(booked.get(source, ())) == 1 and known.verdicts.get((booked[source][0], transfer), True):
+            booked[transfer] = booked[source]
+    _store_links(connection, {key: old.invoice_id for key, old in before.items() if old.invoice_id}, booked)
+    groups = _documents([entry for entry in entries if entry.id not in booked], sources)
+    renew_stand_ins(
+        connection, {key: old.stand_in_id for key, old in before.items() if old.stand_in_id}, groups
     )
-    if decided := reconciliation.with_own_bookings(connection, newly_linked):
-        from kontier.books.reconciling.journal_corrections import (
-            apply_journal_corrections,  # loads the solvers
-        )
-
-        return apply_journal_corrections(connection, decided)
-    return []
+    return compare_with_ledger(connection, {entry.id: entry for entry in entries})
 
 
-def _link(
-    connection: Connection, heads: Sequence[EntryHead], entries: Sequence[LinkCandidate]
-) -> dict[int, int]:
-    """The invoice's id for each entry that has one.
+def _link(connection: Connection, entries: Sequence[Head], known: ledger.Circumstances) -> ledger.Links:
+    """The invoices of each entry that has any.
 
     A complement only gets an entry that fits no invoice, and so does a pro forma that has been exported.
     """
-    parties = cache(lambda: suppliers.parties(connection))
-    billed = links.invoice_heads(connection, *linking.invoice_date_range(entries))
-    proper = [head for head in billed if head.link not in (DocumentKind.COMPLEMENT, DocumentKind.PRO_FORMA)]
-    exported = links.exported_ids(
-        connection, [head.id for head in billed if head.link == DocumentKind.PRO_FORMA]
-    )
-    others = [head for head in billed if head.link == DocumentKind.COMPLEMENT or head.id in exported]
-    linked = link_releases(connection, heads)
-    releases = set(linked)
-    for group in filter(None, (proper, others)):
-        linked |= linking.link(
-            [entry for entry in entries if entry.id not in linked],
-            [_link_candidate(head, head.net, head.gross) for head in group],
-            lambda first, second: share_a_word(parties()[first], parties()[second]),
+    judged = {invoice_id for (invoice_id, _), same in known.verdicts.items() if same}
+    billed = links.invoice_heads(connection, *ledger.invoice_date_range(entries), judged) if entries else []
+    proper = [head for head in billed if head.kind not in _NO_PURCHASES or head.id in judged]
+    others = [
+        head
+        for head in billed
+        if head.kind in _NO_PURCHASES and head.id not in judged
+        if head.kind is DocumentKind.COMPLEMENT or head.id in known.exported
+    ]
+    releases = link_releases(connection, entries)
+    linked: ledger.Links = {}
+    for group in (proper, others):
+        linked |= ledger.link(
+            [one for one in entries if one.id not in linked and one.id not in releases], group, known
         )
-    booked = {invoice_id for entry_id, invoice_id in linked.items() if entry_id not in releases}
-    unlinked = [head for head in heads if head.id not in linked]
-    return linked | link_by_postings(connection, unlinked, (head for head in billed if head.id not in booked))
+    taken = {invoice_id for ids in linked.values() for invoice_id in ids}
+    exported = [head for head in billed if head.id in known.exported and head.id not in taken]
+    unlinked = [entry for entry in entries if entry.id not in linked and entry.id not in releases]
+    own = releases | link_by_postings(connection, unlinked, exported)
+    linked |= {key: (invoice,) for key, invoice in own.items() if known.verdicts.get((invoice, key), True)}
+    return linked | _side_entries(connection, entries, billed, linked)
 
 
-def _link_candidate(head: EntryHead | InvoiceHead, net: float | None, *others: float | None) -> LinkCandidate:
-    number = (ledger_number(head.number) or head.number).casefold()
-    amounts = tuple(round(100 * amount) for amount in (net or 0, *others) if amount is not None)
-    unnumbered_history = not number and isinstance(head, InvoiceHead) and head.source == InvoiceSource.HISTORY
-    return LinkCandidate(head.id, head.supplier_id, number, head.date, amounts, unnumbered_history)
-
-
-def _renew_stand_ins(connection: Connection, heads: Sequence[EntryHead], groups: Sequence[list[int]]) -> None:
-    """Give each group of entries one stand-in, and keep those whose group is still the same."""
-    current = defaultdict(set)
-    for head in heads:
-        if head.stand_in_id:
-            current[head.stand_in_id].add(head.id)
-    required_groups = set(map(frozenset, groups))
-    kept: Mapping[frozenset[int], int] = {
-        members: key for key, ids in current.items() if (members := frozenset(ids)) in required_groups
+def _side_entries(
+    connection: Connection, entries: Sequence[Head], billed: Sequence[Head], linked: ledger.Links
+) -> ledger.Links:
+    """Link what reads as a payment, such as a discount, to the invoice of its day that it completes."""
+    amounts = {invoice.id: {*invoice.amounts} for invoice in billed}
+    incomplete = {
+        (entry.supplier, entry.number, entry.date): ids
+        for entry in entries
+        if len(ids := linked.get(entry.id, ())) == 1 and amounts.get(ids[0], set()).isdisjoint(entry.amounts)
     }
-    invoices.remove(connection, current.keys() - kept.values())
-    missing = [group for group in groups if frozenset(group) not in kept]
-    stored = {
-        stored_entry.id: stored_entry
-        for stored_entry in journal.by_ids(connection, (key for group in missing for key in group))
-    }
-    stand_ins = [(group, new) for group in missing if (new := make_stand_in([stored[key] for key in group]))]
-    ids = invoices.add(connection, [new for _, new in stand_ins])
-    links.set_stand_ins(
-        connection, {key: new for (group, _), new in zip(stand_ins, ids, strict=True) for key in group}
+    others = links.other_entry_heads(connection, transfers=False) if incomplete else []
+    keys = {one.id: (one.supplier, one.number, one.date) for one in others}
+    return {entry_id: incomplete[key] for entry_id, key in keys.items() if key in incomplete}
+
+
+def _sources_of_transfers(
+    connection: Connection,
+    entries: Sequence[Head],
+    booked: ledger.Links,
+    kinship: Callable[[int, int], Kinship],
+    parties: Callable[[], Mapping[int, Party]],
+) -> dict[int, int]:
+    """A transfer has no creditor. It reads as a cost in a table of totals, and beside a VAT account."""
+    transfers = links.other_entry_heads(connection, transfers=True) + [
+        entry
+        for entry in entries
+        if entry.amounts[0] <= 0
+        and entry.number
+        and entry.id not in booked
+        and parties()[entry.supplier] == Party()
+    ]
+    return later_entries.sources_of_transfers(
+        transfers, entries, partial(journal.postings_of, connection), kinship
     )
+
+
+def _store_links(connection: Connection, before: Mapping[int, int], booked: ledger.Links) -> None:
+    """Store the links, and forget what reconciliation inferred from those that changed."""
+    after = {entry_id: ids[0] for entry_id, ids in booked.items() if len(ids) == 1}
+    changed = before.items() ^ after.items()
+    journal.update(connection, "invoice_id", {entry_id: after.get(entry_id) for entry_id, _ in changed})
+    reconciliation.forget_outcomes(connection, {invoice_id for _, invoice_id in changed})
+    renew_parts(connection, {entry_id: ids for entry_id, ids in booked.items() if len(ids) > 1})
+
+
+def _documents(unlinked: Sequence[Head], sources: Mapping[int, int]) -> list[list[int]]:
+    """The entries without an invoice by document, each with the transfers that followed it."""
+    transfers = defaultdict(list)
+    for transfer, source in sources.items():
+        transfers[source].append(transfer)
+    groups = later_entries.group_by_document([entry for entry in unlinked if entry.id not in sources])
+    return [group + [transfer for key in group for transfer in transfers.get(key, ())] for group in groups]
+
+
+def _kinship(booked: Party, billed: Party) -> Kinship:
+    """Two suppliers are one firm if a name is part of the other, and no identifier tells them apart."""
+    if is_collective(booked):
+        return Kinship.POSSIBLE
+    vat_ids = comparable_tax_number(booked.vat_id), comparable_tax_number(billed.vat_id)
+    if any(one and other and one != other for one, other in ((booked.creditor, billed.creditor), vat_ids)):
+        return Kinship.OTHER
+    if is_nameless(booked) or is_nameless(billed):
+        return Kinship.POSSIBLE
+    fewer, more = sorted((distinctive_words(booked.name), distinctive_words(billed.name)), key=len)
+    return Kinship.SAME if fewer and fewer <= more else Kinship.OTHER

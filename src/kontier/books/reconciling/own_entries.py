@@ -12,10 +12,11 @@ from decimal import Decimal
 from sqlalchemy import Connection
 
 from kontier.domain.entries import Entry, TaxedAmount
-from kontier.domain.journal import Posting, PostingRole, ledger_number
+from kontier.domain.journal import LedgerDifference, Posting, PostingRole
 from kontier.domain.lines import Line
+from kontier.matching.heads import Head
+from kontier.matching.numbers import same_number
 from kontier.store import documents, journal, links
-from kontier.store.links import EntryHead, InvoiceHead
 
 _CENT = Decimal("0.01")
 
@@ -33,7 +34,19 @@ def postings_to_match(
     return [row for row in rows if row.account not in kept] + as_lines
 
 
-def link_releases(connection: Connection, heads: Sequence[EntryHead]) -> dict[int, int]:
+def changed_total(postings: Sequence[Posting], exported: Entry) -> LedgerDifference | None:
+    """The total as it was exported and as the ledger has it, if the two differ."""
+    accounts = {item.allocation.account for item in exported.postings}
+    rows = _without_releases(postings, exported)
+    rows = [row for row in rows if row.role is PostingRole.EXPENSE or row.account in accounts]
+    if not rows or _amounts_agree(rows, exported.postings):
+        return None
+    is_gross = any(row.gross is not None for row in rows)
+    expected = sum((item.gross if is_gross else item.cost for item in exported.postings), Decimal(0))
+    return LedgerDifference(expected, sum((row.written for row in rows), Decimal(0)))
+
+
+def link_releases(connection: Connection, heads: Sequence[Head]) -> dict[int, int]:
     """By entry id, the invoice whose deferred cost the entry releases, however many years later."""
     with_releases = links.numbers_of_deferred(connection)
     exported = documents.exported_entries(connection, with_releases)
@@ -45,20 +58,20 @@ def link_releases(connection: Connection, heads: Sequence[EntryHead]) -> dict[in
     for stored in journal.by_ids(connection, [head.id for head in heads if head.date in by_day]):
         entry = stored.entry
         fitting = [key for key in by_day[entry.date] if not _without_releases(entry.postings, exported[key])]
-        numbered = [key for key in fitting if _same_number(with_releases[key], entry.number)]
+        numbered = [key for key in fitting if same_number(with_releases[key], entry.number)]
         if fitting:
             linked[stored.id] = (numbered or fitting)[0]
     return linked
 
 
 def link_by_postings(
-    connection: Connection, heads: Sequence[EntryHead], invoices: Iterable[InvoiceHead]
+    connection: Connection, heads: Sequence[Head], invoices: Iterable[Head]
 ) -> dict[int, int]:
     """Link entries to exported invoices of their day with the same rows, such as cash receipts."""
     days = {head.date for head in heads}
     on_those_days = [invoice for invoice in invoices if invoice.date in days]
     exported = documents.exported_entries(connection, [invoice.id for invoice in on_those_days])
-    by_day: dict[datetime.date | None, list[InvoiceHead]] = defaultdict(list)
+    by_day: dict[datetime.date | None, list[Head]] = defaultdict(list)
     for invoice in on_those_days:
         if invoice.id in exported:
             by_day[invoice.date].append(invoice)
@@ -66,16 +79,12 @@ def link_by_postings(
     for stored in journal.by_ids(connection, [head.id for head in heads if head.date in by_day]):
         entry, candidates = stored.entry, by_day[stored.entry.date]
         for invoice in candidates:
-            fits = not (invoice.number and entry.number) or _same_number(invoice.number, entry.number)
+            fits = not (invoice.number and entry.number) or same_number(invoice.number, entry.number)
             if fits and _is_wholly_as_exported(entry.postings, exported[invoice.id]):
                 linked[stored.id] = invoice.id
                 candidates.remove(invoice)
                 break
     return linked
-
-
-def _same_number(first: str, second: str) -> bool:
-    return ledger_number(first).casefold() == ledger_number(second).casefold()
 
 
 def _without_releases(postings: Sequence[Posting], exported: Entry) -> list[Posting]:

@@ -11,10 +11,11 @@ from kontier.books.reconciling.line_parts import part_lines
 from kontier.books.reconciling.own_entries import postings_to_match
 from kontier.domain.entries import Entry
 from kontier.domain.invoices import LineKind
-from kontier.domain.journal import Posting
+from kontier.domain.journal import Posting, PostingRole
 from kontier.domain.lines import Line, Origin
 from kontier.domain.reconciliation import DocumentSummary, Pairing, Status
 from kontier.domain.stored import StoredEntry, StoredInvoice, StoredLine
+from kontier.matching.later_entries import joined_postings
 from kontier.store import documents, invoices, journal, links
 
 INFERRED_ORIGINS = {Status.CERTAIN: Origin.CERTAIN, Status.LIKELY: Origin.LIKELY}
@@ -31,6 +32,7 @@ class LinkedInvoice:
     entries: tuple[StoredEntry, ...]
     pairing: Pairing
     spans: tuple[range, ...]
+    exported: Entry | None = None
 
     @property
     def postings(self) -> tuple[Posting, ...]:
@@ -106,13 +108,33 @@ def _pair_with_entries(
         lines += parts
         if stored.kind not in (LineKind.ITEM, LineKind.TOTALS_ONLY):
             extras.extend(spans[-1])
-    postings = _postings_of(entries)
+    postings = _on_any_account(_postings_of(entries), lines)
     foreign = invoice.invoice.currency not in ("", ledger_currency)
     if exported and all(line.account for line in lines):
         postings = tuple(postings_to_match(lines, postings, exported, foreign=foreign))
     pairing = Pairing(tuple(lines), postings, tuple(extras), foreign)
-    return LinkedInvoice(invoice, tuple(entries), pairing, tuple(spans))
+    return LinkedInvoice(invoice, tuple(entries), pairing, tuple(spans), exported)
 
 
 def _postings_of(entries: Sequence[StoredEntry]) -> tuple[Posting, ...]:
-    return tuple(row for stored in entries for row in stored.entry.postings if row.account)
+    return joined_postings(stored.entry for stored in entries)
+
+
+def _on_any_account(postings: Sequence[Posting], lines: Sequence[Line]) -> tuple[Posting, ...]:
+    """The rows, of which those that book a line count as costs, as import VAT or a discount may.
+
+    They are the rows on a line's account, and one that has an open line's amount which the costs lack.
+    """
+    accounts = {line.account for line in lines}
+    costs = [row.role is PostingRole.EXPENSE or row.account in accounts for row in postings]
+    booked = sum(row.amount for row, is_cost in zip(postings, costs, strict=True) if is_cost)
+    missing = sum(line.amount or 0 for line in lines) - booked
+    if missing and any(line.amount == missing and not line.account for line in lines):
+        for index, row in enumerate(postings):
+            if row.amount == missing and row.role is not PostingRole.PAYABLE and not costs[index]:
+                costs[index] = True
+                break
+    return tuple(
+        replace(row, role=PostingRole.EXPENSE) if is_cost and row.role is not PostingRole.EXPENSE else row
+        for row, is_cost in zip(postings, costs, strict=True)
+    )

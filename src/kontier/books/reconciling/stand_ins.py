@@ -1,23 +1,45 @@
 """Stand-ins: invoices made from journal entries that have none, so that their postings are learned from."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+
+from sqlalchemy import Connection
 
 from kontier.domain.invoices import Invoice, InvoiceLine
 from kontier.domain.journal import Posting, PostingRole
 from kontier.domain.stored import InvoiceSource, StoredEntry
+from kontier.matching.later_entries import joined_postings
+from kontier.store import invoices, journal
 from kontier.store.invoices import NewInvoice
 
 
-def make_stand_in(entries: Sequence[StoredEntry]) -> NewInvoice | None:
+def renew_stand_ins(connection: Connection, before: Mapping[int, int], groups: Sequence[list[int]]) -> None:
+    """Give each group of entries one stand-in, and keep those whose group is still the same."""
+    current = defaultdict(set)
+    for entry_id, stand_in_id in before.items():
+        current[stand_in_id].add(entry_id)
+    required = set(map(frozenset, groups))
+    kept = {members: key for key, ids in current.items() if (members := frozenset(ids)) in required}
+    invoices.remove(connection, current.keys() - kept.values())
+    missing = [group for group in groups if frozenset(group) not in kept]
+    stored = {one.id: one for one in journal.by_ids(connection, (key for group in missing for key in group))}
+    made = [(group, new) for group in missing if (new := _stand_in([stored[key] for key in group]))]
+    ids = invoices.add(connection, [new for _, new in made])
+    journal.update(
+        connection,
+        "stand_in_id",
+        {key: new for (group, _), new in zip(made, ids, strict=True) for key in group},
+    )
+
+
+def _stand_in(entries: Sequence[StoredEntry]) -> NewInvoice | None:
     """The entries of one document as an invoice with booked lines; None if they cancel out."""
     by_account = defaultdict(list)
-    for stored_entry in entries:
-        for row in stored_entry.entry.postings:
-            if row.role is PostingRole.EXPENSE and row.account:
-                by_account[row.account].append(row)
+    for row in joined_postings(stored.entry for stored in entries):
+        if row.role is PostingRole.EXPENSE:
+            by_account[row.account].append(row)
     lines = tuple(
         InvoiceLine(row.text, row.amount, row.area, row.account, row.tax_key, row.cost_centre, row=row.row)
         for rows in by_account.values()

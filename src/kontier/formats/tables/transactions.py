@@ -150,7 +150,11 @@ def _invoice_key(purchase: Transaction) -> tuple[object, ...]:
     supplier = purchase.supplier.creditor or purchase.supplier.name.casefold()
     if purchase.number and supplier:
         is_rounded = "E+" in purchase.number
-        return purchase.number, supplier, purchase.date if is_rounded else purchase.date and purchase.date.year
+        return (
+            purchase.number,
+            supplier,
+            purchase.date if is_rounded else purchase.date and purchase.date.year,
+        )
     if purchase.number:
         return purchase.number, purchase.date
     return "", supplier, purchase.date, purchase.postings[0].text

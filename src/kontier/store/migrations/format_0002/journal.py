@@ -59,7 +59,11 @@ def _unpack_versions(connection: sa.Connection) -> None:
     for content, counting, file_id, supplier_id in connection.execute(sa.text(_VERSIONS)).all():
         stored = json.loads(content)
         entry = stored["entry"]
-        derived = {"supplier_id": supplier_id, "own_export": stored["file_id"] > file_id, "replaced_by": counting}
+        derived = {
+            "supplier_id": supplier_id,
+            "own_export": stored["file_id"] > file_id,
+            "replaced_by": counting,
+        }
         connection.execute(sa.text(_INSERT_ENTRY), stored | entry | derived)
         for posting in entry["postings"]:
             last_id += 1
