@@ -8,7 +8,9 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
+from kontier.domain.flags import CONFIRMABLE, Flag
 from kontier.domain.invoices import Party
+from kontier.domain.problems import Problem
 
 LEDGER_NUMBER_LENGTH = 36
 _NOT_IN_LEDGER_NUMBER = re.compile(r"[^A-Za-z0-9$&%*+/-]")
@@ -69,6 +71,12 @@ class LedgerDifference(NamedTuple):
 
     expected: Decimal
     booked: Decimal
+
+    @property
+    def flag(self) -> Flag:
+        """The flag that shows it, until a person confirms these very amounts."""
+        problem = Problem("flag.ledger_differs", expected=self.expected, booked=self.booked)
+        return Flag(problem, f"{self.expected:.2f} {self.booked:.2f}", CONFIRMABLE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -214,13 +214,19 @@ class Answered:
 
 @dataclass(frozen=True, slots=True)
 class Overview:
-    """How many invoices have each status, how many are `waiting` for a run, and what is left to look at."""
+    """How many invoices have each status, how many are `waiting` for a run, and what is left to look at.
+
+    The journal books `in_journal` invoices. `differing` has the first with the flag `ledger_differs`.
+    """
 
     invoices: Mapping[Status, int]
     waiting: int
     questions: int
     invoices_without_entry: int
     entries_without_invoice: int
+    in_journal: int
+    differing_total: int
+    differing: tuple[DocumentSummary, ...]
 
 
 @dataclass(frozen=True, slots=True)

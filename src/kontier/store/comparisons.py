@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import msgspec
 from sqlalchemy import Connection, select
 
+from kontier.domain.documents import UNHANDLED
 from kontier.domain.journal import LedgerDifference
 from kontier.domain.lines import Booking
-from kontier.store import bulk
+from kontier.store import bulk, documents
 from kontier.store.state import as_json
 from kontier.store.tables.journal import comparisons
 
@@ -63,10 +64,10 @@ def take(connection: Connection, invoice_ids: Collection[int]) -> dict[int, Comp
     return taken
 
 
-def differences(
+def unconfirmed(
     connection: Connection, invoice_ids: Iterable[int] | None = None
 ) -> dict[int, LedgerDifference]:
-    """By id, those of these invoices, or of all, that the ledger has with another amount."""
+    """By id, those of these invoices, or of all, whose other amount in the ledger nobody has confirmed."""
     query = select(*comparisons.c["invoice_id", "expected", "booked"]).where(
         comparisons.c.booked.is_not(None)
     )
@@ -75,4 +76,10 @@ def differences(
         if invoice_ids is None
         else bulk.select_where_in(connection, query, comparisons.c.invoice_id, invoice_ids)
     )
-    return {invoice_id: LedgerDifference(*amounts) for invoice_id, *amounts in rows}
+    found = {invoice_id: LedgerDifference(*amounts) for invoice_id, *amounts in rows}
+    handling = documents.handling(connection, found)
+    return {
+        invoice_id: difference
+        for invoice_id, difference in sorted(found.items())
+        if not handling.get(invoice_id, UNHANDLED).answer(difference.flag.code, difference.flag.subject)
+    }

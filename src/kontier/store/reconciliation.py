@@ -139,6 +139,11 @@ def count_waiting(connection: Connection) -> int:
     return connection.execute(query).scalar_one()
 
 
+def count_in_journal(connection: Connection) -> int:
+    """How many invoices have an entry."""
+    return connection.execute(select(func.count(entries.c.invoice_id.distinct()))).scalar_one()
+
+
 def open_questions(
     connection: Connection, offset: int, limit: int | None
 ) -> Page[tuple[int, float, dict[str, float]]]:

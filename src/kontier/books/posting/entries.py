@@ -185,7 +185,7 @@ class Entries:
         with self._store.writing() as connection:
             poster = Poster(connection)
             document = _posted(poster, invoice_id)
-            if document.state in _SENT and action is not Action.NOTE:
+            if document.state in _SENT and action not in (Action.NOTE, Action.SETTLE):
                 raise ConflictError(
                     "document.has_left", number=document.stored.invoice.number, state=document.state
                 )

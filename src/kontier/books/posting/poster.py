@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from sqlalchemy import Connection
@@ -15,7 +16,7 @@ from kontier.domain.documents import UNHANDLED, Document, PostedDocument
 from kontier.domain.entries import DocumentState
 from kontier.domain.flags import Settlement
 from kontier.domain.invoice_details import NO_DETAILS
-from kontier.domain.journal import Posting, ledger_number
+from kontier.domain.journal import LedgerDifference, Posting, ledger_number
 from kontier.domain.lines import Origin
 from kontier.domain.names import name_stem
 from kontier.domain.profile import ClientProfile
@@ -26,7 +27,7 @@ from kontier.posting.entry import NO_FALLBACKS, Fallbacks
 from kontier.posting.ledger_items import ledger_items
 from kontier.posting.supplier_documents import SupplierDocuments
 from kontier.posting.treatments import TreatmentChooser
-from kontier.store import accounts, documents, invoices
+from kontier.store import accounts, comparisons, documents, invoices
 
 _NO_TRIALS: Mapping[int, Coding] = {}
 _RECENT_INVOICES = 30
@@ -54,7 +55,9 @@ class Poster:
     ) -> list[PostedDocument]:
         """Like `posted`, for invoices at hand. One that is not stored, and its lines, have negative ids."""
         by_id, by_supplier = self._documents(asked, trials)
-        return [_with_entry(stored, by_id[stored.id], by_supplier[stored.supplier_id]) for stored in asked]
+        posted = (_with_entry(stored, by_id[stored.id], by_supplier[stored.supplier_id]) for stored in asked)
+        differences = comparisons.unconfirmed(self._connection, [key for key in by_id if by_id[key].sent])
+        return [_with_difference(document, differences.get(document.stored.id)) for document in posted]
 
     def tried(
         self, stored: StoredInvoice, trials: Mapping[int, Coding], line_id: int
@@ -208,6 +211,13 @@ class Poster:
 
 def _with_entry(stored: StoredInvoice, document: Document, group: SupplierDocuments) -> PostedDocument:
     return PostedDocument(stored, group.state(document), group.entry(document), document.handling)
+
+
+def _with_difference(document: PostedDocument, difference: LedgerDifference | None) -> PostedDocument:
+    """The only flag of a document that has left is that the ledger has another amount."""
+    return (
+        replace(document, entry=replace(document.entry, flags=(difference.flag,))) if difference else document
+    )
 
 
 def _exported_id(stored: StoredInvoice) -> int:

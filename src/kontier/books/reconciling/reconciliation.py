@@ -37,10 +37,12 @@ from kontier.domain.reconciliation import (
 )
 from kontier.domain.review import Action
 from kontier.domain.stored import Page, StoredInvoice, StoredLine
-from kontier.store import accounts, invoices, journal, lines, links, reconciliation
+from kontier.store import accounts, comparisons, invoices, journal, lines, links, reconciliation
 from kontier.store.database import Store
 from kontier.store.knowledge import knowledge
 from kontier.store.state import Version, version
+
+_DIFFERING_SHOWN = 20
 
 
 class Reconciliation:
@@ -89,12 +91,16 @@ class Reconciliation:
     def overview(self) -> Overview:
         """Where reconciliation stands."""
         with self._store.reading() as connection:
+            differing = list(comparisons.unconfirmed(connection))
             return Overview(
                 reconciliation.invoice_counts(connection),
                 reconciliation.count_waiting(connection),
                 reconciliation.open_questions(connection, 0, 1).total,
                 reconciliation.invoices_without_entry(connection, 0, 1, only_open=False).total,
                 reconciliation.entries_without_invoice(connection, 0, 1).total,
+                reconciliation.count_in_journal(connection),
+                len(differing),
+                tuple(map(summarise_invoice, invoices.by_ids(connection, differing[:_DIFFERING_SHOWN]))),
             )
 
     def invoices(

@@ -29,7 +29,7 @@ class ShownDocument:
     @property
     def flags(self) -> Sequence[Flag]:
         """The flags that people can still act on."""
-        return () if self.has_left else self.document.entry.flags
+        return self.document.entry.flags
 
     @cached_property
     def lines(self) -> Mapping[int, StoredLine]:
