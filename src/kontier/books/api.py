@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from kontier.books.posting.client import ClientSettings
     from kontier.books.posting.entries import Entries
     from kontier.books.reconciling.reconciliation import Reconciliation
+    from kontier.books.reviewing.findings import Findings
     from kontier.books.reviewing.lines import Lines
     from kontier.books.reviewing.review import Review
     from kontier.books.suggesting.evaluation import Evaluation
@@ -97,6 +98,13 @@ class Books:
         from kontier.books.reviewing.review import Review
 
         return Review(self._store, self.suggestions, self._solve_invoice_again)
+
+    @cached_property
+    def findings(self) -> Findings:
+        """The suspected misbookings that an audit has left to work through."""
+        from kontier.books.reviewing.findings import Findings
+
+        return Findings(self._store, self.review)
 
     @cached_property
     def topics(self) -> Topics:

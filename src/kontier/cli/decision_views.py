@@ -69,7 +69,8 @@ def describe_step(entry: TrailEntry) -> str:
     if entry.message:
         return f"{entry.invoice}: {entry.text}" if entry.invoice else entry.text
     if not handling:
-        return describe_coding(entry.coding, localizer) if entry.coding else ""
+        before = entry.previous_account and _("before: {account}", account=entry.previous_account)
+        return "; ".join(filter(None, (describe_coding(entry.coding, localizer), before)))
     answers = (f"{given.code}: {localizer.term(given.answer)}" for given in handling.settlements[-1:])
     return {
         Action.SETTLE: "".join(answers),

@@ -8,6 +8,7 @@ import typer
 from kontier import Books
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, LanguageOption, OutputFormat
 from kontier.cli.output import show_progress, warn
+from kontier.cli.typed_options import UserOption
 from kontier.domain.audit import AUDITED_LINES, SUSPICION
 from kontier.domain.evaluation import FULL_LINES
 from kontier.i18n.localizer import active_localizer
@@ -86,6 +87,7 @@ def audit(
             metavar="LINE", help="Only note that this line is booked rightly, so that audits skip it."
         ),
     ] = None,
+    user: UserOption = "",
     newest: NewestOption = AUDITED_LINES,
     workers: WorkersOption = None,
     language: LanguageOption = None,
@@ -97,7 +99,7 @@ def audit(
 
     with Books(location) as books:
         if confirm:
-            books.evaluation.confirm(confirm)
+            books.evaluation.confirm(confirm, user=user)
             warn(_("Lines confirmed: {count}.", count=len(set(confirm))))
             return
         with show_progress() as report_progress:

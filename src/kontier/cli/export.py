@@ -1,7 +1,7 @@
 """Commands for exporting batches, and for listing and withdrawing them."""
 
 import datetime
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated
@@ -10,12 +10,11 @@ import typer
 
 from kontier import Books
 from kontier.cli import typed_options
-from kontier.cli.listing import local_time
+from kontier.cli.listing import format_totals, local_time
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
 from kontier.cli.output import print_json_lines, print_line, print_rows, show_progress, warn
 from kontier.cli.typed_options import UserOption
 from kontier.domain.exports import Batch, Export, ExportCheck, ExportFormat, ExportOptions, HeldInvoice
-from kontier.i18n.localizer import active_localizer
 from kontier.i18n.localizer import gettext as _
 
 app = typer.Typer()
@@ -132,7 +131,7 @@ def list_batches(
             "state": lambda batch: batch.state,
             "invoices": lambda batch: batch.invoices,
             "lines": lambda batch: batch.lines,
-            "net": lambda batch: _format_totals(batch.totals),
+            "net": lambda batch: format_totals(batch.totals),
         },
         empty=_("Nothing has been exported."),
     )
@@ -188,7 +187,7 @@ def _summary_lines(result: Export, folder: Path) -> Iterator[str]:
         "invoices: {invoices}, lines: {lines}, net: {net}",
         invoices=check.invoices,
         lines=check.lines,
-        net=_format_totals(check.totals),
+        net=format_totals(check.totals),
     )
     if result.batch:
         yield _("Batch {id:d} ({format}); {counts}.", id=result.batch.id, format=check.format, counts=counts)
@@ -215,9 +214,9 @@ def _batch_facts(check: ExportCheck) -> Iterator[str]:
         yield _(
             "Invoice {number}: {amount} at {rate} is {ledger_amount}.",
             number=invoice.number,
-            amount=_format_totals({invoice.currency: invoice.amount}),
+            amount=format_totals({invoice.currency: invoice.amount}),
             rate=invoice.exchange_rate,
-            ledger_amount=_format_totals({invoice.ledger_currency: invoice.ledger_amount}),
+            ledger_amount=format_totals({invoice.ledger_currency: invoice.ledger_amount}),
         )
     for party in check.new_creditors:
         yield _("New creditor {number}: {name}", number=party.creditor, name=party.name)
@@ -252,9 +251,3 @@ def _name(held: HeldInvoice) -> str:
 
 def _file_lines(batch: Batch, folder: Path) -> list[str]:
     return [f"  {folder / batch.name / name}" for name in batch.files]
-
-
-def _format_totals(totals: Mapping[str, Decimal]) -> str:
-    return " + ".join(
-        f"{active_localizer().number(total, 2)} {currency}".strip() for currency, total in totals.items()
-    )

@@ -10,7 +10,7 @@ import typer
 from kontier import Books
 from kontier.cli import typed_options
 from kontier.cli.labels import value_label
-from kontier.cli.listing import LimitOption, OffsetOption, lines_phrase, show_page
+from kontier.cli.listing import LimitOption, OffsetOption, format_totals, lines_phrase, show_page
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
 from kontier.cli.output import print_json_lines, print_line, print_rows
 from kontier.cli.typed_options import LineArgument, UserOption, date_option
@@ -59,7 +59,11 @@ def list_lines(
         name = supplier and books.suppliers.get(supplier).party.name
         line_filter = LineFilter(state, search, name, account, since=since, until=until)
         page = books.lines.find(line_filter, offset, limit or None, newest_first=True)
-    show_page(page, output_format, STORED_LINE_COLUMNS, _("No lines were found."), lines_phrase(page.total))
+        totals = books.lines.totals(line_filter) if output_format is OutputFormat.TABLE else {}
+    columns = STORED_LINE_COLUMNS | ({"currency": lambda stored: stored.currency} if len(totals) > 1 else {})
+    show_page(page, output_format, columns, _("No lines were found."), lines_phrase(page.total))
+    if totals:
+        print_line(f"{_('Total')} ({lines_phrase(page.total)}): {format_totals(totals)}")
 
 
 @app.command("show")

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from typing import Annotated, Any, TypeVar
 
 import typer
@@ -60,6 +61,13 @@ def warn_if_truncated(page: Page[Any], total_phrase: str) -> None:
 def lines_phrase(count: int) -> str:
     """A number of lines, as the `total_phrase` of a page."""
     return ngettext("{count} line", "{count} lines", count)
+
+
+def format_totals(totals: Mapping[str, Decimal]) -> str:
+    """Sums by currency, as in "120.00 EUR + 900.00 SEK"."""
+    return " + ".join(
+        f"{active_localizer().number(total, 2)} {currency}".strip() for currency, total in totals.items()
+    )
 
 
 def local_time(moment: datetime.datetime) -> str:

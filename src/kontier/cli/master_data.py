@@ -60,6 +60,7 @@ def history(
             "amount": lambda use: use.amount,
             "first": lambda use: use.first_date,
             "last": lambda use: use.last_date,
+            "currency": lambda use: use.currency,
         },
         empty=_("None of this supplier's lines is booked."),
     )

@@ -37,7 +37,7 @@ app.add_typer(reconcile, name="reconcile")
 
 
 _LINE_RESULT_FIELDS = ("invoice", "line", "id", "account", "probability", "status", "pinned")
-_DOCUMENT_FIELDS = ("id", "number", "date", "supplier", "amount")
+_DOCUMENT_FIELDS = ("id", "number", "date", "supplier", "amount", "currency")
 
 
 @reconcile.callback(invoke_without_command=True)

@@ -1,5 +1,6 @@
 """Booked lines that disagree with the rest of the history."""
 
+import datetime
 from dataclasses import dataclass
 
 from kontier.domain.lines import Line
@@ -30,6 +31,7 @@ class Audit:
     """The findings among the newest `checked` of the `available` booked lines, the strongest first.
 
     `cases` holds each line that the evidence names, by id, and `names` the name of each account mentioned.
+    An audit that the books have kept says when it was made, in `at`.
     """
 
     checked: int
@@ -37,3 +39,4 @@ class Audit:
     findings: tuple[AuditFinding, ...]
     cases: dict[int, Line]
     names: dict[str, str]
+    at: datetime.datetime | None = None

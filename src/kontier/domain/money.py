@@ -36,6 +36,16 @@ def infer_vat_rate(net: Decimal, vat: Decimal, *, any_half_percent: bool = False
     return nearest if abs(net * nearest / 100 - vat) <= CENT else None
 
 
+def sums_by_currency(amounts: Iterable[tuple[str, Decimal]], ledger_currency: str = "") -> dict[str, Decimal]:
+    """The sum in each currency. Amounts without one count with the ledger's, where others name that."""
+    sums: dict[str, Decimal] = {}
+    for currency, amount in amounts:
+        sums[currency] = sums.get(currency, 0) + amount
+    if ledger_currency and ledger_currency in sums:
+        sums[ledger_currency] += sums.pop("", 0)
+    return dict(sorted(sums.items()))
+
+
 def is_amount(value: Decimal) -> bool:
     """Whether a number is finite and of a size that money can have."""
     return value.is_finite() and value.copy_abs() < _AMOUNT_LIMIT and value.adjusted() > -18

@@ -146,13 +146,14 @@ class InvoiceResult:
 
 @dataclass(frozen=True, slots=True)
 class DocumentSummary:
-    """An invoice or a journal entry in a list. `amount` is its net cost."""
+    """An invoice or a journal entry in a list. `amount` is its net cost, in `currency` if it names one."""
 
     id: int
     number: str
     date: datetime.date | None
     supplier: str
     amount: Decimal
+    currency: str = ""
 
 
 @dataclass(frozen=True, slots=True)

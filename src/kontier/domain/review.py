@@ -83,6 +83,7 @@ class TrailEntry:
 
     `coding` has the line's parts, if it has any. `handling` is what a step on the whole document left.
     An event has a `message`, worded in `text`; its `line_id` and `invoice_id` are 0 unless it concerns one.
+    `previous_account` is the one that the step took the line from, if any.
     `undoable` is false for an undo, for a step that was undone, and for an event that is only reported.
     """
 
@@ -109,6 +110,7 @@ class TrailEntry:
     text: str = ""
     invoice_id: int = 0
     undoable: bool = False
+    previous_account: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -121,6 +121,7 @@ class LineFilter:
     """Conditions on stored lines. A blank field sets no condition.
 
     Each word of `text` must stand in the supplier, description, area, invoice number or amount.
+    With `part_of_name`, a `supplier` that is nobody's whole name finds the names that hold its words.
     """
 
     state: LineState | None = None
@@ -131,3 +132,4 @@ class LineFilter:
     since: datetime.date | None = None
     until: datetime.date | None = None
     import_id: int = 0
+    part_of_name: bool = False

@@ -20,7 +20,7 @@ class Supplier:
 
 @dataclass(frozen=True, slots=True)
 class AccountUse:
-    """How much of a supplier's business went to one account, and when."""
+    """How much of a supplier's business went to one account in one currency, and when."""
 
     account: str
     name: str
@@ -28,3 +28,4 @@ class AccountUse:
     amount: Decimal
     first_date: datetime.date | None
     last_date: datetime.date | None
+    currency: str = ""

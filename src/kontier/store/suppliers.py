@@ -130,24 +130,29 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[Supplier]:
     return [by_id[supplier_id] for supplier_id in requested_ids if supplier_id in by_id]
 
 
-def account_use(connection: Connection, supplier_id: int) -> list[AccountUse]:
-    """The accounts that a supplier's lines or their parts went to, most used first."""
-    query = select(*lines.c["id", "account", "amount"], invoices.c.date).join_from(lines, invoices)
+def account_use(connection: Connection, supplier_id: int, ledger_currency: str) -> list[AccountUse]:
+    """The accounts that a supplier's lines or their parts went to, by currency, most used first."""
+    query = select(*lines.c["id", "account", "amount"], *invoices.c["date", "currency"]).join_from(
+        lines, invoices
+    )
     rows = connection.execute(query.where(invoices.c.supplier_id == supplier_id, lines.c.account != "")).all()
     parts_by_line = codings.read(connection, parts.c.line_id, [row.id for row in rows])
-    amounts: dict[str, Decimal] = defaultdict(Decimal)
-    days_by_line: dict[str, dict[int, datetime.date | None]] = defaultdict(dict)
+    unnamed = ledger_currency if any(row.currency == ledger_currency for row in rows) else ""
+    amounts: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
+    days_by_line: dict[tuple[str, str], dict[int, datetime.date | None]] = defaultdict(dict)
     for row in rows:
         coding = parts_by_line.get(row.id) or (Part(row.account),)
         whole = row.amount or Decimal(0)
         for part, amount in zip(
             coding, part_amounts(whole, coding) if len(coding) > 1 else [whole], strict=True
         ):
-            amounts[part.account] += amount
-            days_by_line[part.account][row.id] = row.date
+            key = part.account, row.currency or unnamed
+            amounts[key] += amount
+            days_by_line[key][row.id] = row.date
     names = {number: account.name for number, account in chart(connection).items()}
     uses = []
-    for account, days in sorted(days_by_line.items()):
+    for (account, currency), days in sorted(days_by_line.items()):
         first, last = (pick(filter(None, days.values()), default=None) for pick in (min, max))
-        uses.append(AccountUse(account, names.get(account, ""), len(days), amounts[account], first, last))
+        total = amounts[account, currency]
+        uses.append(AccountUse(account, names.get(account, ""), len(days), total, first, last, currency))
     return sorted(uses, key=lambda use: -use.lines)

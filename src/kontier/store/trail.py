@@ -205,8 +205,14 @@ def _entry_from_row(row: Row[*tuple[Any, ...]]) -> TrailEntry:
         message=message,
         text=str(message or ""),
         invoice_id=row.invoice_id,
+        previous_account="" if message else _previous_account(row),
         undoable=bool(row.in_effect and row.before),
     )
+
+
+def _previous_account(row: Row[*tuple[Any, ...]]) -> str:
+    before = msgspec.json.decode(row.before or "null", type=PreviousLineState | None)
+    return before.booking.account if before and before.booking.account != row.account else ""
 
 
 def _evidence_from_json(data: Mapping[str, Any]) -> Any:

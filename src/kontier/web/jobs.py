@@ -110,6 +110,10 @@ class JobView:
                 return job
         raise NotFoundError("job.not_found")
 
+    def forget(self, job: Job) -> None:
+        """Drop a job whose result nobody needs, so that it does not crowd out others."""
+        self._jobs.remove(job)
+
     def running(self) -> Sequence[Job]:
         return [job for job in self._jobs.find(self._user, self._client) if not job.finished]
 

@@ -1,5 +1,6 @@
 """Words the evidence behind a suggestion as sentences."""
 
+import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
@@ -32,6 +33,11 @@ _MAX_ACCURACY_TO_MENTION_STREAK = 0.75
 def localizer_for(language: Language | str) -> Localizer:
     """The language's localizer. It is shared, since reasons are worded for thousands of lines."""
     return _LOCALIZERS[Language(language)]
+
+
+def _readable(pattern: str) -> str:
+    """A text pattern with an ellipsis for each number. A text with digits is an example, and stays."""
+    return pattern if re.search("[0-9]", pattern) else re.sub("#+(?:[.,]#+)*", "…", pattern)
 
 
 class Wording:
@@ -119,7 +125,7 @@ class Wording:
             case Path.TEXT:
                 return _("this text") if advice else _("the text '{value}'", value=value)
             case Path.PATTERN:
-                return _("this wording") if advice else _("a text like '{value}'", value=value)
+                return _("this wording") if advice else _("a text like '{value}'", value=_readable(value))
             case Path.TOPIC:
                 return _("'{value}'", value=value)
             case Path.ISSUER_TOPIC:

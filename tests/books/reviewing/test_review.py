@@ -1,6 +1,7 @@
 import datetime
 import subprocess
 import sys
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -134,7 +135,7 @@ def test_undo_goes_back_step_by_step_and_the_trail_only_grows(books, ids):
     for expected in reversed(states):
         review.undo()
         assert state() == expected
-    assert review.trail().items[-len(written) :] == written
+    assert review.trail().items[-len(written) :] == tuple(replace(entry, undoable=False) for entry in written)
     with pytest.raises(NotFoundError, match="You have no step to undo"):
         review.undo()
 

@@ -41,3 +41,16 @@ def test_an_answer_to_a_line_that_someone_else_decided_is_not_taken(books, page)
     expect(page.get_by_role("alert")).to_contain_text("Bea changed line 1")
     expect(page.locator("#difference")).to_have_text("0.00")
     assert bookings(books)[0] == ("Posten 0", "4000")
+
+
+def test_next_question_visits_every_invoice(books, page):
+    for rows, columns in ((open_invoices, "Posten {n}"), (totals, "400{n}")):
+        lines = (
+            f"{name};2025-01-10;Laden {name};{columns.format(n=n)};50.00" for name in "ABC" for n in (1, 2)
+        )
+        add(books, rows(*lines))
+    books.reconciliation.run()
+    page.goto(f"{CLIENT}/reconcile/{books.lines.get(1).line.invoice_id}")
+    for name in "BCA":
+        page.locator("#following").click()
+        expect(page.get_by_role("heading", level=1)).to_have_text(f"Invoice {name}")

@@ -11,6 +11,7 @@ from kontier.books.importing.master_data import MasterData
 from kontier.books.master_data.creditor_candidates import CreditorCandidates, is_collective
 from kontier.books.master_data.supplier_directory import is_nameless
 from kontier.books.master_data.supplier_names import SupplierNames, load_directory
+from kontier.books.posting.profile_inference import load_profile
 from kontier.domain.invoices import Party
 from kontier.domain.names import name_stem
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
@@ -48,9 +49,10 @@ class Suppliers:
             return _get_supplier(connection, supplier)
 
     def history(self, supplier: int | str) -> Sequence[AccountUse]:
-        """The accounts that a supplier's lines went to, most used first."""
+        """The accounts that a supplier's lines went to, by currency, most used first."""
         with self._store.reading() as connection:
-            return suppliers.account_use(connection, _get_supplier(connection, supplier).id)
+            currency = load_profile(connection).currency
+            return suppliers.account_use(connection, _get_supplier(connection, supplier).id, currency)
 
     def lookalikes(self) -> Sequence[Sequence[Supplier]]:
         """Candidates for `merge`: names that differ only in legal form, or that a creditor's abridges."""

@@ -43,7 +43,7 @@ class LinkedInvoice:
 def summarise_invoice(stored: StoredInvoice) -> DocumentSummary:
     """Summarise an invoice for a list."""
     head = stored.invoice
-    return DocumentSummary(stored.id, head.number, head.date, head.supplier.name, stored.net)
+    return DocumentSummary(stored.id, head.number, head.date, head.supplier.name, stored.net, head.currency)
 
 
 def load_linked_invoices(

@@ -10,7 +10,9 @@ from kontier.domain.problems import ConflictError
 from kontier.domain.review import Action, Step
 from kontier.store import events
 
-_UNDO_FUNCTIONS: dict[Action, str] = {}
+_UNDO_FUNCTIONS: dict[Action, str] = {
+    Action.CONFIRM: "kontier.books.reviewing.confirmations:undo",
+}
 """By action, "module:function". It takes the connection and the JSON text of `Event.undo`, and raises
 `ConflictError` if later changes are in the way. Its module is imported only when it is needed."""
 

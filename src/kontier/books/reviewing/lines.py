@@ -1,6 +1,7 @@
 """Finding stored lines, their invoices and original files, and typing invoices in."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 
 from sqlalchemy import Connection
 
@@ -10,6 +11,7 @@ from kontier.books.reviewing.decisions import get_line
 from kontier.domain.files import Source
 from kontier.domain.imports import ImportedFile
 from kontier.domain.invoices import Invoice
+from kontier.domain.money import cents, sums_by_currency
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.progress import silent
 from kontier.domain.readable import ReadableInvoice
@@ -50,6 +52,16 @@ class Lines:
         with self._store.reading() as connection:
             ids, total = line_search.line_ids(connection, wanted, offset, limit, newest_first=newest_first)
             return Page(tuple(lines.stored(connection, ids)), total, offset)
+
+    def totals(self, wanted: LineFilter = _NO_FILTER) -> Mapping[str, Decimal]:
+        """By currency, the sum of the lines that pass a filter. Of a split, only the `account`'s share."""
+        from kontier.books.posting.profile_inference import load_profile
+
+        with self._store.reading() as connection:
+            amounts = list(line_search.amounts(connection, wanted))
+            is_mixed = len({currency for currency, _ in amounts}) > 1
+            sums = sums_by_currency(amounts, load_profile(connection).currency if is_mixed else "")
+        return {currency: cents(total) for currency, total in sums.items()}
 
     def counts(self) -> Mapping[LineState, int]:
         """How many lines are in each state."""

@@ -25,7 +25,7 @@ from kontier.books.reviewing.decisions import (
 from kontier.books.reviewing.queue import Queue
 from kontier.domain.choices import one_of
 from kontier.domain.coding import Coding, Part
-from kontier.domain.lines import Booking, Line
+from kontier.domain.lines import Booking, Line, Origin
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.review import Acceptance, Action, DecisionPreview, Period, QueuedLine, Step, TrailEntry
 from kontier.domain.stored import LineFilter, Page, StoredLine
@@ -101,7 +101,8 @@ class Review:
             whole_invoice: Book the invoice's other open lines alike, but for the postponed.
             shown_lines: With `whole_invoice`, take only these lines, by id, each at this revision.
             revision: The line's revision as the person saw it.
-            advice: What the person was shown, for the trail. None asks for today's advice.
+            advice: What the person was shown, for the trail. None takes today's, unless the line came
+                booked.
             user: Who decides.
         """
         changes = _with_fields(changes, tax_key=tax_key, cost_centre=cost_centre)
@@ -134,6 +135,8 @@ class Review:
                 if len(coding or ()) > 1 and not _is_suggested(chosen, shown[line_id])
                 else Action.ACCEPT
             )
+            if claimed.line.account and claimed.line.origin is not Origin.DECISION and not advice:
+                shown[line_id] = Advice.on(claimed.line)  # it came booked, so nothing was suggested
             taken = _book(connection, codings, shown, action, user, once=once)
         return self._reconcile_after(taken)
 

@@ -9,13 +9,14 @@ from sqlalchemy import Connection
 
 from kontier.books.atomic_files import Target, save
 from kontier.books.reconciling.pairings import load_linked_invoices
+from kontier.books.reviewing import confirmations
 from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.audit import AUDITED_LINES, SUSPICION, Audit
 from kontier.domain.choices import one_of
 from kontier.domain.evaluation import ABLATION_LINES, FULL_LINES, Ablation, EvaluationReport
 from kontier.domain.knowledge import CaseWeights, Knowledge
 from kontier.domain.lines import Line
-from kontier.domain.problems import InputError, NotFoundError
+from kontier.domain.problems import InputError
 from kontier.domain.progress import Progress, ProgressStep, silent
 from kontier.domain.reconciliation import Pairing
 from kontier.domain.suggestions import CaseEvidence
@@ -25,9 +26,8 @@ from kontier.i18n.languages import Language
 from kontier.store import lines as stored
 from kontier.store.database import Store
 from kontier.store.knowledge import CASE_WEIGHTS_SETTING, knowledge
-from kontier.store.state import get_setting, put_setting, version
+from kontier.store.state import put_setting, version
 
-_CONFIRMED_SETTING = "confirmed by audit"
 _UNNAMED_CLIENT = "books"
 
 
@@ -139,7 +139,7 @@ class Evaluation:
             lines, len(lines) - checked, current_knowledge, suspicion, progress, workers
         )
         with self._store.reading() as connection:
-            confirmed = _confirmed_accounts(connection)
+            confirmed = confirmations.confirmed_accounts(connection)
         booked = {line.id: line for line in history[-len(lines) :]}
         findings = tuple(
             replace(finding, line=line)
@@ -163,14 +163,10 @@ class Evaluation:
             },
         )
 
-    def confirm(self, line_ids: Iterable[int]) -> None:
-        """Say that these lines are right. Audits leave them out while they stay on their accounts."""
-        ids = list(line_ids)
+    def confirm(self, line_ids: Iterable[int], *, user: str = "") -> None:
+        """Say on the trail that these lines are right. Audits skip them while they stay on their accounts."""
         with self._store.writing() as connection:
-            accounts = {line.id: line.account for line in stored.by_ids(connection, ids) if line.account}
-            if missing := [line_id for line_id in ids if line_id not in accounts]:
-                raise NotFoundError("evaluation.no_booked_line", id=missing[0])
-            put_setting(connection, _CONFIRMED_SETTING, _confirmed_accounts(connection) | accounts)
+            confirmations.confirm(connection, line_ids, user)
 
     def _read_history(self, progress: Progress) -> tuple[list[Line], Knowledge]:
         progress(ProgressStep.READING_HISTORY, 0, 0)
@@ -188,11 +184,6 @@ def _first_row(lines: list[Line], newest: int) -> int:
 def _require_enough_invoices(lines: list[Line]) -> None:
     if (count := len(splits.invoice_starts(lines))) < splits.FOLDS:
         raise InputError("evaluation.too_few_invoices", minimum=splits.FOLDS, invoices=count)
-
-
-def _confirmed_accounts(connection: Connection) -> dict[int, str]:
-    """By line id, the account on which a person confirmed the line."""
-    return get_setting(connection, _CONFIRMED_SETTING, dict[int, str]) or {}
 
 
 def _ablation_pairings(connection: Connection) -> list[Pairing]:

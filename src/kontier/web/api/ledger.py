@@ -1,6 +1,7 @@
 """Routes for looking up lines, invoices, original files, accounts and suppliers, and correcting accounts."""
 
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 from fastapi import APIRouter, Response
@@ -44,6 +45,14 @@ def list_lines(
 ) -> Page[StoredLine]:
     """Stored lines, in the order in which their invoices arrived."""
     return books.lines.find(replace(line_filter, state=state), paging.offset, paging.limit)
+
+
+@router.get("/lines/totals")
+def total_lines(
+    books: CurrentBooks, line_filter: LineFilterQuery, state: LineState | None = None
+) -> dict[str, Decimal]:
+    """By currency, the sum of the lines that pass the filter."""
+    return dict(books.lines.totals(replace(line_filter, state=state)))
 
 
 @router.get("/lines/{line_id}")

@@ -1,16 +1,18 @@
 """Pages for looking things up: all lines, a rule's postings, one line, its original file, and the trail."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
 from kontier.domain.lines import Line
+from kontier.domain.problems import InputError
 from kontier.domain.stored import Page
 from kontier.domain.suggestions import Condition, Path
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, FormFields, UserName
 from kontier.web.pages.localizer import CurrentLocalizer
-from kontier.web.pages.parameters import CurrentLineFilter, PathId, QueryNumber
+from kontier.web.pages.parameters import FILTER_PARAMETERS, PathId, QueryNumber, read_line_filter
 from kontier.web.pages.rendering import PAGE_SIZE, redirect, render
 from kontier.wording.reasons import Wording
 
@@ -19,11 +21,21 @@ router = APIRouter(prefix=CLIENT_PATH)
 
 @router.get("/lines")
 def list_lines(
-    request: Request, books: CurrentBooks, line_filter: CurrentLineFilter, offset: QueryNumber = 0
+    request: Request,
+    books: CurrentBooks,
+    local: CurrentLocalizer,
+    import_id: QueryNumber = 0,
+    offset: QueryNumber = 0,
 ) -> Response:
-    """List the lines that pass a filter, newest first."""
-    page = books.lines.find(line_filter, offset, PAGE_SIZE, newest_first=True)
-    return render(request, "lines/list.html", page=page, line_filter=line_filter)
+    """List and sum the lines that pass a filter, newest first. A faulty filter stays as it was typed."""
+    typed = {name: request.query_params.get(name, "") for name in FILTER_PARAMETERS if name != "import_id"}
+    show = partial(render, request, "lines/list.html", typed=typed, import_id=import_id)
+    try:
+        line_filter = read_line_filter(local, **typed, import_id=import_id)
+        page = books.lines.find(line_filter, offset, PAGE_SIZE, newest_first=True)
+    except InputError as error:
+        return show(status=422, problem=error.problem)
+    return show(page=page, totals=books.lines.totals(line_filter), problem=None)
 
 
 @router.get("/lines/{line_id}")
@@ -119,6 +131,7 @@ def add_account(
 def _in_original_spelling(conditions: Sequence[Condition], line: Line) -> list[Condition]:
     """The conditions with their values as this line spells them, since rules hold them in lower case."""
     spellings = {Path.SUPPLIER: line.supplier, Path.AREA: line.area, Path.TEXT: line.description}
+    spellings[Path.PATTERN] = line.description
     return [
         Condition(condition.path, spellings.get(condition.path, condition.value)) for condition in conditions
     ]

@@ -16,7 +16,7 @@ PathId = Annotated[int, Path(ge=0, le=_MAX_INTEGER)]
 FILTER_PARAMETERS = ("state", "text", "supplier", "account", "area", "since", "until", "import_id")
 
 
-async def _read_line_filter(
+def read_line_filter(
     local: CurrentLocalizer,
     state: str = "",
     text: str = "",
@@ -27,6 +27,7 @@ async def _read_line_filter(
     until: str = "",
     import_id: QueryNumber = 0,
 ) -> LineFilter:
+    """The filter that a page's parameters state."""
     return LineFilter(
         read_option(state, LineState),
         text,
@@ -36,7 +37,8 @@ async def _read_line_filter(
         local.read_date(since),
         local.read_date(until),
         import_id,
+        part_of_name=True,
     )
 
 
-CurrentLineFilter = Annotated[LineFilter, Depends(_read_line_filter)]
+CurrentLineFilter = Annotated[LineFilter, Depends(read_line_filter)]

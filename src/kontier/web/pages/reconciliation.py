@@ -22,6 +22,7 @@ from kontier.wording.reconciliation import verdict
 
 router = APIRouter(prefix=CLIENT_PATH + "/reconcile")
 _JOB = "reconcile page"
+_PAGE = "reconcile/invoice.html"
 
 
 @router.get("")
@@ -60,7 +61,7 @@ def start_reconciliation(request: Request, client: CurrentClient, jobs: CurrentJ
 @router.get("/{invoice_id}")
 def show_invoice(request: Request, books: CurrentBooks, invoice_id: PathId) -> Response:
     """Show an invoice's lines beside the journal's totals."""
-    return _render_invoice(request, books, "reconcile/invoice.html", books.reconciliation.invoice(invoice_id))
+    return _render_invoice(request, books, _PAGE, books.reconciliation.invoice(invoice_id))
 
 
 @router.post("/{invoice_id}/answer")
@@ -86,14 +87,23 @@ def assign_line(
     return _render_invoice(request, books, "reconcile/sides.html", state, problem)
 
 
+def _next_invoice_id(books: Books, invoice_id: int) -> int:
+    """The invoice after this one in the list of questions, or else the list's first other one, or 0."""
+    limit = PAGE_SIZE
+    while True:
+        page = books.reconciliation.questions(limit=limit)
+        ids = list(dict.fromkeys(question.line.invoice_id for question in page.items))
+        if invoice_id in ids[:-1]:
+            return ids[ids.index(invoice_id) + 1]
+        if limit >= page.total:
+            return next((other for other in ids if other != invoice_id), 0)
+        limit *= 8
+
+
 def _render_invoice(
     request: Request, books: Books, template: str, state: InvoiceState, problem: Problem | None = None
 ) -> Response:
-    questions = books.reconciliation.questions(limit=len(state.lines) + 1).items
-    next_invoice_id = next(
-        (question.line.invoice_id for question in questions if question.line.invoice_id != state.invoice.id),
-        0,
-    )
+    next_invoice_id = _next_invoice_id(books, state.invoice.id) if template == _PAGE else 0
     return render(
         request, template, state=state, next_invoice_id=next_invoice_id, problem=problem, verdict=verdict
     )

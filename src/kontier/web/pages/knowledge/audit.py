@@ -1,15 +1,9 @@
-"""The tab for suspected misbookings.
-
-An audit takes long, so its result stays with its job while people work through the findings.
-"""
+"""The tab for suspected misbookings."""
 
 from copy import copy
-from dataclasses import replace
 
 from fastapi import APIRouter, Request, Response
 
-from kontier import Books
-from kontier.domain.audit import Audit, AuditFinding
 from kontier.domain.stored import Page
 from kontier.report.findings import reasons
 from kontier.web.dependencies import CurrentBooks, CurrentClient, CurrentJobs, UserName
@@ -27,10 +21,10 @@ _FINDINGS_PER_PAGE = 20
 def list_findings(
     request: Request, books: CurrentBooks, jobs: CurrentJobs, offset: QueryNumber = 0
 ) -> Response:
-    """List the last audit's findings, without the lines that have been rebooked since."""
+    """List the last audit's findings, without the lines that have been rebooked or confirmed since."""
     job = copy(jobs.latest(_JOB))  # so that it does not finish while the page is being made
-    audit = job.result if job else None
-    unresolved = _unresolved_findings(books, audit) if audit else []
+    audit = books.findings.open()
+    unresolved = audit.findings if audit else ()
     offset = offset if offset < len(unresolved) else 0
     page = Page(tuple(unresolved[offset : offset + _FINDINGS_PER_PAGE]), len(unresolved), offset)
     return render(
@@ -48,20 +42,17 @@ def list_findings(
 def start_audit(request: Request, client: CurrentClient, jobs: CurrentJobs) -> Response:
     """Start an audit, unless one is running."""
     if not any(job.kind == _JOB for job in jobs.running()):
-        jobs.start(_JOB, lambda progress: client.books.evaluation.audit(progress=progress))
+        books = client.books
+        jobs.start(_JOB, lambda progress: books.findings.keep(books.evaluation.audit(progress=progress)))
     return redirect(request, f"{client.url}/knowledge/audit")
 
 
 @router.post("/{line_id}/confirm")
 def confirm_booking(
-    request: Request, client: CurrentClient, jobs: CurrentJobs, local: CurrentLocalizer, line_id: PathId
+    request: Request, client: CurrentClient, local: CurrentLocalizer, user: UserName, line_id: PathId
 ) -> Response:
     """Record that a line is booked correctly, and drop its finding."""
-    client.books.evaluation.confirm([line_id])
-    if (job := jobs.latest(_JOB)) and (audit := job.result):
-        job.result = replace(
-            audit, findings=tuple(finding for finding in audit.findings if finding.line.id != line_id)
-        )
+    client.books.findings.confirm(line_id, user=user)
     return redirect_to_tab(
         request, client, "/audit", local.gettext("The line stays as it is, and will not be listed again.")
     )
@@ -78,19 +69,6 @@ def rebook_line(
     revision: QueryNumber = 0,
 ) -> Response:
     """Move a line to the account that the audit suggests."""
-    client.books.review.decide(line_id, account, revision=revision, user=user)
+    client.books.findings.rebook(line_id, account, revision=revision, user=user)
     notice = local.gettext("Rebooked to {account} in Kontier. Correct it in the ledger too.", account=account)
     return redirect_to_tab(request, client, "/audit", notice)
-
-
-def _unresolved_findings(books: Books, audit: Audit) -> list[AuditFinding]:
-    """The findings whose lines are still on the account that they had during the audit."""
-    current_lines = {
-        stored.line.id: stored.line
-        for stored in books.lines.by_ids(finding.line.id for finding in audit.findings)
-    }
-    return [
-        replace(finding, line=line)
-        for finding in audit.findings
-        if (line := current_lines.get(finding.line.id)) and line.account == finding.line.account
-    ]

@@ -178,6 +178,7 @@ class SuggestionReasons:
             Path.SUPPLIER: self.advice.supplier,
             Path.AREA: self.advice.area,
             Path.TEXT: self.advice.description,
+            Path.PATTERN: self.advice.description,
         }
         if path in (Path.AMOUNT, Path.BAND):
             edges = (self.local.number(Decimal(edge)) if edge else "∞" for edge in value.split(".."))

@@ -35,6 +35,7 @@ def show_page(view: CurrentView, jobs: CurrentJobs, line: QueryNumber = 0) -> Re
         return render(
             view.request, "waiting.html", job=job, title=view.local.gettext("Review"), section="review"
         )
+    jobs.forget(job)
     return view.show("review/page.html", line, waiting=view.books.lines.waiting(limit=1).total, done="")
 
 
