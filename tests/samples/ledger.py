@@ -100,10 +100,13 @@ def postings(books):
 
 
 def everything(books, without=("kontier_state",)):
-    """All rows of all tables."""
+    """All rows of all tables, but for the custody, which differs between any two books."""
     with reading(books) as connection:
         return {
-            name: sorted(map(tuple, connection.execute(select(sql_table))), key=repr)
+            name: sorted(
+                map(tuple, (row for row in connection.execute(select(sql_table)) if row[0] != "custody")),
+                key=repr,
+            )
             for name, sql_table in all_tables().tables.items()
             if name not in without
         }

@@ -37,5 +37,5 @@ def test_books_of_every_format_keep_their_meaning(old):
 
 
 def test_books_of_every_format_move_to_either_database(old, books):
-    old.backups.save(books.location)
+    old.backups.move(books.location)
     assert everything(books) == everything(old)

@@ -50,6 +50,11 @@ class Books:
         """Release the database connections."""
         self._store.close()
 
+    def title(self) -> str | None:
+        """What people call the client. None if there are no books, or they have been moved or deleted."""
+        own = self._store.stored_custody()
+        return None if own is None or own.standing == "retired" else own.title or self._store.client
+
     @cached_property
     def imports(self) -> Imports:
         """Bringing files in, listing imports and undoing them."""
@@ -171,7 +176,7 @@ class Books:
 
     @cached_property
     def backups(self) -> Backups:
-        """Copying live books, and bringing a copy back."""
+        """Copying live books, bringing a copy back, and moving them."""
         from kontier.books.clients.backups import Backups
 
         return Backups(self._store)

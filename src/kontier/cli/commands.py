@@ -49,9 +49,11 @@ COMMANDS = {
         "audit": "List booked lines that disagree with the rest of the history.",
     },
     "firm": {"firm": "Reconcile, evaluate or suggest for many clients at once."},
+    "clients": {"clients": "List, create, rename and delete clients."},
     "backup": {
         "backup": "Copy the books, even while others work on them.",
         "restore": "Make the books a copy of a backup.",
+        "move": "Move the books to another file, or to or from PostgreSQL.",
     },
 }
 """By module: each command, with its line in `kontier --help`."""

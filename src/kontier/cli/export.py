@@ -14,16 +14,26 @@ from kontier.cli.listing import format_totals, local_time
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
 from kontier.cli.output import print_json_lines, print_line, print_rows, show_progress, warn
 from kontier.cli.typed_options import UserOption
-from kontier.domain.exports import Batch, Export, ExportCheck, ExportFormat, ExportOptions, HeldInvoice
+from kontier.domain.exports import (
+    DEFAULT_FOLDER,
+    Batch,
+    Export,
+    ExportCheck,
+    ExportFormat,
+    ExportOptions,
+    HeldInvoice,
+)
+from kontier.i18n.localizer import active_localizer
 from kontier.i18n.localizer import gettext as _
+from kontier.wording.exports import describe_withdrawal
 
 app = typer.Typer()
 exports = typer.Typer(no_args_is_help=True, help="List past exports, write them again or withdraw them.")
 
 BatchArgument = Annotated[int, typer.Argument(metavar="BATCH", help="Its number in `kontier exports list`.")]
-FolderOption = Annotated[Path, typer.Option("--to", help="Where to make the batch's folder.")]
+FolderOption = Annotated[Path, typer.Option("--to", help="Where to make the client's folder of batches.")]
 
-_DEFAULT_FOLDER = Path("export")
+_DEFAULT_FOLDER = Path(DEFAULT_FOLDER)
 _MAX_LISTED = 20
 
 
@@ -105,11 +115,11 @@ def export(
     if output_format is OutputFormat.JSONL:
         print_json_lines([result])
     else:
-        for line in _summary_lines(result, folder):
+        for line in _summary_lines(result):
             print_line(line)
     for remark in _warnings(result.check):
         warn(remark)
-    if result.check.held:
+    if result.check.held or result.check.refusal:
         raise typer.Exit(1)
 
 
@@ -144,7 +154,7 @@ def again(
     """Write a batch's files again, byte for byte as they first went out."""
     with Books(location) as books:
         written = books.exports.write_again(batch, folder)
-    for line in _file_lines(written, folder):
+    for line in _file_lines(written):
         print_line(line)
 
 
@@ -156,15 +166,34 @@ def withdraw(batch: BatchArgument, location: BooksOption = DEFAULT_BOOKS) -> Non
     """
     with Books(location) as books:
         withdrawn = books.exports.withdraw(batch)
-    print_line(
-        _("Withdrew batch {id:d}. Lines to export anew: {lines}.", id=withdrawn.id, lines=withdrawn.lines)
-    )
+    print_line(describe_withdrawal(withdrawn, active_localizer()))
     print_line(
         _(
             "Delete the folder {folder}, and the batch in the ledger if it was imported there.",
             folder=withdrawn.name,
         )
     )
+
+
+@exports.command()
+def resume(
+    last_batch: Annotated[int, typer.Argument(help="The last batch that went out, or 0. See the ledger.")],
+    checked: Annotated[
+        bool,
+        typer.Option(
+            "--checked", help="The invoices of unknown batches are in the imported journal, or excluded."
+        ),
+    ] = False,
+    take_over: Annotated[
+        bool,
+        typer.Option("--take-over", help="Retire the client's other books, and take over their batches."),
+    ] = False,
+    location: BooksOption = DEFAULT_BOOKS,
+) -> None:
+    """Let restored books export again, by saying what has gone out since their backup was made."""
+    with Books(location) as books:
+        books.backups.resume(last_batch, checked=checked, take_over=take_over)
+    print_line(_("These books can export again."))
 
 
 app.add_typer(exports, name="exports")
@@ -178,11 +207,11 @@ def _parse_exchange_rate(text: str) -> tuple[str, Decimal]:
         raise typer.BadParameter(_("Write it as in USD=1.08."), param_hint="--exchange-rate") from None
 
 
-def _summary_lines(result: Export, folder: Path) -> Iterator[str]:
+def _summary_lines(result: Export) -> Iterator[str]:
     check = result.check
     for batch in result.resumed:
         yield _("Batch {id:d} had been cut off, and is now written:", id=batch.id)
-        yield from _file_lines(batch, folder)
+        yield from _file_lines(batch)
     counts = _(
         "invoices: {invoices}, lines: {lines}, net: {net}",
         invoices=check.invoices,
@@ -191,7 +220,7 @@ def _summary_lines(result: Export, folder: Path) -> Iterator[str]:
     )
     if result.batch:
         yield _("Batch {id:d} ({format}); {counts}.", id=result.batch.id, format=check.format, counts=counts)
-        yield from _file_lines(result.batch, folder)
+        yield from _file_lines(result.batch)
     else:
         yield (
             _("Dry run ({format}); {counts}.", format=check.format, counts=counts)
@@ -236,7 +265,7 @@ def _left_behind(check: ExportCheck) -> Iterator[str]:
 
 
 def _warnings(check: ExportCheck) -> Iterator[object]:
-    yield from check.warnings
+    yield from filter(None, (check.refusal, *check.warnings))
     for held in check.held[:_MAX_LISTED]:
         for problem in held.problems:
             yield _("Held back, invoice {invoice}: {problem}", invoice=_name(held), problem=problem)
@@ -249,5 +278,5 @@ def _name(held: HeldInvoice) -> str:
     return _("{invoice} of {supplier}", invoice=invoice, supplier=held.supplier) if held.supplier else invoice
 
 
-def _file_lines(batch: Batch, folder: Path) -> list[str]:
-    return [f"  {folder / batch.name / name}" for name in batch.files]
+def _file_lines(batch: Batch) -> list[str]:
+    return [f"  {Path(batch.folder, name)}" for name in batch.files]

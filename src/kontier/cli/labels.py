@@ -76,6 +76,7 @@ def _column_headings(localizer: Localizer) -> dict[str, str]:
         "lines": pgettext("column", "lines"),
         "name": pgettext("column", "name"),
         "Name": pgettext("column", "Name"),
+        "Title": pgettext("column", "Title"),
         "net": pgettext("column", "net"),
         "note": pgettext("column", "note"),
         "number": pgettext("column", "number"),

@@ -13,6 +13,9 @@ from kontier.domain.journal import LedgerSettings
 from kontier.domain.problems import Problem
 from kontier.domain.tax import TaxKind
 
+DEFAULT_FOLDER = "export"
+"""Where the command line exports to."""
+
 
 class ExportFormat(StrEnum):
     """The file format of an export."""
@@ -133,6 +136,7 @@ class ExportCheck:
         converted: Those of them that are in another currency than the ledger's.
         ledger: The DATEV adviser and client that the files are for.
         client_name: The client's name, if it is known.
+        refusal: Why these books cannot export at all: they are a backup or a copy, or were just restored.
     """
 
     format: ExportFormat
@@ -151,11 +155,12 @@ class ExportCheck:
     converted: tuple[ConvertedInvoice, ...] = ()
     ledger: LedgerSettings | None = None
     client_name: str = ""
+    refusal: Problem | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """A recorded export."""
+    """A recorded export. `folder` is where its files are, in the result of a call that wrote them."""
 
     id: int
     at: datetime.datetime
@@ -166,11 +171,36 @@ class Batch:
     lines: int
     totals: Mapping[str, Decimal]
     files: tuple[str, ...]
+    folder: str = field(default="", compare=False)
 
     @property
     def name(self) -> str:
-        """The name of its folder or download."""
+        """The name of its folder."""
         return f"batch-{self.id:04}"
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawal(Batch):
+    """A batch that was just withdrawn.
+
+    `in_ledger` counts its invoices that the ledger's journal books, and that therefore do not go out again.
+    `undone_files` are the batch's own files that had been imported as a journal, and no longer are.
+    """
+
+    in_ledger: int = 0
+    undone_files: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class RestoreQuestion:
+    """Restored books cannot tell whether batches after `last_batch` went out since their backup was made.
+
+    `in_use` are the places of the same client's other books, which could export the same invoices.
+    """
+
+    backup_at: datetime.datetime | None
+    last_batch: int
+    in_use: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

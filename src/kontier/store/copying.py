@@ -1,5 +1,6 @@
 """Copying all of one client's books, within or between the two databases."""
 
+import datetime
 import secrets
 
 from sqlalchemy import Connection, LargeBinary, Table, func, select
@@ -8,6 +9,7 @@ from kontier.domain.progress import Progress, ProgressStep
 from kontier.store import bulk
 from kontier.store.state import version
 from kontier.store.tables import all_tables
+from kontier.store.tables.imports import imports
 from kontier.store.tables.state import state
 
 _FILE_ROWS_AT_ONCE = 50
@@ -32,6 +34,12 @@ def copy(source: Connection, target: Connection, progress: Progress) -> None:
     # A new identity keeps the copy from using the caches of the source, or of what it replaced.
     revision = max(version(source).revision + 1, version(target).revision)
     target.execute(state.update().values(identity=secrets.token_hex(16), revision=revision))
+
+
+def first_import(connection: Connection) -> datetime.datetime | None:
+    """The moment of the oldest import, which books share with their copies."""
+    moment: datetime.datetime | None = connection.scalar(select(imports.c.at).order_by(imports.c.id).limit(1))
+    return moment
 
 
 def _advance_sequence(target: Connection, table: Table) -> None:

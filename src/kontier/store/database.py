@@ -10,6 +10,7 @@ from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, Strin
 
 from kontier.domain.firm import is_url
 from kontier.domain.problems import StoreError
+from kontier.store import custody
 from kontier.store.engines import Database, transaction
 from kontier.store.sqlite import NOT_BOOKS, SqliteFile
 from kontier.store.state import version
@@ -31,6 +32,7 @@ class Store:
     """One client's books in a database. Missing books are created by the first `writing(create=True)`."""
 
     def __init__(self, location: str) -> None:
+        self.location = location
         self._database = _database_at(location)
         self._is_up_to_date = False
         # Threads queue here, since SQLite's own waiting polls and lets latecomers overtake.
@@ -40,6 +42,11 @@ class Store:
     def name(self) -> str:
         """The location without any password."""
         return self._database.name
+
+    @property
+    def place(self) -> str:
+        """The location without any password, as an absolute path if it is a file."""
+        return self._database.place
 
     @property
     def client(self) -> str:
@@ -72,6 +79,13 @@ class Store:
         with transaction(self._database, write=False) as connection:
             return self._stored_format(connection)
 
+    def stored_custody(self) -> custody.Custody | None:
+        """The books' custody, or None if there are none. Older books stay as they are."""
+        if not self.stored_format():
+            return None
+        with transaction(self._database, write=False) as connection:
+            return custody.get(connection)
+
     @contextmanager
     def reading_backup(self) -> Iterator[Connection]:
         """Like `reading`, but older books are upgraded only for this transaction, and may be read-only."""
@@ -101,6 +115,14 @@ class Store:
         """
         if not create:
             self._require_books()
+        with self.overwriting() as connection:
+            if (own := custody.get(connection)).standing is custody.Standing.RETIRED:
+                raise StoreError("backup.retired", file=self.name, place=own.origin)
+            yield connection
+
+    @contextmanager
+    def overwriting(self) -> Iterator[Connection]:
+        """Like `writing(create=True)`, but also for retired books, which a restore may replace."""
         with self._write_lock:
             is_new, committed = not self.exists(), False
             if is_new:
@@ -121,6 +143,11 @@ class Store:
         if not self.exists():
             with self.writing(create=True):
                 pass
+
+    def remove(self) -> None:
+        """Remove the books for good."""
+        self._database.remove()
+        self._is_up_to_date = False
 
     def close(self) -> None:
         """Close the database connections."""
@@ -159,7 +186,9 @@ class Store:
         all_tables().create_all(connection, checkfirst=False)
         _alembic_version.create(connection)
         connection.execute(_alembic_version.insert().values(version_num=FORMAT))
-        connection.execute(state.insert().values(identity=secrets.token_hex(16)))
+        identity = secrets.token_hex(16)
+        connection.execute(state.insert().values(identity=identity))
+        custody.put(connection, custody.Custody(identity, self.client))
 
 
 def _database_at(location: str) -> Database:

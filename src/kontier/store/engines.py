@@ -14,11 +14,12 @@ from kontier.domain.problems import InputError, Problem, StoreError
 class Database(Protocol):
     """The location of one client's books: a SQLite file or a PostgreSQL schema.
 
-    `name` is the location without any password, `client` the client's name, and `errors` the base class of
-    the driver's exceptions.
+    `name` is the location without any password, `place` the same from any working folder, `client` the
+    client's name, and `errors` the base class of the driver's exceptions.
     """
 
     name: str
+    place: str
     client: str
     engine: Engine
     errors: type[Exception]
@@ -40,6 +41,9 @@ class Database(Protocol):
 
     def settle(self, *, committed: bool) -> None:
         """Clean up after a writing transaction. If the first one failed, undo `prepare_creation`."""
+
+    def remove(self) -> None:
+        """Remove the file or schema."""
 
     def scratch(self) -> AbstractContextManager[Connection]:
         """A writing transaction whose changes never reach the books."""

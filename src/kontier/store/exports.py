@@ -23,6 +23,7 @@ from kontier.store.tables.journal import entries
 from kontier.store.tables.ledger import suppliers
 
 _TYPED_CREDITORS = "typed_creditors"
+_UNFETCHED = "unfetched_batches"
 
 
 class PendingInvoice(NamedTuple):
@@ -101,8 +102,38 @@ def add(
         {"batch_id": [batch.id] * len(files), **bulk.columns_of(files, "name", "content")},
     )
     bulk.insert(connection, batch_creditors, {"batch_id": [batch.id] * len(creditors), "creditor": creditors})
+    assign(connection, line_ids, batch.id)
+
+
+def assign(connection: Connection, line_ids: Iterable[int], batch_id: int) -> None:
+    """Mark lines as exported with a batch."""
     for chunk in bulk.chunks(line_ids):
-        _assign_lines(connection, lines.c.id.in_(chunk), batch.id)
+        _assign_lines(connection, lines.c.id.in_(chunk), batch_id)
+
+
+def journal_files(connection: Connection, invoice_ids: Iterable[int]) -> set[tuple[int, int]]:
+    """The pairs of one of these invoices and a file whose journal books it."""
+    query = select(entries.c.invoice_id, entries.c.file_id)
+    return {
+        (row[0], row[1]) for row in bulk.select_where_in(connection, query, entries.c.invoice_id, invoice_ids)
+    }
+
+
+def unfetched_ids(connection: Connection) -> list[int]:
+    """The batches that were made without a folder, and that nobody has fetched."""
+    return get_setting(connection, _UNFETCHED, list[int]) or []
+
+
+def set_fetched(connection: Connection, batch_id: int, *, fetched: bool) -> None:
+    """Note whether anyone has a batch's files."""
+    others = [other for other in unfetched_ids(connection) if other != batch_id]
+    put_setting(connection, _UNFETCHED, (others if fetched else [*others, batch_id]) or None)
+
+
+def given_creditors(connection: Connection) -> list[str]:
+    """The creditor numbers that the batches in force told the ledger about."""
+    query = select(batch_creditors.c.creditor).join_from(batch_creditors, batches)
+    return list(connection.scalars(query.where(batches.c.state != BatchState.WITHDRAWN.value)))
 
 
 def set_state(connection: Connection, batch_id: int, state: BatchState) -> None:
@@ -115,6 +146,7 @@ def withdraw(connection: Connection, batch_id: int) -> None:
     _assign_lines(connection, lines.c.batch == batch_id, 0)
     connection.execute(batch_files.update().where(batch_files.c.batch_id == batch_id).values(content=b""))
     set_state(connection, batch_id, BatchState.WITHDRAWN)
+    set_fetched(connection, batch_id, fetched=True)
 
 
 def list_batches(connection: Connection, offset: int = 0, limit: int | None = None) -> Page[Batch]:

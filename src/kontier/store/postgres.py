@@ -10,11 +10,11 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, create_engine, func, make_url, select, text
 from sqlalchemy.exc import ArgumentError
 
+from kontier.domain.firm import UNNAMED_CLIENT
 from kontier.domain.problems import Problem, StoreError
 from kontier.store.engines import transaction
 
 _CLIENT_NAME = re.compile(r"[a-z0-9_-]{1,50}")
-_DEFAULT_CLIENT = "books"
 
 
 class PostgresSchema:
@@ -22,8 +22,8 @@ class PostgresSchema:
 
     def __init__(self, location: str) -> None:
         url = _parse_url(location)
-        client = self.client = str(url.query.get("client", _DEFAULT_CLIENT)).lower()
-        self.name = url.set(query={"client": client}).render_as_string(hide_password=True)
+        client = self.client = str(url.query.get("client", UNNAMED_CLIENT)).lower()
+        self.name = self.place = url.set(query={"client": client}).render_as_string(hide_password=True)
         if not _CLIENT_NAME.fullmatch(client):
             raise StoreError("store.bad_client_name", file=self.name)
         try:
@@ -65,6 +65,10 @@ class PostgresSchema:
 
     def settle(self, *, committed: bool) -> None:
         """Nothing to do: a rollback takes the schema with it."""
+
+    def remove(self) -> None:
+        with transaction(self, write=True) as connection:
+            connection.exec_driver_sql(f'DROP SCHEMA "{self._schema}" CASCADE')
 
     @contextmanager
     def scratch(self) -> Iterator[Connection]:

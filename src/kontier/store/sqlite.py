@@ -7,9 +7,9 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
-from sqlalchemy import Connection, QueuePool, create_engine
+from sqlalchemy import ClauseElement, Connection, QueuePool, create_engine
 
 from kontier.domain.problems import Problem, StoreError
 from kontier.store.engines import transaction
@@ -43,6 +43,7 @@ class SqliteFile:
         self.name = location
         self.client = Path(location).name.removesuffix(SUFFIX)
         self._path = local_path(location).resolve()
+        self.place = str(self._path)
         self._created_file = self._uses_wal = False
         self.engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
 
@@ -80,6 +81,26 @@ class SqliteFile:
             self.engine.dispose()
             with suppress(PermissionError):  # on Windows, another first import has it open
                 self._path.unlink()
+
+    def remove(self) -> None:
+        self.engine.dispose()
+        shutil.rmtree(f"{self._path}.cache", ignore_errors=True)
+        with suppress(OSError):  # on Windows, another process has it open
+            for ending in ("", "-wal", "-shm"):
+                Path(f"{self._path}{ending}").unlink(missing_ok=True)
+
+    def look(self, query: ClauseElement, seconds_to_wait: float) -> tuple[Any, ...] | None:
+        """A query's first row, or None if the transaction that creates the books has not committed."""
+        statement = str(query.compile(self.engine, compile_kwargs={"literal_binds": True}))
+        try:
+            with closing(self._connect(seconds_to_wait=seconds_to_wait)) as driver:
+                is_empty = not driver.execute("SELECT 1 FROM sqlite_master").fetchone()
+                return None if is_empty else tuple(driver.execute(statement).fetchone() or ())
+        except sqlite3.Error as error:
+            problem = self.problem_for(error) or NOT_BOOKS
+            if problem.code == "store.locked" and not Path(f"{self._path}-wal").exists():
+                return None
+            raise StoreError(problem, file=self.name) from None
 
     @contextmanager
     def scratch(self) -> Iterator[Connection]:
@@ -121,7 +142,7 @@ class SqliteFile:
         except FileNotFoundError:
             raise StoreError("store.removed_while_in_use", file=self.name) from None
 
-    def _connect(self, *, seconds_to_wait: int = SECONDS_TO_WAIT) -> sqlite3.Connection:
+    def _connect(self, *, seconds_to_wait: float = SECONDS_TO_WAIT) -> sqlite3.Connection:
         driver = sqlite3.connect(
             self._uri(), uri=True, timeout=seconds_to_wait, isolation_level=None, check_same_thread=False
         )

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -21,9 +22,10 @@ MAX_OPEN_BOOKS = 12
 
 @dataclass(frozen=True, slots=True)
 class Client:
-    """A client's name and address. Its books are opened only when `books` is read."""
+    """A client's name, title and address. Its books are opened only when `books` is read."""
 
     name: str
+    title: str
     _open_books: Callable[[str], Books]
 
     @property
@@ -51,23 +53,40 @@ class ServedClients:
         self._lock = threading.Lock()
 
     def list(self) -> Sequence[Client]:
-        return [Client(name, self._open_books) for name in self.directory.names()]
+        return [Client(name, title, self._open_books) for name, title in self.directory.titles().items()]
 
     def find(self, name: str) -> Client | None:
-        """The client with this name. Only a name that the directory lists ever becomes a path or a schema."""
-        exists = name in self._books_by_name or name in self.directory.names()
-        return Client(name, self._open_books) if exists else None
+        """The client with this name, or the backup that the server was started on.
 
-    def create(self, typed_name: str) -> Client:
+        Only a name that the directory lists ever becomes a path or a schema.
+        """
+        if books := self._books_by_name.get(name):
+            with suppress(KontierError):
+                if title := books.title():
+                    return Client(name, title, self._open_books)
+            self._forget(name)  # another process has moved or deleted them
+        titles = self.directory.titles()
+        if name in titles or (name == self.directory.default_client and name in self.directory.other_books()):
+            return Client(name, titles.get(name, name), self._open_books)
+        return None
+
+    def create(self, title: str) -> Client:
         """Create a client with empty books."""
-        return Client(self.directory.create(typed_name), self._open_books)
+        name = self.directory.create(title)
+        self._forget(name)
+        return Client(name, self.directory.titles()[name], self._open_books)
+
+    def delete(self, name: str, confirmation: str) -> str:
+        """Delete a client, and return the place of its last backup."""
+        self._forget(name)  # Windows removes no file that is open
+        return self.directory.delete(name, confirmation)
 
     def open_demo(self, progress: Progress) -> Client:
         """The demo client, which is created on first use."""
         from kontier.demo.build import fill
 
         self.directory.create_if_missing(DEMO_CLIENT, fill, progress)
-        return Client(DEMO_CLIENT, self._open_books)
+        return Client(DEMO_CLIENT, DEMO_CLIENT, self._open_books)
 
     def preload(self) -> None:
         """Open the books of the default client, or of the only one, so that its model is ready early."""
@@ -83,6 +102,11 @@ class ServedClients:
             while self._books_by_name:
                 self._books_by_name.popitem()[1].close()
         self.directory.close()
+
+    def _forget(self, name: str) -> None:
+        with self._lock:
+            if books := self._books_by_name.pop(name, None):
+                books.close()
 
     def _open_books(self, name: str) -> Books:
         with self._lock:
@@ -127,14 +151,33 @@ class ClientView:
         self._require_admin()
         return self._clients.create(name)
 
+    def managed(self, name: str) -> Client:
+        """A client that the visitor may rename and delete."""
+        client = self.get(name)
+        self._require_admin(Problem("client.change_needs_admin"))
+        return client
+
+    def rename(self, name: str, title: str) -> Client:
+        """Give a client a new title."""
+        self._clients.directory.rename(self.managed(name).name, title)
+        return self.get(name)
+
+    def delete(self, name: str, confirmation: str) -> str:
+        """Delete a client, and return the place of its last backup."""
+        return self._clients.delete(self.managed(name).name, confirmation)
+
+    def other_books(self) -> Sequence[str]:
+        """The backups and copies among the clients' books. Only admins are told."""
+        return self._clients.directory.other_books() if self._visitor.admin else ()
+
     def open_demo(self, progress: Progress = silent) -> Client:
         """The demo client, which is created on first use."""
         self._require_admin()
         return self._clients.open_demo(progress)
 
-    def _require_admin(self) -> None:
+    def _require_admin(self, refusal: Problem | None = None) -> None:
         if not self._visitor.admin:
-            raise RefusedError(403, Problem("client.creation_needs_admin"))
+            raise RefusedError(403, refusal or Problem("client.creation_needs_admin"))
 
 
 def _warm_caches(books: Books) -> None:

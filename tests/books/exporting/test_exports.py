@@ -59,7 +59,7 @@ def test_writing_again_gives_the_same_bytes_and_overwrites_nothing(client, tmp_p
     (name,) = client.exports.write(tmp_path / "a").batch.files
     client.exports.write_again(1, tmp_path / "b")
     client.exports.write_again(1, tmp_path / "b")
-    first, second = (tmp_path / folder / "batch-0001" / name for folder in "ab")
+    first, second = (next((tmp_path / folder).rglob(name)) for folder in "ab")
     assert first.read_bytes() == second.read_bytes()
     first.write_bytes(b"edited")
     with pytest.raises(ConflictError, match="This folder exists and holds something else"):
@@ -70,6 +70,7 @@ def test_writing_again_gives_the_same_bytes_and_overwrites_nothing(client, tmp_p
 def test_a_folder_in_the_way_stops_the_batch_before_it_is_recorded(client, tmp_path):
     confirm_line(client)
     (tmp_path / "batch-0001").mkdir()
+    (tmp_path / client.title() / "batch-0001").mkdir(parents=True)
     with pytest.raises(ConflictError):
         client.exports.write(tmp_path)
     assert (client.exports.list().total, client.exports.check().invoices) == (0, 1)
@@ -79,7 +80,7 @@ def test_originals_go_along_named_by_posting(client):
     confirm_line(client, number="../RE 1")
     client.exports.write(options=ExportOptions(originals=True))
     download = client.exports.download(1)
-    assert download.name == "batch-0001.zip"
+    assert download.name == f"batch-0001_{client.title()}.zip"
     assert unpacked(unpacked(download.content)["originals.zip"]) == {
         "2025-03-14_70001_RE1.xml": invoice(number="../RE 1")
     }
@@ -89,7 +90,7 @@ def test_excel_is_the_default_without_datev_and_text_stays_text(books):
     texts = ["=1+1", "+x", "-x", "@x"]
     confirm(books, fattura(lines=[(text, "10.00") for text in texts], **ITALIAN), *["0480"] * 4)
     file = books.exports.download(books.exports.write().batch.id)
-    assert file.name == "postings.xlsx"
+    assert file.name == f"postings_batch-0001_{books.title()}.xlsx"
     assert b"<f>" not in unpacked(file.content)["xl/worksheets/sheet1.xml"]
     day = datetime.date(2025, 3, 14)
     assert flat(good(file.content)) == [

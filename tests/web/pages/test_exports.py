@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
-from samples.exports import invoice
+from samples.exports import confirm_line, datev_client, invoice
 from samples.ledger import add
 from samples.workbench import CLIENT
 
-from kontier import Source
+from kontier import Books, Source
 
 
 def test_a_datev_export_says_what_it_lacks_and_can_be_withdrawn(books, page, accessible):
@@ -38,5 +38,42 @@ def test_a_datev_export_says_what_it_lacks_and_can_be_withdrawn(books, page, acc
     assert download.value.path().read_bytes() == books.exports.download(1).content
     page.get_by_role("button", name="Withdraw").click()
     page.get_by_role("button", name="Confirm").click()
-    expect(page.locator("#toasts")).to_contain_text("Batch 1 was withdrawn.")
+    expect(page.locator("#toasts")).to_contain_text("Withdrew batch 1. Invoices to export anew: 1.")
     assert books.lines.counts()["exported"] == 0
+
+
+def test_a_batch_shows_although_its_answer_got_lost(books, page):
+    datev_client(books)
+    confirm_line(books)
+    page.goto(f"{CLIENT}/export")
+    page.evaluate(
+        """() => {
+          const real = fetch;
+          window.fetch = async (url, options) => {
+            const response = await real(url, options);
+            if (url.endsWith("/export")) throw new TypeError("cut off");
+            return response;
+          };
+        }"""
+    )
+    page.get_by_role("button", name="Export 1 invoice").click()
+    expect(page.locator("#ready-batches")).to_contain_text("Batch 1")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").first.click()
+    assert download.value.suggested_filename == "EXTF_Buchungsstapel_2025_batch-0001_books.csv"
+    page.reload()
+    expect(page.locator("#ready-batches")).to_be_hidden()
+
+
+def test_restored_books_ask_before_they_export(books, page, accessible, tmp_path):
+    with Books(tmp_path / "old.kontier") as old:
+        datev_client(old)
+        confirm_line(old)
+        books.backups.restore(old.location)
+    page.goto(f"{CLIENT}/export")
+    expect(page.get_by_role("button", name="Export 1 invoice")).to_be_disabled()
+    accessible(page)
+    page.get_by_label("Last batch that went out").fill("0")
+    page.get_by_label("take over their batches").check()
+    page.get_by_role("button", name="Resume exporting").click()
+    expect(page.get_by_role("button", name="Export 1 invoice")).to_be_enabled()

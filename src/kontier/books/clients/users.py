@@ -97,14 +97,22 @@ class Users:
             for client in clients:
                 if user.admin:
                     raise InputError("user.admin_has_all_clients", name=user.name)
-                remaining = tuple(
-                    granted for granted in user.clients if granted.casefold() != client.casefold()
-                )
+                folded = (self._registry.find(client) or client).casefold()
+                remaining = tuple(granted for granted in user.clients if granted.casefold() != folded)
                 if remaining == user.clients:
                     raise NotFoundError("user.client_not_granted", name=user.name, client=client)
                 user = replace(user, clients=remaining)
             user_tables.set_rights(connection, user)
             return user
+
+    def revoke_from_all(self, client: str) -> None:
+        """Take a client from every user, so that no right passes to the next client with its name."""
+        for user in self.list():
+            if client in user.clients:
+                with self._store.writing() as connection:
+                    current = _get_user(connection, user.name)
+                    remaining = tuple(granted for granted in current.clients if granted != client)
+                    user_tables.set_rights(connection, replace(current, clients=remaining))
 
     def add_token(self, name: str, label: str, days: int | None = None) -> str:
         """Create an API token with the user's rights. Only its hash is kept, so it cannot be shown again."""
@@ -182,16 +190,15 @@ class Users:
             return user_tables.credential_owner(connection, _digest(secret), kind)
 
     def _resolve_client_names(self, clients: Iterable[str]) -> tuple[str, ...]:
-        """The clients' names as the registry spells them. Letter case does not count."""
-        existing = self._registry.clients()
-        by_folded_name = {name.casefold(): name for name in existing}
+        """The names of the clients with these names or titles."""
         resolved = []
         for client in clients:
-            if not existing:
-                raise NotFoundError("user.no_clients_to_grant", client=client)
-            if client.casefold() not in by_folded_name:
+            if name := self._registry.find(client):
+                resolved.append(name)
+            elif existing := self._registry.clients():
                 raise NotFoundError("user.unknown_client", client=client, clients=existing)
-            resolved.append(client if client in existing else by_folded_name[client.casefold()])
+            else:
+                raise NotFoundError("user.no_clients_to_grant", client=client)
         return tuple(resolved)
 
 

@@ -30,7 +30,7 @@ def check_of(plan: Plan) -> ExportCheck:
         plan.unreviewed,
         tuple(plan.held),
         tuple(plan.new_creditors),
-        tuple(dict.fromkeys(_datev_warnings(plan) if plan.ledger else _table_warnings(plan))),
+        tuple(dict.fromkeys(_warnings(plan))),
         tuple(plan.flagged),
         plan.excluded,
         len(plan.empty),
@@ -62,6 +62,12 @@ def _converted(ready: Ready) -> ConvertedInvoice | None:
         sum((item.gross for item in own), Decimal(0)),
         entry.currency,
     )
+
+
+def _warnings(plan: Plan) -> Iterator[Problem]:
+    if plan.sent_before:
+        yield Problem("export.recognised_after_restore", count=plan.sent_before)
+    yield from _datev_warnings(plan) if plan.ledger else _table_warnings(plan)
 
 
 def _table_warnings(plan: Plan) -> Iterator[Problem]:

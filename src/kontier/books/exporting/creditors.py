@@ -22,6 +22,7 @@ class NewCreditors:
     def __init__(self, connection: Connection, ledger: LedgerSettings, first: int | None) -> None:
         own = suppliers.parties(connection)
         parties = [*own.values(), *(alias for _, alias in suppliers.all_aliases(connection))]
+        parties += [Party("", creditor=number) for number in exports.given_creditors(connection)]
         self._namesakes = CreditorCandidates({} if first else own)
         self._free = free_creditors(parties, ledger, first)
         self._unannounced = exports.unannounced_creditors(connection)

@@ -13,8 +13,9 @@ from sqlalchemy import Connection
 from kontier.books.exporting.plan import Plan
 from kontier.books.exporting.ready import Ready
 from kontier.books.exporting.tables import entries_sheet, postings_sheet
-from kontier.domain.exports import ExportFormat
+from kontier.domain.exports import Batch, ExportFormat
 from kontier.domain.files import Source
+from kontier.domain.firm import safe_file_name
 from kontier.domain.journal import LedgerSettings, ledger_number
 from kontier.domain.periods import fiscal_year_start
 from kontier.formats.datev.writing import write_bookings, write_creditors
@@ -42,6 +43,12 @@ def batch_files(
         )
         files.append(zipped("originals.zip", originals, created))
     return sorted(files, key=lambda file: file.name)
+
+
+def download_name(client: str, batch: Batch) -> str:
+    """The name of a batch as one file. The client comes last, since DATEV wants EXTF at the start."""
+    stem, ending = batch.files[0].rsplit(".", 1) if len(batch.files) == 1 else ("", "zip")
+    return "_".join(filter(None, (stem, batch.name, safe_file_name(client)))) + f".{ending}"
 
 
 def zipped(name: str, files: Iterable[Source], created: datetime.datetime) -> Source:

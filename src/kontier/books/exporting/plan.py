@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
+from kontier.books.exporting.already_sent import AlreadySent
 from kontier.books.exporting.creditors import NewCreditors
 from kontier.books.exporting.datev_rows import DatevRows
 from kontier.books.exporting.exchange_rates import check_exchange_rate
@@ -36,6 +37,7 @@ class Plan:
     """An export before anything is recorded. Most fields are those of `ExportCheck`.
 
     Only DATEV has a `ledger`. `numbered` holds the creditor numbers that the export gives, by supplier id.
+    `sent_before` counts the invoices that turn out to have gone out before a restore.
     """
 
     format: ExportFormat
@@ -45,6 +47,7 @@ class Plan:
     unreviewed: int = 0
     excluded: int = 0
     later: int = 0
+    sent_before: int = 0
     ready: list[Ready] = field(default_factory=list)
     empty: list[Ready] = field(default_factory=list)
     held: list[HeldInvoice] = field(default_factory=list)
@@ -60,7 +63,9 @@ def plan(connection: Connection, options: ExportOptions, progress: Progress) -> 
     client = datev_profile(connection, client, options) if form is ExportFormat.DATEV else client
     poster = Poster(connection, client, _fallbacks(options, client))
     result = Plan(form, client, poster.chart, client.ledger if form is ExportFormat.DATEV else None)
-    pending = exports.pending_invoices(connection)
+    sent = AlreadySent(connection)
+    pending = [invoice for invoice in exports.pending_invoices(connection) if invoice.id not in sent.claimed]
+    result.sent_before = len(sent.claimed)
     due = [
         invoice
         for invoice in pending
@@ -69,7 +74,7 @@ def plan(connection: Connection, options: ExportOptions, progress: Progress) -> 
     # An open invoice from a table can only be unreviewed, and large books have many.
     wanted = [invoice.id for invoice in due if invoice.is_coded or not invoice.is_plain]
     result.later, result.unreviewed = len(pending) - len(due), len(due) - len(wanted)
-    sorter = _Sorter(connection, result, options)
+    sorter = _Sorter(connection, result, options, sent)
     for posted in _posted(poster, wanted, progress):
         sorter.add(posted)
     sorter.finish({invoice.id for invoice in pending})
@@ -79,8 +84,10 @@ def plan(connection: Connection, options: ExportOptions, progress: Progress) -> 
 class _Sorter:
     """Fills a plan with posted documents."""
 
-    def __init__(self, connection: Connection, result: Plan, options: ExportOptions) -> None:
-        self._plan, ledger = result, result.ledger
+    def __init__(
+        self, connection: Connection, result: Plan, options: ExportOptions, sent: AlreadySent
+    ) -> None:
+        self._plan, self._sent, ledger = result, sent, result.ledger
         self._accounts, self._booked = accounts.chart(connection), links.creditors_booked(connection)
         self._datev = ledger and DatevRows(ledger, result.chart, result.client.service_dates)
         self._creditors = ledger and NewCreditors(connection, ledger, options.first_creditor)
@@ -94,6 +101,8 @@ class _Sorter:
             self._plan.flagged += [_held_by_flags(stored, flags)] if flags else []
         elif flags:
             self._plan.held.append(_held_by_flags(stored, flags))
+        elif objection := self._sent.objection(stored):
+            self._plan.held.append(_held(stored, objection))
         else:
             try:
                 ready = self._ready(posted)

@@ -14,6 +14,7 @@ from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.audit import AUDITED_LINES, SUSPICION, Audit
 from kontier.domain.choices import one_of
 from kontier.domain.evaluation import ABLATION_LINES, FULL_LINES, Ablation, EvaluationReport
+from kontier.domain.firm import UNNAMED_CLIENT
 from kontier.domain.knowledge import CaseWeights, Knowledge
 from kontier.domain.lines import Line
 from kontier.domain.problems import InputError
@@ -28,7 +29,6 @@ from kontier.store.database import Store
 from kontier.store.knowledge import CASE_WEIGHTS_SETTING, knowledge
 from kontier.store.state import put_setting, version
 
-_UNNAMED_CLIENT = "books"
 
 
 class Evaluation:
@@ -111,7 +111,7 @@ class Evaluation:
         """Write a report with its charts as one HTML file, under the client's name."""
         from kontier.report.page import html
 
-        client = "" if self._store.client == _UNNAMED_CLIENT else self._store.client
+        client = "" if self._store.client == UNNAMED_CLIENT else self._store.client
         save(target, [html(report, client, one_of(Language, language)).encode()], replace)
 
     def save_case_weights(self, weights: CaseWeights) -> None:

@@ -5,12 +5,20 @@ import datetime
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from kontier.domain.exports import Batch, Export, ExportCheck, ExportFormat, ExportOptions
+from kontier.domain.exports import (
+    Batch,
+    Export,
+    ExportCheck,
+    ExportFormat,
+    ExportOptions,
+    RestoreQuestion,
+    Withdrawal,
+)
 from kontier.domain.stored import Page
 from kontier.web.api.jobs import JOB_STARTED_RESPONSE, CurrentRunner
 from kontier.web.api.ledger import FILE_RESPONSE
 from kontier.web.api.values import Amount, Paging, PathId, RequestBody, ShortText, WholeNumber
-from kontier.web.dependencies import CurrentBooks, UserName
+from kontier.web.dependencies import CurrentBooks, CurrentVisitor, UserName
 from kontier.web.downloads import download
 
 router = APIRouter(prefix="/exports")
@@ -34,6 +42,29 @@ class ExportBody(RequestBody):
     fiscal_year_start: datetime.date | None = None
     account_length: WholeNumber | None = None
     chart: ShortText | None = None
+
+
+class ResumeBody(RequestBody):
+    """What went out since the backup that the books were restored from."""
+
+    last_batch: WholeNumber
+    """The number of the last batch that went out, or 0."""
+    checked: bool = False
+    """The invoices of batches that the books do not know are in the imported journal, or excluded."""
+    take_over: bool = False
+    """For an admin: retire the client's other books that are in use, and take over their batches."""
+
+
+@router.get("/resume")
+def restore_question(books: CurrentBooks) -> RestoreQuestion | None:
+    """What must be answered before restored books export again, if anything."""
+    return books.backups.question()
+
+
+@router.post("/resume", status_code=204)
+def resume_exporting(books: CurrentBooks, visitor: CurrentVisitor, body: ResumeBody) -> None:
+    """Let restored books export again."""
+    books.backups.resume(body.last_batch, checked=body.checked, take_over=body.take_over and visitor.admin)
 
 
 @router.post("/check")
@@ -64,9 +95,10 @@ def download_batch(books: CurrentBooks, batch_id: PathId) -> Response:
 
 
 @router.post("/{batch_id}/withdraw")
-def withdraw_batch(books: CurrentBooks, batch_id: PathId) -> Batch:
+def withdraw_batch(books: CurrentBooks, batch_id: PathId) -> Withdrawal:
     """Take back a batch that the ledger has not kept, so that its lines can change and go out anew.
 
-    It is refused while a later batch takes back one of its invoices.
+    An import of its own files is undone. It is refused while the ledger's journal books all its invoices, or
+    a later batch takes one back.
     """
     return books.exports.withdraw(batch_id)

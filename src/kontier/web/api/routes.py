@@ -6,6 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Security
 from fastapi.security import HTTPBearer
 
+from kontier.domain.firm import ListedClient
 from kontier.domain.stored import Page
 from kontier.web.api import client as profile
 from kontier.web.api import entries, exports, imports, jobs, ledger, reconciliation, review, suggestions
@@ -45,9 +46,16 @@ class Health:
 
 
 class ClientName(RequestBody):
-    """A client, by the name that stands for it in addresses."""
+    """What people call a client: any text."""
 
     name: ShortText
+
+
+@dataclass(frozen=True, slots=True)
+class DeletedClient:
+    """The place of a deleted client's last backup."""
+
+    backup: str
 
 
 @router.get("/health", tags=["server"])
@@ -57,16 +65,29 @@ async def health() -> Health:
 
 
 @_authenticated_router.get("/clients", tags=["clients"])
-def list_clients(clients: VisibleClients, paging: Paging) -> Page[ClientName]:
+def list_clients(clients: VisibleClients, paging: Paging) -> Page[ListedClient]:
     """The clients that the user may work on."""
-    names = [ClientName(name=client.name) for client in clients.list()]
+    names = [ListedClient(client.name, client.title) for client in clients.list()]
     return paging.page_of(names)
 
 
 @_authenticated_router.post("/clients", status_code=201, tags=["clients"])
-def create_client(clients: VisibleClients, client: ClientName) -> ClientName:
-    """Make empty books. In PostgreSQL the name is reduced to a-z, digits, - and _, so use the answer's."""
-    return ClientName(name=clients.create(client.name).name)
+def create_client(clients: VisibleClients, client: ClientName) -> ListedClient:
+    """Make empty books. The given name becomes the `title`; the answer's `name` is for addresses."""
+    created = clients.create(client.name)
+    return ListedClient(created.name, created.title)
+
+
+@_authenticated_router.post(CLIENT_PATH + "/rename", tags=["clients"])
+def rename_client(clients: VisibleClients, client: str, body: ClientName) -> ListedClient:
+    """Give a client a new title. Its name in addresses stays. For admins."""
+    return ListedClient(client, clients.rename(client, body.name).title)
+
+
+@_authenticated_router.post(CLIENT_PATH + "/delete", tags=["clients"])
+def delete_client(clients: VisibleClients, client: str, body: ClientName) -> DeletedClient:
+    """Delete a client, whose title the body must repeat. A last backup is kept. For admins."""
+    return DeletedClient(clients.delete(client, body.name))
 
 
 for _module in (imports, profile, ledger, suggestions, review, entries, reconciliation, exports, jobs):

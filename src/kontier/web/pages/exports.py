@@ -9,12 +9,20 @@ from kontier import Books
 from kontier.domain.exports import ExportFormat, ExportOptions
 from kontier.domain.files import DecimalMark
 from kontier.domain.problems import InputError
-from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, FormFields, UserName
+from kontier.web.dependencies import (
+    CLIENT_PATH,
+    CurrentBooks,
+    CurrentClient,
+    CurrentVisitor,
+    FormFields,
+    UserName,
+)
 from kontier.web.downloads import download
 from kontier.web.pages.form_values import read_option
 from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
 from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, link, redirect, render
+from kontier.wording.exports import describe_withdrawal
 
 router = APIRouter(prefix=CLIENT_PATH + "/export")
 _RATE_FIELD_PREFIX = "rate-"
@@ -30,11 +38,16 @@ def show_page(
 ) -> Response:
     """Show the check with default options, and past batches. `written` is the id of a batch just made."""
     batches = books.exports.list(offset, PAGE_SIZE)
-    new_batch = next(
-        (batch for batch in batches.items if batch.id == written and batch.state != "withdrawn"), None
-    )
+    just_made = [batch for batch in batches.items if batch.id == written and batch.state != "withdrawn"]
     return render(
-        request, "export/page.html", batches=batches, new_batch=new_batch, **_check_context(books, {}, local)
+        request,
+        "export/page.html",
+        batches=batches,
+        written=written,
+        new_batches=list({batch.id: batch for batch in (*books.exports.unfetched(), *just_made)}.values()),
+        later_ids={batch.id for batch in books.backups.later_batches()},
+        question=books.backups.question(),
+        **_check_context(books, {}, local),
     )
 
 
@@ -42,16 +55,18 @@ def show_page(
 def check_batch(
     request: Request, books: CurrentBooks, local: CurrentLocalizer, fields: FormFields
 ) -> Response:
-    """Repeat the check with the options as typed so far."""
-    return render(request, "export/live.html", **_check_context(books, fields, local))
+    """Repeat the check with the options as typed so far, and show any batch that waits to be fetched."""
+    context = _check_context(books, fields, local)
+    return render(request, "export/live.html", new_batches=books.exports.unfetched(), written=0, **context)
 
 
 @router.post("")
 def write_batch(
     request: Request, client: CurrentClient, local: CurrentLocalizer, fields: FormFields, user: UserName
 ) -> Response:
-    """Record a batch of all invoices that pass the check."""
+    """Record a batch of all invoices that pass the check. If the last answer got lost, show its batch."""
     batch = client.books.exports.write(None, _read_options(client.books, fields, local), user=user).batch
+    batch = batch or next(reversed(client.books.exports.unfetched()), None)
     if not batch:
         raise InputError("page.nothing_to_export")
     return redirect(request, link(f"{client.url}/export", written=batch.id))
@@ -68,9 +83,26 @@ def withdraw_batch(
     request: Request, client: CurrentClient, local: CurrentLocalizer, batch_id: PathId
 ) -> Response:
     """Withdraw a batch, so that its lines are exported again."""
-    client.books.exports.withdraw(batch_id)
-    notice = local.gettext("Batch {id:d} was withdrawn. Its lines go out with the next export.", id=batch_id)
+    notice = describe_withdrawal(client.books.exports.withdraw(batch_id), local)
     return redirect(request, f"{client.url}/export", notice)
+
+
+@router.post("/resume")
+def resume_exporting(
+    request: Request,
+    client: CurrentClient,
+    local: CurrentLocalizer,
+    fields: FormFields,
+    visitor: CurrentVisitor,
+) -> Response:
+    """Take the answer to what went out since the backup that the books were restored from."""
+    last_batch = _whole_number(fields, "last_batch")
+    client.books.backups.resume(
+        -1 if last_batch is None else last_batch,
+        checked="checked" in fields,
+        take_over="take_over" in fields and visitor.admin,
+    )
+    return redirect(request, f"{client.url}/export", local.gettext("These books can export again."))
 
 
 def _check_context(books: Books, fields: Mapping[str, str], local: PageLocalizer) -> dict[str, Any]:
@@ -103,13 +135,14 @@ def _typed_rates(fields: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def _read_options(books: Books, fields: Mapping[str, str], local: PageLocalizer) -> ExportOptions:
-    def whole_number(name: str) -> int | None:
-        text = fields.get(name, "").strip()
-        if text and not (text.isdecimal() and len(text) < 12):
-            raise InputError("form.not_a_whole_number", text=text[:60])
-        return int(text) if text else None
+def _whole_number(fields: Mapping[str, str], name: str) -> int | None:
+    text = fields.get(name, "").strip()
+    if text and not (text.isdecimal() and len(text) < 12):
+        raise InputError("form.not_a_whole_number", text=text[:60])
+    return int(text) if text else None
 
+
+def _read_options(books: Books, fields: Mapping[str, str], local: PageLocalizer) -> ExportOptions:
     mark = DecimalMark.COMMA if local.decimal_mark == "," else DecimalMark.POINT
     return ExportOptions(
         format=read_option(fields.get("format"), ExportFormat),
@@ -121,10 +154,10 @@ def _read_options(books: Books, fields: Mapping[str, str], local: PageLocalizer)
             for currency, text in _typed_rates(fields).items()
             if text.strip()
         },
-        first_creditor=whole_number("first_creditor"),
-        adviser=whole_number("adviser"),
-        client=whole_number("client"),
+        first_creditor=_whole_number(fields, "first_creditor"),
+        adviser=_whole_number(fields, "adviser"),
+        client=_whole_number(fields, "client"),
         fiscal_year_start=local.read_date(fields.get("fiscal_year_start", "")),
-        account_length=whole_number("account_length"),
+        account_length=_whole_number(fields, "account_length"),
         chart=fields.get("chart", "").strip() or None,
     )

@@ -37,7 +37,7 @@ def show_backtest(
 @router.get(CLIENT_PATH + "/quality/report")
 def download_report(client: CurrentClient, local: CurrentLocalizer) -> Response:
     """Download that evaluation as one HTML file."""
-    text = html(client.books.evaluation.quick(), client.name, local.language)
+    text = html(client.books.evaluation.quick(), client.title, local.language)
     return download(Source(f"{client.name}-quality.html", text.encode()))
 
 

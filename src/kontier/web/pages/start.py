@@ -1,10 +1,10 @@
-"""Choosing, creating and switching clients, and opening the demo."""
+"""Choosing, creating, renaming and deleting clients, and opening the demo."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from kontier.web.dependencies import CurrentJobs, VisibleClients
+from kontier.web.dependencies import CLIENT_PATH, CurrentJobs, VisibleClients
 from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.rendering import error_page, redirect, render
 
@@ -20,7 +20,13 @@ def home(request: Request, clients: VisibleClients) -> Response:
 @router.get("/clients")
 def choose_client(request: Request, clients: VisibleClients) -> Response:
     """All clients that the visitor may see."""
-    return render(request, "start/clients.html", clients=clients.list(), place=clients.directory_name)
+    return render(
+        request,
+        "start/clients.html",
+        clients=clients.list(),
+        place=clients.directory_name,
+        other_books=clients.other_books(),
+    )
 
 
 @router.get("/clients/menu")
@@ -33,6 +39,40 @@ def client_menu(request: Request, clients: VisibleClients, current: str = "") ->
 def create_client(request: Request, clients: VisibleClients, name: Annotated[str, Form()] = "") -> Response:
     """Create a client with empty books, and go to it."""
     return redirect(request, clients.create(name).url)
+
+
+@router.get(CLIENT_PATH + "/manage")
+def manage_client(request: Request, clients: VisibleClients, client: str) -> Response:
+    """The forms that rename and delete a client."""
+    return render(request, "start/manage.html", managed=clients.managed(client))
+
+
+@router.post(CLIENT_PATH + "/rename")
+def rename_client(
+    request: Request,
+    clients: VisibleClients,
+    local: CurrentLocalizer,
+    client: str,
+    title: Annotated[str, Form()] = "",
+) -> Response:
+    """Give a client a new title."""
+    notice = local.gettext("The client is now called {name}.", name=clients.rename(client, title).title)
+    return redirect(request, "/clients", notice)
+
+
+@router.post(CLIENT_PATH + "/delete")
+def delete_client(
+    request: Request,
+    clients: VisibleClients,
+    local: CurrentLocalizer,
+    client: str,
+    confirmation: Annotated[str, Form()] = "",
+) -> Response:
+    """Delete a client whose title was typed."""
+    place = clients.delete(client, confirmation)
+    return redirect(
+        request, "/clients", local.gettext("The client was deleted. Its last backup is {place}.", place=place)
+    )
 
 
 @router.post("/demo")
