@@ -70,8 +70,8 @@ def test_a_client_is_renamed_and_deleted_through_the_api(server):
     with server.http() as http:
         assert http.post("/api/clients/alpha/rename", json={"name": "A/B"}).json()["title"] == "A/B"
         assert http.get("/api/clients/alpha/counts").json()["open"] == 4
-        refusal(http.post("/api/clients/alpha/delete", json={"name": "alpha"}), 422)
-        assert "deleted" in http.post("/api/clients/alpha/delete", json={"name": "A/B"}).json()["backup"]
+        refusal(http.delete("/api/clients/alpha?confirmation=alpha"), 422)
+        assert "deleted" in http.delete("/api/clients/alpha?confirmation=A/B").json()["backup"]
         refusal(http.get("/api/clients/alpha/counts"), 404)
         assert http.post("/api/clients", json={"name": "alpha"}).json() == {"name": "alpha", "title": "alpha"}
         assert http.get("/api/clients/alpha/counts").json()["open"] == 0

@@ -195,7 +195,7 @@ class Withdrawal(Batch):
 class RestoreQuestion:
     """Restored books cannot tell whether batches after `last_batch` went out since their backup was made.
 
-    `in_use` are the places of the same client's other books, which could export the same invoices.
+    `in_use` are the places of the same client's other books that may still export the same invoices.
     """
 
     backup_at: datetime.datetime | None

@@ -121,3 +121,12 @@ def test_an_older_file_put_in_the_books_place_is_noticed(tmp_path):
         assert refusal(own.exports.write, tmp_path / "export") == "backup.restore_unanswered"
         own.backups.resume(1)
         assert own.exports.write(tmp_path / "export").batch is None
+
+
+def test_a_file_restored_from_a_database_asks_about_the_books_there(postgres_clients, tmp_path):
+    with Books(postgres_clients()) as original, Books(tmp_path / "books.kontier") as restored:
+        datev_client(original)
+        restored.backups.restore(original.location)
+        assert refusal(restored.backups.resume, 0) == "backup.original_out_of_sight"
+        restored.backups.resume(0, take_over=True)
+        assert restored.backups.question() is None

@@ -74,6 +74,6 @@ def test_restored_books_ask_before_they_export(books, page, accessible, tmp_path
     expect(page.get_by_role("button", name="Export 1 invoice")).to_be_disabled()
     accessible(page)
     page.get_by_label("Last batch that went out").fill("0")
-    page.get_by_label("take over their batches").check()
+    page.get_by_label("These books take the place of").check()
     page.get_by_role("button", name="Resume exporting").click()
     expect(page.get_by_role("button", name="Export 1 invoice")).to_be_enabled()

@@ -24,6 +24,7 @@ def test_every_page_of_the_demo(page, accessible):
         page.keyboard.press("Escape")
     page.get_by_title("Switch client").click()
     page.get_by_role("link", name="All clients").click()
+    heading(page, "Clients")
     accessible(page)
 
 

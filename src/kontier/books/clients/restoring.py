@@ -35,9 +35,10 @@ def restore(backup: Store, target: Store, progress: Progress) -> None:
     had_books = bool(target.stored_format())
     with backup.reading_backup() as source:
         saved = custody.get(source)
-        origin = saved.origin if saved.standing is not Standing.CLIENT else backup.place
-        own = replace(saved, home=target.client, standing=Standing.CLIENT, origin=origin, restored_at=now())
-        found = _batches_at(_reachable(origin, backup, target), target, source)
+        if saved.standing is Standing.CLIENT:
+            saved = replace(saved, origin=backup.place, copied_at=None)
+        own = replace(saved, home=target.client, standing=Standing.CLIENT, restored_at=now())
+        found = _batches_at(_reachable(saved.origin, backup, target), target, source)
         with target.overwriting() as connection:
             last_number = restored_batches.last_number(connection)
             if had_books and _is_same_client(source, connection):
@@ -81,7 +82,7 @@ def question(store: Store, connection: Connection) -> RestoreQuestion | None:
     own = custody.get(connection)
     if own.restored_at is None or own.standing is not Standing.CLIENT:
         return None
-    in_use = tuple(rival.name for rival in _rivals(store, own))
+    in_use = (*(rival.name for rival in _rivals(store, own)), *filter(None, [_out_of_sight(store, own)]))
     return RestoreQuestion(own.copied_at, restored_batches.last_number(connection), in_use)
 
 
@@ -94,6 +95,8 @@ def resume(store: Store, last_batch: int, checked: bool, take_over: bool) -> Non
     require_client(store, own)
     if own.restored_at is None:
         raise ConflictError("backup.nothing_to_resume")
+    if (place := _out_of_sight(store, own)) and not take_over:
+        raise ConflictError("backup.original_out_of_sight", place=place)
     for rival in _rivals(store, own):
         if not take_over:
             raise ConflictError("backup.original_in_use", place=rival.name)
@@ -158,6 +161,11 @@ def _reachable(place: str, *stores: Store) -> str:
             with closing(open_registry(store.location)) as registry:
                 return registry.location(client)
     return ""
+
+
+def _out_of_sight(store: Store, own: Custody) -> str:
+    """Where the backup was made, if that is a database which these books cannot look into."""
+    return "" if _reachable(own.origin, store) else own.origin
 
 
 def _rivals(store: Store, own: Custody) -> Iterator[Store]:

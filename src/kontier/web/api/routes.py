@@ -84,10 +84,10 @@ def rename_client(clients: VisibleClients, client: str, body: ClientName) -> Lis
     return ListedClient(client, clients.rename(client, body.name).title)
 
 
-@_authenticated_router.post(CLIENT_PATH + "/delete", tags=["clients"])
-def delete_client(clients: VisibleClients, client: str, body: ClientName) -> DeletedClient:
-    """Delete a client, whose title the body must repeat. A last backup is kept. For admins."""
-    return DeletedClient(clients.delete(client, body.name))
+@_authenticated_router.delete(CLIENT_PATH, tags=["clients"])
+def delete_client(clients: VisibleClients, client: str, confirmation: ShortText) -> DeletedClient:
+    """Delete a client, whose title is the `confirmation`. A last backup is kept. For admins."""
+    return DeletedClient(clients.delete(client, confirmation))
 
 
 for _module in (imports, profile, ledger, suggestions, review, entries, reconciliation, exports, jobs):
