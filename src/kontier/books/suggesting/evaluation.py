@@ -30,7 +30,6 @@ from kontier.store.knowledge import CASE_WEIGHTS_SETTING, knowledge
 from kontier.store.state import put_setting, version
 
 
-
 class Evaluation:
     """Evaluates the suggestions and audits the bookings.
 
