@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, exists, select, true
+from sqlalchemy import ColumnElement, Connection, exists, select
 
 from kontier.domain.documents import UNHANDLED, Handling
 from kontier.domain.entries import DocumentState, Entry
@@ -100,22 +100,18 @@ def drop_exported_entries(connection: Connection, batch_id: int) -> None:
     connection.execute(batch_entries.delete().where(batch_entries.c.batch_id == batch_id))
 
 
-def received_ids(connection: Connection, sent: DocumentState | None = None) -> list[int]:
-    """The ids of the received documents by date, or of those that are `exported` or `in ledger`."""
+def is_sent(state: DocumentState | None = None) -> ColumnElement[bool]:
+    """The condition that a document is `exported` or `in ledger`, or with None either."""
     conditions = {
         DocumentState.EXPORTED: _IS_EXPORTED & ~_IS_IN_LEDGER,
         DocumentState.IN_LEDGER: _IS_IN_LEDGER,
     }
-    return _received_where(connection, conditions[sent] if sent else true())
+    return conditions[state] if state else _HAS_LEFT
 
 
-def waiting_ids(connection: Connection) -> list[int]:
+def waiting_ids(connection: Connection, condition: ColumnElement[bool] = IS_RECEIVED) -> list[int]:
     """The ids of the received documents that have not left for the ledger, by date."""
-    return _received_where(connection, ~_HAS_LEFT)
-
-
-def _received_where(connection: Connection, condition: ColumnElement[bool]) -> list[int]:
-    query = select(invoices.c.id).where(IS_RECEIVED, condition)
+    query = select(invoices.c.id).where(condition, ~_HAS_LEFT)
     return list(connection.scalars(query.order_by(invoices.c.date.nulls_last(), invoices.c.id)))
 
 

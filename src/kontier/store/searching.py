@@ -32,11 +32,17 @@ def lower_case(value: ColumnElement[str], for_text: str) -> ColumnElement[str]:
     return func.lower(value, type_=Text) if for_text.isascii() else _UnicodeLower(value)
 
 
-def matching(text: str, *columns: ColumnElement[str]) -> ColumnElement[bool]:
-    """The condition that each word of the text occurs in one of the columns, in any letter case."""
+def search_words(text: str) -> list[str]:
+    """A search's words in lower case."""
     words = text.lower().split()
     if len(words) > _MAX_SEARCH_WORDS:
         raise InputError("store.too_many_search_words", limit=_MAX_SEARCH_WORDS)
+    return words
+
+
+def matching(text: str, *columns: ColumnElement[str]) -> ColumnElement[bool]:
+    """The condition that each word of the text occurs in one of the columns, in any letter case."""
+    words = search_words(text)
     joined = lower_case(reduce(lambda left, right: left + " " + right, columns), text)
     return and_(true(), *(joined.contains(word, autoescape=True) for word in words))
 

@@ -3,27 +3,31 @@
 from __future__ import annotations
 
 import builtins
-from collections import Counter
+import datetime
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from kontier.books.paging import page_slice
+from kontier.books.listing.document_list import DocumentList, ListCache
+from kontier.books.listing.month_check import check_month
+from kontier.books.listing.whereabouts import whereabouts_of
 from kontier.books.posting.poster import Poster
 from kontier.books.reviewing.decisions import record_handling, require_open_accounts
 from kontier.domain.choices import one_of
+from kontier.domain.document_list import DocumentFilter, DocumentTotals, MonthCheck
 from kontier.domain.documents import Handling, PostedDocument
 from kontier.domain.entries import DocumentState
 from kontier.domain.flags import FlagAnswer, Settlement
+from kontier.domain.months import Month
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.review import Action
 from kontier.domain.stored import Page
+from kontier.domain.whereabouts import Whereabouts
 from kontier.posting.currencies import is_plausible
-from kontier.store import documents, invoices
+from kontier.store import document_search, invoices
 from kontier.store.database import Store
-
-_SENT = (DocumentState.EXPORTED, DocumentState.IN_LEDGER)
+from kontier.store.document_search import SENT_STATES
 
 Change = Callable[[PostedDocument, Poster], Handling]
 
@@ -33,29 +37,47 @@ class Entries:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._cache = ListCache()
 
     def list(
-        self, state: DocumentState | str | None = None, offset: int = 0, limit: int | None = None
+        self,
+        where: DocumentFilter | DocumentState | str | None = None,
+        offset: int = 0,
+        limit: int | None = None,
+        *,
+        newest_first: bool = False,
     ) -> Page[PostedDocument]:
-        """The received documents by date, or those in one state."""
-        wanted = one_of(DocumentState, state) if state else None
+        """The received documents by date: all, those in one state, or those that pass a filter."""
+        wanted = where if isinstance(where, DocumentFilter) else DocumentFilter(where)
         with self._store.reading() as connection:
-            if wanted is None or wanted in _SENT:
-                ids = documents.received_ids(connection, wanted)
-                return Page(
-                    tuple(Poster(connection).posted(ids[page_slice(offset, limit)])), len(ids), offset
-                )
-            waiting = Poster(connection).posted(documents.waiting_ids(connection))
-        in_state = [document for document in waiting if document.state is wanted]
-        return Page(tuple(in_state[page_slice(offset, limit)]), len(in_state), offset)
+            return DocumentList(connection, wanted, self._cache).page(
+                offset, limit, newest_first=newest_first
+            )
 
-    def counts(self) -> Mapping[DocumentState, int]:
-        """How many received documents are in each state."""
+    def counts(self, where: DocumentFilter | None = None) -> Mapping[DocumentState, int]:
+        """How many received documents are in each state. A filter's own state is ignored."""
         with self._store.reading() as connection:
-            waiting = Poster(connection).posted(documents.waiting_ids(connection))
-            sent = {state: len(documents.received_ids(connection, state)) for state in _SENT}
-        by_state = Counter(document.state for document in waiting)
-        return {state: sent.get(state, by_state[state]) for state in DocumentState}
+            return DocumentList(connection, where or DocumentFilter(), self._cache).counts()
+
+    def totals(self, where: DocumentFilter | None = None) -> DocumentTotals:
+        """The counts by state and by flag, and the sums in each currency."""
+        with self._store.reading() as connection:
+            return self._cache.totals(connection, where or DocumentFilter())
+
+    def months(self) -> builtins.list[Month]:
+        """The months in which a received document is dated, the latest first."""
+        with self._store.reading() as connection:
+            return sorted(set(map(Month.of, document_search.dates(connection))), reverse=True)
+
+    def check_month(self, month: str, *, today: datetime.date | None = None) -> MonthCheck:
+        """Whether a month such as "2025-03" is complete, and what waits or is missing in it."""
+        with self._store.reading() as connection:
+            return check_month(connection, self._cache, Month.parse(month), today or datetime.date.today())
+
+    def whereabouts(self, invoice_id: int) -> Whereabouts:
+        """Where a document came from, who decided it, and where it went."""
+        with self._store.reading() as connection:
+            return whereabouts_of(connection, _posted(Poster(connection), invoice_id))
 
     def get(self, invoice_id: int) -> PostedDocument:
         """One document."""
@@ -185,7 +207,7 @@ class Entries:
         with self._store.writing() as connection:
             poster = Poster(connection)
             document = _posted(poster, invoice_id)
-            if document.state in _SENT and action not in (Action.NOTE, Action.SETTLE):
+            if document.state in SENT_STATES and action not in (Action.NOTE, Action.SETTLE):
                 raise ConflictError(
                     "document.has_left", number=document.stored.invoice.number, state=document.state
                 )
