@@ -12,6 +12,7 @@ COMMANDS = {
         "import": "Bring history, invoices, a journal or master data into the books.",
         "imports": "List past imports and undo them.",
     },
+    "unreadable": {"unreadable": "List the files that could not be read, and deal with them."},
     "read": {"read": "Show the invoices in files, as an import would see them."},
     "suggest": {
         "suggest": "Rank accounts for each invoice line, with reasons.",

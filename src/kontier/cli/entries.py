@@ -7,13 +7,15 @@ from typing import Annotated
 import typer
 
 from kontier import Books
+from kontier.cli import document_filters as filters
+from kontier.cli.document_list_views import show_month, show_totals, show_whereabouts
 from kontier.cli.entry_views import show_document, show_documents
 from kontier.cli.listing import LimitOption, ListingGroup, OffsetOption, warn_if_truncated
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
 from kontier.cli.typed_options import UserOption
 from kontier.cli.typed_parts import parse_rate
+from kontier.domain.document_list import DocumentFilter
 from kontier.domain.documents import PostedDocument
-from kontier.domain.entries import DocumentState
 from kontier.domain.flags import FlagAnswer
 from kontier.domain.problems import InputError, NotFoundError
 from kontier.domain.stored import InvoiceSource
@@ -36,19 +38,52 @@ _ID = re.compile(r"[0-9]{1,9}")
 
 @entries.command("list")
 def list_entries(
-    state: Annotated[
-        DocumentState | None, typer.Option(case_sensitive=False, help="Only documents in this state.")
-    ] = None,
+    state: filters.StateOption = None,
+    flag: filters.FlagOption = "",
+    month: filters.MonthOption = "",
+    since: filters.SinceOption = None,
+    until: filters.UntilOption = None,
+    supplier: filters.SupplierOption = "",
+    import_id: filters.ImportOption = 0,
+    batch: filters.BatchOption = 0,
+    text: filters.SearchOption = "",
+    totals: Annotated[bool, typer.Option("--totals", help="Show their counts and sums instead.")] = False,
     limit: LimitOption = 0,
     offset: OffsetOption = 0,
     location: BooksOption = DEFAULT_BOOKS,
     output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """List the received documents by date. JSON lines and CSV include the rows of their entries."""
+    wanted = DocumentFilter(state, flag, month, since, until, supplier, import_id, batch, text)
     with Books(location) as books:
-        page = books.entries.list(state, offset, limit or None)
+        if totals:
+            show_totals(books.entries.totals(wanted), output_format)
+            return
+        page = books.entries.list(wanted, offset, limit or None)
     show_documents(page.items, output_format, "" if page.total else _("No documents were found."))
     warn_if_truncated(page, ngettext("{count} document", "{count} documents", page.total))
+
+
+@entries.command("month")
+def check_month(
+    month: Annotated[str, typer.Argument(help="Such as 2025-03.")],
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
+) -> None:
+    """Say whether a month is complete: what still waits, and which monthly suppliers are missing."""
+    with Books(location) as books:
+        show_month(books.entries.check_month(month), output_format)
+
+
+@entries.command()
+def where(
+    document: DocumentArgument,
+    location: BooksOption = DEFAULT_BOOKS,
+    output_format: FormatOption = OutputFormat.TABLE,
+) -> None:
+    """Show which file brought a document, who decided it, its batch, and the ledger's entry."""
+    with Books(location) as books:
+        show_whereabouts(books.entries.whereabouts(_document_id(books, document)), output_format)
 
 
 @entries.command()

@@ -25,6 +25,7 @@ _DOCUMENT_COLUMNS: dict[str, Callable[[EntrySummary], object]] = {
     "flags": lambda entry: " ".join(entry.flags),
 }
 _TOTAL_COLUMNS: dict[str, Callable[[EntrySummary], object]] = {
+    "net": lambda entry: entry.net,
     "total": lambda entry: entry.gross,
     "currency": lambda entry: entry.invoice_currency,
 }
@@ -114,10 +115,9 @@ def _commands(flag: FlagSummary, document: str) -> list[str]:
         "deduction_unknown": ["client"],
         "prepaid_account_unknown": ["client"],
     }.get(flag.code, [])
-    if commands := special + deciding + settling:
+    comparing = [f"entries show id:{flag.other_id}"] if flag.other_id else []
+    if commands := special + deciding + settling + comparing:
         return commands
-    if flag.other_id:
-        return [f"entries show id:{flag.other_id}"]
     return [f"decide {flag.line_id} ACCOUNT" if flag.line_id else f"entries exclude {document} REASON"]
 
 

@@ -110,6 +110,7 @@ def list_imports(
             "files": lambda record: record.files,
             "first file": lambda record: record.first_file,
             "added": lambda record: record.added,
+            "unreadable": lambda record: record.unreadable,
         },
         empty=_("Nothing has been imported."),
     )

@@ -63,6 +63,7 @@ def _column_headings(localizer: Localizer) -> dict[str, str]:
         "flags": pgettext("column", "flags"),
         "format": pgettext("column", "format"),
         "from": pgettext("column", "from"),
+        "gross": pgettext("column", "gross"),
         "id": pgettext("column", "id"),
         "import": pgettext("column", "import"),
         "invoice": pgettext("column", "invoice"),
@@ -74,6 +75,7 @@ def _column_headings(localizer: Localizer) -> dict[str, str]:
         "likely": pgettext("column", "likely"),
         "line": pgettext("column", "line"),
         "lines": pgettext("column", "lines"),
+        "months": pgettext("column", "months"),
         "name": pgettext("column", "name"),
         "Name": pgettext("column", "Name"),
         "Title": pgettext("column", "Title"),
@@ -115,12 +117,14 @@ def _column_headings(localizer: Localizer) -> dict[str, str]:
         "treatment": pgettext("column", "treatment"),
         "unfamiliar": pgettext("column", "unfamiliar"),
         "unmatched": pgettext("column", "unmatched"),
+        "unreadable": pgettext("column", "unreadable"),
         "unseen": pgettext("column", "unseen"),
         "user": pgettext("column", "user"),
         "User": pgettext("column", "User"),
         "vat_id": pgettext("column", "vat_id"),
         "vat_rate": pgettext("column", "vat_rate"),
         "when": pgettext("column", "when"),
+        "without_gross": pgettext("column", "without_gross"),
     }
 
 

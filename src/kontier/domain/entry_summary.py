@@ -43,15 +43,21 @@ class EntrySummary:
     `invoice` is its number, and `gross` its printed total in `invoice_currency`. The amounts of `rows` and
     `releases` are in `currency`, the ledger's, with debits positive. `flags` are the codes of `problems`.
     `exclusion` says why it posts nothing, and `deposits` are the ids of those that a person named.
+    `file` brought it, and `batch` exported it or is 0.
     """
 
     id: int
     invoice: str
     date: datetime.date | None
     supplier: str
+    net: Decimal
     gross: Decimal | None
     invoice_currency: str
     line_ids: tuple[int, ...]
+    file: str
+    file_id: int
+    has_original: bool
+    batch: int
     state: DocumentState
     flags: tuple[str, ...]
     problems: tuple[FlagSummary, ...]
@@ -76,9 +82,14 @@ class EntrySummary:
             invoice=invoice.number,
             date=invoice.date,
             supplier=invoice.supplier.name,
+            net=invoice.net,
             gross=invoice.gross,
             invoice_currency=invoice.currency,
             line_ids=tuple(stored.line.id for stored in document.stored.lines),
+            file=document.stored.file,
+            file_id=document.stored.file_id,
+            has_original=document.stored.has_original,
+            batch=document.stored.batch,
             state=document.state,
             flags=tuple(dict.fromkeys(flag.code for flag in entry.flags)),
             problems=tuple(map(FlagSummary.of, entry.flags)),

@@ -84,6 +84,11 @@ class StoredInvoice:
         """The sum of the lines."""
         return self.invoice.net
 
+    @property
+    def batch(self) -> int:
+        """The batch that exported it, or 0."""
+        return max((line.batch for line in self.lines), default=0)
+
 
 @dataclass(frozen=True, slots=True)
 class StoredEntry:

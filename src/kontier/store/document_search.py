@@ -5,7 +5,7 @@ SQL knows whether a document has left. The state of one that waits comes from po
 
 import datetime
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -35,6 +35,7 @@ from kontier.store.tables.imports import files
 from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
 from kontier.store.tables.ledger import suppliers
 from kontier.store.tables.matching import records
+from kontier.store.tables.trail import trail
 
 Condition = ColumnElement[bool]
 AmountReader = Callable[[str], Collection[Decimal]]
@@ -78,6 +79,13 @@ def undated() -> Condition:
 def dates(connection: Connection) -> set[datetime.date]:
     """The days on which a received document is dated."""
     return set(filter(None, connection.scalars(select(invoices.c.date).where(IS_RECEIVED).distinct())))
+
+
+def steps_after(connection: Connection, revision: int) -> Sequence[Row[*tuple[Any, ...]]]:
+    """The `revision`, `action`, `invoice_id` and `supplier_id` of the later steps on stored lines."""
+    query = select(trail.c.step.label("revision"), trail.c.action, lines.c.invoice_id, invoices.c.supplier_id)
+    query = query.join_from(trail, lines, lines.c.id == trail.c.line_id).join_from(lines, invoices)
+    return connection.execute(query.where(trail.c.step > revision).distinct()).all()
 
 
 def sums(connection: Connection, chosen: Condition | list[int]) -> tuple[CurrencySum, ...]:

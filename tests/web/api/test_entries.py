@@ -50,3 +50,27 @@ def test_a_treatment_keeps_its_case_number(api, treatment):
     path = f"/lines/{api.lines[2]}"
     ok(api.post(f"{path}/decision", json={"account": "4930", "changes": {"treatment": treatment}}))
     assert ok(api.get(path))["parts"][0]["treatment"]["case_number"] == "8"
+
+
+def test_filters_totals_the_month_and_whereabouts(api):
+    first = ok(api.get("/entries"))["items"][0]
+    month = first["date"][:7]
+    query = f"?month={month}&text={first['net']}"
+    page, totals = ok(api.get(f"/entries{query}")), ok(api.get(f"/entries/totals{query}"))
+    assert first in page["items"]
+    assert page["total"] == totals["documents"] == sum(totals["states"].values())
+    assert ok(api.get(f"/entries/months/{month}"))["complete"] is False
+    assert ok(api.get(f"/entries/{first['id']}/whereabouts"))["arrivals"][0]["file"] == first["file"]
+    refusal(api.get("/entries?month=March"), 422)
+
+
+def test_an_unreadable_file_is_listed_until_it_is_dismissed(api):
+    ok(api.post("/imports", files={"files": ("cut.xml", b"<Invoice><ID>")}))
+    (listed,) = ok(api.get("/unreadable"))["items"]
+    path = f"/unreadable/{listed['id']}"
+    assert listed["problem"]["cause"]
+    assert api.get(f"{path}/file").content == b"<Invoice><ID>"
+    assert ok(api.post(f"{path}/retry"))["outcome"] == "unreadable"
+    ok(api.post(f"{path}/dismiss", json={"reason": "Sent again"}))
+    assert ok(api.get("/unreadable"))["total"] == 0
+    assert ok(api.post(f"{path}/restore")) == listed

@@ -14,6 +14,7 @@ from kontier.books.importing.imports import Imports
 from kontier.books.importing.reading import read
 from kontier.domain.files import FileRole, Source
 from kontier.domain.imports import FileOutcome, FileReport
+from kontier.domain.problems import InputError
 from kontier.domain.progress import Progress, silent
 from kontier.formats.sources import unpack
 from kontier.formats.tables.vocabulary import CHART, CREDITORS, LINES
@@ -34,11 +35,20 @@ class LayoutChoices:
 
 @dataclass
 class StagedFiles:
-    """Files that are read with the same choices, and the reports of their dry run."""
+    """Files that are read with the same choices, and the reports of their dry run.
+
+    With `leave_unreadable`, the user has agreed to import without those that cannot be read yet.
+    """
 
     sources: Sequence[Source]
     reports: Sequence[FileReport]
     choices: LayoutChoices = field(default_factory=LayoutChoices)
+    leave_unreadable: bool = False
+
+    @property
+    def unreadable(self) -> Sequence[FileReport]:
+        """The files that cannot be read with these choices."""
+        return [report for report in self.reports if report.outcome is FileOutcome.UNREADABLE]
 
     @property
     def fields(self) -> Sequence[str]:
@@ -67,6 +77,12 @@ class StagedImport:
     other_files: StagedFiles
     unopened: Sequence[FileReport]
     lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def require_choices(self) -> None:
+        """Refuse to go on while a table cannot be read, unless the user has said to leave it out."""
+        for group in self.layouts:
+            if group.unreadable and not group.leave_unreadable:
+                raise InputError("unreadable.choice_needed", file=group.unreadable[0].file)
 
     def commit(self, imports: Imports, user: str, progress: Progress) -> Iterator[FileReport]:
         """Import the files: all without choices as one import, and each layout with choices as another."""

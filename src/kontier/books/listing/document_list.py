@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from kontier.books.listing.standings import Standing, Standings
 from kontier.books.paging import page_slice
 from kontier.books.posting.poster import Poster
 from kontier.books.versioned_cache import VersionedCache
@@ -22,33 +22,21 @@ from kontier.store.document_search import SENT_STATES, Condition
 from kontier.store.state import version
 
 
-class Standing(NamedTuple):
-    """A waiting document's state, and the codes of the flags that hold it."""
-
-    state: DocumentState
-    flags: frozenset[str]
-
-
 class ListCache:
     """What has been worked out for the list, until the books or the day change."""
 
     def __init__(self) -> None:
-        self._standings: VersionedCache[dict[int, Standing]] = VersionedCache()
+        self._standings = Standings()
         self._totals: VersionedCache[DocumentTotals] = VersionedCache()
 
     def standings(self, connection: Connection, condition: Condition) -> dict[int, Standing]:
         """The waiting documents that meet a condition, by id and in the order of their dates."""
-        known = self._standings.get(_moment(connection), dict)
-        ids = documents.waiting_ids(connection, condition)
-        if unknown := [invoice_id for invoice_id in ids if invoice_id not in known]:
-            known.update(
-                {posted.stored.id: _standing(posted) for posted in Poster(connection).posted(unknown)}
-            )
-        return {invoice_id: known[invoice_id] for invoice_id in ids}
+        return self._standings.of(connection, documents.waiting_ids(connection, condition))
 
     def totals(self, connection: Connection, wanted: DocumentFilter) -> DocumentTotals:
         """The totals under a filter. The last are kept, for turning pages."""
-        return self._totals.get((_moment(connection), wanted), DocumentList(connection, wanted, self).totals)
+        key = version(connection), datetime.date.today(), wanted
+        return self._totals.get(key, DocumentList(connection, wanted, self).totals)
 
 
 class DocumentList:
@@ -100,15 +88,6 @@ class DocumentList:
     @cached_property
     def _waiting(self) -> Mapping[int, Standing]:
         return self._cache.standings(self._connection, self._condition)
-
-
-def _moment(connection: Connection) -> object:
-    return version(connection), datetime.date.today()
-
-
-def _standing(document: PostedDocument) -> Standing:
-    flags = document.entry.flags if document.state is DocumentState.HELD else ()
-    return Standing(document.state, frozenset(flag.code for flag in flags))
 
 
 def _amounts_in_any_locale(text: str) -> set[Decimal]:

@@ -21,7 +21,7 @@ def whereabouts_of(connection: Connection, document: PostedDocument) -> Whereabo
         document.state,
         tuple(arrivals[file_id] for file_id in file_ids if file_id in arrivals),
         _deciders(connection, stored),
-        exports.by_id(connection, max((line.batch for line in stored.lines), default=0)),
+        exports.by_id(connection, stored.batch),
         tuple(LedgerEntry(entry.entry, arrivals.get(entry.file_id)) for entry in entries),
         exclusion.cause if exclusion else "",
     )

@@ -1,14 +1,17 @@
 """Routes for the received documents' entries, and for what people say about a whole document."""
 
+import datetime
 from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends, Query
 from pydantic import Field
 
+from kontier.domain.document_list import DocumentFilter, DocumentTotals, MonthCheck
 from kontier.domain.entries import DocumentState
 from kontier.domain.entry_summary import EntrySummary
 from kontier.domain.flags import FlagAnswer
 from kontier.domain.stored import Page
+from kontier.domain.whereabouts import Whereabouts
 from kontier.web.api.values import Amount, LongText, Paging, PathId, RequestBody, ShortText, WholeNumber
 from kontier.web.dependencies import CurrentBooks, UserName
 
@@ -54,19 +57,54 @@ class DepositsBody(RequestBody):
     deposits: Annotated[list[WholeNumber], Field(max_length=100)]
 
 
+async def _document_filter(
+    state: DocumentState | None = None,
+    flag: Annotated[ShortText, Query(description="A flag's code, such as `changed_iban`.")] = "",
+    month: Annotated[ShortText, Query(description="The month of the date, such as `2025-03`.")] = "",
+    since: datetime.date | None = None,
+    until: datetime.date | None = None,
+    supplier: ShortText = "",
+    import_id: WholeNumber = 0,
+    batch: WholeNumber = 0,
+    text: Annotated[
+        ShortText, Query(description="Words of the number, supplier, lines or note, or an amount.")
+    ] = "",
+) -> DocumentFilter:
+    return DocumentFilter(state, flag, month, since, until, supplier, import_id, batch, text)
+
+
+FilterQuery = Annotated[DocumentFilter, Depends(_document_filter)]
+
+
 @router.get("")
-def list_entries(
-    books: CurrentBooks, paging: Paging, state: DocumentState | None = None
-) -> Page[EntrySummary]:
+def list_entries(books: CurrentBooks, paging: Paging, wanted: FilterQuery) -> Page[EntrySummary]:
     """The received documents by date, each with its state, its entry and its flags."""
-    page = books.entries.list(state, paging.offset, paging.limit)
+    page = books.entries.list(wanted, paging.offset, paging.limit)
     return Page(tuple(map(EntrySummary.of, page.items)), page.total, page.offset)
 
 
 @router.get("/counts")
-def count_entries(books: CurrentBooks) -> dict[DocumentState, int]:
+def count_entries(books: CurrentBooks, wanted: FilterQuery) -> dict[DocumentState, int]:
     """How many received documents are in each state."""
-    return dict(books.entries.counts())
+    return dict(books.entries.counts(wanted))
+
+
+@router.get("/totals")
+def total_entries(books: CurrentBooks, wanted: FilterQuery) -> DocumentTotals:
+    """The counts by state and by flag, and the sums in each currency."""
+    return books.entries.totals(wanted)
+
+
+@router.get("/months/{month}")
+def check_month(books: CurrentBooks, month: str) -> MonthCheck:
+    """Whether a month such as `2025-03` is complete, and what waits or is missing in it."""
+    return books.entries.check_month(month)
+
+
+@router.get("/{invoice_id}/whereabouts")
+def get_whereabouts(books: CurrentBooks, invoice_id: PathId) -> Whereabouts:
+    """Which file brought a document, who decided it, its batch, and the ledger's entry."""
+    return books.entries.whereabouts(invoice_id)
 
 
 @router.get("/{invoice_id}")

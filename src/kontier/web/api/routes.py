@@ -9,7 +9,17 @@ from fastapi.security import HTTPBearer
 from kontier.domain.firm import ListedClient
 from kontier.domain.stored import Page
 from kontier.web.api import client as profile
-from kontier.web.api import entries, exports, imports, jobs, ledger, reconciliation, review, suggestions
+from kontier.web.api import (
+    entries,
+    exports,
+    imports,
+    jobs,
+    ledger,
+    reconciliation,
+    review,
+    suggestions,
+    unreadable,
+)
 from kontier.web.api.values import CLIENT_PATH, Paging, RequestBody, ShortText
 from kontier.web.dependencies import VisibleClients
 from kontier.web.errors import Failure
@@ -90,7 +100,18 @@ def delete_client(clients: VisibleClients, client: str, confirmation: ShortText)
     return DeletedClient(clients.delete(client, confirmation))
 
 
-for _module in (imports, profile, ledger, suggestions, review, entries, reconciliation, exports, jobs):
+for _module in (
+    imports,
+    unreadable,
+    profile,
+    ledger,
+    suggestions,
+    review,
+    entries,
+    reconciliation,
+    exports,
+    jobs,
+):
     _authenticated_router.include_router(
         _module.router, prefix=CLIENT_PATH, tags=[_module.__name__.rpartition(".")[2]]
     )

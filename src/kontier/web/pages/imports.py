@@ -129,13 +129,15 @@ def confirm_import(
     user: UserName,
     job_id: str,
 ) -> Response:
-    """Import the previewed files."""
+    """Import the previewed files. While a table needs a choice, the preview stays."""
     books, preview_job = client.books, _import_job(jobs, job_id)
     staged = _staged_import(preview_job)
+    with staged.lock:
+        _apply_choices(books, staged, fields)
+        staged.require_choices()
 
     def run_import(progress: Progress) -> Sequence[FileReport]:
         with staged.lock:
-            _apply_choices(books, staged, fields)
             preview_job.result = list(staged.commit(books.imports, user, progress))  # lets go of the uploads
         return list(preview_job.result)
 
@@ -144,9 +146,10 @@ def confirm_import(
 
 @router.get("/{import_id}")
 def list_files(request: Request, books: CurrentBooks, import_id: PathId, offset: QueryNumber = 0) -> Response:
-    """List the files that a past import stored."""
+    """List the files that a past import stored, and those that it could not read."""
     page = books.imports.files(import_id, offset, PAGE_SIZE)
-    return render(request, "imports/files.html", import_id=import_id, page=page)
+    unreadable = books.unreadable.list(import_id, dismissed=None, limit=PAGE_SIZE)
+    return render(request, "imports/files.html", import_id=import_id, page=page, unreadable=unreadable)
 
 
 @router.get("/{import_id}/undo")
@@ -214,6 +217,7 @@ def _apply_choices(books: CurrentBooks, staged: StagedImport, fields: FormFields
             ),
         )
         group.apply_choices(books.imports, choices)
+        group.leave_unreadable = f"leave-{number}" in fields
 
 
 def _chosen_columns(group: StagedFiles, rows: Sequence[tuple[str, ...]]) -> dict[str, str]:

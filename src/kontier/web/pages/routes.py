@@ -17,6 +17,7 @@ from kontier.web.pages import (
     reconciliation,
     rule_form,
     start,
+    unreadable,
 )
 from kontier.web.pages.entries import handling
 from kontier.web.pages.entries import routes as entries
@@ -33,6 +34,7 @@ for area in (
     originals,
     overview,
     imports,
+    unreadable,
     review,
     splitting,
     rule_form,

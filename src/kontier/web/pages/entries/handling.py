@@ -52,7 +52,7 @@ class DocumentRequest:
             number=invoice.number or invoice.supplier.name,
             state=document.state,
         )
-        path = f"review?{self.back}" if self.back else f"entries/{self.id}"
+        path = f"review?{self.back}" if self.back else f"entries/{document.stored.id}"
         return redirect(self.request, f"{self.client.url}/{path}", notice)
 
 

@@ -1,11 +1,11 @@
-"""The list of received documents, and the page of one."""
+"""The Invoices page, and the page of one document."""
 
 from fastapi import APIRouter, Request, Response
 
 from kontier.domain.entries import DocumentState
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks
+from kontier.web.pages.entries.filters import CurrentFilter
 from kontier.web.pages.entries.shown import ShownDocument
-from kontier.web.pages.form_values import read_option
 from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, render
 from kontier.wording.reasons import Wording
@@ -15,30 +15,36 @@ router = APIRouter(prefix=CLIENT_PATH + "/entries")
 
 @router.get("")
 def list_documents(
-    request: Request, books: CurrentBooks, state: str = "", offset: QueryNumber = 0
+    request: Request, books: CurrentBooks, typed: CurrentFilter, offset: QueryNumber = 0
 ) -> Response:
-    """List the documents in one state, or with "all" in any. The held ones are shown unasked."""
-    counts = books.entries.counts()
-    wanted = read_option(state, DocumentState)
-    if not state and counts[DocumentState.HELD]:
-        wanted = DocumentState.HELD
-    page = books.entries.list(wanted, offset, PAGE_SIZE)
-    return render(request, "entries/list.html", page=page, counts=counts, wanted=wanted)
+    """List the documents that pass a filter, the newest first. For a month, say whether it is complete."""
+    return render(
+        request,
+        "entries/list.html",
+        typed=typed,
+        page=books.entries.list(typed.wanted, offset, PAGE_SIZE, newest_first=True),
+        totals=books.entries.totals(typed.wanted),
+        months=books.entries.months(),
+        check=typed.month and books.entries.check_month(typed.wanted.month),
+        unreadable=books.unreadable.list(limit=1).total,
+        scans=books.lines.waiting(limit=1).total,
+    )
 
 
 @router.get("/held")
 def count_held(request: Request, books: CurrentBooks) -> Response:
-    """Point to the held documents. The overview asks for this afterwards, since it posts all that wait."""
-    return render(request, "entries/held.html", held=books.entries.counts()[DocumentState.HELD])
+    """Point to held documents and unreadable files. The overview asks afterwards, as this takes a while."""
+    held, unreadable = books.entries.counts()[DocumentState.HELD], books.unreadable.list(limit=1).total
+    return render(request, "entries/held.html", held=held, unreadable=unreadable)
 
 
 @router.get("/{invoice_id}")
 def show_document(request: Request, books: CurrentBooks, invoice_id: PathId) -> Response:
-    """Show a document with its flags, its entry, its lines and its trail."""
+    """Show a document with its flags, its entry, its whereabouts and its trail."""
     document = books.entries.get(invoice_id)
     trail = books.review.trail(invoice_id=invoice_id, limit=PAGE_SIZE).items
-    shown = ShownDocument(books, document)
-    return render(request, "entries/document.html", shown=shown, trail=trail, wording=Wording)
+    shown, way = ShownDocument(books, document), books.entries.whereabouts(invoice_id)
+    return render(request, "entries/document.html", shown=shown, way=way, trail=trail, wording=Wording)
 
 
 @router.get("/{invoice_id}/handling")

@@ -12,6 +12,7 @@ from kontier.domain.flags import Flag
 from kontier.domain.problems import NotFoundError
 from kontier.domain.stored import StoredLine
 from kontier.domain.tax import TaxTreatment
+from kontier.web.pages.entries.comparison import Side
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,17 @@ class ShownDocument:
     @cached_property
     def deposit_candidates(self) -> Sequence[PostedDocument]:
         return self.books.entries.deposit_candidates(self.document.stored.id)
+
+    @property
+    def keyed_flag(self) -> Flag | None:
+        """The flag that the keys answer: the first that compares two documents and has answers."""
+        return next((flag for flag in self.flags if flag.other_id and flag.answers), None)
+
+    def sides(self, flag: Flag) -> tuple[Side, ...]:
+        """This document and the other that a flag names, or nothing if it names none."""
+        for other in self.books.entries.by_ids([flag.other_id]) if flag.other_id else ():
+            return Side(self.document, other), Side(other, self.document)
+        return ()
 
     def sole_treatment(self, line_id: int) -> TaxTreatment | None:
         """The treatment of a whole line, as stated or else as concluded. None if its parts differ."""

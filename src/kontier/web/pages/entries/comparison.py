@@ -1,0 +1,54 @@
+"""Two documents side by side."""
+
+from collections import Counter
+from dataclasses import dataclass
+from decimal import Decimal
+
+from kontier.domain.documents import PostedDocument
+from kontier.domain.invoices import InvoiceLine
+from kontier.domain.stored import InvoiceSource
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of two documents, and the other."""
+
+    document: PostedDocument
+    other: PostedDocument
+
+    @property
+    def is_ledgers(self) -> bool:
+        """Whether it is what the history or the journal has, and no received document."""
+        return self.document.stored.source in (InvoiceSource.HISTORY, InvoiceSource.JOURNAL)
+
+    @property
+    def differences(self) -> set[str]:
+        """The names of the facts that both state, and differently."""
+        own, others = _facts(self.document), _facts(self.other)
+        return {name for name, value in own.items() if {value, others[name]}.isdisjoint({None, ""}) and value != others[name]}
+
+    @property
+    def lines(self) -> list[tuple[InvoiceLine, bool]]:
+        """Its lines, each with whether the other document lacks it."""
+        unpaired = Counter(map(_line_key, self.other.stored.invoice.lines))
+        marked = []
+        for line in self.document.stored.invoice.lines:
+            unpaired[_line_key(line)] -= 1
+            marked.append((line, unpaired[_line_key(line)] < 0))
+        return marked
+
+
+def _facts(document: PostedDocument) -> dict[str, object]:
+    invoice = document.stored.invoice
+    return {
+        "supplier": invoice.supplier.name,
+        "number": invoice.number,
+        "date": invoice.date,
+        "net": invoice.net,
+        "gross": invoice.gross,
+        "currency": invoice.currency,
+    }
+
+
+def _line_key(line: InvoiceLine) -> tuple[tuple[str, ...], Decimal | None]:
+    return tuple(line.description.casefold().split()), line.amount

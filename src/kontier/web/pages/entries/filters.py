@@ -1,0 +1,53 @@
+"""Reading the filter of the Invoices page from its address."""
+
+import datetime
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends
+
+from kontier.domain.document_list import DocumentFilter
+from kontier.domain.entries import DocumentState
+from kontier.domain.months import Month
+from kontier.domain.problems import InputError, Problem
+from kontier.web.pages.form_values import read_option
+from kontier.web.pages.localizer import CurrentLocalizer
+from kontier.web.pages.parameters import QueryNumber
+
+
+@dataclass(frozen=True)
+class TypedFilter:
+    """A filter as it was typed. A mistyped date sets no condition, and is one of the `problems`."""
+
+    wanted: DocumentFilter
+    month: Month | None
+    problems: list[Problem]
+
+
+async def _read_filter(
+    local: CurrentLocalizer,
+    state: str = "",
+    flag: str = "",
+    month: str = "",
+    since: str = "",
+    until: str = "",
+    supplier: str = "",
+    import_id: QueryNumber = 0,
+    batch: QueryNumber = 0,
+    text: str = "",
+) -> TypedFilter:
+    problems = []
+
+    def read_date(typed: str) -> datetime.date | None:
+        try:
+            return local.read_date(typed)
+        except InputError as error:
+            problems.append(error.problem)
+            return None
+
+    dates = read_date(since), read_date(until)
+    wanted = DocumentFilter(read_option(state, DocumentState), flag, month, *dates, supplier.strip(), import_id, batch, text)
+    return TypedFilter(wanted, Month.parse(month) if month else None, problems)
+
+
+CurrentFilter = Annotated[TypedFilter, Depends(_read_filter)]
