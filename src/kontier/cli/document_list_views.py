@@ -69,16 +69,29 @@ def _states_added_up(states: Mapping[DocumentState, int]) -> str:
 
 
 def _month_lines(check: MonthCheck) -> Iterator[str]:
-    yield _("{month} is complete.", month=check.month) if check.complete else _("{month} is not complete.", month=check.month)
+    yield (
+        _("{month} is complete.", month=check.month)
+        if check.complete
+        else _("{month} is not complete.", month=check.month)
+    )
     yield _states_added_up(check.states)
     if not check.has_ended:
         yield _("The month has not ended yet.")
+    if count := check.ledger_differs:
+        yield ngettext(
+            "The ledger has another amount for {count} invoice",
+            "The ledger has other amounts for {count} invoices",
+            count,
+        )
     if count := check.undated:
         yield ngettext("{count} invoice without a date waits", "{count} invoices without a date wait", count)
     if count := check.waiting_files:
         yield ngettext("{count} PDF or scan to type in", "{count} PDFs or scans to type in", count)
     if count := check.unreadable_files:
-        yield ngettext("{count} file could not be read", "{count} files could not be read", count) + ": kontier unreadable"
+        yield (
+            ngettext("{count} file could not be read", "{count} files could not be read", count)
+            + ": kontier unreadable"
+        )
     if check.missing_suppliers:
         yield _("These suppliers bill every month, and are missing:")
 
@@ -93,13 +106,22 @@ def _stations(way: Whereabouts) -> Iterator[tuple[str, str]]:
     if batch := way.batch:
         yield _("Exported"), _joined(batch.name, *batch.files, local_time(batch.at), batch.user)
     for booked in way.ledger:
-        yield _("In the ledger"), _joined(booked.entry.number, local.date(booked.entry.date), _describe(booked.arrival) if booked.arrival else "")
+        yield (
+            _("In the ledger"),
+            _joined(
+                booked.entry.number,
+                local.date(booked.entry.date),
+                _describe(booked.arrival) if booked.arrival else "",
+            ),
+        )
         yield from (("", f"{row.account}: {local.money(row.amount)}") for row in booked.entry.postings)
     yield _("State"), _joined(local.term(way.state), way.exclusion)
 
 
 def _describe(arrival: Arrival) -> str:
-    return _joined(arrival.file, _("Import {id:d}", id=arrival.import_id), local_time(arrival.at), arrival.user)
+    return _joined(
+        arrival.file, _("Import {id:d}", id=arrival.import_id), local_time(arrival.at), arrival.user
+    )
 
 
 def _joined(*parts: str) -> str:

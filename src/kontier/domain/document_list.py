@@ -78,14 +78,16 @@ class MissingSupplier:
 class MonthCheck:
     """What keeps a month from being `complete`.
 
-    `states` counts the documents dated in it. Three things may belong to any month, and so count against
-    each: `undated` documents that have not left, `waiting_files` to type in, and `unreadable_files`.
+    `states` counts the documents dated in it, and `ledger_differs` those with that flag. Three things may
+    belong to any month, and so count against each: `undated` documents that have not left, `waiting_files`
+    to type in, and `unreadable_files`.
     """
 
     month: str
     complete: bool
     has_ended: bool
     states: Mapping[DocumentState, int]
+    ledger_differs: int
     undated: int
     waiting_files: int
     unreadable_files: int

@@ -71,6 +71,12 @@ def page_of_ids(
     return [row.id for row in rows], total
 
 
+def ids_among(connection: Connection, condition: Condition, ids: Collection[int]) -> list[int]:
+    """Those of these ids whose documents meet a condition."""
+    query = select(invoices.c.id).where(condition)
+    return [row.id for row in bulk.select_where_in(connection, query, invoices.c.id, ids)]
+
+
 def undated() -> Condition:
     """The condition that a received document has no date."""
     return IS_RECEIVED & invoices.c.date.is_(None)

@@ -30,7 +30,9 @@ def client(books):
 
 
 def numbers(books, **conditions):
-    return [document.stored.invoice.number for document in books.entries.list(DocumentFilter(**conditions)).items]
+    return [
+        document.stored.invoice.number for document in books.entries.list(DocumentFilter(**conditions)).items
+    ]
 
 
 def test_each_filter_gives_its_documents_and_states_that_add_up(books, client):
@@ -52,7 +54,16 @@ def test_each_filter_gives_its_documents_and_states_that_add_up(books, client):
 
 
 def test_the_search_finds_numbers_parts_of_names_texts_and_printed_amounts(books, client):
-    for text in ("out", "1.874,80", "1,874.80", "1874.8", "1 874,80 €", "1'874.80", "2.231,01", "toner 1874,80"):
+    for text in (
+        "out",
+        "1.874,80",
+        "1,874.80",
+        "1874.8",
+        "1 874,80 €",
+        "1'874.80",
+        "2.231,01",
+        "toner 1874,80",
+    ):
         assert numbers(books, text=text) == ["OUT"], text
     for text in ("BÄCK", "müller brezel", "%", "0,30", "-0.10"):
         assert numbers(books, text=text) == ["T-1"], text
@@ -109,3 +120,12 @@ def test_whereabouts_lead_from_the_file_to_the_ledger(books, client):
     assert [(booked.entry.number, booked.arrival.import_id) for booked in way.ledger] == [("OUT", journal.id)]
     assert numbers(books, state="in ledger") == ["OUT"]
     assert books.entries.whereabouts(client["PRIVATE"].invoice_id).exclusion == "Private"
+
+
+def test_a_flag_on_a_document_in_the_ledger_is_found_until_it_is_settled(books, client):
+    books.imports.add(datev.bookings(datev.row("223,10", "S", "4930", "70001", "9", "2802", "OUT", "Toner")))
+    assert numbers(books, flag="ledger_differs") == ["OUT"]
+    assert books.entries.totals().flags == {"exchange_rate_missing": 1, "ledger_differs": 1}
+    assert books.entries.check_month("2025-02").ledger_differs == 1
+    books.entries.settle(client["OUT"].invoice_id, "ledger_differs")
+    assert numbers(books, flag="ledger_differs") == []

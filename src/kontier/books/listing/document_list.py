@@ -17,7 +17,7 @@ from kontier.domain.document_list import DocumentFilter, DocumentTotals
 from kontier.domain.documents import PostedDocument
 from kontier.domain.entries import DocumentState
 from kontier.domain.stored import Page
-from kontier.store import document_search, documents
+from kontier.store import comparisons, document_search, documents
 from kontier.store.document_search import SENT_STATES, Condition
 from kontier.store.state import version
 
@@ -32,6 +32,13 @@ class ListCache:
     def standings(self, connection: Connection, condition: Condition) -> dict[int, Standing]:
         """The waiting documents that meet a condition, by id and in the order of their dates."""
         return self._standings.of(connection, documents.waiting_ids(connection, condition))
+
+    def flagged_in_ledger(self, connection: Connection, condition: Condition) -> dict[int, Standing]:
+        """The documents that meet a condition, and that the ledger has with another amount."""
+        in_ledger = document_search.in_state(condition, DocumentState.IN_LEDGER)
+        return self._standings.of(
+            connection, document_search.ids_among(connection, in_ledger, comparisons.unconfirmed(connection))
+        )
 
     def totals(self, connection: Connection, wanted: DocumentFilter) -> DocumentTotals:
         """The totals under a filter. The last are kept, for turning pages."""
@@ -60,15 +67,15 @@ class DocumentList:
 
     def counts(self) -> Mapping[DocumentState, int]:
         """How many documents are in each state, whichever state the filter asks for."""
-        counts = Counter(standing.state for standing in self._flagged.values())
-        if not self._flag:  # a document that has left has no flags
+        counts = Counter(standing.state for standing in self._candidates.values())
+        if not self._flag:
             counts.update(document_search.sent_counts(self._connection, self._condition))
         return {state: counts[state] for state in DocumentState}
 
     def totals(self) -> DocumentTotals:
         """The counts by state and by flag, and the sums."""
         states = self.counts()
-        flags = Counter(code for standing in self._waiting.values() for code in standing.flags)
+        flags = Counter(code for standing in self.flagged.values() for code in standing.flags)
         sums = document_search.sums(self._connection, self._chosen)
         return DocumentTotals(sum(states.values()), states, dict(sorted(flags.items())), sums)
 
@@ -77,13 +84,21 @@ class DocumentList:
         """The listed documents: as a condition where SQL can tell them, and otherwise by their ids."""
         if not self._flag and (self._state is None or self._state in SENT_STATES):
             return document_search.in_state(self._condition, self._state)
-        return [key for key, standing in self._flagged.items() if self._state in (None, standing.state)]
+        return [key for key, standing in self._candidates.items() if self._state in (None, standing.state)]
 
     @cached_property
-    def _flagged(self) -> Mapping[int, Standing]:
+    def flagged(self) -> Mapping[int, Standing]:
+        """The documents with any flag, by date."""
+        held = {key: standing for key, standing in self._waiting.items() if standing.flags}
+        found = held | self._cache.flagged_in_ledger(self._connection, self._condition)
+        return dict(sorted(found.items(), key=lambda item: (item[1].date or datetime.date.max, item[0])))
+
+    @cached_property
+    def _candidates(self) -> Mapping[int, Standing]:
+        """The documents with the filter's flag, or without one all that wait."""
         if not self._flag:
             return self._waiting
-        return {key: standing for key, standing in self._waiting.items() if self._flag in standing.flags}
+        return {key: standing for key, standing in self.flagged.items() if self._flag in standing.flags}
 
     @cached_property
     def _waiting(self) -> Mapping[int, Standing]:

@@ -16,14 +16,24 @@ _UNFINISHED = (DocumentState.OPEN, DocumentState.HELD, DocumentState.READY)
 
 def check_month(connection: Connection, cache: ListCache, month: Month, today: datetime.date) -> MonthCheck:
     """A month is complete once it has ended, and nothing that may belong to it waits or is missing."""
-    states = DocumentList(connection, DocumentFilter(month=str(month)), cache).counts()
+    listed = DocumentList(connection, DocumentFilter(month=str(month)), cache)
+    states = listed.counts()
+    differing = sum(standing.state is DocumentState.IN_LEDGER for standing in listed.flagged.values())
     standings = cache.standings(connection, document_search.undated()).values()
     undated = sum(standing.state in _UNFINISHED for standing in standings)
     scans = imports.waiting_scans(connection, 0, 1).total
     unread = unreadable.list_files(connection, 0, False, 0, 1).total
     missing = tuple(missing_suppliers(connection, month, today))
     has_ended = today > month.last_day
-    is_lacking = any((*map(states.get, _UNFINISHED), undated, scans, unread, missing))
+    is_lacking = any((*map(states.get, _UNFINISHED), differing, undated, scans, unread, missing))
     return MonthCheck(
-        str(month), has_ended and not is_lacking, has_ended, states, undated, scans, unread, missing
+        str(month),
+        has_ended and not is_lacking,
+        has_ended,
+        states,
+        differing,
+        undated,
+        scans,
+        unread,
+        missing,
     )

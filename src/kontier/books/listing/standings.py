@@ -25,7 +25,7 @@ _LOCAL_ACTIONS = frozenset(
 
 
 class Standing(NamedTuple):
-    """A waiting document's state, the codes of the flags that hold it, and the other documents they name.
+    """A document's state, the codes of its flags, and the other documents they name.
 
     It `is_untouched` while it is open and none of its lines has an account.
     """
@@ -34,6 +34,7 @@ class Standing(NamedTuple):
     flags: frozenset[str]
     other_ids: frozenset[int]
     supplier_id: int
+    date: datetime.date | None
     is_untouched: bool
 
 
@@ -83,11 +84,12 @@ class Standings:
 
 def _standing(document: PostedDocument) -> Standing:
     stored, state = document.stored, document.state
-    flags = document.entry.flags if state is DocumentState.HELD else ()
+    flags = () if state is DocumentState.EXCLUDED else document.entry.flags
     return Standing(
         state,
         frozenset(flag.code for flag in flags),
         frozenset(flag.other_id for flag in flags),
         stored.supplier_id,
+        stored.invoice.date,
         state is DocumentState.OPEN and not any(line.coding for line in stored.lines),
     )
