@@ -7,6 +7,8 @@ from os import PathLike, fspath
 from typing import TYPE_CHECKING, Self
 
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
     from kontier.books.clients.backups import Backups
     from kontier.books.exporting.exports import Exports
     from kontier.books.importing.imports import Imports
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from kontier.books.suggesting.evaluation import Evaluation
     from kontier.books.suggesting.predictor_cache import PredictorCache
     from kontier.books.suggesting.suggestions import Suggestions
+    from kontier.i18n.messages import Message
     from kontier.store.database import Store
 
 
@@ -54,6 +57,12 @@ class Books:
         """What people call the client. None if there are no books, or they have been moved or deleted."""
         own = self._store.stored_custody()
         return None if own is None or own.standing == "retired" else own.title or self._store.client
+
+    def effects(self) -> AbstractContextManager[list[Message]]:
+        """Collects what else the changes in a `with` block affect, such as the rules that a closure ends."""
+        from kontier.books.changes import collecting_effects
+
+        return collecting_effects()
 
     @cached_property
     def imports(self) -> Imports:

@@ -7,9 +7,11 @@ from typing import Annotated
 import typer
 
 from kontier import Books
+from kontier.cli.effects import changing
 from kontier.cli.labels import value_label
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat, SearchArgument
 from kontier.cli.output import print_line, print_rows
+from kontier.cli.typed_options import UserOption
 from kontier.domain.accounts import ClassifiedAccount
 from kontier.domain.charts import AccountKind
 from kontier.domain.problems import InputError
@@ -50,12 +52,16 @@ def add(
     number: AccountArgument,
     name: Annotated[str, typer.Argument(help="Its name.")],
     description: Annotated[str, typer.Option(help="The handbook's text on what belongs there.")] = "",
+    user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Add an account. With a handbook text, it can be suggested before its first posting."""
-    with Books(location) as books:
+    with changing(location) as books:
         print_line(
-            _("Added account {account}.", account=books.accounts.add(number, name, description).number)
+            _(
+                "Added account {account}.",
+                account=books.accounts.add(number, name, description, user=user).number,
+            )
         )
 
 
@@ -63,11 +69,12 @@ def add(
 def close(
     number: AccountArgument,
     successor: Annotated[str, typer.Option(help="The account that inherits what was learned.")] = "",
+    user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Close an account, so that it is never suggested or booked to."""
-    with Books(location) as books:
-        account = books.accounts.close(number, successor)
+    with changing(location) as books:
+        account = books.accounts.close(number, successor, user=user)
     if account.successor:
         print_line(
             _(
@@ -81,21 +88,22 @@ def close(
 
 
 @accounts.command()
-def reopen(number: AccountArgument, location: BooksOption = DEFAULT_BOOKS) -> None:
+def reopen(number: AccountArgument, user: UserOption = "", location: BooksOption = DEFAULT_BOOKS) -> None:
     """Open a closed account again."""
-    with Books(location) as books:
-        print_line(_("Account {account} is open.", account=books.accounts.reopen(number).number))
+    with changing(location) as books:
+        print_line(_("Account {account} is open.", account=books.accounts.reopen(number, user=user).number))
 
 
 @accounts.command("rename")
 def rename_account(
     number: AccountArgument,
     name: Annotated[str, typer.Argument(help="Its new name.")],
+    user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Give an account another name."""
-    with Books(location) as books:
-        account = books.accounts.rename(number, name)
+    with changing(location) as books:
+        account = books.accounts.rename(number, name, user=user)
     print_line(_('Account {account} is now called "{name}".', account=account.number, name=account.name))
 
 
@@ -103,15 +111,16 @@ def rename_account(
 def renumber(
     number: AccountArgument,
     new_number: Annotated[str, typer.Argument(help="A number that is not in the chart.")],
+    user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Move an account with its lines and rules to a new number. The old number closes and points to it."""
-    with Books(location) as books:
+    with changing(location) as books:
         print_line(
             _(
                 "Account {account} is now {new_number}.",
                 account=number,
-                new_number=books.accounts.renumber(number, new_number).number,
+                new_number=books.accounts.renumber(number, new_number, user=user).number,
             )
         )
 
@@ -120,14 +129,15 @@ def renumber(
 def describe(
     number: AccountArgument,
     text: Annotated[str, typer.Argument(help="What belongs on the account.")],
+    user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Set an account's handbook text, which counts as evidence."""
-    with Books(location) as books:
+    with changing(location) as books:
         print_line(
             _(
                 "Saved the handbook text of account {account}.",
-                account=books.accounts.describe(number, text).number,
+                account=books.accounts.describe(number, text, user=user).number,
             )
         )
 
@@ -139,13 +149,16 @@ def set_kind(
         AccountKind | None, typer.Argument(case_sensitive=False, help="Its kind.", show_default=False)
     ] = None,
     reset: ResetOption = False,
+    user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Show what an account is for, or correct it."""
     if kind and reset:
         raise InputError("account.value_and_reset")
-    with Books(location) as books:
-        stored = books.accounts.set_kind(number, kind) if kind or reset else books.accounts.get(number)
+    with changing(location) as books:
+        stored = (
+            books.accounts.set_kind(number, kind, user=user) if kind or reset else books.accounts.get(number)
+        )
         (account,) = books.accounts.classify([stored])
     print_line(
         _(
@@ -164,15 +177,16 @@ def set_deductible(
         float | None, typer.Argument(help="The share in per cent, such as 40.", show_default=False)
     ] = None,
     reset: ResetOption = False,
+    user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Show or set how much of their VAT the purchases on an account deduct."""
     if percent is not None and reset:
         raise InputError("account.value_and_reset")
     share = None if percent is None else Decimal(f"{percent:g}") / 100
-    with Books(location) as books:
+    with changing(location) as books:
         if reset or share is not None:
-            books.accounts.set_deductible(number, share)
+            books.accounts.set_deductible(number, share, user=user)
         account = books.accounts.get(number)
     if account.deductible is None:
         print_line(

@@ -8,9 +8,10 @@ from typing import Annotated, Any
 import typer
 
 from kontier import Books
+from kontier.cli.effects import changing
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
 from kontier.cli.output import print_json_lines, print_rows, warn
-from kontier.cli.typed_options import date_option, parse_amount
+from kontier.cli.typed_options import UserOption, date_option, parse_amount
 from kontier.domain.profile_findings import PROFILE_FIELDS, ProfileCorrections, ProfileFinding
 from kontier.i18n.localizer import active_localizer, pgettext
 from kontier.i18n.localizer import gettext as _
@@ -96,6 +97,7 @@ def correct(
     prepaid_account: Annotated[str | None, _text_option("For prepaid expenses.", "ACCOUNT")] = None,
     cash_account: Annotated[str | None, _text_option("For receipts paid in cash.", "ACCOUNT")] = None,
     card_account: Annotated[str | None, _text_option("For receipts paid by card.", "ACCOUNT")] = None,
+    user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
     output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
@@ -103,21 +105,22 @@ def correct(
     corrections = ProfileCorrections(**{field: context.params[field] for field in PROFILE_FIELDS})
     if not (given := corrections.given()):
         raise typer.BadParameter(_("Name a field to set, such as --country DE."))
-    with Books(location) as books:
-        report = books.client.correct(corrections)
+    with changing(location) as books:
+        report = books.client.correct(corrections, user=user)
     _print_findings((finding for finding in report.findings if finding.field in given), output_format)
 
 
 @client_commands.command()
 def reset(
     fields: Annotated[list[str], typer.Argument(help="Fields as `set` names them, such as vat-id.")],
+    user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
     output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Take corrections back, so that the books decide these fields again."""
     names = [field.replace("-", "_") for field in fields]
-    with Books(location) as books:
-        report = books.client.reset(*names)
+    with changing(location) as books:
+        report = books.client.reset(*names, user=user)
     _print_findings((finding for finding in report.findings if finding.field in names), output_format)
 
 

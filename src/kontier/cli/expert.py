@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from kontier import Books
+from kontier.cli.effects import changing
 from kontier.cli.expert_options import RuleTreatmentOption, SharesOption, rule_coding
 from kontier.cli.expert_views import (
     preview_sentence,
@@ -100,7 +101,7 @@ def add(
     )
     conditions = tuple(topics or ()), supplier, area, min_amount, max_amount, valid_from, valid_to
     rule = ExpertRule(account, *conditions, note, coding=rule_coding(shares or (), common))
-    with Books(location) as books:
+    with changing(location) as books:
         if preview:
             show_preview(books.expert.checked(rule), books.expert.preview(rule), output_format)
         else:
@@ -114,7 +115,7 @@ def preview_rule(
     location: BooksOption = DEFAULT_BOOKS,
     output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
-    """Show the past lines that a rule gets right and wrong, and the open lines that it fires on."""
+    """Show the past lines that a rule gets right and wrong, and the open lines that follow it."""
     with Books(location) as books:
         rule = books.expert.get(rule_id).rule
         show_preview(rule, books.expert.preview(rule, limit or None), output_format)
@@ -133,7 +134,7 @@ def draft(
     output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Make a rule from a line, and preview it."""
-    with Books(location) as books:
+    with changing(location) as books:
         rule = replace(books.expert.draft(line, account), note=note)
         if save:
             _show_added_rule(books, books.expert.add(rule, user=user), output_format)
@@ -143,11 +144,15 @@ def draft(
 
 
 @expert.command()
-def remove(rule_id: RuleArgument, location: BooksOption = DEFAULT_BOOKS) -> None:
+def remove(rule_id: RuleArgument, user: UserOption = "", location: BooksOption = DEFAULT_BOOKS) -> None:
     """Remove a rule. It will not be proposed again."""
-    with Books(location) as books:
+    with changing(location) as books:
         print_line(
-            _("Removed rule {id:d}. {rule}", id=rule_id, rule=rule_sentence(books.expert.remove(rule_id)))
+            _(
+                "Removed rule {id:d}. {rule}",
+                id=rule_id,
+                rule=rule_sentence(books.expert.remove(rule_id, user=user)),
+            )
         )
 
 
@@ -167,7 +172,7 @@ def weak(
 @expert.command()
 def accept(key: ProposalArgument, user: UserOption = "", location: BooksOption = DEFAULT_BOOKS) -> None:
     """Put a proposed rule in force."""
-    with Books(location) as books:
+    with changing(location) as books:
         with show_progress() as report_progress:
             rule = books.expert.accept(key, user=user, progress=report_progress)
         _show_added_rule(books, rule, OutputFormat.TABLE)
@@ -176,7 +181,7 @@ def accept(key: ProposalArgument, user: UserOption = "", location: BooksOption =
 @expert.command()
 def dismiss(key: ProposalArgument, user: UserOption = "", location: BooksOption = DEFAULT_BOOKS) -> None:
     """Turn a proposed rule down. It does not come back."""
-    with Books(location) as books, show_progress() as report_progress:
+    with changing(location) as books, show_progress() as report_progress:
         rule = books.expert.dismiss(key, user=user, progress=report_progress)
     print_line(_("Dismissed. {rule}", rule=rule_sentence(rule)))
 
@@ -194,7 +199,7 @@ def import_table(
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Add a table's rules, all or none. A row with a known rule's conditions sets its coding and note."""
-    with Books(location) as books:
+    with changing(location) as books:
         result = books.expert.import_table(
             file, table_options(mapping, date_order, decimal_mark), replace=remove_others, user=user
         )

@@ -8,7 +8,7 @@ from kontier.cli.output import print_json_lines, print_line, print_rows, warn
 from kontier.domain.knowledge import ExpertRule, ListedRule, Preview, Proposal, WeakAccount
 from kontier.i18n.localizer import active_localizer, ngettext, pgettext
 from kontier.i18n.localizer import gettext as _
-from kontier.wording.knowledge import RuleWording
+from kontier.wording.knowledge import RuleWording, preview_remarks
 
 
 def rule_columns() -> dict[str, Callable[[ListedRule], object]]:
@@ -40,14 +40,16 @@ def rule_sentence(rule: ExpertRule) -> str:
 
 
 def preview_sentence(rule: ExpertRule, preview: Preview) -> str:
-    """How many lines a rule gets right and wrong, in one sentence."""
-    if preview.right or preview.wrong or preview.open:
-        return _(
+    """How many lines a rule gets right and wrong, and where other rules win."""
+    remarks = preview_remarks(preview, active_localizer())
+    if preview.right or preview.wrong or preview.open or remarks:
+        counts = _(
             "Booked lines: {right} right, {wrong} wrong. Open lines: {open}.",
             right=preview.right,
             wrong=preview.wrong,
             open=preview.open,
         )
+        return "\n".join([counts, *remarks])
     hint = " " + _("--supplier takes the full name, and --topic a part of it.") if rule.supplier else ""
     return _("It fires on no line in the books so far.") + hint
 

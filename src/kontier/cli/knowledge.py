@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from kontier import Books
+from kontier.cli.effects import changing
 from kontier.cli.labels import value_label
 from kontier.cli.listing import (
     LINE_COLUMNS,
@@ -20,6 +21,7 @@ from kontier.cli.listing import (
 )
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, LanguageOption, OutputFormat
 from kontier.cli.output import print_line, show_progress
+from kontier.cli.typed_options import UserOption
 from kontier.domain.knowledge import LearnedRule, RuleFilter, RuleKind, Topic, TopicKind
 from kontier.i18n.localizer import active_localizer, ngettext, pgettext
 from kontier.i18n.localizer import gettext as _
@@ -81,41 +83,50 @@ def list_topics(
 
 @topics.command()
 def block(
-    topic: TopicArgument, kind: KindOption = TopicKind.DESCRIPTION, location: BooksOption = DEFAULT_BOOKS
+    topic: TopicArgument,
+    kind: KindOption = TopicKind.DESCRIPTION,
+    user: UserOption = "",
+    location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Stop using a topic as evidence. A blocked word also drops out of every phrase."""
-    with Books(location) as books:
+    with changing(location) as books:
         print_line(
             _(
                 'Blocked the {kind} topic "{topic}".',
                 kind=value_label(kind),
-                topic=books.topics.block(topic, kind).text,
+                topic=books.topics.block(topic, kind, user=user).text,
             )
         )
 
 
 @topics.command()
 def add(
-    topic: TopicArgument, kind: KindOption = TopicKind.DESCRIPTION, location: BooksOption = DEFAULT_BOOKS
+    topic: TopicArgument,
+    kind: KindOption = TopicKind.DESCRIPTION,
+    user: UserOption = "",
+    location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Add a topic that would be passed over, such as a firm's own abbreviation or a long phrase."""
-    with Books(location) as books:
+    with changing(location) as books:
         print_line(
             _(
                 'Added the {kind} topic "{topic}".',
                 kind=value_label(kind),
-                topic=books.topics.add(topic, kind).text,
+                topic=books.topics.add(topic, kind, user=user).text,
             )
         )
 
 
 @topics.command()
 def undo(
-    topic: TopicArgument, kind: KindOption = TopicKind.DESCRIPTION, location: BooksOption = DEFAULT_BOOKS
+    topic: TopicArgument,
+    kind: KindOption = TopicKind.DESCRIPTION,
+    user: UserOption = "",
+    location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Take back the adding or blocking of a topic."""
-    with Books(location) as books:
-        choice = books.topics.undo(topic, kind)
+    with changing(location) as books:
+        choice = books.topics.undo(topic, kind, user=user)
     if choice.blocked:
         print_line(
             _('The {kind} topic "{topic}" is no longer blocked.', kind=value_label(kind), topic=choice.text)

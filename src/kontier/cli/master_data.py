@@ -7,8 +7,10 @@ import typer
 
 from kontier import Books
 from kontier.cli.accounts import accounts
+from kontier.cli.effects import changing
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat, SearchArgument
 from kontier.cli.output import print_line, print_rows
+from kontier.cli.typed_options import UserOption
 from kontier.domain.suppliers import Supplier
 from kontier.i18n.localizer import gettext as _
 
@@ -85,30 +87,48 @@ def lookalikes(
 def merge(
     supplier: SupplierArgument,
     others: Annotated[list[str], typer.Argument(help="The suppliers that become its spellings.")],
+    preview: Annotated[bool, typer.Option("--preview", help="Only say what it would do.")] = False,
+    user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
-    """Merge other spellings into a supplier, for past and future invoices. This cannot be undone."""
-    with Books(location) as books:
-        merged = books.suppliers.merge(supplier, others)
-    print_line(
-        _(
-            "{supplier} is also known as: {spellings}",
-            supplier=merged.party.name,
-            spellings="; ".join(merged.spellings),
+    """Merge other spellings into a supplier, for past and future invoices. `unmerge` takes that back."""
+    if preview:
+        with Books(location) as books:
+            print_line("\n".join(map(str, books.suppliers.preview_merge(supplier, others))))
+        return
+    with changing(location) as books:
+        merged = books.suppliers.merge(supplier, others, user=user)
+        spellings = "; ".join(merged.spellings)
+        print_line(
+            _("{supplier} is also known as: {spellings}", supplier=merged.party.name, spellings=spellings)
         )
-    )
+
+
+@suppliers.command()
+def unmerge(
+    supplier: Annotated[str, typer.Argument(help="The name that was merged away, or the one that stayed.")],
+    user: UserOption = "",
+    location: BooksOption = DEFAULT_BOOKS,
+) -> None:
+    """Undo a merge, or a join that an import made. Later e-invoices go back by the seller that they print."""
+    with Books(location) as books:
+        print_line(_("Undone: {what}", what=books.suppliers.unmerge(supplier, user=user).text))
 
 
 @suppliers.command("rename")
 def rename_supplier(
     supplier: SupplierArgument,
     name: Annotated[str, typer.Argument(help="Its new name.")],
+    user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Give a supplier another name. The old one stays as a spelling."""
-    with Books(location) as books:
+    with changing(location) as books:
         print_line(
-            _('The supplier is now called "{name}".', name=books.suppliers.rename(supplier, name).party.name)
+            _(
+                'The supplier is now called "{name}".',
+                name=books.suppliers.rename(supplier, name, user=user).party.name,
+            )
         )
 
 
@@ -116,11 +136,12 @@ def rename_supplier(
 def creditor(
     supplier: SupplierArgument,
     number: Annotated[str, typer.Argument(help="Its personal account in the ledger.")],
+    user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Set a supplier's creditor number."""
-    with Books(location) as books:
-        party = books.suppliers.set_creditor(supplier, number).party
+    with changing(location) as books:
+        party = books.suppliers.set_creditor(supplier, number, user=user).party
     print_line(_("{supplier} is creditor {number}.", supplier=party.name, number=party.creditor))
 
 

@@ -6,9 +6,11 @@ from typing import Annotated
 import typer
 
 from kontier import Books, Line
+from kontier.cli.effects import changing
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, LanguageOption, OutputFormat
 from kontier.cli.output import print_line, show_progress, warn
 from kontier.cli.table_options import DateOrderOption, DecimalMarkOption, MapOption, table_options
+from kontier.cli.typed_options import UserOption
 from kontier.domain.problems import NotFoundError
 from kontier.domain.suggestions import Enrichment, Method
 from kontier.i18n.localizer import active_localizer
@@ -113,12 +115,13 @@ def explain(
 @app.command()
 def precision(
     percent: Annotated[float | None, typer.Argument(min=50, max=99.9, help="From 50 to 99.9.")] = None,
+    user: UserOption = "",
     location: BooksOption = DEFAULT_BOOKS,
 ) -> None:
     """Show or set how many in a hundred sure lines must be right. It is 98 until you change it."""
-    with Books(location) as books:
+    with changing(location) as books:
         if percent is not None:
-            books.suggestions.set_precision(round(percent / 100, 5))
+            books.suggestions.set_precision(round(percent / 100, 5), user=user)
         print_line(
             _(
                 "Sure lines must be {precision} right.",

@@ -147,10 +147,20 @@ class ListedRule:
 
 
 @dataclass(frozen=True, slots=True)
-class Preview:
-    """How many booked lines a rule would get `right` and `wrong`, and on how many `open` lines it would fire.
+class RuleOverlap:
+    """Another rule that fires on so many of the same open lines."""
 
-    The tuples hold the newest of each.
+    rule: ExpertRule
+    lines: int
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """How many booked lines a rule would get `right` and `wrong`, and how many `open` ones would follow it.
+
+    The tuples of lines hold the newest of each. Lines on which another rule wins do not count: see
+    `overruled_by`. Nor do the open lines that are coded `by_document`, such as a credit note's. The rule wins
+    over those in `overrules`. It is not `active` if an account of it is closed.
     """
 
     right: int
@@ -159,6 +169,10 @@ class Preview:
     right_lines: tuple[Line, ...]
     wrong_lines: tuple[Line, ...]
     open_lines: tuple[Line, ...]
+    overruled_by: tuple[RuleOverlap, ...] = ()
+    overrules: tuple[RuleOverlap, ...] = ()
+    by_document: int = 0
+    active: bool = True
 
 
 @dataclass(frozen=True, slots=True)

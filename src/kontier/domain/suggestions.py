@@ -245,8 +245,23 @@ class FlaggedDocument:
     kind: Literal["flagged"] = "flagged"
 
 
+@dataclass(frozen=True, slots=True)
+class ClosedAccount:
+    """The line is not sure, since its usual account is closed, or that of the expert rule with `rule_id`."""
+
+    account: str
+    rule_id: int = 0
+    kind: Literal["closed_account"] = "closed_account"
+
+
 Remark = (
-    SuccessorEvidence | SplitEvidence | AssetLimitEvidence | AccrualEvidence | UnusualAmount | FlaggedDocument
+    ClosedAccount
+    | SuccessorEvidence
+    | SplitEvidence
+    | AssetLimitEvidence
+    | AccrualEvidence
+    | UnusualAmount
+    | FlaggedDocument
 )
 """The evidence that is told beside the strongest."""
 

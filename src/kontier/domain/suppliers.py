@@ -19,6 +19,16 @@ class Supplier:
 
 
 @dataclass(frozen=True, slots=True)
+class SupplierMerge:
+    """A supplier as it was before a `step` merged it into another. `at_import` if no person did that."""
+
+    step: int
+    supplier_id: int
+    party: Party
+    at_import: bool
+
+
+@dataclass(frozen=True, slots=True)
 class AccountUse:
     """How much of a supplier's business went to one account in one currency, and when."""
 

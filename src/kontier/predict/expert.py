@@ -104,10 +104,15 @@ def deciding_rules(
     """The rule that decides each line: of those that fire, the one with most conditions, then the newest."""
     matcher = ExpertRuleMatcher(lines)
     winners: list[ExpertRule | None] = [None] * len(lines)
-    for rule in sorted(rules, key=lambda rule: (count_conditions(rule), rule.id)):
+    for rule in sorted(rules, key=precedence):
         for row in matcher.rows(rule, amount_of):
             winners[row] = rule
     return winners
+
+
+def precedence(rule: ExpertRule) -> tuple[int, int]:
+    """Of two rules that fire on a line, the one with the greater value wins."""
+    return count_conditions(rule), rule.id
 
 
 def count_conditions(rule: ExpertRule) -> int:

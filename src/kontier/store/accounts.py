@@ -50,6 +50,16 @@ def line_counts(connection: Connection) -> dict[str, int]:
     return {number: line_count for number, line_count in connection.execute(query)}  # noqa: C416 - a Result has keys()
 
 
+def waiting_line_count(connection: Connection, number: str = "") -> int:
+    """How many received lines have not reached the ledger: all, or those that are booked to an account."""
+    in_journal = select(entries.c.id).where(entries.c.invoice_id == invoices.c.id).exists()
+    query = select(func.count()).select_from(lines.join(invoices))
+    if number:
+        in_part = lines.c.id.in_(select(parts.c.line_id).where(parts.c.account == number))
+        query = query.where((lines.c.account == number) | in_part)
+    return connection.scalar(query.where(IS_RECEIVED, lines.c.batch == 0, ~in_journal)) or 0
+
+
 def used_by_history(connection: Connection) -> frozenset[str]:
     """The accounts that hold a line which came from a history or a journal."""
     booked = select(lines.c.id).join(invoices).where(lines.c.account == accounts.c.number, ~IS_RECEIVED)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, select
 
 from kontier.domain.review import Action, Event
+from kontier.i18n.messages import Message
 from kontier.store import bulk, invoices, lines
 from kontier.store.messages import message_as_json, message_from_json
 from kontier.store.state import allocate_ids, as_json
@@ -65,6 +66,16 @@ def in_effect(connection: Connection, *actions: Action, step: int | None = None)
         )
         for row in connection.execute(query)
     ]
+
+
+def undone(connection: Connection, action: Action) -> list[tuple[str, Message]]:
+    """The `undo` of each event with this action that was undone, with the message of its undoing."""
+    undoing = trail.alias("undoing")
+    query = select(trail.c.before, undoing.c.message).join_from(
+        trail, undoing, undoing.c.undoes == trail.c.step
+    )
+    rows = connection.execute(query.where(trail.c.action == action.value).order_by(trail.c.id))
+    return [(data, message_from_json(message)) for data, message in rows]
 
 
 def _subjects(connection: Connection, events: Sequence[Event]) -> list[dict[str, Any]]:

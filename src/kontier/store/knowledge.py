@@ -1,6 +1,6 @@
 """Reading and changing what people told the predictor: topic choices, expert rules and settings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 from kontier.domain.knowledge import CaseWeights, ExpertRule, Knowledge, TopicChoice, TopicKind
 from kontier.store import codings
 from kontier.store.accounts import chart
-from kontier.store.bulk import chunks
+from kontier.store.bulk import chunks, select_where_in
 from kontier.store.lines import WITH_CONTEXT
 from kontier.store.state import allocate_ids, get_setting
 from kontier.store.tables import knowledge as tables
@@ -63,6 +63,29 @@ def currencies(connection: Connection) -> dict[int, str]:
     """The currency of each invoice that names one."""
     rows = connection.execute(select(invoices.c.id, invoices.c.currency).where(invoices.c.currency != ""))
     return {row.id: row.currency for row in rows}
+
+
+def referring_invoice_ids(connection: Connection) -> set[int]:
+    """The credit notes, and the other documents that refer to another or are referred to."""
+    return set(
+        connection.scalars(select(invoices.c.id).where(invoices.c.credit_note | (invoices.c.link != "")))
+    )
+
+
+def latest_bookings(
+    connection: Connection, names: Collection[str], accounts: Iterable[str], limit: int
+) -> dict[str, list[tuple[str, str]]]:
+    """Of these suppliers, those that used one of the accounts, with their last descriptions and accounts."""
+    users = select(suppliers.c.id, suppliers.c.name).select_from(WITH_CONTEXT).distinct()
+    query = select(lines.c.description, lines.c.account).join_from(lines, invoices)
+    query = query.where(lines.c.account != "", ~lines.c.once).limit(limit)
+    query = query.order_by(invoices.c.date.desc().nulls_last(), lines.c.id.desc())
+    found = {
+        name: [(row[0], row[1]) for row in connection.execute(query.where(invoices.c.supplier_id == key))]
+        for key, name in set(select_where_in(connection, users, lines.c.account, accounts))
+        if name in names
+    }
+    return {name: booked for name, booked in found.items() if booked}
 
 
 def put_choice(connection: Connection, choice: TopicChoice) -> None:

@@ -17,20 +17,27 @@ from kontier.store.searching import lower_case, matching, paged
 from kontier.store.tables.invoices import invoices, lines, parts
 from kontier.store.tables.ledger import aliases, suppliers
 
-_PARTY_FIELDS = ("name", "vat_id", "tax_code", "iban", "creditor")
+PARTY_FIELDS = ("name", "vat_id", "tax_code", "iban", "creditor")
 
 
 def parties(connection: Connection) -> dict[int, Party]:
     """All suppliers by id, oldest first."""
-    rows = connection.execute(select(*suppliers.c["id", *_PARTY_FIELDS]).order_by(suppliers.c.id))
+    rows = connection.execute(select(*suppliers.c["id", *PARTY_FIELDS]).order_by(suppliers.c.id))
     return {supplier: Party(*fields) for supplier, *fields in rows}
 
 
 def all_aliases(connection: Connection) -> list[tuple[int, Party]]:
     """All aliases, as (supplier id, alias)."""
     rows = connection.execute(
-        select(*aliases.c["supplier_id", *_PARTY_FIELDS]).order_by(aliases.c.supplier_id)
+        select(*aliases.c["supplier_id", *PARTY_FIELDS]).order_by(aliases.c.supplier_id)
     )
+    return [(supplier, Party(*fields)) for supplier, *fields in rows]
+
+
+def stated_aliases(connection: Connection) -> list[tuple[int, Party]]:
+    """The aliases that a person or the ledger gave, and that no invoice merely printed."""
+    is_stated = (aliases.c.file_id == 0) | (aliases.c.creditor != "")
+    rows = connection.execute(select(*aliases.c["supplier_id", *PARTY_FIELDS]).where(is_stated))
     return [(supplier, Party(*fields)) for supplier, *fields in rows]
 
 
@@ -43,7 +50,7 @@ def add(connection: Connection, new: Sequence[Party], file_ids: Sequence[int]) -
     """Store suppliers under the next ids."""
     ids = state.allocate_ids(connection, suppliers, len(new))
     bulk.insert(
-        connection, suppliers, {**bulk.columns_of(new, *_PARTY_FIELDS), "id": ids, "file_id": file_ids}
+        connection, suppliers, {**bulk.columns_of(new, *PARTY_FIELDS), "id": ids, "file_id": file_ids}
     )
     return ids
 
@@ -52,7 +59,7 @@ def add_aliases(connection: Connection, new: Sequence[tuple[int, Party, int]]) -
     """Store aliases, given as (supplier id, alias, file id)."""
     if new:
         ids, alias_parties, file_ids = zip(*new, strict=True)
-        columns = {**bulk.columns_of(alias_parties, *_PARTY_FIELDS), "supplier_id": ids, "file_id": file_ids}
+        columns = {**bulk.columns_of(alias_parties, *PARTY_FIELDS), "supplier_id": ids, "file_id": file_ids}
         bulk.insert(connection, aliases, columns)
 
 
@@ -64,7 +71,7 @@ def change(connection: Connection, changed: Mapping[int, Party]) -> None:
     new_names = {old: changed[key].name for key, old in names if old != changed[key].name}
     references.rename(connection, "supplier", new_names)
     rows = [
-        {"which": key, **{name: getattr(party, name) for name in _PARTY_FIELDS}}
+        {"which": key, **{name: getattr(party, name) for name in PARTY_FIELDS}}
         for key, party in changed.items()
     ]
     connection.execute(suppliers.update().where(suppliers.c.id == bindparam("which")), rows)
@@ -75,30 +82,13 @@ def set_creditor(connection: Connection, supplier_id: int, creditor: str) -> Non
     connection.execute(suppliers.update().where(suppliers.c.id == supplier_id).values(creditor=creditor))
 
 
-def merge(connection: Connection, other_id: int, into_id: int) -> None:
-    """Make one supplier an alias of another, which takes the identifiers that it lacks."""
-    query = select(*suppliers.c[_PARTY_FIELDS])
-    other, into = (
-        connection.execute(query.where(suppliers.c.id == supplier_id)).one()
-        for supplier_id in (other_id, into_id)
-    )
-    references.reassign_supplier(connection, other_id, into_id)
-    references.rename(connection, "supplier", {other.name: into.name})
-    connection.execute(suppliers.delete().where(suppliers.c.id == other_id))
-    add_aliases(connection, [(into_id, Party(*other), 0)])
-    change(
-        connection,
-        {into_id: Party(*(value or fallback for value, fallback in zip(into, other, strict=True)))},
-    )
-
-
 def search(connection: Connection, text: str, offset: int, limit: int | None) -> Page[Supplier]:
     """Suppliers by name, spelling or identifier; those whose name starts with the text first."""
     query = select(suppliers.c.id).where(suppliers.c.name != "")
     name = lower_case(suppliers.c.name, text)
     if text.strip():
-        by_alias = select(aliases.c.supplier_id).where(matching(text, *aliases.c[_PARTY_FIELDS]))
-        query = query.where(or_(matching(text, *suppliers.c[_PARTY_FIELDS]), suppliers.c.id.in_(by_alias)))
+        by_alias = select(aliases.c.supplier_id).where(matching(text, *aliases.c[PARTY_FIELDS]))
+        query = query.where(or_(matching(text, *suppliers.c[PARTY_FIELDS]), suppliers.c.id.in_(by_alias)))
         query = query.order_by(name.startswith(text.strip().lower(), autoescape=True).desc())
     rows, total = paged(connection, query.order_by(name, suppliers.c.id), offset, limit)
     return Page(tuple(by_ids(connection, [row.id for row in rows])), total, offset)
@@ -117,7 +107,7 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[Supplier]:
         connection, select(*aliases.c["supplier_id", "name"]), aliases.c.supplier_id, requested_ids
     ):
         spellings[row.supplier_id].add(row.name)
-    query = select(*suppliers.c["id", *_PARTY_FIELDS], func.count(invoices.c.id), func.max(invoices.c.date))
+    query = select(*suppliers.c["id", *PARTY_FIELDS], func.count(invoices.c.id), func.max(invoices.c.date))
     query = query.outerjoin_from(suppliers, invoices).group_by(suppliers.c.id)
     by_id = {
         key: Supplier(

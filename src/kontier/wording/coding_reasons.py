@@ -3,6 +3,7 @@
 from kontier.domain.suggestions import (
     AccrualEvidence,
     AssetLimitEvidence,
+    ClosedAccount,
     CustomsEvidence,
     DepositEvidence,
     FlaggedDocument,
@@ -22,6 +23,7 @@ CodingEvidence = (
     | AccrualEvidence
     | UnusualAmount
     | FlaggedDocument
+    | ClosedAccount
 )
 
 
@@ -47,12 +49,24 @@ def coding_sentence(evidence: CodingEvidence, localizer: Localizer) -> str:
                 start=period.start,
                 end=period.end,
             )
+    return _doubt_sentence(evidence, localizer)
+
+
+def _doubt_sentence(evidence: UnusualAmount | FlaggedDocument | ClosedAccount, localizer: Localizer) -> str:
+    _ = localizer.gettext
+    match evidence:
         case UnusualAmount(largest):
             return _(
                 "Check the amount: this supplier's largest line so far was {largest:money}", largest=largest
             )
         case FlaggedDocument(codes):
             return _("The document has a flag to settle") if codes else _("The document is excluded")
+        case ClosedAccount(account, 0):
+            return _("The usual account, {account}, is closed", account=account)
+        case ClosedAccount(account, rule_id):
+            return _(
+                "Rule {id:d} is switched off, since account {account} is closed", id=rule_id, account=account
+            )
 
 
 def _limit_sentence(evidence: AssetLimitEvidence, localizer: Localizer) -> str:

@@ -3,8 +3,9 @@
 import datetime
 from decimal import Decimal
 
-from kontier.domain.knowledge import ExpertRule, LearnedRule, RuleKind
+from kontier.domain.knowledge import ExpertRule, LearnedRule, Preview, RuleKind
 from kontier.domain.suggestions import Condition, Path, RuleEvidence
+from kontier.i18n.localizer import Localizer
 from kontier.wording.reasons import Wording
 from kontier.wording.treatments import describe_coding
 
@@ -64,3 +65,40 @@ class RuleWording(Wording):
         if low and high:
             return _("dated {low} to {high}", low=low, high=high)
         return _("dated from {low}", low=low) if low else _("dated up to {high}", high=high)
+
+
+def preview_remarks(preview: Preview, localizer: Localizer) -> list[str]:
+    """Why fewer lines follow a rule than meet its conditions, and which rules it overrules."""
+    wording, ngettext = RuleWording(localizer.language), localizer.ngettext
+
+    def named(rule: ExpertRule) -> str:
+        return f"{rule.id} ({wording.expert(rule)} → {', '.join(rule.accounts)})"
+
+    remarks = [] if preview.active else [localizer.gettext("Its account is closed, so no line follows it.")]
+    remarks += [
+        ngettext(
+            "On {count} open line, rule {rule} wins.",
+            "On {count} open lines, rule {rule} wins.",
+            other.lines,
+            rule=named(other.rule),
+        )
+        for other in preview.overruled_by
+    ]
+    remarks += [
+        ngettext(
+            "On {count} open line, it wins over rule {rule}.",
+            "On {count} open lines, it wins over rule {rule}.",
+            other.lines,
+            rule=named(other.rule),
+        )
+        for other in preview.overrules
+    ]
+    if preview.by_document:
+        remarks.append(
+            ngettext(
+                "{count} open line is coded as a credit note, a deposit or an asset instead.",
+                "{count} open lines are coded as credit notes, deposits or assets instead.",
+                preview.by_document,
+            )
+        )
+    return remarks

@@ -35,3 +35,19 @@ def test_who_is_the_same_supplier_in_either_order(one, other, same):
         assert len({party.name for party in directory.parties.values()}) == (1 if same else 2)
         stored = SupplierDirectory(directory.parties, [alias[:2] for alias in directory.aliases], 3)
         assert [stored.find(party) for party in pair] == ids
+
+
+def test_creditors_with_one_vat_id_stay_apart_and_an_invoice_goes_where_it_fits():
+    directory = SupplierDirectory({}, [], 1)
+    for number, name in enumerate(("Konzern", "Konzern", "Konzern West"), 1):
+        assert (
+            directory.enter(Party(name, "DE000000009", iban=f"DE0{number}", creditor=f"7000{number}"))
+            == number
+        )
+    printed = [("Konzern West GmbH", ""), ("Konzern AG", "DE02"), ("Konzern AG", ""), ("Ost", "DE03")]
+    assert [directory.find(Party(name, "DE000000009", iban=iban)) for name, iban in printed] == [
+        3,
+        2,
+        None,
+        3,
+    ]

@@ -118,7 +118,7 @@ class ImportBatch:
             reports += self._store_documents(run) if are_documents else map(self._store_table_or_scan, run)
             self._flush()
         self._writer.master.merge_nameless_creditors()
-        warnings = link_journal(self._connection)
+        warnings = [*self._writer.master.joins, *link_journal(self._connection)]
         return [_with_warnings(report, warnings) for report in reports] if warnings else reports
 
     def _store_documents(self, incoming_files: Sequence[IncomingFile]) -> list[FileReport]:

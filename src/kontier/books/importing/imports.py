@@ -12,6 +12,7 @@ from kontier.books.importing.deliveries import store_deliveries, without_invoice
 from kontier.books.importing.entries import remove_entries
 from kontier.books.importing.layouts import remembered_layouts
 from kontier.books.importing.unreadable_log import UnreadableLog
+from kontier.books.master_data.joining import join_again, undo_joins
 from kontier.domain.choices import one_of
 from kontier.domain.files import (
     Contents,
@@ -144,7 +145,9 @@ class Imports:
                 raise ConflictError("imports.lines_exported", count=exported)
             if decided and not discard_decisions:
                 raise ConflictError("imports.lines_decided", count=decided)
+            undo_joins(connection, removal.file_ids)
             undone = removal.remove(remove_entries(connection, removal.file_ids))
+            join_again(connection)
             link_journal(connection)
             return undone
 

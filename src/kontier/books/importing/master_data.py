@@ -1,28 +1,33 @@
 """What files add to the suppliers, the chart of accounts and the settings."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import fields, replace
 
 from sqlalchemy import Connection
 
-from kontier.books.master_data.supplier_directory import is_nameless
+from kontier.books.master_data.joining import Joining
 from kontier.books.master_data.supplier_names import load_directory
 from kontier.domain.accounts import Account
 from kontier.domain.invoices import Party
+from kontier.domain.problems import Problem
 from kontier.store import accounts, suppliers
 from kontier.store.imports import Overwrite
 from kontier.store.state import get_setting, put_setting
 
 
 class MasterData:
-    """Changes suppliers, accounts and settings in one transaction, noting `overwrites` for an undo."""
+    """Changes suppliers, accounts and settings in one transaction, noting `overwrites` for an undo.
+
+    `joins` says which suppliers were joined or parted, each with the id of the file that caused it.
+    """
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self.directory = load_directory(connection)
         self.chart = accounts.chart(connection)
         self.overwrites: list[Overwrite] = []
+        self.joins: list[tuple[int, Problem]] = []
+        self._touched: dict[int, int] = {}
 
     def save_suppliers(self) -> None:
         """Store the suppliers, aliases and identifiers that were added to the directory."""
@@ -38,26 +43,20 @@ class MasterData:
         )
         for supplier, before, after, file_id in directory.completed:
             self._record_overwrite(file_id, "suppliers", str(supplier), before, after)
+        self._touched |= directory.added
+        self._touched |= {change[0]: change[-1] for change in directory.completed}
         for changes in (directory.added, directory.aliases, directory.completed):
             changes.clear()
 
-    def merge_nameless_creditors(self) -> bool:
-        """Merge suppliers known only by a creditor number into those that now have it; say if any were."""
-        by_creditor = defaultdict(list)
-        for supplier, party in self.directory.parties.items():
-            if party.creditor:
-                by_creditor[party.creditor].append(supplier)
-        pairs = [
-            sorted(supplier_ids, key=lambda supplier_id: not is_nameless(self.directory.parties[supplier_id]))
-            for supplier_ids in by_creditor.values()
-            if len(supplier_ids) == 2
-            and any(is_nameless(self.directory.parties[supplier_id]) for supplier_id in supplier_ids)
-        ]
-        for nameless, named in pairs:
-            suppliers.merge(self._connection, nameless, named)
-        if pairs:
+    def merge_nameless_creditors(self) -> set[int]:
+        """Join the saved suppliers to their creditors where that is plain, and return those concerned."""
+        joining = Joining(self._connection, self._touched)
+        joining.run(self.directory.parties)
+        self._touched.clear()
+        self.joins += joining.notes
+        if joining.changed:
             self.directory = load_directory(self._connection)
-        return bool(pairs)
+        return joining.changed
 
     def use_accounts(self, named: Iterable[Account], used: Iterable[str], file_id: int) -> None:
         """Add the accounts that a history or journal uses, and name those that have no name."""

@@ -1,20 +1,21 @@
 """Rules that people wrote, and proposals for more."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 
 from sqlalchemy import Connection
 
 from kontier.books.atomic_files import Target, save
+from kontier.books.changes import Change, RuleState, rule_label, rule_summary, undo_rows
 from kontier.books.knowledge.expert_checks import RuleChecker
 from kontier.books.knowledge.expert_codings import for_any_amount, with_clean_coding
-from kontier.books.knowledge.expert_import import import_rules, replace_rule, with_author
+from kontier.books.knowledge.expert_import import import_rules, read_table, replace_rule, with_author
+from kontier.books.knowledge.expert_reach import RuleReach
 from kontier.books.paging import page_slice
-from kontier.books.posting.poster import Poster
 from kontier.books.reviewing.decisions import get_line, require_open_accounts
 from kontier.books.reviewing.typed_codings import format_treatment
-from kontier.books.suggesting.ledger_amounts import LedgerAmounts, is_foreign
 from kontier.books.suggesting.predictor_cache import PredictorCache
 from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.accounts import Account, current_account
@@ -32,11 +33,13 @@ from kontier.domain.knowledge import (
 from kontier.domain.lines import Line
 from kontier.domain.problems import ConflictError, NotFoundError
 from kontier.domain.progress import Progress, silent
+from kontier.domain.review import Action
 from kontier.formats.rule_tables import write_rules
 from kontier.formats.sources import Given
+from kontier.i18n.messages import Message
 from kontier.predict import proposals
 from kontier.predict.backtest import Backtest, backtest
-from kontier.predict.expert import AS_PRINTED, AmountOf, ExpertRuleMatcher, normalised_conditions
+from kontier.predict.expert import ExpertRuleMatcher, normalised_conditions
 from kontier.store import knowledge, lines
 from kontier.store.accounts import chart
 from kontier.store.database import Store
@@ -47,7 +50,7 @@ from kontier.store.training_checksum import checksum
 class Expert:
     """The expert rules. One that matches a line puts its account first, under every method.
 
-    Kontier proposes rules, but only a person puts one in force.
+    Kontier proposes rules, but only a person puts one in force. Every change is a step on the trail.
     """
 
     def __init__(self, store: Store, learning: PredictorCache) -> None:
@@ -68,26 +71,27 @@ class Expert:
 
     def add(self, rule: ExpertRule, *, user: str = "") -> ExpertRule:
         """Put a rule in force. It replaces an inactive one with the same conditions."""
-        with self._store.writing() as connection:
-            return knowledge.add_rules(
+        with self._changing(user) as (connection, record):
+            (added,) = knowledge.add_rules(
                 connection, [with_author(_prepare_for_storing(connection, rule, 0), user)]
-            )[0]
+            )
+            record(Message("expert.added", rule=rule_label(added)))
+            return added
 
     def change(self, rule_id: int, rule: ExpertRule, *, user: str = "") -> ExpertRule:
         """Give a rule other conditions, another coding or another note."""
-        with self._store.writing() as connection:
-            return replace_rule(
-                connection,
-                _get_rule(connection, rule_id),
-                _prepare_for_storing(connection, rule, rule_id),
-                user,
-            )
+        with self._changing(user) as (connection, record):
+            old = _get_rule(connection, rule_id)
+            new = replace_rule(connection, old, _prepare_for_storing(connection, rule, rule_id), user)
+            record(Message("expert.changed", rule=rule_label(new), old=rule_summary(old)))
+            return new
 
-    def remove(self, rule_id: int) -> ExpertRule:
+    def remove(self, rule_id: int, *, user: str = "") -> ExpertRule:
         """Take a rule out of force. It will not be proposed again."""
-        with self._store.writing() as connection:
+        with self._changing(user) as (connection, record):
             rule = _get_rule(connection, rule_id)
             knowledge.dismiss_rules(connection, [rule_id])
+            record(Message("expert.removed", rule=rule_label(rule)))
         return rule
 
     def checked(self, rule: ExpertRule) -> ExpertRule:
@@ -96,25 +100,15 @@ class Expert:
             return RuleChecker(connection).clean(rule)
 
     def preview(self, rule: ExpertRule, limit: int | None = 20) -> Preview:
-        """What a rule, stored or not, would do to the booked and the open lines. `limit` caps each list."""
+        """What a rule, stored or not, would do beside the other rules. `limit` caps each list of lines.
+
+        A rule with the `id` of a stored one is tried in its place.
+        """
         with self._store.reading() as connection:
-            rule, accounts = RuleChecker(connection).clean(rule), chart(connection)
-            booked_matcher, open_matcher = (
-                self._booked_matcher(connection),
-                ExpertRuleMatcher(lines.open_lines(connection)),
+            rule = RuleChecker(connection).clean(rule)
+            return RuleReach(connection, self._learning).preview(
+                rule, self._booked_matcher(connection), limit
             )
-            amount_of = self._ledger_amounts(connection, rule, [booked_matcher, open_matcher])
-        rule_accounts = {
-            number for number in accounts if current_account(number, accounts) in rule.accounts
-        } | set(rule.accounts)
-        booked_matches, open_matches = (
-            [matcher.lines[row] for row in reversed(matcher.rows(rule, amount_of))]
-            for matcher in (booked_matcher, open_matcher)
-        )
-        right = [line for line in booked_matches if line.account in rule_accounts]
-        wrong = [line for line in booked_matches if line.account not in rule_accounts]
-        listed = (tuple(group[page_slice(0, limit)]) for group in (right, wrong, open_matches))
-        return Preview(len(right), len(wrong), len(open_matches), *listed)
 
     def draft(self, line: Line | int, account: str = "") -> ExpertRule:
         """A rule for lines like this one, or like the stored one with this id. Nothing is saved.
@@ -150,8 +144,9 @@ class Expert:
     def dismiss(self, key: str, *, user: str = "", progress: Progress = silent) -> ExpertRule:
         """Turn a proposal down for good, along with any other that would book its lines to its account."""
         rule = self._proposed_rule(key, progress)
-        with self._store.writing() as connection:
+        with self._changing(user) as (connection, record):
             knowledge.add_rules(connection, [with_author(rule, user)], dismissed=True)
+            record(Message("expert.dismissed", rule=rule_summary(rule)))
         return rule
 
     def import_table(
@@ -161,7 +156,12 @@ class Expert:
 
         With `replace`, the rules that the table does not hold are removed.
         """
-        return import_rules(self._store, file, table, replace, user)
+        read = read_table(file, table)
+        with self._changing(user) as (connection, record):
+            outcome = import_rules(connection, read, replace, user)
+            counts = {"added": len(outcome.added), "changed": outcome.changed, "removed": outcome.removed}
+            record(Message("expert.imported", name=read.name, **counts))
+        return outcome
 
     def export_table(self, form: RuleTableFormat | str = RuleTableFormat.XLSX) -> Source:
         """All rules as a file for `import_table`."""
@@ -172,17 +172,12 @@ class Expert:
         """Write all rules to an .xlsx or .csv file."""
         save(target, [self.export_table(str(target).rpartition(".")[2].lower()).content], replace)
 
-    def _ledger_amounts(
-        self, connection: Connection, rule: ExpertRule, matchers: Sequence[ExpertRuleMatcher]
-    ) -> AmountOf:
-        """Converts the lines that meet a rule's other conditions."""
-        if rule.min_amount is None and rule.max_amount is None:
-            return AS_PRINTED
-        client, _ = self._learning.client(connection)
-        wider = replace(rule, min_amount=None, max_amount=None)
-        matches = (matcher.lines[row] for matcher in matchers for row in matcher.rows(wider))
-        foreign = {line.invoice_id for line in matches if is_foreign(line, client)}
-        return LedgerAmounts(client, Poster(connection, client).posted(foreign) if foreign else ())
+    @contextmanager
+    def _changing(self, user: str) -> Iterator[tuple[Connection, Callable[[Message], None]]]:
+        """A transaction, and the function that ends it by putting the change on the trail."""
+        with self._store.writing() as connection:
+            change, reach = Change(connection, Action.RULE), RuleReach(connection, self._learning)
+            yield connection, lambda what: change.record(what, user, reach.effects_since())
 
     def _booked_matcher(self, connection: Connection) -> ExpertRuleMatcher:
         """An index of the booked lines for matching rules, cached until they change."""
@@ -209,6 +204,15 @@ class Expert:
                 if proposal.key == key.strip().lower():
                     return proposal.rule
         raise NotFoundError("expert.proposal_not_found", key=key)
+
+
+def undo_change(connection: Connection, data: str) -> None:
+    """Take back a change of the rules, unless a rule would come back that a newer one contradicts."""
+    before = RuleState(connection).contradictions()
+    undo_rows(connection, data)
+    after = RuleState(connection)
+    for pair in sorted(after.contradictions() - before):
+        raise ConflictError("expert.undo_contradicts", rules=after.named(pair))
 
 
 def _with_account_state(rule: ExpertRule, accounts: Mapping[str, Account]) -> ListedRule:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -19,37 +20,44 @@ from kontier.i18n.messages import Message
 from kontier.predict.expert import normalised_conditions, rule_hash
 from kontier.store import knowledge
 from kontier.store.accounts import chart
-from kontier.store.database import Store
 
 
-def import_rules(
-    store: Store, file: Given, options: TableOptions | None, remove_others: bool, user: str
-) -> RuleImport:
-    """Add a table's rules, all or none. With `remove_others`, rules that it does not hold are removed."""
+class RuleTable(NamedTuple):
+    """A file's name, its rules by their location, and the warnings from reading it."""
+
+    name: str
+    rows: Mapping[Message, ExpertRule]
+    warnings: list[Problem]
+
+
+def read_table(file: Given, options: TableOptions | None) -> RuleTable:
+    """Read one file of rules."""
     source = _single_file(file)
     with _locating_errors(file=source.name):
-        rows, warnings = read_rules(source, options, parse_treatment)
-    with store.writing() as connection:
-        with _locating_errors(file=source.name):
-            imported = _check_rows(connection, rows, warnings)
-        stored = {normalised_conditions(rule): rule for rule in knowledge.expert_rules(connection)}
-        pairs = [(stored[conditions], rule) for conditions, rule in imported.items() if conditions in stored]
-        changed = [
-            (old, new)
-            for old, new in pairs
-            if (old.account, old.coding, old.note) != (new.account, new.coding, new.note)
-        ]
-        for old, new in changed:
-            replace_rule(connection, old, new, user)
-        added = knowledge.add_rules(
-            connection,
-            [with_author(rule, user) for conditions, rule in imported.items() if conditions not in stored],
-        )
-        removed = [
-            rule.id for conditions, rule in stored.items() if remove_others and conditions not in imported
-        ]
-        knowledge.dismiss_rules(connection, removed)
-    located_warnings = tuple(warning.at(source.name) for warning in warnings)
+        return RuleTable(source.name, *read_rules(source, options, parse_treatment))
+
+
+def import_rules(connection: Connection, table: RuleTable, remove_others: bool, user: str) -> RuleImport:
+    """Add a table's rules. With `remove_others`, rules that it does not hold are removed."""
+    name, rows, warnings = table
+    with _locating_errors(file=name):
+        imported = _check_rows(connection, rows, warnings)
+    stored = {normalised_conditions(rule): rule for rule in knowledge.expert_rules(connection)}
+    pairs = [(stored[conditions], rule) for conditions, rule in imported.items() if conditions in stored]
+    changed = [
+        (old, new)
+        for old, new in pairs
+        if (old.account, old.coding, old.note) != (new.account, new.coding, new.note)
+    ]
+    for old, new in changed:
+        replace_rule(connection, old, new, user)
+    added = knowledge.add_rules(
+        connection,
+        [with_author(rule, user) for conditions, rule in imported.items() if conditions not in stored],
+    )
+    removed = [rule.id for conditions, rule in stored.items() if remove_others and conditions not in imported]
+    knowledge.dismiss_rules(connection, removed)
+    located_warnings = tuple(warning.at(name) for warning in warnings)
     return RuleImport(tuple(added), len(changed), len(pairs) - len(changed), len(removed), located_warnings)
 
 

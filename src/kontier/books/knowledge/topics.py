@@ -5,14 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 from sqlalchemy import Connection
 
+from kontier.books.changes import Change, RuleState
 from kontier.books.paging import page_slice
 from kontier.books.versioned_cache import VersionedCache
 from kontier.domain.choices import one_of
 from kontier.domain.knowledge import Topic, TopicChoice, TopicKind
 from kontier.domain.problems import InputError, NotFoundError
+from kontier.domain.review import Action
 from kontier.domain.stored import Page
 from kontier.graph.topic_counts import TopicCounts
 from kontier.graph.topics import phrase
+from kontier.i18n.messages import Message
 from kontier.store import knowledge
 from kontier.store.database import Store
 from kontier.store.state import version
@@ -65,27 +68,45 @@ class Topics:
             offset,
         )
 
-    def block(self, text: str, kind: TopicKind | str = TopicKind.DESCRIPTION) -> TopicChoice:
+    def block(
+        self, text: str, kind: TopicKind | str = TopicKind.DESCRIPTION, *, user: str = ""
+    ) -> TopicChoice:
         """Stop using a topic as evidence. A blocked word also drops out of every phrase."""
-        return self._store_choice(TopicChoice(_parse_kind(kind), _normalize_topic(text), blocked=True))
+        return self._store_choice(TopicChoice(_parse_kind(kind), _normalize_topic(text), blocked=True), user)
 
-    def add(self, text: str, kind: TopicKind | str = TopicKind.DESCRIPTION) -> TopicChoice:
+    def add(self, text: str, kind: TopicKind | str = TopicKind.DESCRIPTION, *, user: str = "") -> TopicChoice:
         """Make a topic of a word or phrase that the quality criteria would pass over."""
-        return self._store_choice(TopicChoice(_parse_kind(kind), _normalize_topic(text), blocked=False))
+        return self._store_choice(TopicChoice(_parse_kind(kind), _normalize_topic(text), blocked=False), user)
 
-    def undo(self, text: str, kind: TopicKind | str = TopicKind.DESCRIPTION) -> TopicChoice:
+    def undo(
+        self, text: str, kind: TopicKind | str = TopicKind.DESCRIPTION, *, user: str = ""
+    ) -> TopicChoice:
         """Take back the adding or blocking of a topic."""
         with self._store.writing() as connection:
             for choice in knowledge.topic_choices(connection):
                 if (choice.kind, choice.text) == (_parse_kind(kind), phrase(text)):
+                    change = Change(connection, Action.TOPIC)
                     knowledge.drop_choice(connection, choice)
+                    change.record(Message("topic.was_reset", text=choice.text), user)
                     return choice
             raise NotFoundError("topic.not_chosen", kind=_parse_kind(kind), text=text)
 
-    def _store_choice(self, choice: TopicChoice) -> TopicChoice:
+    def _store_choice(self, choice: TopicChoice, user: str) -> TopicChoice:
         with self._store.writing() as connection:
+            change = Change(connection, Action.TOPIC)
             knowledge.put_choice(connection, choice)
+            what = Message("topic.was_blocked" if choice.blocked else "topic.was_added", text=choice.text)
+            change.record(what, user, _rules_that_stay(connection, choice))
         return choice
+
+
+def _rules_that_stay(connection: Connection, choice: TopicChoice) -> list[Message]:
+    """Blocking a topic does not stop the expert rules that ask for it."""
+    state = RuleState(connection)
+    ids = [
+        key for key in state.active if choice.blocked and choice.text in map(phrase, state.rules[key].topics)
+    ]
+    return [Message("topic.rules_stay", count=len(ids), rules=state.named(ids))] if ids else []
 
 
 def _count_topics(connection: Connection) -> Sequence[TopicCounts]:

@@ -14,7 +14,7 @@ from kontier.domain.names import (
     name_stem,
 )
 
-_IDENTIFIERS = ("vat_id", "tax_code", "iban", "creditor")
+IDENTIFIERS = ("vat_id", "tax_code", "iban", "creditor")
 
 
 def is_nameless(party: Party) -> bool:
@@ -27,6 +27,18 @@ def share_a_word(first: Party, second: Party) -> bool:
     if is_nameless(first) or is_nameless(second):
         return True
     return bool(distinctive_words(first.name) & distinctive_words(second.name))
+
+
+def share_a_tax_number(first: Party, second: Party) -> bool:
+    """Whether two parties have the same VAT id or the same tax code."""
+    pairs = (first.vat_id, second.vat_id), (first.tax_code, second.tax_code)
+    return any(one and comparable_tax_number(one) == comparable_tax_number(other) for one, other in pairs)
+
+
+def abridges(first: Party, second: Party) -> bool:
+    """Whether all distinctive words of one name stand in the other."""
+    shorter, longer = sorted((distinctive_words(first.name), distinctive_words(second.name)), key=len)
+    return bool(shorter) and shorter <= longer
 
 
 class _Keys(NamedTuple):
@@ -47,7 +59,8 @@ class _Keys(NamedTuple):
 def _keys(party: Party) -> _Keys:
     vat_id = comparable_tax_number(party.vat_id)
     names = comparable_text(party.name), name_stem(party.name), " ".join(sorted(comparable_words(party.name)))
-    return _Keys(*names, vat_id, comparable_text(party.tax_code), comparable_text(party.iban), party.creditor)
+    creditor = party.creditor.lstrip("0") or party.creditor
+    return _Keys(*names, vat_id, comparable_text(party.tax_code), comparable_text(party.iban), creditor)
 
 
 class SupplierDirectory:
@@ -55,10 +68,15 @@ class SupplierDirectory:
 
     It collects the changes to store, each with the id of the file that caused it: `added` suppliers,
     new `aliases` (other spellings), and suppliers `completed` with identifiers or a name.
+    Only the `stated` aliases, which a person or the ledger gave, decide between creditors that are alike.
     """
 
     def __init__(
-        self, parties: Mapping[int, Party], aliases: Iterable[tuple[int, Party]], next_id: int
+        self,
+        parties: Mapping[int, Party],
+        aliases: Iterable[tuple[int, Party]],
+        next_id: int,
+        stated: Iterable[tuple[int, Party]] = (),
     ) -> None:
         self.parties = dict(parties)
         self.added: dict[int, int] = {}
@@ -69,14 +87,18 @@ class SupplierDirectory:
         self._keys_by_supplier = {supplier: _keys(party) for supplier, party in parties.items()}
         self._index: dict[tuple[str, str], list[int]] = defaultdict(list)
         self._entered: dict[Party | str, int] = {}
+        self._stated: dict[int, list[Party]] = defaultdict(list)
+        for supplier, party in stated:
+            self._stated[supplier].append(party)
         for supplier, keys in self._keys_by_supplier.items():
             self._add_to_index(supplier, keys)
         for supplier, party in aliases:
             self._add_to_index(supplier, _keys(party))
 
     def find(self, party: Party) -> int | None:
-        """The id of the party's supplier, if there is one."""
-        return self._find(party, _keys(party))
+        """The id of the party's supplier, if there is one. A bare name finds the first that has it."""
+        keys = _keys(party)
+        return self._find(party, keys, may_guess=not keys.has_identifier())
 
     def name_for(self, party: Party) -> str:
         """The party's name as a supplier: the stored one, or the one that entering it would give."""
@@ -94,19 +116,53 @@ class SupplierDirectory:
             self._complete(supplier, party, file_id)
         else:
             supplier = self._add(party, keys, file_id)
-        if self._add_to_index(supplier, keys) and party != self.parties[supplier]:
+        # The alias tells an IBAN that the ledger gave from one that an invoice added.
+        states_iban = party.creditor and party.iban and (party.vat_id or party.tax_code)
+        if self._add_to_index(supplier, keys) and (states_iban or party != self.parties[supplier]):
             self.aliases.append((supplier, party, file_id))
+            self._stated[supplier] += [party] if party.creditor else []
         self._entered[cache_key] = supplier
         return supplier
 
-    def _find(self, party: Party, keys: _Keys) -> int | None:
+    def _find(self, party: Party, keys: _Keys, *, may_guess: bool = False) -> int | None:
         if not any(keys):
             return next(iter(self._index.get(("name", ""), ())), None)
         for candidates in self._candidates(party, keys):
-            if candidates:
-                namesakes = self._index.get(("name", keys.name), ())
-                return next((supplier for supplier in candidates if supplier in namesakes), candidates[0])
+            if party.creditor:
+                fitting = [supplier for supplier in candidates if self._takes_creditor(supplier, party, keys)]
+                candidates = sorted(fitting, key=lambda supplier: not self.parties[supplier].creditor)
+            if not candidates:
+                continue
+            creditors = [supplier for supplier in candidates if self.parties[supplier].creditor]
+            if len(creditors) > 1 and not (party.creditor or may_guess):
+                without_creditor = [supplier for supplier in candidates if supplier not in creditors]
+                candidates = self._told_apart(creditors, party, keys) or without_creditor
+            namesakes = self._index.get(("name", keys.name), ())
+            return min(candidates, key=lambda supplier: supplier not in namesakes, default=None)
         return None
+
+    def _takes_creditor(self, supplier: int, party: Party, keys: _Keys) -> bool:
+        """A tax number alone gives no supplier a creditor here, since more creditors may follow with it."""
+        stored, own = self.parties[supplier], self._keys_by_supplier[supplier]
+        if stored.creditor or is_nameless(party) or is_nameless(stored):
+            return True
+        if not share_a_tax_number(party, stored):
+            return True
+        return own.iban == keys.iban if own.iban and keys.iban else own.stem == keys.stem
+
+    def _told_apart(self, creditors: list[int], party: Party, keys: _Keys) -> list[int]:
+        """The one of several creditors that a party's name or IBAN fits, or none."""
+        tests: list[Callable[[Party, list[Party]], bool]] = [
+            lambda own, stated: any(name_stem(known.name) == keys.stem != "" for known in (own, *stated)),
+            lambda _, stated: any(comparable_text(known.iban) == keys.iban != "" for known in stated),
+            lambda _, stated: any(known.name == party.name and not known.creditor for known in stated),
+            lambda own, _: abridges(own, party),
+        ]
+        for fits in tests:
+            fitting = [key for key in creditors if fits(self.parties[key], self._stated.get(key, []))]
+            if len(creditors := fitting or creditors) == 1:
+                return creditors
+        return []
 
     def _candidates(self, party: Party, keys: _Keys) -> Iterator[list[int]]:
         """Suppliers that the party may be, strongest evidence first."""
@@ -133,8 +189,13 @@ class SupplierDirectory:
             )
 
         # Joining a VAT group changes a company's VAT number, and its members differ in their tax codes.
-        yield lookup("tax_code", lambda supplier: agrees(supplier, "vat_id") or shares_a_word(supplier))
-        yield lookup("vat_id", lambda supplier: agrees(supplier, "tax_code"))
+        yield lookup(
+            "tax_code",
+            lambda supplier: (
+                agrees(supplier, "creditor") and (agrees(supplier, "vat_id") or shares_a_word(supplier))
+            ),
+        )
+        yield lookup("vat_id", lambda supplier: agrees(supplier, "tax_code", "creditor"))
         # One creditor may collect many small suppliers, and one bank account a factor's many clients.
         yield lookup(
             "creditor", lambda supplier: agrees(supplier, "vat_id", "tax_code") and shares_a_word(supplier)
@@ -179,7 +240,7 @@ class SupplierDirectory:
     def _complete(self, supplier: int, party: Party, file_id: int) -> None:
         """Fill a supplier's blank identifiers and missing name from a party."""
         before = self.parties[supplier]
-        additions = {field: getattr(party, field) for field in _IDENTIFIERS if not getattr(before, field)}
+        additions = {field: getattr(party, field) for field in IDENTIFIERS if not getattr(before, field)}
         if is_nameless(before) and not is_nameless(party):
             additions["name"] = self._reserve_name(party)
         if any(additions.values()):
@@ -194,7 +255,9 @@ class SupplierDirectory:
 
     def _unique_name(self, party: Party) -> str:
         """The party's name, with an identifier or a number added if another supplier has it."""
-        identifier = party.tax_code or party.vat_id or party.creditor or party.iban
+        shares_vat_id = bool(self._index.get(("vat_id", comparable_tax_number(party.vat_id))))
+        identifier = (shares_vat_id and party.creditor) or party.tax_code or party.vat_id
+        identifier = identifier or party.creditor or party.iban
         name = base_name = party.name or party.creditor or identifier
         attempt = 0
         while name in self._names:

@@ -16,7 +16,10 @@ from kontier.store.tables.imports import files
 def load_directory(connection: Connection) -> SupplierDirectory:
     """The books' suppliers, ready to be searched and added to."""
     return SupplierDirectory(
-        suppliers.parties(connection), suppliers.all_aliases(connection), suppliers.next_id(connection)
+        suppliers.parties(connection),
+        suppliers.all_aliases(connection),
+        suppliers.next_id(connection),
+        suppliers.stated_aliases(connection),
     )
 
 

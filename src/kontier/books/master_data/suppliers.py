@@ -1,23 +1,28 @@
 """Suppliers, their creditor numbers and spellings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection
 
+from kontier.books.changes import Change, undo_rows
 from kontier.books.importing.batch import link_journal
-from kontier.books.importing.master_data import MasterData
 from kontier.books.master_data.creditor_candidates import CreditorCandidates, is_collective
+from kontier.books.master_data.joining import nameless_pairs
+from kontier.books.master_data.merging import decoded, merge_event, merges_in_effect, take_back
 from kontier.books.master_data.supplier_directory import is_nameless
 from kontier.books.master_data.supplier_names import SupplierNames, load_directory
 from kontier.books.posting.profile_inference import load_profile
+from kontier.books.reviewing.events import undo_events
 from kontier.domain.invoices import Party
-from kontier.domain.names import name_stem
+from kontier.domain.names import comparable_text, name_stem
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
+from kontier.domain.review import Action, Event, Step
 from kontier.domain.stored import Page
-from kontier.domain.suppliers import AccountUse, Supplier
-from kontier.store import exports, suppliers
+from kontier.domain.suppliers import AccountUse, Supplier, SupplierMerge
+from kontier.i18n.messages import Message
+from kontier.store import events, exports, references, suppliers
 from kontier.store.database import Store
 
 _MANY = 3  # two suppliers on one creditor may be two spellings of one
@@ -74,38 +79,65 @@ class Suppliers:
             }
         return [[by_id[supplier] for supplier in ids] for ids in alike]
 
-    def merge(self, into: int | str, others: Iterable[int | str]) -> Supplier:
-        """Make others spellings of one supplier, for past and future invoices. This cannot be undone."""
+    def preview_merge(self, into: int | str, others: Iterable[int | str]) -> Sequence[Message]:
+        """What `merge` would do with each supplier, and what else it would affect. Stores nothing."""
         with self._store.writing() as connection:
-            kept_id = _get_supplier(connection, into).id
-            merged_ids = dict.fromkeys(_get_supplier(connection, other).id for other in others)
-            if kept_id in merged_ids or not merged_ids:
-                raise InputError("supplier.merge_needs_two")
-            for other in merged_ids:
-                suppliers.merge(connection, other, kept_id)
-            link_journal(connection)
-            return _get_supplier(connection, kept_id)
+            merged = _merge(connection, _get_supplier(connection, into), others, previewing=True)
+            connection.rollback()
+        return [event.message for event in merged]
 
-    def rename(self, supplier: int | str, name: str) -> Supplier:
+    def merge(self, into: int | str, others: Iterable[int | str], *, user: str = "") -> Supplier:
+        """Make others spellings of one supplier, for past and future invoices, as one step on the trail."""
+        with self._store.writing() as connection:
+            kept = _get_supplier(connection, into)
+            events.record(connection, _merge(connection, kept, others), user)
+            _match_again(connection, [kept.id])
+            return _get_supplier(connection, kept.id)
+
+    def merges(self, supplier: int | str) -> Sequence[SupplierMerge]:
+        """The merges into a supplier that can be undone, the latest first."""
+        with self._store.reading() as connection:
+            return _merges_into(connection, _get_supplier(connection, supplier).id)
+
+    def unmerge(self, supplier: int | str, *, user: str = "") -> Step:
+        """Undo the merge of the supplier that had this name or id, or else the latest merge into it.
+
+        Later e-invoices go back by the seller that they print. Rows of later tables stay where they are.
+        """
+        with self._store.writing() as connection:
+            chosen = [merge for merge in _merges_into(connection, None) if _is_called(merge, supplier)]
+            chosen = chosen or _merges_into(connection, _get_supplier(connection, supplier).id)
+            if not chosen:
+                raise NotFoundError("supplier.not_merged", supplier=str(supplier))
+            return undo_events(connection, events.in_effect(connection, step=chosen[0].step), user)
+
+    def rename(self, supplier: int | str, name: str, *, user: str = "") -> Supplier:
         """Give a supplier another name. The old one stays as a spelling."""
         with self._store.writing() as connection:
-            stored = _get_supplier(connection, supplier)
+            stored, change = _get_supplier(connection, supplier), Change(connection, Action.SUPPLIER)
             if not (name := name.strip()):
                 raise InputError("supplier.no_name")
-            if suppliers.id_of(connection, name) not in (None, stored.id):
-                raise ConflictError("supplier.name_taken", name=name)
-            suppliers.add_aliases(connection, [(stored.id, Party(stored.party.name), 0)])
-            suppliers.change(connection, {stored.id: replace(stored.party, name=name)})
+            _require_free_name(connection, stored.id, name)
+            if name != (old := stored.party.name):
+                suppliers.add_aliases(connection, [(stored.id, Party(old), 0)])
+                suppliers.change(connection, {stored.id: replace(stored.party, name=name)})
+            change.record(Message("supplier.renamed", old=old, new=name), user)
             return _get_supplier(connection, stored.id)
 
-    def set_creditor(self, supplier: int | str, creditor: str) -> Supplier:
+    def set_creditor(self, supplier: int | str, creditor: str, *, user: str = "") -> Supplier:
         """Set a supplier's personal account in the ledger. Postings known only by that number join it."""
         with self._store.writing() as connection:
-            stored = _get_supplier(connection, supplier)
+            stored, change = _get_supplier(connection, supplier), Change(connection, Action.SUPPLIER)
             assign_creditor(connection, stored.id, creditor)
-            if MasterData(connection).merge_nameless_creditors():
-                link_journal(connection)
-            return _get_supplier(connection, stored.party.name)
+            name, old, new = stored.party.name, stored.party.creditor or "–", creditor.strip() or "–"
+            step = change.event(Message("supplier.creditor_set", name=name, old=old, new=new))
+            for nameless, named in nameless_pairs(suppliers.parties(connection)):
+                if named == stored.id:
+                    what = Message("supplier.joined_by_number", name=name, creditor=new)
+                    step.append(merge_event(connection, nameless, named, what))
+                    _match_again(connection, [named])
+            events.record(connection, step, user)
+            return _get_supplier(connection, name)
 
 
 def assign_creditor(connection: Connection, supplier_id: int, creditor: str) -> None:
@@ -114,18 +146,88 @@ def assign_creditor(connection: Connection, supplier_id: int, creditor: str) -> 
     Another supplier's number is refused, unless that one has no name or the creditor plainly collects many.
     """
     if creditor := creditor.strip():
-        parties = suppliers.parties(connection)
-        holders = {
-            holder_id: parties[holder_id]
-            for holder_id, party in (*parties.items(), *suppliers.all_aliases(connection))
-            if party.creditor.lstrip("0") == creditor.lstrip("0") and party.creditor
-        }
-        named = [party for party in holders.values() if not is_nameless(party)]
+        holders = _holders(connection, creditor)
         if not holders:
             exports.note_typed_creditor(connection, creditor)
-        elif supplier_id not in holders and 0 < len(named) < _MANY and not any(map(is_collective, named)):
-            raise ConflictError("supplier.creditor_taken", creditor=creditor, name=named[0].name)
+        elif supplier_id not in holders:
+            _require_shareable(creditor, holders.values())
     suppliers.set_creditor(connection, supplier_id, creditor)
+
+
+def undo_merge(connection: Connection, data: str) -> None:
+    """Take back a merge on the trail."""
+    undo = decoded(data)
+    take_back(connection, undo)
+    _match_again(connection, undo.supplier_ids)
+
+
+def undo_change(connection: Connection, data: str) -> None:
+    """Take back a supplier's new name or creditor."""
+    for row in undo_rows(connection, data).rows:
+        if row.before and row.after:
+            if "name" in row.before:
+                _require_free_name(connection, row.key[0], row.before["name"])
+                references.rename(connection, "supplier", {row.after["name"]: row.before["name"]})
+            if creditor := row.before.get("creditor"):
+                others = (party for key, party in _holders(connection, creditor).items() if key != row.key[0])
+                _require_shareable(creditor, others)
+
+
+def _match_again(connection: Connection, _supplier_ids: Collection[int]) -> None:
+    """Bring the matches of these suppliers' documents up to date."""
+    link_journal(connection)
+
+
+def _merge(
+    connection: Connection, kept: Supplier, others: Iterable[int | str], *, previewing: bool = False
+) -> list[Event]:
+    merged = {other.id: other for other in (_get_supplier(connection, given) for given in others)}
+    if kept.id in merged or not merged:
+        raise InputError("supplier.merge_needs_two")
+    done = []
+    for other in merged.values():
+        what = Message(
+            "supplier.to_be_merged" if previewing else "supplier.merged",
+            other=other.party.name,
+            kept=kept.party.name,
+            count=other.invoices,
+        )
+        done.append(merge_event(connection, other.id, kept.id, what))
+    return done
+
+
+def _merges_into(connection: Connection, kept_id: int | None) -> list[SupplierMerge]:
+    return [
+        SupplierMerge(recorded.step, undo.merge.other_id, undo.merge.other, bool(undo.file_id))
+        for recorded, undo in merges_in_effect(connection)
+        if undo.merge and kept_id in (None, undo.merge.kept_id)
+    ]
+
+
+def _is_called(merge: SupplierMerge, supplier: int | str) -> bool:
+    if isinstance(supplier, int):
+        return merge.supplier_id == supplier
+    return comparable_text(merge.party.name) == comparable_text(supplier)
+
+
+def _require_free_name(connection: Connection, supplier_id: int, name: str) -> None:
+    if any(key != supplier_id and party.name == name for key, party in suppliers.parties(connection).items()):
+        raise ConflictError("supplier.name_taken", name=name)
+
+
+def _holders(connection: Connection, creditor: str) -> dict[int, Party]:
+    parties = suppliers.parties(connection)
+    return {
+        holder_id: parties[holder_id]
+        for holder_id, party in (*parties.items(), *suppliers.all_aliases(connection))
+        if party.creditor.lstrip("0") == creditor.lstrip("0") and party.creditor
+    }
+
+
+def _require_shareable(creditor: str, holders: Iterable[Party]) -> None:
+    named = [party for party in holders if not is_nameless(party)]
+    if 0 < len(named) < _MANY and not any(map(is_collective, named)):
+        raise ConflictError("supplier.creditor_taken", creditor=creditor, name=named[0].name)
 
 
 def _get_supplier(connection: Connection, supplier: int | str) -> Supplier:

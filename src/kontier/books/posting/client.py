@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from kontier.books.changes import Change
 from kontier.books.posting.client_chart import load_chart
 from kontier.books.posting.ledger_corrections import correct_ledger, reset_ledger
 from kontier.books.posting.profile_checks import CorrectionChecker
@@ -21,6 +22,7 @@ from kontier.domain.profile_findings import (
     ProfileFinding,
     ProfileReport,
 )
+from kontier.domain.review import Action
 from kontier.i18n.messages import Message
 from kontier.store import accounts
 from kontier.store.client_facts import PROFILE_SETTING
@@ -44,27 +46,45 @@ class ClientSettings:
         with self._store.reading() as connection:
             return _report(connection)
 
-    def correct(self, corrections: ProfileCorrections) -> ProfileReport:
+    def correct(self, corrections: ProfileCorrections, *, user: str = "") -> ProfileReport:
         """Set the fields that are given. Documents that have been exported keep their entries."""
         with self._store.writing() as connection:
-            known = client_knowledge(connection)
+            known, change = client_knowledge(connection), Change(connection, Action.PROFILE)
             values = CorrectionChecker(known.profile, accounts.chart(connection)).checked(corrections)
             is_first = not any(_is_corrected(known, name) for name in LEDGER_FIELDS)
             correct_ledger(connection, values, known.profile, is_first=is_first)
             put_setting(connection, PROFILE_SETTING, replace(known.corrections, **values))
+            what = Message("profile.was_corrected", values=[_set_to(*item) for item in values.items()])
+            change.record(what, user, _effects(connection))
             return _report(connection)
 
-    def reset(self, *fields: str) -> ProfileReport:
+    def reset(self, *fields: str, user: str = "") -> ProfileReport:
         """Leave these fields to the books again."""
         for name in fields:
             if name not in PROFILE_FIELDS:
                 raise InputError("profile.no_such_field", name=name[:40], fields=list(PROFILE_FIELDS))
         with self._store.writing() as connection:
-            known = client_knowledge(connection)
+            known, change = client_knowledge(connection), Change(connection, Action.PROFILE)
             numbers = [name for name in LEDGER_FIELDS if name in fields and _is_corrected(known, name)]
             blanks: dict[str, Any] = dict.fromkeys((*fields, *reset_ledger(connection, numbers)))
             put_setting(connection, PROFILE_SETTING, replace(known.corrections, **blanks))
+            what = Message("profile.was_reset", fields=[PROFILE_FIELDS[name] for name in blanks])
+            change.record(what, user, _effects(connection))
             return _report(connection)
+
+
+def _set_to(name: str, value: Any) -> Message:
+    if isinstance(value, bool):
+        value = Message("profile.value_yes" if value else "profile.value_no")
+    elif name == "deductible":
+        value = Message("profile.value_percent", percent=value * 100)
+    shown = str(value) if isinstance(value, int) else "–" if value == "" else value
+    return Message("profile.field_and_value", field=PROFILE_FIELDS[name], value=shown)
+
+
+def _effects(connection: Connection) -> list[Message]:
+    waiting = accounts.waiting_line_count(connection)
+    return [Message("profile.applies_to_lines", count=waiting)] if waiting else []
 
 
 def _report(connection: Connection) -> ProfileReport:

@@ -12,6 +12,12 @@ from kontier.store import events
 
 _UNDO_FUNCTIONS: dict[Action, str] = {
     Action.CONFIRM: "kontier.books.reviewing.confirmations:undo",
+    Action.RULE: "kontier.books.knowledge.expert:undo_change",
+    Action.TOPIC: "kontier.books.changes:undo_rows",
+    Action.ACCOUNT: "kontier.books.master_data.accounts:undo_change",
+    Action.SUPPLIER: "kontier.books.master_data.suppliers:undo_change",
+    Action.MERGE: "kontier.books.master_data.suppliers:undo_merge",
+    Action.PROFILE: "kontier.books.changes:undo_rows",
 }
 """By action, "module:function". It takes the connection and the JSON text of `Event.undo`, and raises
 `ConflictError` if later changes are in the way. Its module is imported only when it is needed."""

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from kontier.books.posting.poster import Poster
 from kontier.books.posting.precedents import Precedents
+from kontier.books.suggesting.closed_accounts import with_closed_accounts
 from kontier.books.suggesting.ledger_amounts import LedgerAmounts, is_foreign
 from kontier.books.suggesting.original_codings import original_coding, original_of
 from kontier.books.suggesting.purchase_accounts import PurchaseAccounts
@@ -62,6 +63,7 @@ class DocumentAdviser:
             lambda some, count: predictor.advise(some, count, amount_of),
             lambda line, given: self._needs_spares(line, given, documents.get(line.invoice_id)),
         )
+        advice = with_closed_accounts(self._connection, predictor.knowledge, lines, advice, amount_of)
         coded = {
             line.invoice_id
             for line, given in zip(lines, advice, strict=True)

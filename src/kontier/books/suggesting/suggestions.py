@@ -6,6 +6,7 @@ from functools import cache
 
 from sqlalchemy import Connection
 
+from kontier.books.changes import Change
 from kontier.books.importing.layouts import remembered_layouts
 from kontier.books.master_data.supplier_names import SupplierNames
 from kontier.books.paging import page_slice
@@ -21,6 +22,7 @@ from kontier.domain.invoices import Invoice, Party
 from kontier.domain.lines import Line
 from kontier.domain.problems import InputError, Problem
 from kontier.domain.progress import Progress, ProgressStep, silent
+from kontier.domain.review import Action
 from kontier.domain.stored import Page
 from kontier.domain.suggestions import (
     Advice,
@@ -35,6 +37,7 @@ from kontier.domain.suggestions import (
 )
 from kontier.formats.reading import read_all
 from kontier.formats.sources import Given
+from kontier.i18n.messages import Message
 from kontier.predict.history import row_chunks
 from kontier.predict.predictor import Predictor
 from kontier.store import advised_documents
@@ -221,12 +224,14 @@ class Suggestions:
         with self._store.reading() as connection:
             return knowledge(connection).precision
 
-    def set_precision(self, precision: float) -> None:
+    def set_precision(self, precision: float, *, user: str = "") -> None:
         """Ask for this share of sure lines to be right, from 0.5 to 0.999."""
         if not 0.5 <= precision <= 0.999:
             raise InputError("suggestion.precision_out_of_range", precision=precision)
         with self._store.writing() as connection:
+            change = Change(connection, Action.PROFILE)
             put_setting(connection, PRECISION_SETTING, precision)
+            change.record(Message("suggestion.precision_set", percent=round(precision * 100, 1)), user)
 
     def _predictor(self, method: str, enrich: str, progress: Progress = silent) -> Predictor:
         chosen = one_of(Method, method), one_of(Enrichment, enrich)

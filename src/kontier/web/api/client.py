@@ -11,7 +11,7 @@ from kontier.domain.profile import ClientProfile
 from kontier.domain.profile_findings import FieldValue, ProfileCorrections, ProfileReport
 from kontier.i18n.localizer import active_localizer
 from kontier.web.api.values import Amount, RequestBody, ShortText, WholeNumber
-from kontier.web.dependencies import CurrentBooks
+from kontier.web.dependencies import CurrentBooks, UserName
 
 router = APIRouter()
 
@@ -80,15 +80,15 @@ def get_profile(books: CurrentBooks) -> WordedProfile:
 
 
 @router.patch("/profile")
-def correct_profile(books: CurrentBooks, body: CorrectionsBody) -> WordedProfile:
+def correct_profile(books: CurrentBooks, user: UserName, body: CorrectionsBody) -> WordedProfile:
     """Correct fields of the profile. One bad value refuses them all."""
-    return _worded(books.client.correct(ProfileCorrections(**body.model_dump())))
+    return _worded(books.client.correct(ProfileCorrections(**body.model_dump()), user=user))
 
 
 @router.post("/profile/reset")
-def reset_profile(books: CurrentBooks, body: ResetBody) -> WordedProfile:
+def reset_profile(books: CurrentBooks, user: UserName, body: ResetBody) -> WordedProfile:
     """Take corrections back, so that the books decide these fields again."""
-    return _worded(books.client.reset(*body.fields))
+    return _worded(books.client.reset(*body.fields, user=user))
 
 
 def _worded(report: ProfileReport) -> WordedProfile:

@@ -1,17 +1,27 @@
 """Routes for looking up lines, invoices, original files, accounts and suppliers, and correcting accounts."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Response
+from pydantic import Field
 
 from kontier.domain.accounts import ClassifiedAccount
 from kontier.domain.charts import AccountKind
+from kontier.domain.review import Step
 from kontier.domain.stored import LineState, Page, StoredInvoice, StoredLine
 from kontier.domain.suppliers import Supplier
-from kontier.web.api.values import Amount, LineFilterQuery, Paging, PathId, RequestBody, ShortText
-from kontier.web.dependencies import CurrentBooks
+from kontier.web.api.values import (
+    Amount,
+    LineFilterQuery,
+    Paging,
+    PathId,
+    RequestBody,
+    ShortText,
+    WholeNumber,
+)
+from kontier.web.dependencies import CurrentBooks, UserName
 from kontier.web.downloads import download
 
 router = APIRouter()
@@ -31,6 +41,21 @@ class AccountCorrectionBody(RequestBody):
     kind: AccountKind | None = None
     deductible: Amount | None = None
     """The share of VAT, from 0 to 1, that purchases on the account deduct."""
+
+
+class MergeBody(RequestBody):
+    """The ids of the suppliers that go. With `preview`, nothing is stored."""
+
+    others: Annotated[list[WholeNumber], Field(max_length=100)]
+    preview: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class MergeOutcome:
+    """The supplier that stays, and for each other what its merge does and what else it affects."""
+
+    supplier: Supplier
+    sentences: tuple[str, ...]
 
 
 @router.get("/counts")
@@ -83,12 +108,12 @@ def list_accounts(
 
 
 @router.post("/accounts/corrections")
-def correct_account(books: CurrentBooks, body: AccountCorrectionBody) -> ClassifiedAccount:
+def correct_account(books: CurrentBooks, user: UserName, body: AccountCorrectionBody) -> ClassifiedAccount:
     """Correct an account's kind or its deductible share of VAT. A field that is left out stays as it is."""
     if "deductible" in body.model_fields_set:
-        books.accounts.set_deductible(body.number, body.deductible)
+        books.accounts.set_deductible(body.number, body.deductible, user=user)
     if "kind" in body.model_fields_set:
-        books.accounts.set_kind(body.number, body.kind)
+        books.accounts.set_kind(body.number, body.kind, user=user)
     return books.accounts.classify([books.accounts.get(body.number)])[0]
 
 
@@ -96,3 +121,20 @@ def correct_account(books: CurrentBooks, body: AccountCorrectionBody) -> Classif
 def list_suppliers(books: CurrentBooks, paging: Paging, text: ShortText = "") -> Page[Supplier]:
     """Suppliers by name, or those with the words of `text` in a name or identifier."""
     return books.suppliers.list(text, paging.offset, paging.limit)
+
+
+@router.post("/suppliers/{supplier_id}/merge")
+def merge_suppliers(
+    books: CurrentBooks, user: UserName, supplier_id: PathId, body: MergeBody
+) -> MergeOutcome:
+    """Make other suppliers spellings of this one, as a step on the trail."""
+    said = books.suppliers.preview_merge(supplier_id, body.others)
+    if not body.preview:
+        books.suppliers.merge(supplier_id, body.others, user=user)
+    return MergeOutcome(books.suppliers.get(supplier_id), tuple(map(str, said)))
+
+
+@router.post("/suppliers/{supplier_id}/unmerge")
+def unmerge_supplier(books: CurrentBooks, user: UserName, supplier_id: PathId) -> Step:
+    """Undo the merge of the supplier that had this id, or else the latest merge into it."""
+    return books.suppliers.unmerge(supplier_id, user=user)

@@ -15,9 +15,10 @@ from kontier.domain.profile_findings import (
     PROFILE_FIELDS,
     ProfileCorrections,
 )
-from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, FormFields
+from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient, FormFields, UserName
 from kontier.web.pages.form_values import FormText
 from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
+from kontier.web.pages.notices import followed_by
 from kontier.web.pages.rendering import redirect, render
 from kontier.wording.profile import profile_value
 
@@ -57,21 +58,29 @@ def show_field(request: Request, books: CurrentBooks, field: str) -> Response:
 
 @router.post("")
 def correct_profile(
-    request: Request, client: CurrentClient, local: CurrentLocalizer, fields: FormFields
+    request: Request, client: CurrentClient, user: UserName, local: CurrentLocalizer, fields: FormFields
 ) -> Response:
     """Set the fields that the form holds."""
     values = {name: _read(name, fields[name], local) for name in PROFILE_FIELDS if name in fields}
-    client.books.client.correct(ProfileCorrections(**values))
-    return redirect(request, f"{client.url}/profile", local.gettext("The profile is saved."))
+    with client.books.effects() as effects:
+        client.books.client.correct(ProfileCorrections(**values), user=user)
+    return redirect(
+        request, f"{client.url}/profile", followed_by(local.gettext("The profile is saved."), effects)
+    )
 
 
 @router.post("/reset")
 def reset_field(
-    request: Request, client: CurrentClient, local: CurrentLocalizer, field: FormText = ""
+    request: Request, client: CurrentClient, user: UserName, local: CurrentLocalizer, field: FormText = ""
 ) -> Response:
     """Leave a field to the books again."""
-    client.books.client.reset(field)
-    return redirect(request, f"{client.url}/profile", local.gettext("The books decide this field again."))
+    with client.books.effects() as effects:
+        client.books.client.reset(field, user=user)
+    return redirect(
+        request,
+        f"{client.url}/profile",
+        followed_by(local.gettext("The books decide this field again."), effects),
+    )
 
 
 def _read(name: str, text: str, local: PageLocalizer) -> Any:

@@ -119,10 +119,12 @@ def show_account_dialog(request: Request, _: CurrentClient) -> Response:
 
 @router.post("/accounts/new")
 def add_account(
-    request: Request, books: CurrentBooks, local: CurrentLocalizer, fields: FormFields
+    request: Request, books: CurrentBooks, user: UserName, local: CurrentLocalizer, fields: FormFields
 ) -> Response:
     """Add an account to the chart."""
-    account = books.accounts.add(*(fields.get(name, "") for name in ("number", "name", "description")))
+    account = books.accounts.add(
+        *(fields.get(name, "") for name in ("number", "name", "description")), user=user
+    )
     return render(
         request, "notice.html", text=local.gettext("Account {number} was added.", number=account.number)
     )

@@ -15,6 +15,7 @@ from kontier.web.pages.localizer import LANGUAGE_NAMES, PageLocalizer, page_loca
 from kontier.web.pages.treatment_options import as_option
 from kontier.web.site import client_of, visitor_of
 from kontier.wording.dimensions import dimension_labels
+from kontier.wording.knowledge import preview_remarks
 from kontier.wording.treatments import describe_coding, describe_treatment
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
@@ -22,7 +23,7 @@ PAGE_SIZE = 50
 _FRAGMENT_HEADER = "x-part"
 """Sent by our scripts, which put the answer into the page that is already open."""
 _NOTICE_COOKIE = "kontier_notice"
-_MAX_NOTICE_LENGTH = 300
+MAX_NOTICE_LENGTH = 330  # quoted, even the widest characters then fit a cookie
 
 
 def render(request: Request, template: str, /, status: int = 200, **context: Any) -> Response:
@@ -59,7 +60,7 @@ def redirect(request: Request, url: str, notice: str = "") -> Response:
         else RedirectResponse(url, 303)
     )
     if notice:
-        value = quote(notice[:_MAX_NOTICE_LENGTH], safe="")
+        value = quote(notice[:MAX_NOTICE_LENGTH], safe="")
         response.set_cookie(_NOTICE_COOKIE, value, max_age=60, httponly=True, samesite="strict")
     return response
 
@@ -90,7 +91,7 @@ def template_environment(local: PageLocalizer) -> Environment:
     )
     templates.install_gettext_callables(local.gettext, local.ngettext, pgettext=local.pgettext)  # type: ignore[attr-defined]
     templates.globals.update(local=local, link=link, languages=LANGUAGE_NAMES, page_size=PAGE_SIZE)
-    templates.globals.update(dimension_labels=dimension_labels(local))
+    templates.globals.update(dimension_labels=dimension_labels(local), preview_remarks=preview_remarks)
     for name in ("number", "money", "percent", "confidence", "date", "month", "moment", "message", "term"):
         templates.filters[name] = getattr(local, name)
     templates.filters.update(

@@ -1,6 +1,7 @@
 """The form for an expert rule with its preview, and making a rule from a line."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count, takewhile
 
 from fastapi import APIRouter, Request, Response
@@ -11,6 +12,7 @@ from kontier.domain.problems import KontierError
 from kontier.domain.tax import TaxKind, TaxTreatment
 from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, FormFields, UserName
 from kontier.web.pages.localizer import CurrentLocalizer, PageLocalizer
+from kontier.web.pages.notices import followed_by
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import redirect, render
 from kontier.web.pages.review.view import CurrentView
@@ -58,11 +60,11 @@ def coding_fields(rule: ExpertRule) -> dict[str, object]:
 
 @router.post("/rules/preview")
 def preview_rule(
-    request: Request, books: CurrentBooks, fields: FormFields, local: CurrentLocalizer
+    request: Request, books: CurrentBooks, fields: FormFields, local: CurrentLocalizer, rule: QueryNumber = 0
 ) -> Response:
-    """Show which lines the rule as typed so far would match, or what it still lacks."""
+    """Show which lines would follow the typed rule, in place of the stored `rule`, or what it lacks."""
     try:
-        preview = books.expert.preview(read_rule(fields, local), limit=EXAMPLE_COUNT)
+        preview = books.expert.preview(replace(read_rule(fields, local), id=rule), limit=EXAMPLE_COUNT)
     except KontierError as error:
         return render(request, "rules/preview.html", preview=None, problem=error.problem)
     return render(request, "rules/preview.html", preview=preview, problem=None)
@@ -87,7 +89,10 @@ def draft_rule(view: CurrentView, line: QueryNumber, to: str = "") -> Response:
 @router.post("/review/rule")
 def save_rule(view: CurrentView, fields: FormFields, user: UserName, line: QueryNumber) -> Response:
     """Save the rule, and go back to the line, which now follows it."""
-    rule = view.books.expert.add(read_rule(fields, view.local), user=user)
+    with view.books.effects() as effects:
+        rule = view.books.expert.add(read_rule(fields, view.local), user=user)
     return redirect(
-        view.request, view.url(line=line), view.local.gettext("Rule {id:d} was saved.", id=rule.id)
+        view.request,
+        view.url(line=line),
+        followed_by(view.local.gettext("Rule {id:d} was saved.", id=rule.id), effects),
     )

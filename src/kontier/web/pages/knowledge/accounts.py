@@ -7,12 +7,14 @@ from fastapi import APIRouter, Request, Response
 
 from kontier.domain.charts import AccountKind
 from kontier.domain.stored import Page
-from kontier.web.dependencies import CurrentBooks, CurrentClient
+from kontier.web.dependencies import CurrentBooks, CurrentClient, UserName
 from kontier.web.pages.form_values import FormText, read_option
 from kontier.web.pages.knowledge.tabs import redirect_to_tab
 from kontier.web.pages.localizer import CurrentLocalizer
+from kontier.web.pages.notices import followed_by
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, render
+from kontier.wording.knowledge import RuleWording
 from kontier.wording.treatments import describe_treatment
 
 router = APIRouter(prefix="/accounts")
@@ -62,6 +64,8 @@ def show_account(
         "knowledge/account.html",
         account=account,
         kinds=tuple(AccountKind),
+        rules=books.accounts.rules(number),
+        wording=RuleWording(local.language),
         automatic=account and account.automatic and describe_treatment(account.automatic, local),
     )
 
@@ -70,13 +74,14 @@ def show_account(
 def add_account(
     request: Request,
     client: CurrentClient,
+    user: UserName,
     local: CurrentLocalizer,
     number: FormText = "",
     name: FormText = "",
     description: FormText = "",
 ) -> Response:
     """Add an account."""
-    account = client.books.accounts.add(number, name, description.replace("\r\n", "\n"))
+    account = client.books.accounts.add(number, name, description.replace("\r\n", "\n"), user=user)
     return redirect_to_tab(
         request, client, "/accounts", local.gettext("Account {account} was saved.", account=account.number)
     )
@@ -86,14 +91,15 @@ def add_account(
 def save_account(
     request: Request,
     client: CurrentClient,
+    user: UserName,
     local: CurrentLocalizer,
     number: str,
     name: FormText = "",
     description: FormText = "",
 ) -> Response:
     """Set the name and the handbook text."""
-    client.books.accounts.rename(number, name)
-    client.books.accounts.describe(number, description.replace("\r\n", "\n"))
+    client.books.accounts.rename(number, name, user=user)
+    client.books.accounts.describe(number, description.replace("\r\n", "\n"), user=user)
     return redirect_to_tab(
         request, client, "/accounts", local.gettext("Account {account} was saved.", account=number)
     )
@@ -103,6 +109,7 @@ def save_account(
 def correct_account(
     request: Request,
     client: CurrentClient,
+    user: UserName,
     local: CurrentLocalizer,
     number: str,
     kind: FormText = "",
@@ -110,8 +117,8 @@ def correct_account(
 ) -> Response:
     """Set the kind and the deductible share of VAT, in per cent. A blank takes a correction back."""
     percent = local.read_amount(deductible.replace("%", ""))
-    client.books.accounts.set_deductible(number, None if percent is None else percent / 100)
-    client.books.accounts.set_kind(number, read_option(kind, AccountKind))
+    client.books.accounts.set_deductible(number, None if percent is None else percent / 100, user=user)
+    client.books.accounts.set_kind(number, read_option(kind, AccountKind), user=user)
     return redirect_to_tab(
         request, client, "/accounts", local.gettext("Account {account} was saved.", account=number)
     )
@@ -119,31 +126,52 @@ def correct_account(
 
 @router.post("/close")
 def close_account(
-    request: Request, client: CurrentClient, local: CurrentLocalizer, number: str, successor: FormText = ""
+    request: Request,
+    client: CurrentClient,
+    user: UserName,
+    local: CurrentLocalizer,
+    number: str,
+    successor: FormText = "",
 ) -> Response:
     """Close an account, or give a closed one another successor."""
-    client.books.accounts.close(number, successor)
+    with client.books.effects() as effects:
+        client.books.accounts.close(number, successor, user=user)
     return redirect_to_tab(
-        request, client, "/accounts", local.gettext("Account {account} is closed.", account=number)
+        request,
+        client,
+        "/accounts",
+        followed_by(local.gettext("Account {account} is closed.", account=number), effects),
     )
 
 
 @router.post("/reopen")
-def reopen_account(request: Request, client: CurrentClient, local: CurrentLocalizer, number: str) -> Response:
+def reopen_account(
+    request: Request, client: CurrentClient, user: UserName, local: CurrentLocalizer, number: str
+) -> Response:
     """Open a closed account again."""
-    client.books.accounts.reopen(number)
+    with client.books.effects() as effects:
+        client.books.accounts.reopen(number, user=user)
     return redirect_to_tab(
-        request, client, "/accounts", local.gettext("Account {account} is open again.", account=number)
+        request,
+        client,
+        "/accounts",
+        followed_by(local.gettext("Account {account} is open again.", account=number), effects),
     )
 
 
 @router.post("/renumber")
 def renumber_account(
-    request: Request, client: CurrentClient, local: CurrentLocalizer, number: str, new_number: FormText = ""
+    request: Request,
+    client: CurrentClient,
+    user: UserName,
+    local: CurrentLocalizer,
+    number: str,
+    new_number: FormText = "",
 ) -> Response:
     """Move an account to a new number."""
-    renumbered = client.books.accounts.renumber(number, new_number)
+    with client.books.effects() as effects:
+        renumbered = client.books.accounts.renumber(number, new_number, user=user)
     notice = local.gettext(
         "Account {account} now has the number {number}.", account=number, number=renumbered.number
     )
-    return redirect_to_tab(request, client, "/accounts", notice)
+    return redirect_to_tab(request, client, "/accounts", followed_by(notice, effects))

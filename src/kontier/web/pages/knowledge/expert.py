@@ -9,6 +9,7 @@ from kontier.web.dependencies import CurrentBooks, CurrentClient, FormFields, Up
 from kontier.web.downloads import download
 from kontier.web.pages.knowledge.tabs import redirect_to_tab
 from kontier.web.pages.localizer import CurrentLocalizer
+from kontier.web.pages.notices import followed_by
 from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, render
 from kontier.web.pages.rule_form import EXAMPLE_COUNT, coding_fields, read_rule
@@ -57,8 +58,11 @@ def add_rule(
     request: Request, client: CurrentClient, fields: FormFields, local: CurrentLocalizer, user: UserName
 ) -> Response:
     """Save a new rule."""
-    rule = client.books.expert.add(read_rule(fields, local), user=user)
-    return redirect_to_tab(request, client, "", local.gettext("Rule {id:d} was saved.", id=rule.id))
+    with client.books.effects() as effects:
+        rule = client.books.expert.add(read_rule(fields, local), user=user)
+    return redirect_to_tab(
+        request, client, "", followed_by(local.gettext("Rule {id:d} was saved.", id=rule.id), effects)
+    )
 
 
 @router.get("/expert/import")
@@ -79,7 +83,8 @@ def import_table(
     """Import all of a table's rules, or none if a row is unusable."""
     if len(files) != 1:
         raise InputError("form.one_rule_table_needed")
-    outcome = client.books.expert.import_table(files[0], replace="replace" in fields, user=user)
+    with client.books.effects() as effects:
+        outcome = client.books.expert.import_table(files[0], replace="replace" in fields, user=user)
     counts = {
         "added": len(outcome.added),
         "changed": outcome.changed,
@@ -90,7 +95,10 @@ def import_table(
         "Rules added: {added}. Changed: {changed}. Unchanged: {same}. Removed: {removed}.", **counts
     )
     return redirect_to_tab(
-        request, client, "", " ".join([notice, *(warning.cause for warning in outcome.warnings)])
+        request,
+        client,
+        "",
+        followed_by(" ".join([notice, *(warning.cause for warning in outcome.warnings)]), effects),
     )
 
 
@@ -125,14 +133,20 @@ def change_rule(
     user: UserName,
 ) -> Response:
     """Save a rule's changes."""
-    rule = client.books.expert.change(rule_id, read_rule(fields, local), user=user)
-    return redirect_to_tab(request, client, "", local.gettext("Rule {id:d} was saved.", id=rule.id))
+    with client.books.effects() as effects:
+        rule = client.books.expert.change(rule_id, read_rule(fields, local), user=user)
+    return redirect_to_tab(
+        request, client, "", followed_by(local.gettext("Rule {id:d} was saved.", id=rule.id), effects)
+    )
 
 
 @router.post("/expert/{rule_id}/remove")
 def remove_rule(
-    request: Request, client: CurrentClient, rule_id: PathId, local: CurrentLocalizer
+    request: Request, client: CurrentClient, user: UserName, rule_id: PathId, local: CurrentLocalizer
 ) -> Response:
     """Remove a rule."""
-    client.books.expert.remove(rule_id)
-    return redirect_to_tab(request, client, "", local.gettext("Rule {id:d} was removed.", id=rule_id))
+    with client.books.effects() as effects:
+        client.books.expert.remove(rule_id, user=user)
+    return redirect_to_tab(
+        request, client, "", followed_by(local.gettext("Rule {id:d} was removed.", id=rule_id), effects)
+    )

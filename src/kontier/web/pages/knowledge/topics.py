@@ -5,10 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from kontier.domain.knowledge import TopicKind
-from kontier.web.dependencies import CurrentBooks, CurrentClient, CurrentJobs
+from kontier.web.dependencies import CurrentBooks, CurrentClient, CurrentJobs, UserName
 from kontier.web.pages.form_values import FormText
 from kontier.web.pages.knowledge.tabs import redirect_to_tab
 from kontier.web.pages.localizer import CurrentLocalizer
+from kontier.web.pages.notices import followed_by
 from kontier.web.pages.parameters import QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, render
 
@@ -36,10 +37,15 @@ def list_topics(
 
 @router.post("/add")
 def add_topic(
-    request: Request, client: CurrentClient, local: CurrentLocalizer, kind: FormTopicKind, text: FormText = ""
+    request: Request,
+    client: CurrentClient,
+    user: UserName,
+    local: CurrentLocalizer,
+    kind: FormTopicKind,
+    text: FormText = "",
 ) -> Response:
     """Make a topic of a word or phrase."""
-    choice = client.books.topics.add(text, kind)
+    choice = client.books.topics.add(text, kind, user=user)
     return redirect_to_tab(
         request, client, "/topics", local.gettext("“{topic}” is now a topic.", topic=choice.text)
     )
@@ -47,24 +53,35 @@ def add_topic(
 
 @router.post("/block")
 def block_topic(
-    request: Request, client: CurrentClient, local: CurrentLocalizer, kind: FormTopicKind, text: FormText = ""
+    request: Request,
+    client: CurrentClient,
+    user: UserName,
+    local: CurrentLocalizer,
+    kind: FormTopicKind,
+    text: FormText = "",
 ) -> Response:
     """Stop using a topic as evidence."""
-    choice = client.books.topics.block(text, kind)
+    with client.books.effects() as effects:
+        choice = client.books.topics.block(text, kind, user=user)
     return redirect_to_tab(
         request,
         client,
         "/topics",
-        local.gettext("“{topic}” no longer counts as evidence.", topic=choice.text),
+        followed_by(local.gettext("“{topic}” no longer counts as evidence.", topic=choice.text), effects),
     )
 
 
 @router.post("/undo")
 def reset_topic(
-    request: Request, client: CurrentClient, local: CurrentLocalizer, kind: FormTopicKind, text: FormText = ""
+    request: Request,
+    client: CurrentClient,
+    user: UserName,
+    local: CurrentLocalizer,
+    kind: FormTopicKind,
+    text: FormText = "",
 ) -> Response:
     """Undo the adding or blocking of a topic."""
-    choice = client.books.topics.undo(text, kind)
+    choice = client.books.topics.undo(text, kind, user=user)
     return redirect_to_tab(
         request,
         client,

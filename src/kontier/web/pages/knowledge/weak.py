@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from kontier.web.dependencies import CurrentBooks, CurrentClient, CurrentJobs, UserName
 from kontier.web.pages.knowledge.tabs import redirect_to_tab
 from kontier.web.pages.localizer import CurrentLocalizer
+from kontier.web.pages.notices import followed_by
 from kontier.web.pages.rendering import render
 from kontier.wording.knowledge import RuleWording
 
@@ -29,8 +30,11 @@ def accept_proposal(
     request: Request, client: CurrentClient, key: str, local: CurrentLocalizer, user: UserName
 ) -> Response:
     """Save a proposed rule as an expert rule."""
-    rule = client.books.expert.accept(key, user=user)
-    return redirect_to_tab(request, client, "/weak", local.gettext("Rule {id:d} was saved.", id=rule.id))
+    with client.books.effects() as effects:
+        rule = client.books.expert.accept(key, user=user)
+    return redirect_to_tab(
+        request, client, "/weak", followed_by(local.gettext("Rule {id:d} was saved.", id=rule.id), effects)
+    )
 
 
 @router.post("/{key}/dismiss")
