@@ -32,3 +32,14 @@ def test_skipped_rows_are_listed_by_sheet(kontier, tmp_path):
     printed = kontier("import", "a.xlsx").stdout.splitlines()
     skipped = [line.strip() for line in printed if "Skipped" in line and line.endswith("row 3")]
     assert [line.partition(":")[0] for line in skipped] == ['Sheet "Sheet1"', 'Sheet "Sheet2"']
+
+
+def test_totals_name_their_currencies(run, tmp_path):
+    rows = (
+        "date;supplier;description;amount;currency",
+        "2025-01-10;A;Rohr;10.00;EUR",
+        "2025-01-11;B;Blech;900.00;SEK",
+    )
+    (tmp_path / "mixed.csv").write_text("\n".join(rows))
+    assert "total 10.00 EUR + 900.00 SEK" in run("import", "mixed.csv")
+    assert "Total (2 lines): 10.00 EUR + 900.00 SEK" in run("lines", "list")

@@ -48,6 +48,9 @@ def test_part_of_a_name_is_searched_only_where_no_supplier_has_that_name(books):
 def test_currencies_are_summed_apart(books):
     assert books.lines.totals() == {"EUR": Decimal("-10525.10"), "SEK": 900}
     assert books.lines.totals(LineFilter(text="nichts")) == {}
+    books.review.reopen(4)
+    books.review.undo()
+    assert books.review.trail().items[0].currency == "SEK"
     uses = books.suppliers.history("Stahl Müller")
     assert [(use.amount, use.currency) for use in uses] == [(Decimal("1874.90"), "EUR"), (900, "SEK")]
 

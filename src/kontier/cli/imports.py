@@ -8,7 +8,7 @@ import typer
 
 from kontier import Books
 from kontier.cli.labels import value_label
-from kontier.cli.listing import local_time
+from kontier.cli.listing import format_totals, local_time
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
 from kontier.cli.output import print_line, print_rows, show_progress, warn
 from kontier.cli.table_options import DateOrderOption, DecimalMarkOption, MapOption, table_options
@@ -34,9 +34,10 @@ _COLUMNS: dict[str, Callable[[FileReport], object]] = {
     "added": lambda file: file.added,
     "known": lambda file: file.known,
     "replaced": lambda file: file.replaced,
-    "total": lambda file: file.total,
+    "total": lambda file: file.total if len(file.totals) < 2 else None,
     "first": lambda file: file.first and file.first.name,
     "problem": lambda file: file.problem and str(file.problem),
+    "currency": lambda file: " ".join(file.totals),
 }
 
 
@@ -213,7 +214,7 @@ def _describe_outcome(file: FileReport) -> str:
     parts = [_("{records}: {count} new", records=_role_unit(file.role), count=file.added)]
     parts += [_("{count} changed", count=file.replaced)] if file.replaced else []
     parts += [_("{count} already in the books", count=file.known)] if file.known else []
-    total = "" if file.total is None else _("; total {total:,.2f}", total=file.total)
+    total = _("; total {total}", total=format_totals(file.totals)) if file.totals else ""
     return _("imported as {role}; {counts}{total}", role=file.role, counts=parts, total=total)
 
 

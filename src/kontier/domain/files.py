@@ -3,11 +3,13 @@
 import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from enum import StrEnum
 
 from kontier.domain.accounts import Account
 from kontier.domain.invoices import Invoice, Party
 from kontier.domain.journal import JournalEntry, LedgerSettings
+from kontier.domain.money import sums_by_currency
 from kontier.domain.problems import Problem
 from kontier.i18n.messages import Term
 
@@ -143,3 +145,8 @@ class Contents:
     problem: Problem | None = None
     delivery: Delivery | None = None
     made: str = ""  # DATEV's creation stamp
+
+    @property
+    def totals(self) -> dict[str, Decimal]:
+        """By currency, the sum of the invoices' lines."""
+        return sums_by_currency((invoice.currency, invoice.net) for invoice in self.invoices)

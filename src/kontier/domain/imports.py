@@ -1,7 +1,7 @@
 """The results of importing files, and of undoing an import."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from kontier.domain.files import FileRole, TableReport
@@ -40,7 +40,7 @@ class ImportedFile:
 class FileReport:
     """What became of one file. The counts are those of `ImportedFile`, and `total` sums all its lines.
 
-    `first` is the file that a duplicate repeats.
+    `totals` keeps the currencies apart, and is the one to show. `first` is the file that a duplicate repeats.
     """
 
     file: str
@@ -56,6 +56,7 @@ class FileReport:
     problem: Problem | None = None
     warnings: tuple[Problem, ...] = ()
     table: TableReport | None = None
+    totals: dict[str, Decimal] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, slots=True)

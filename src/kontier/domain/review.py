@@ -111,6 +111,7 @@ class TrailEntry:
     invoice_id: int = 0
     undoable: bool = False
     previous_account: str = ""
+    currency: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,7 +23,7 @@ from kontier.store import bulk
 from kontier.store.messages import message_from_json
 from kontier.store.searching import paged
 from kontier.store.state import allocate_ids, as_json, version
-from kontier.store.tables.invoices import lines
+from kontier.store.tables.invoices import invoices, lines
 from kontier.store.tables.schema import now
 from kontier.store.tables.state import state
 from kontier.store.tables.trail import trail
@@ -122,7 +122,9 @@ def entries(
     connection: Connection, line_id: int, user: str, offset: int, limit: int | None, invoice_id: int = 0
 ) -> Page[TrailEntry]:
     """The trail, or one line's, invoice's or person's part of it, newest first."""
-    query = select(trail, IS_IN_EFFECT.label("in_effect")).order_by(trail.c.id.desc())
+    currency = select(invoices.c.currency).join_from(lines, invoices).where(lines.c.id == trail.c.line_id)
+    query = select(trail, IS_IN_EFFECT.label("in_effect"), currency.label("currency"))
+    query = query.order_by(trail.c.id.desc())
     query = query.where(trail.c.line_id == line_id) if line_id else query
     query = query.where(trail.c.user == user) if user else query
     if invoice_id:
@@ -206,6 +208,7 @@ def _entry_from_row(row: Row[*tuple[Any, ...]]) -> TrailEntry:
         text=str(message or ""),
         invoice_id=row.invoice_id,
         previous_account="" if message else _previous_account(row),
+        currency=row.currency or "",
         undoable=bool(row.in_effect and row.before),
     )
 

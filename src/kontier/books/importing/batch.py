@@ -66,6 +66,7 @@ class IncomingFile:
             None if first else contents.problem,
             (*contents.warnings, *(warning.at(self.source.name) for warning in counts.warnings)),
             contents.report,
+            totals=contents.totals,
         )
 
 

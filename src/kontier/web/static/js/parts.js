@@ -13,6 +13,7 @@ export async function fetchPart(url, body) {
   const method = body ? "POST" : "GET";
   try {
     const response = await fetch(url, { method, body, headers: { "X-Part": "1", "X-CSRF-Token": csrf } });
+    document.querySelector("#toasts [data-offline]")?.remove();
     const next = response.headers.get("X-Location") ?? (response.redirected && response.url);
     if (next) {
       location.assign(next);
@@ -23,7 +24,9 @@ export async function fetchPart(url, body) {
   } catch {
     // The connection failed, which the notice below says.
   }
-  return { ok: false, status: 0, content: document.getElementById("offline").content.cloneNode(true) };
+  const content = document.getElementById("offline").content.cloneNode(true);
+  content.firstElementChild.dataset.offline = "";
+  return { ok: false, status: 0, content };
 }
 
 /**
