@@ -6,6 +6,7 @@ import shutil
 import pytest
 from samples.databases import books, location, postgres_clients  # noqa: F401
 from samples.exports import NEWCOMER, THIRD_VAT_ID, confirm, confirm_line, datev_client, held, invoice
+from samples.old_books import books_from_sample
 
 from kontier import Books, KontierError
 from kontier.books.clients.directory import ClientDirectory
@@ -130,3 +131,12 @@ def test_a_file_restored_from_a_database_asks_about_the_books_there(postgres_cli
         assert refusal(restored.backups.resume, 0) == "backup.original_out_of_sight"
         restored.backups.resume(0, take_over=True)
         assert restored.backups.question() is None
+
+
+def test_an_older_kontiers_backup_stays_as_it_is(books, tmp_path):
+    old = tmp_path / "old"
+    books_from_sample("0001", old)
+    before = old.read_bytes()
+    books.backups.restore(old)
+    books.backups.resume(1, take_over=True)
+    assert (books.backups.question(), old.read_bytes()) == (None, before)

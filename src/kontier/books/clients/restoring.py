@@ -13,13 +13,13 @@ from kontier.books.exporting.client_folders import find_batches
 from kontier.domain.exports import DEFAULT_FOLDER, Batch, BatchState, RestoreQuestion
 from kontier.domain.files import Source
 from kontier.domain.firm import is_url
-from kontier.domain.problems import ConflictError, InputError, KontierError
+from kontier.domain.problems import ConflictError, InputError, KontierError, StoreError
 from kontier.domain.progress import Progress
 from kontier.store import custody, exports, restored_batches
 from kontier.store.client_registry import open_registry
 from kontier.store.copying import copy, first_import
 from kontier.store.custody import Custody, Standing
-from kontier.store.database import Store
+from kontier.store.database import FORMAT, Store
 from kontier.store.restored_batches import BatchRecord
 from kontier.store.state import get_setting, put_setting
 from kontier.store.tables.schema import now
@@ -100,15 +100,31 @@ def resume(store: Store, last_batch: int, checked: bool, take_over: bool) -> Non
     for rival in _rivals(store, own):
         if not take_over:
             raise ConflictError("backup.original_in_use", place=rival.name)
-        with rival.writing() as retiring, store.writing() as connection:
-            take_over_batches(connection, _batches_beyond(retiring, connection))
-            custody.change(retiring, standing=Standing.RETIRED, origin=store.place)
+        _retire(rival, store)
     with store.writing() as connection:
         take_over_folders(connection, ())
         if last_batch > (known := restored_batches.last_number(connection)) and not checked:
             raise ConflictError("backup.unknown_batches", first=known + 1)
         restored_batches.skip_numbers(connection, last_batch)
         custody.change(connection, restored_at=None, origin="")
+
+
+def _retire(rival: Store, store: Store) -> None:
+    """Take over other books' batches, and retire them.
+
+    Read-only books cannot export anyway, and an older Kontier's may be a backup. Both stay as they are.
+    """
+    if rival.stored_format() == FORMAT:
+        try:
+            with rival.writing() as retiring, store.writing() as connection:
+                take_over_batches(connection, _batches_beyond(retiring, connection))
+                custody.change(retiring, standing=Standing.RETIRED, origin=store.place)
+            return
+        except StoreError as error:
+            if error.problem.code != "store.read_only":
+                raise
+    with rival.reading_backup() as unchanged, store.writing() as connection:
+        take_over_batches(connection, _batches_beyond(unchanged, connection))
 
 
 def _is_same_client(first: Connection, second: Connection) -> bool:
