@@ -129,3 +129,8 @@ def test_suggestions_say_that_the_usual_account_is_closed(firm):
     told = [line.suggestions[0].evidence[-1] for line in advice]
     assert told == [ClosedAccount("4930", 1), ClosedAccount("4930", 1), ClosedAccount("4930")]
     assert not firm.expert.preview(firm.expert.get(1).rule).active
+
+
+def test_an_imported_chart_names_the_rules_that_it_switches_off(firm):
+    report = add(firm, table("account;name;closed", "4920;Telefon;yes", name="chart.csv"), role="accounts")
+    assert "This switches off rule 1" in report.warnings[-1].cause

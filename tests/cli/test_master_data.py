@@ -18,3 +18,14 @@ def test_accounts_suppliers_and_backups(run, line_ids):
     assert run("suppliers", "list", "70007", "--format", "jsonl")[0]["invoices"] == 121
     assert "4650" in run("suppliers", "history", "Zum Zoo")
     assert "No names look alike" in run("suppliers", "lookalikes")
+
+
+def test_changes_say_what_they_affect_and_are_undone(run, line_ids):
+    run("expert", "add", "4650", "--supplier", "Zoohandlung Erfunden")
+    names = "Gasthof Fiktiv", "Zoohandlung Erfunden"
+    assert "Rule 1 (Gasthof Fiktiv → 4650) follows" in run("suppliers", "merge", *names, "--preview")
+    run("suppliers", "merge", *names)
+    assert run("suppliers", "unmerge", names[1]).startswith("Undone: “Zoohandlung Erfunden”")
+    assert "This switches off rule 1" in run("accounts", "close", "4650", "--user", "ada")
+    (entry,) = run("review", "trail", "--by", "ada", "--format", "jsonl")
+    assert run("review", "undo", str(entry["step"])).startswith("Undone: Account 4650 was closed.")

@@ -23,3 +23,17 @@ def test_an_account_is_corrected_field_by_field(api):
     assert (account["effective_kind"], account["deductible"]) == ("fixed asset", "0.4")
     assert ok(correct(kind=None))["effective_kind"] == "expense"
     assert correct(deductible="40").status_code == 422
+
+
+def test_a_merge_is_previewed_made_and_undone(api):
+    kept, other = (supplier["id"] for supplier in ok(api.get("/suppliers"))["items"][:2])
+    preview = ok(api.post(f"/suppliers/{kept}/merge", json={"others": [other], "preview": True}))
+    assert (preview["supplier"]["spellings"], len(preview["sentences"])) == ([], 1)
+    assert ok(api.post(f"/suppliers/{kept}/merge", json={"others": [other]}))["supplier"]["spellings"]
+    (entry,) = ok(api.get("/trail?limit=1"))["items"]
+    assert (entry["action"], entry["message"]["code"], entry["undoable"]) == (
+        "merge",
+        "supplier.merged",
+        True,
+    )
+    assert ok(api.post(f"/suppliers/{other}/unmerge"))["text"] == entry["text"]

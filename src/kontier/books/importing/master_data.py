@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 
 from sqlalchemy import Connection
 
+from kontier.books.changes import RuleState
 from kontier.books.master_data.joining import Joining
 from kontier.books.master_data.supplier_names import load_directory
 from kontier.domain.accounts import Account
@@ -18,7 +19,8 @@ from kontier.store.state import get_setting, put_setting
 class MasterData:
     """Changes suppliers, accounts and settings in one transaction, noting `overwrites` for an undo.
 
-    `joins` says which suppliers were joined or parted, each with the id of the file that caused it.
+    `joins` says which suppliers were joined or parted, and which rules a chart switched off or on, each with
+    the id of the file that caused it.
     """
 
     def __init__(self, connection: Connection) -> None:
@@ -83,7 +85,10 @@ class MasterData:
             updated[account.number] = replace(
                 known, name=name, description=description, closed=closed, successor=successor
             )
+        rules = RuleState(self._connection)
         counts = self._save_accounts(updated.values(), file_id)
+        effects = rules.effects_since(self._connection)
+        self.joins += [(file_id, Problem("change.effect", what=effect)) for effect in effects]
         self.use_accounts((), [account.successor for account in updated.values()], file_id)
         return counts
 
