@@ -15,7 +15,9 @@ from kontier.domain.document_list import MissingSupplier
 def history(books, **bills):
     """Books each supplier's (date, amount) pairs."""
     rows = [
-        f"{name}-{day};{day};{name};Leistung {day};{amount};4210" for name, pairs in bills.items() for day, amount in pairs
+        f"{name}-{day};{day};{name};Leistung {day};{amount};4210"
+        for name, pairs in bills.items()
+        for day, amount in pairs
     ]
     books.imports.add(table("invoice_id;date;supplier;description;amount;account", *rows), "history")
 
@@ -70,7 +72,12 @@ def test_a_month_is_complete_once_nothing_waits(books):
     line = received(books)
     books.imports.add([Source("scan.pdf", pdf()), Source("cut.xml", b"<Invoice><ID>")], keep_scans=True)
     check = books.entries.check_month("2025-03")
-    assert (check.complete, check.states["open"], check.waiting_files, check.unreadable_files) == (False, 1, 1, 1)
+    assert (check.complete, check.states["open"], check.waiting_files, check.unreadable_files) == (
+        False,
+        1,
+        1,
+        1,
+    )
 
     books.imports.undo(books.imports.list().items[0].id)
     books.review.decide(line.id, "4930")
@@ -82,3 +89,11 @@ def test_a_month_is_complete_once_nothing_waits(books):
     books.imports.add(table("supplier;description;amount", "Kiosk;Zeitung;3.00"))
     check = books.entries.check_month("2025-03")
     assert (check.complete, check.undated) == (False, 1)
+
+
+def test_a_year_of_chance_purchases_is_no_monthly_bill(books):
+    def year(amount):
+        return [(f"2024-{month:02}-{1 + month * 11 % 27:02}", amount(month)) for month in range(1, 13)]
+
+    history(books, Cleaning=year(lambda _: 300), Tyres=year(lambda month: 40 + month % 3 * 200))
+    assert missing(books, "2025-01") == ["Cleaning"]

@@ -19,7 +19,8 @@ from kontier.store import billing, invoices
 
 _SHORT_RUN, _MEDIUM_RUN, _LONG_RUN = 3, 6, 12
 _SHORT_RUN_DAYS, _MEDIUM_RUN_DAYS = 5, 10  # how far apart the days of the month may lie
-_SHORT_RUN_RATIO = Decimal("1.25")  # of the largest amount to the smallest
+_ALIKE_RATIO = Decimal("1.25")  # of the largest monthly sum to the smallest
+_FREQUENT = 3  # days with an invoice in a month
 _SLIP_DAYS = 7  # how far an invoice may stray into the month before or after
 _GRACE = datetime.timedelta(days=5)  # for the post
 
@@ -49,11 +50,11 @@ class BillingPattern:
 
     def is_monthly(self, recent_totals: Sequence[Decimal]) -> bool:
         """Whether the run is long or even enough. `recent_totals` are those of the last three months."""
-        if len(self.run) >= _LONG_RUN:
+        are_alike = 0 < max(recent_totals) <= min(recent_totals) * _ALIKE_RATIO
+        if len(self.run) >= _LONG_RUN and (are_alike or min(map(len, self.run)) >= _FREQUENT):
             return True
         if len(self.run) >= _MEDIUM_RUN and self._spread(_MEDIUM_RUN) <= _MEDIUM_RUN_DAYS:
             return True
-        are_alike = 0 < max(recent_totals) <= min(recent_totals) * _SHORT_RUN_RATIO
         return are_alike and self._spread(_SHORT_RUN) <= _SHORT_RUN_DAYS
 
     def _spread(self, months: int) -> int:

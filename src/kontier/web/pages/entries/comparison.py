@@ -25,7 +25,11 @@ class Side:
     def differences(self) -> set[str]:
         """The names of the facts that both state, and differently."""
         own, others = _facts(self.document), _facts(self.other)
-        return {name for name, value in own.items() if {value, others[name]}.isdisjoint({None, ""}) and value != others[name]}
+        return {
+            name
+            for name, value in own.items()
+            if {value, others[name]}.isdisjoint({None, ""}) and value != others[name]
+        }
 
     @property
     def lines(self) -> list[tuple[InvoiceLine, bool]]:

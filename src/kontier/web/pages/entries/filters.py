@@ -4,7 +4,7 @@ import datetime
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends
+from fastapi import Depends, Query
 
 from kontier.domain.document_list import DocumentFilter
 from kontier.domain.entries import DocumentState
@@ -12,7 +12,8 @@ from kontier.domain.months import Month
 from kontier.domain.problems import InputError, Problem
 from kontier.web.pages.form_values import read_option
 from kontier.web.pages.localizer import CurrentLocalizer
-from kontier.web.pages.parameters import QueryNumber
+
+_TypedNumber = Annotated[str, Query(pattern=r"^[0-9]{0,9}$")]  # a form sends its blank fields too
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,8 @@ async def _read_filter(
     since: str = "",
     until: str = "",
     supplier: str = "",
-    import_id: QueryNumber = 0,
-    batch: QueryNumber = 0,
+    import_id: _TypedNumber = "",
+    batch: _TypedNumber = "",
     text: str = "",
 ) -> TypedFilter:
     problems = []
@@ -45,8 +46,10 @@ async def _read_filter(
             problems.append(error.problem)
             return None
 
-    dates = read_date(since), read_date(until)
-    wanted = DocumentFilter(read_option(state, DocumentState), flag, month, *dates, supplier.strip(), import_id, batch, text)
+    dates, numbers = (read_date(since), read_date(until)), (int(import_id or 0), int(batch or 0))
+    wanted = DocumentFilter(
+        read_option(state, DocumentState), flag, month, *dates, supplier.strip(), *numbers, text
+    )
     return TypedFilter(wanted, Month.parse(month) if month else None, problems)
 
 
