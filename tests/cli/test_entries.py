@@ -124,7 +124,9 @@ def test_each_part_takes_its_own_fields(run, receive):
 def test_filters_totals_the_month_and_whereabouts(run, receive):
     receive("RE-1")
     receive("RE-2", net="250.00", date="2025-04-20")
-    assert entry(run, "--search", "297,50")["invoice"] == entry(run, "--month", "2025-04")["invoice"] == "RE-2"
+    assert (
+        entry(run, "--search", "297,50")["invoice"] == entry(run, "--month", "2025-04")["invoice"] == "RE-2"
+    )
     assert entry(run, "--totals", "--until", "31.3.2025")["sums"][0]["gross"] == "119.00"
     assert "2 open + 0 held" in run("entries", "--totals")
     assert "2025-04 is not complete." in run("entries", "month", "2025-04")

@@ -35,8 +35,9 @@ def fill(books):
     books.accounts.close("0480", successor="4930")
     books.expert.add(ExpertRule(account="4650", supplier="Gasthof Fiktiv"), user="anna")
     books.topics.block("papier")
-    for flag in books.entries.get(4).entry.flags:
-        books.entries.settle(4, flag.code, user="anna")
+    invoice_id = books.lines.get(4).line.invoice_id
+    for flag in books.entries.get(invoice_id).entry.flags:
+        books.entries.settle(invoice_id, flag.code, user="anna")
     books.exports.write(None, ExportOptions(format=ExportFormat.CSV), user="anna")
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from kontier.books.master_data.accounts import Accounts
     from kontier.books.master_data.supplier_names import SupplierNames
     from kontier.books.master_data.suppliers import Suppliers
+    from kontier.books.matching.matches import Matches
     from kontier.books.posting.client import ClientSettings
     from kontier.books.posting.entries import Entries
     from kontier.books.reconciling.reconciliation import Reconciliation
@@ -170,6 +171,13 @@ class Books:
         return Entries(self._store)
 
     @cached_property
+    def matches(self) -> Matches:
+        """Which records are one document, and making or breaking a match."""
+        from kontier.books.matching.matches import Matches
+
+        return Matches(self._store)
+
+    @cached_property
     def exports(self) -> Exports:
         """Batches for the ledger."""
         from kontier.books.exporting.exports import Exports
@@ -196,9 +204,9 @@ class Books:
 
     @cached_property
     def _store(self) -> Store:
-        from kontier.store.database import Store
+        from kontier.books.stores import open_store
 
-        return Store(self.location)
+        return open_store(self.location)
 
     @cached_property
     def _learning(self) -> PredictorCache:

@@ -16,6 +16,10 @@ MonthOption = Annotated[str, typer.Option(help="Only those dated in this month, 
 SinceOption = Annotated[datetime.date | None, date_option("Only those dated on or after this day.")]
 UntilOption = Annotated[datetime.date | None, date_option("Only those dated on or before this day.")]
 SupplierOption = Annotated[str, typer.Option(help="Only those of the supplier with exactly this name.")]
-ImportOption = Annotated[int, typer.Option("--import", min=0, max=2**31 - 1, help="Only those of this import.")]
+ImportOption = Annotated[
+    int, typer.Option("--import", min=0, max=2**31 - 1, help="Only those of this import.")
+]
 BatchOption = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Only those of this batch.")]
-SearchOption = Annotated[str, typer.Option("--search", help="Words of the number, supplier, lines or note, or an amount.")]
+SearchOption = Annotated[
+    str, typer.Option("--search", help="Words of the number, supplier, lines or note, or an amount.")
+]

@@ -62,6 +62,8 @@ class Document:
         precedents: How earlier purchases were taxed, the most telling first.
         known_ibans: The supplier's accounts that are beyond doubt.
         confirmed: Answers on other documents that hold for this one too.
+        file_id: The file that its facts come from.
+        doubts: The flags for other documents that it may repeat.
     """
 
     id: int
@@ -77,6 +79,8 @@ class Document:
     confirmed: frozenset[Settlement] = frozenset()
     exported_alone: bool = False
     ledger_items: tuple[TaxedAmount, ...] = ()
+    file_id: int = 0
+    doubts: tuple[Flag, ...] = ()
 
     def has_settled(self, flag: Flag) -> bool:
         """Whether an answer on this document, or a lasting one on another, settles a flag."""

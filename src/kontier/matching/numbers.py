@@ -15,6 +15,7 @@ _MONTHS = (
 )
 _MONTH_BY_NAME = {name: month for month, names in enumerate(_MONTHS.split("|"), 1) for name in names.split()}
 _AS_DATE = re.compile(r"([^\W\d]{3})[ ./-]*(\d{2})|(\d{2})[ ./-]*([^\W\d]{3})")
+_LIKE_A_NUMBER_OR_DATE = re.compile(r"\d{12,}|\d{1,4}[./-]\d{1,4}")
 _SHORTEST_PART = 4
 
 
@@ -44,6 +45,11 @@ def looks_mangled(written: str) -> bool:
     """Whether a number has one of the forms that `is_mangled` knows."""
     is_rounded = written.isdecimal() and len(written) > _SPREADSHEET_DIGITS and written.endswith("0")
     return is_rounded or bool(_SCIENTIFIC.fullmatch(written) or _AS_DATE.fullmatch(written))
+
+
+def may_be_mangled(number: str) -> bool:
+    """Whether a spreadsheet would mangle a number, or may have done so."""
+    return any(pattern.fullmatch(number) for pattern in (_LIKE_A_NUMBER_OR_DATE, _SCIENTIFIC, _AS_DATE))
 
 
 def is_mangled(written: str, number: str) -> bool:

@@ -43,8 +43,10 @@ class Overlap(NamedTuple):
     proved: bool
 
 
-def overlaps(rows: Iterable[Row], verdicts: Mapping[tuple[int, int], bool]) -> Iterator[Overlap]:
-    """The proved and doubtful overlaps among files, given all their unnumbered rows.
+def overlaps(
+    rows: Iterable[Row], verdicts: Mapping[tuple[int, int], bool], file_id: int = 0
+) -> Iterator[Overlap]:
+    """The proved and doubtful overlaps among files, or those of one file, given the unnumbered rows.
 
     `verdicts` say for pairs of file ids, the lower first, whether the two overlap.
     """
@@ -55,7 +57,7 @@ def overlaps(rows: Iterable[Row], verdicts: Mapping[tuple[int, int], bool]) -> I
         files_by_key[row.key].add(row.file_id)
     sharing = {frozenset(files) for files in files_by_key.values()}
     for files in sorted({pair for ids in sharing for pair in combinations(sorted(ids), 2)}):
-        if (verdict := verdicts.get(files)) is False:
+        if (verdict := verdicts.get(files)) is False or file_id not in (0, *files):
             continue
         one, other = by_file[files[0]], by_file[files[1]]
         for pairs, proved in (_dated_overlap(one, other), _undated_overlap(one, other)):
@@ -97,7 +99,7 @@ def _equal_rows(one: Sequence[Row], other: Sequence[Row]) -> list[tuple[Row, Row
     """Equal rows paired one to one in their order, those on the same account first."""
     pairs: list[tuple[Row, Row]] = []
     for by_account in (True, False):
-        waiting = defaultdict(list)
+        waiting: dict[Hashable, list[Row]] = defaultdict(list)
         for row in reversed(other):
             waiting[row.key, by_account and row.account].append(row)
         found = [

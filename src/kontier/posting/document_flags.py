@@ -21,6 +21,7 @@ _NO_PURCHASE_TYPES = ("TD27", "TD29")  # own use or gifts, and the report of an 
 def document_flags(document: Document, client: ClientProfile) -> Iterator[Flag]:
     """The doubts about who sent a document, to whom, and what it is."""
     invoice, details = document.invoice, document.invoice.details
+    yield from document.doubts
     if document.handling.question:
         yield Flag(Problem("flag.question", question=document.handling.question))
     if details.kind is DocumentKind.PRO_FORMA:

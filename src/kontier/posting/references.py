@@ -9,8 +9,8 @@ from kontier.domain.documents import Document
 from kontier.domain.invoice_details import DocumentKind, InvoiceReference
 from kontier.domain.journal import ledger_number
 from kontier.domain.stored import InvoiceSource
-
-_PRINTED = (InvoiceSource.DOCUMENT, InvoiceSource.MANUAL)
+from kontier.matching.evidence import are_versions
+from kontier.matching.heads import Head, head_of
 
 
 def comparable_number(number: str) -> str:
@@ -116,22 +116,13 @@ class References:
         return {original.id: correction for original, correction in pairs if original}
 
     def _same_number_before(self, document: Document) -> Document | None:
-        def identity(other: Document) -> object:
-            invoice = other.invoice
-            booked_as = (
-                _kind(other) if _kind(other) in (DocumentKind.COMPLEMENT, DocumentKind.PRO_FORMA) else None
-            )
-            return invoice.number, in_order(other)[0].year, invoice.credit_note, invoice.net < 0, booked_as
-
-        earlier = [
+        versions = [
             other
             for other in self._by_number.get(comparable_number(document.invoice.number), ())
-            if in_order(other) < in_order(document)
-            and _may_be_versions(other, document)
-            and not other.handling.exclusion
+            if in_order(other) < in_order(document) and not other.handling.exclusion
+            if are_versions(_head(other), _head(document))
         ]
-        twins = [other for other in earlier if identity(other) == identity(document)]
-        return twins[-1] if twins else None
+        return versions[-1] if versions else None
 
 
 def is_full_correction(document: Document) -> bool:
@@ -143,13 +134,5 @@ def _kind(document: Document) -> DocumentKind:
     return document.invoice.details.kind
 
 
-def _may_be_versions(one: Document, other: Document) -> bool:
-    """A table may give one contract's number month after month, so its rows count only on the same day."""
-    sources = {one.source, other.source}
-    if sources <= set(_PRINTED):
-        return True
-    return (
-        sources <= {*_PRINTED, InvoiceSource.TABLE}
-        and len(sources) == 2
-        and one.invoice.date == other.invoice.date
-    )
+def _head(document: Document) -> Head:
+    return head_of(document.invoice, document.id, 0, document.source, document.file_id)

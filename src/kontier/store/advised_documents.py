@@ -13,15 +13,17 @@ from kontier.store.invoices import PARTY_COLUMNS
 from kontier.store.tables.documents import documents
 from kontier.store.tables.invoices import invoices, lines
 from kontier.store.tables.ledger import suppliers
+from kontier.store.tables.matching import suspicions
 
 
 def with_own_facts(connection: Connection, invoice_ids: Iterable[int]) -> set[int]:
-    """Those of these invoices that are printed, have totals or details, or that a person has handled."""
+    """Those of these invoices that are printed, have totals or details, are suspected, or were handled."""
     has_facts = (
         invoices.c.source.in_([InvoiceSource.DOCUMENT.value, InvoiceSource.MANUAL.value])
         | (invoices.c.details != "")
         | invoices.c.gross.is_not(None)
         | exists().where(documents.c.invoice_id == invoices.c.id)
+        | exists().where(suspicions.c.invoice_id == invoices.c.id)
     )
     rows = select_where_in(connection, select(invoices.c.id).where(has_facts), invoices.c.id, invoice_ids)
     return {row.id for row in rows}

@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -29,10 +29,13 @@ _alembic_version = Table(
 
 
 class Store:
-    """One client's books in a database. Missing books are created by the first `writing(create=True)`."""
+    """One client's books in a database. Missing books are created by the first `writing(create=True)`.
 
-    def __init__(self, location: str) -> None:
-        self.location = location
+    `after_upgrade` derives what older books lack, within the transaction that upgrades them.
+    """
+
+    def __init__(self, location: str, after_upgrade: Callable[[Connection], object] = lambda _: None) -> None:
+        self.location, self._after_upgrade = location, after_upgrade
         self._database = _database_at(location)
         self._is_up_to_date = False
         # Threads queue here, since SQLite's own waiting polls and lets latecomers overtake.
@@ -97,6 +100,7 @@ class Store:
 
         with self._database.scratch() as connection:
             upgrade(connection)
+            self._after_upgrade(connection)
             yield connection
 
     @contextmanager
@@ -160,6 +164,7 @@ class Store:
             with self._write_lock, transaction(self._database, write=True) as connection:
                 if self._stored_format(connection) != FORMAT:  # another process may have been quicker
                     upgrade(connection)
+                    self._after_upgrade(connection)
         except StoreError as error:
             if error.problem.code == "store.read_only":
                 raise StoreError("store.older_and_read_only", file=self.name) from None

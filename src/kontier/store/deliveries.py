@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from kontier.domain.invoice_details import InvoiceDetails
 from kontier.store import bulk
@@ -14,6 +14,7 @@ from kontier.store.imports import Overwrite, add_overwrites
 from kontier.store.state import as_json
 from kontier.store.tables.imports import files
 from kontier.store.tables.invoices import invoices
+from kontier.store.tables.matching import records
 
 _DETAILS = msgspec.json.Decoder(InvoiceDetails)
 
@@ -28,15 +29,22 @@ class InvoiceInFile(NamedTuple):
 
 def italian_files(connection: Connection) -> list[tuple[int, str, str]]:
     """The id, name and digest of each FatturaPA file."""
-    query = select(*files.c["id", "name", "digest"]).where(files.c.format.startswith("fatturapa"))
+    query = select(*files.c["id", "name", "digest"]).where(
+        files.c.format.startswith("fatturapa"), files.c.copy_of == 0
+    )
     return [(row.id, row.name, row.digest) for row in connection.execute(query)]
 
 
 def invoices_by_file(connection: Connection, file_ids: Iterable[int]) -> dict[int, list[InvoiceInFile]]:
     """The e-invoices that these files brought."""
-    query = select(*invoices.c["id", "file_id", "details"]).where(invoices.c.details != "")
+    file_id = func.coalesce(records.c.file_id, invoices.c.file_id).label("file_id")
+    query = (
+        select(invoices.c.id, file_id, invoices.c.details)
+        .outerjoin_from(invoices, records)
+        .where(invoices.c.details != "")
+    )
     by_file: dict[int, list[InvoiceInFile]] = {}
-    for row in bulk.select_where_in(connection, query, invoices.c.file_id, file_ids):
+    for row in bulk.select_where_in(connection, query, file_id, file_ids):
         invoice = InvoiceInFile(row.id, row.details, _DETAILS.decode(row.details))
         by_file.setdefault(row.file_id, []).append(invoice)
     return by_file

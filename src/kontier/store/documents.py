@@ -31,6 +31,8 @@ _IS_IN_LEDGER = exists().where(entries.c.invoice_id == invoices.c.id) | exists()
 )
 _IS_EXPORTED = exists().where(_OWN_LINE, lines.c.batch != 0)
 _HAS_LEFT = _IS_EXPORTED | _IS_IN_LEDGER
+IS_WAITING = IS_RECEIVED & ~_HAS_LEFT
+"""The condition that a document was received, and has not left for the ledger."""
 
 
 def handling(connection: Connection, invoice_ids: Collection[int]) -> dict[int, Handling]:

@@ -1,111 +1,147 @@
-"""Finding the stored invoices and journal entries that an incoming file may repeat."""
+"""Finding the stored records and journal entries that others may repeat."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from decimal import Decimal
+from collections.abc import Collection, Iterable
 from itertools import chain
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, Select, Table, exists, or_, select
+import msgspec
+from sqlalchemy import ColumnElement, Connection, Double, Row, Table, cast, func, or_, select, true
 
 from kontier.domain.invoice_details import DocumentKind
-from kontier.domain.invoices import Invoice
+from kontier.domain.invoices import Invoice, InvoiceLine
 from kontier.domain.stored import InvoiceSource
+from kontier.matching.composition import signature
+from kontier.matching.heads import Head, in_cents
+from kontier.matching.overlap import Row as UnnumberedRow
 from kontier.store import bulk
-from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines, parts
+from kontier.store.tables.invoices import invoices, lines
+from kontier.store.tables.matching import records
+
+_IS_OWN_RECORD = (invoices.c.source != InvoiceSource.JOURNAL.value) & invoices.c.id.not_in(
+    select(records.c.invoice_id)
+)
+_TABLES = [InvoiceSource.TABLE.value, InvoiceSource.HISTORY.value]
 
 
-class KnownLine(NamedTuple):
-    """A stored line as its file had it."""
+class NumberedRecord(NamedTuple):
+    """A stored record's document, and what its blocking keys are made of."""
 
-    id: int
-    position: int
-    description: str
-    amount: Decimal | None
-    area: str
-    account: str
-    tax_key: str
-    cost_centre: str
-    origin: str
-    has_parts: bool = False
-
-
-@dataclass(slots=True, eq=False)
-class KnownInvoice:
-    """As much of a stored invoice as is needed to recognise it."""
-
-    id: int
+    invoice_id: int
     file_id: int
-    source: str
     supplier_id: int
     number: str
     date: datetime.date | None
-    credit_note: bool
-    gross: Decimal | None
-    currency: str
-    link: str
-    lines: list[KnownLine] = field(default_factory=list)
-    last_position: int = 0
-
-    @property
-    def kind(self) -> DocumentKind:
-        """Its kind, except that a self-billed invoice may count as a plain one."""
-        return DocumentKind(self.link or DocumentKind.INVOICE)
 
 
-def candidate_invoices(connection: Connection, incoming: Sequence[Invoice]) -> list[KnownInvoice]:
-    """The stored invoices with an incoming one's number, or unnumbered and in the same date range."""
-    query = _WITH_LINES.where(invoices.c.source != InvoiceSource.JOURNAL.value)
-    return _group_by_invoice(_rows_like(connection, query, invoices, incoming))
+def has_documents(connection: Connection) -> bool:
+    """Whether the books hold any invoice, a history's included."""
+    return connection.scalar(select(invoices.c.id).limit(1)) is not None
 
 
-def received_invoices(connection: Connection) -> list[KnownInvoice]:
-    """The stored invoices that have a number and were imported without accounts."""
-    query = _WITH_LINES.where(IS_RECEIVED, invoices.c.number != "")
-    return _group_by_invoice(connection.execute(query))
-
-
-_WITH_LINES = select(
-    *invoices.c["id", "file_id", "source", "supplier_id", "number", "date", "credit_note", "gross"],
-    *invoices.c["currency", "link"],
-    *lines.c["id", "position", "description"],
-    lines.c.amount,
-    *lines.c["area", "account", "tax_key", "cost_centre", "origin"],
-    exists().where(parts.c.line_id == lines.c.id),
-).join_from(invoices, lines)
-
-
-def _rows_like(
+def numbered_records(
     connection: Connection,
-    query: Select[*tuple[Any, ...]],
-    table: Table,
-    incoming: Sequence[Invoice],
-) -> Iterator[Row[*tuple[Any, ...]]]:
-    if connection.scalar(select(table.c.id).limit(1)) is None:
-        return iter(())
-    numbers = (document.number for document in incoming if document.number)
-    numbered = bulk.select_where_in(connection, query, table.c.number, numbers)
-    days = {document.date for document in incoming if not document.number}
-    dated = [day for day in days if day]
-    date_conditions = [table.c.date.between(min(dated), max(dated))] if dated else []
-    date_conditions += [table.c.date.is_(None)] if None in days else []
-    unnumbered = (
-        connection.execute(query.where(table.c.number == "", or_(*date_conditions))).all()
-        if date_conditions
-        else []
+    numbers: Collection[str],
+    supplier_ids: Collection[int],
+    days: tuple[datetime.date, datetime.date] | None,
+) -> set[NumberedRecord]:
+    """The records with one of these numbers, and those of these suppliers within the days or undated."""
+    found: set[NumberedRecord] = set()
+    for table, invoice_id, counts in (
+        (invoices, invoices.c.id, _IS_OWN_RECORD),
+        (records, records.c.invoice_id, true()),
+    ):
+        query = select(invoice_id, *table.c["file_id", "supplier_id", "number", "date"]).where(counts)
+        in_time = table.c.date.between(*days) | table.c.date.is_(None) if days else true()
+        rows = chain(
+            bulk.select_where_in(connection, query, table.c.number, numbers),
+            bulk.select_where_in(connection, query.where(in_time), table.c.supplier_id, supplier_ids),
+        )
+        found.update(map(NumberedRecord._make, rows))
+    return found
+
+
+def unnumbered_rows(
+    connection: Connection, days: Collection[datetime.date | None] | None
+) -> list[UnnumberedRow]:
+    """The tables' rows without a number, from the first to the last of these days, or all of them."""
+    own = select(
+        *invoices.c["id", "file_id", "supplier_id", "date"],
+        *lines.c["description", "amount", "area", "account"],
+    ).join_from(invoices, lines)
+    rows = [
+        unnumbered_row(row[0], row[1], row[2], row[3], InvoiceLine(*row[4:]))
+        for row in connection.execute(own.where(_IS_OWN_RECORD, _is_unnumbered(invoices, days)))
+    ]
+    shared = select(*records.c["id", "file_id", "supplier_id", "date", "content"])
+    for record_id, file_id, supplier_id, date, content in connection.execute(
+        shared.where(_is_unnumbered(records, days))
+    ):
+        rows.append(
+            unnumbered_row(
+                record_id, file_id, supplier_id, date, msgspec.json.decode(content, type=Invoice).lines[0]
+            )
+        )
+    return rows
+
+
+def unnumbered_row(
+    record_id: int, file_id: int, supplier_id: int, date: datetime.date | None, line: InvoiceLine
+) -> UnnumberedRow:
+    """A table's row without a number, which is a whole record."""
+    return UnnumberedRow(record_id, file_id, supplier_id, date, signature(line), line.account)
+
+
+def heads(connection: Connection, condition: ColumnElement[bool]) -> list[Head]:
+    """The heads of the documents and stand-ins that meet a condition."""
+    return list(map(_head, connection.execute(_HEADS.where(condition))))
+
+
+def heads_like(
+    connection: Connection,
+    numbers: Iterable[str],
+    days: Iterable[datetime.date],
+    condition: ColumnElement[bool],
+) -> set[Head]:
+    """Like `heads`, for those with one of these numbers or dates."""
+    rows = chain(
+        bulk.select_where_in(connection, _HEADS.where(condition), invoices.c.number, numbers),
+        bulk.select_where_in(connection, _HEADS.where(condition), invoices.c.date, days),
     )
-    return chain(numbered, unnumbered)
+    return set(map(_head, rows))
 
 
-def _group_by_invoice(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[KnownInvoice]:
-    """Invoices from rows of `_WITH_LINES`."""
-    by_id: dict[int, KnownInvoice] = {}
-    for row in rows:
-        invoice = by_id.get(row[0]) or by_id.setdefault(row[0], KnownInvoice(*row[:10]))
-        line = KnownLine(*row[10:])
-        invoice.last_position = max(invoice.last_position, line.position)
-        invoice.lines.append(line)
-    for invoice in by_id.values():
-        invoice.lines.sort()
-    return [by_id[invoice_id] for invoice_id in sorted(by_id)]
+_HEADS = select(
+    *invoices.c["id", "supplier_id", "number", "date"],
+    select(func.sum(cast(lines.c.amount, Double)))
+    .where(lines.c.invoice_id == invoices.c.id)
+    .scalar_subquery(),
+    cast(invoices.c.gross, Double),
+    *invoices.c["source", "file_id", "currency", "link", "credit_note"],
+)
+
+
+def _head(row: Row[*tuple[Any, ...]]) -> Head:
+    invoice_id, supplier_id, number, date, net, gross, source, file_id, currency, link, credit_note = row
+    kind = DocumentKind(link) if link else DocumentKind.INVOICE
+    return Head(
+        invoice_id,
+        supplier_id,
+        number,
+        date,
+        in_cents(net, gross),
+        InvoiceSource(source),
+        file_id,
+        currency,
+        kind,
+        credit_note,
+    )
+
+
+def _is_unnumbered(table: Table, days: Collection[datetime.date | None] | None) -> ColumnElement[bool]:
+    is_row = (table.c.number == "") & table.c.source.in_(_TABLES)
+    if days is None:
+        return is_row
+    dated = [day for day in days if day]
+    in_time = [table.c.date.between(min(dated), max(dated))] if dated else []
+    return is_row & or_(*in_time, *([table.c.date.is_(None)] if None in days else []))

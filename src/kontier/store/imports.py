@@ -11,7 +11,7 @@ from kontier.domain.stored import Page
 from kontier.store import bulk
 from kontier.store.searching import paged
 from kontier.store.state import allocate_ids, as_json
-from kontier.store.tables.imports import files, imports, originals, overwritten, repeats
+from kontier.store.tables.imports import files, imports, originals, overwritten
 from kontier.store.tables.schema import now
 from kontier.store.tables.unreadable import IS_UNREAD, unreadable_files
 
@@ -22,11 +22,12 @@ _IS_LISTED = exists().where(_OWN_FILE) | exists().where(_OWN_UNREADABLE, IS_UNRE
 
 
 class NewFile(NamedTuple):
-    """A file to record, and its bytes if they are to be kept."""
+    """A file to record, its bytes if they are to be kept, and any stored file with the same bytes."""
 
     file: ImportedFile
     digest: str
     original: bytes | None
+    copy_of: int = 0
 
 
 class Overwrite(NamedTuple):
@@ -55,7 +56,7 @@ def add_files(connection: Connection, new: Sequence[NewFile]) -> None:
     columns = bulk.columns_of([new_file.file for new_file in new], *_FILE_COLUMNS)
     columns |= {
         "role": [str(role or "") for role in columns["role"]],
-        "digest": [new_file.digest for new_file in new],
+        **bulk.columns_of(new, "digest", "copy_of"),
     }
     bulk.insert(connection, files, columns)
     with_original = [new_file for new_file in new if new_file.original is not None]
@@ -64,14 +65,6 @@ def add_files(connection: Connection, new: Sequence[NewFile]) -> None:
         "content": [new_file.original for new_file in with_original],
     }
     bulk.insert(connection, originals, contents)
-
-
-def add_repeats(connection: Connection, pairs: Sequence[tuple[int, int]]) -> None:
-    """Record (file id, line id) pairs where a file contained a line that another file had added."""
-    if pairs:
-        bulk.insert(
-            connection, repeats, dict(zip(("file_id", "line_id"), zip(*pairs, strict=True), strict=True))
-        )
 
 
 def add_overwrites(connection: Connection, changes: Sequence[Overwrite]) -> None:
@@ -85,7 +78,7 @@ def add_overwrites(connection: Connection, changes: Sequence[Overwrite]) -> None
 def by_digest(connection: Connection, digests: Iterable[str]) -> dict[str, list[ImportedFile]]:
     """The recorded files with these SHA-256 digests, by digest and oldest first."""
     by_content: dict[str, list[ImportedFile]] = {}
-    query = select(*files.c[*_FILE_COLUMNS, "digest"]).order_by(files.c.id)
+    query = select(*files.c[*_FILE_COLUMNS, "digest"]).where(files.c.copy_of == 0).order_by(files.c.id)
     for row in bulk.select_where_in(connection, query, files.c.digest, digests):
         by_content.setdefault(row.digest, []).append(_file_from_row(row))
     return by_content
@@ -108,7 +101,9 @@ def files_of(connection: Connection, import_id: int, offset: int, limit: int | N
 
 def waiting_scans(connection: Connection, offset: int, limit: int | None) -> Page[ImportedFile]:
     """The PDFs and scans whose invoices nobody has typed in, oldest first."""
-    query = select(*files.c[_FILE_COLUMNS]).where(files.c.role == "").order_by(files.c.id)
+    query = (
+        select(*files.c[_FILE_COLUMNS]).where(files.c.role == "", files.c.copy_of == 0).order_by(files.c.id)
+    )
     rows, total = paged(connection, query, offset, limit)
     return Page(tuple(map(_file_from_row, rows)), total, offset)
 
@@ -159,9 +154,24 @@ def remove_empty_imports(connection: Connection) -> None:
     connection.execute(imports.delete().where(~exists().where(_OWN_FILE), ~exists().where(_OWN_UNREADABLE)))
 
 
+def with_original(connection: Connection, file_ids: Iterable[int]) -> set[int]:
+    """Those of these files whose bytes are kept."""
+    return {
+        row[0]
+        for row in bulk.select_where_in(
+            connection, select(originals.c.file_id), originals.c.file_id, file_ids
+        )
+    }
+
+
 def original(connection: Connection, file_id: int) -> Source | None:
     """A file's name and bytes as imported, if they were kept."""
-    query = select(files.c.name, originals.c.content).join_from(files, originals).where(files.c.id == file_id)
+    has_its_bytes = (originals.c.file_id == files.c.id) | (originals.c.file_id == files.c.copy_of)
+    query = (
+        select(files.c.name, originals.c.content)
+        .join_from(files, originals, has_its_bytes)
+        .where(files.c.id == file_id)
+    )
     row = connection.execute(query).first()
     return Source(*row) if row else None
 

@@ -2,20 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, exists, func, select
+from sqlalchemy import Connection, Table, exists, func, select
 
 from kontier.domain.invoice_details import NO_DETAILS, NO_LINE_DETAILS, DocumentKind, InvoiceDetails
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party, TaxTotal
 from kontier.domain.lines import Origin
 from kontier.domain.progress import Progress, ProgressStep, silent
+from kontier.domain.records import Record
 from kontier.domain.stored import InvoiceSource, StoredInvoice, StoredLine
 from kontier.store import bulk
 from kontier.store.lines import of_invoices
-from kontier.store.state import allocate_ids, as_json, next_id, start_new_epoch, version
+from kontier.store.state import allocate_ids, as_json, start_new_epoch, version
 from kontier.store.tables.imports import files, originals
 from kontier.store.tables.invoices import invoices, lines
 from kontier.store.tables.ledger import suppliers
@@ -35,41 +35,39 @@ _LINE_FIELDS = (
     *("description", "amount", "area", "account", "tax_key", "cost_centre"),
     *("vat_rate", "article", "quantity", "account_hint"),
 )
+_BLANK = (NO_LINE_DETAILS, NO_DETAILS)  # `in` tries identity first, which is much faster than `==`
 _DETAILS = msgspec.json.Decoder(InvoiceDetails)
 _PARTY = msgspec.json.Decoder(Party)
 _TAXES = msgspec.json.Decoder(tuple[TaxTotal, ...])
 
 
-class NewInvoice(NamedTuple):
-    """An invoice to store. It is filed under `supplier_id`, whichever supplier the invoice itself names."""
-
-    invoice: Invoice
-    supplier_id: int
-    source: InvoiceSource
-    file_id: int = 0
-
-
 class NewLine(NamedTuple):
-    """A line to store as part of a stored invoice."""
+    """A line to store as part of a stored invoice. With an `id` of 0 it gets a new one."""
 
     line: InvoiceLine
     invoice_id: int
     position: int
     file_id: int = 0
+    id: int = 0
 
 
-def add(connection: Connection, new: Sequence[NewInvoice], progress: Progress = silent) -> range:
-    """Store invoices and return their ids. A table's lines arrive in row order."""
-    ids = allocate_ids(connection, invoices, len(new))
+def new_ids(connection: Connection, count: int) -> range:
+    """Allocate ids for records, and for the documents that they make."""
+    return allocate_ids(connection, invoices, count)
+
+
+def add(connection: Connection, new: Sequence[Record], progress: Progress = silent) -> Sequence[int]:
+    """Store records as documents of their own, and return their ids. A table's lines arrive in row order."""
+    ids = _with_new_ids(connection, invoices, [record.id for record in new])
     for start in range(0, len(new), bulk.ROWS_AT_ONCE):
         end = start + bulk.ROWS_AT_ONCE
         progress(ProgressStep.STORING_INVOICES, start, len(new))
-        _add_headers(connection, new[start:end], ids[start:end])
+        bulk.insert(connection, invoices, _header_columns(new[start:end], ids[start:end]))
     origin = Origin.JOURNAL if new and new[0].source is InvoiceSource.JOURNAL else Origin.HISTORY
     new_lines = [
-        (line, invoice_id, position, new_invoice.file_id)
-        for invoice_id, new_invoice in zip(ids, new, strict=True)
-        for position, line in enumerate(new_invoice.invoice.lines, 1)
+        (line, invoice_id, position, record.file_id, 0)
+        for invoice_id, record in zip(ids, new, strict=True)
+        for position, line in enumerate(record.invoice.lines, 1)
     ]
     new_lines.sort(key=lambda new_line: new_line[0].row)
     new_lines.sort(key=lambda new_line: new_line[3])  # by file id
@@ -79,20 +77,17 @@ def add(connection: Connection, new: Sequence[NewInvoice], progress: Progress = 
 
 def add_lines(
     connection: Connection,
-    new_lines: Sequence[tuple[InvoiceLine, int, int, int]],
+    new_lines: Sequence[tuple[InvoiceLine, int, int, int, int]],
     origin: Origin,
     progress: Progress = silent,
-) -> range:
+) -> Sequence[int]:
     """Store lines, given as tuples like `NewLine`, and return their ids. Booked ones get `origin`."""
-    ids, revision, origin_text = (
-        allocate_ids(connection, lines, len(new_lines)),
-        version(connection).revision,
-        origin.value,
-    )
+    ids = _with_new_ids(connection, lines, [new_line[4] for new_line in new_lines])
+    revision, origin_text = version(connection).revision, origin.value
     for start in range(0, len(new_lines), bulk.ROWS_AT_ONCE):
         end = start + bulk.ROWS_AT_ONCE
         progress(ProgressStep.STORING_LINES, start, len(new_lines))
-        items, invoice_ids, positions, file_ids = zip(*new_lines[start:end], strict=True)
+        items, invoice_ids, positions, file_ids, _ = zip(*new_lines[start:end], strict=True)
         columns: dict[str, Sequence[Any]] = {
             **bulk.columns_of(items, *_LINE_FIELDS),
             "id": ids[start:end],
@@ -103,7 +98,7 @@ def add_lines(
             "origin": [line.account and origin_text for line in items],
             "revision": [revision] * len(items),
             "printed_key": ["" if line.account else line.tax_key for line in items],
-            "details": ["" if line.details is NO_LINE_DETAILS else as_json(line.details) for line in items],
+            "details": ["" if line.details in _BLANK else as_json(line.details) for line in items],
         }
         bulk.insert(connection, lines, columns)
     return ids
@@ -135,20 +130,25 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredInvoice]:
     return [by_id[invoice_id] for invoice_id in requested_ids if invoice_id in by_id]
 
 
+def existing_ids(connection: Connection, ids: Iterable[int]) -> set[int]:
+    """Those of these ids that a document has."""
+    return {row.id for row in bulk.select_where_in(connection, select(invoices.c.id), invoices.c.id, ids)}
+
+
 def ids_with_number(connection: Connection, number: str) -> list[int]:
     """The ids of the invoices with this number, in ascending order. A blank number matches none."""
     query = select(invoices.c.id).where(invoices.c.number == number).order_by(invoices.c.id)
     return list(connection.scalars(query)) if number else []
 
 
-def last_id(connection: Connection) -> int:
-    """The id of the invoice stored last."""
-    return next_id(connection, invoices) - 1
-
-
-def set_gross(connection: Connection, invoice_id: int, gross: Decimal | None) -> None:
-    """Change an invoice's printed total."""
-    connection.execute(invoices.update().where(invoices.c.id == invoice_id).values(gross=gross))
+def set_header(connection: Connection, record: Record) -> None:
+    """Give the document with a record's id that record's header, supplier and file."""
+    values = {name: column[0] for name, column in _header_columns([record], [record.id]).items()}
+    connection.execute(
+        invoices.update().where(invoices.c.id == record.id).values(values | detail_columns(record.invoice))
+    )
+    change = lines.update().values(file_id=record.file_id, revision=version(connection).revision)
+    connection.execute(change.where(lines.c.invoice_id == record.id))
 
 
 def remove(connection: Connection, ids: Iterable[int]) -> None:
@@ -158,8 +158,15 @@ def remove(connection: Connection, ids: Iterable[int]) -> None:
         start_new_epoch(connection)
 
 
-def _add_headers(connection: Connection, new: Sequence[NewInvoice], ids: range) -> None:
-    headers, supplier_ids, sources, file_ids = zip(*new, strict=True)
+def _with_new_ids(connection: Connection, table: Table, ids: Sequence[int]) -> Sequence[int]:
+    """The ids, with a new one in place of each 0."""
+    new = allocate_ids(connection, table, ids.count(0))
+    remaining = iter(new)
+    return new if len(new) == len(ids) else [given or next(remaining) for given in ids]
+
+
+def _header_columns(new: Sequence[Record], ids: Sequence[int]) -> dict[str, Sequence[Any]]:
+    headers, supplier_ids, sources, file_ids, _ = zip(*new, strict=True)
     columns: dict[str, Sequence[Any]] = {
         **bulk.columns_of(headers, *_HEADER_FIELDS),
         "id": ids,
@@ -172,7 +179,7 @@ def _add_headers(connection: Connection, new: Sequence[NewInvoice], ids: range) 
     if any(invoice.details is not NO_DETAILS for invoice in headers):
         rows = [detail_columns(invoice) for invoice in headers]
         columns |= {name: [row[name] for row in rows] for name in rows[0]}
-    bulk.insert(connection, invoices, columns)
+    return columns
 
 
 def detail_columns(invoice: Invoice) -> dict[str, str]:
@@ -181,7 +188,7 @@ def detail_columns(invoice: Invoice) -> dict[str, str]:
     paid_in_part = details.prepaid not in (0, invoice.gross)
     is_ordinary = details.kind in (DocumentKind.INVOICE, DocumentKind.SELF_BILLED)
     return {
-        "details": "" if details is NO_DETAILS else as_json(details),
+        "details": "" if details in _BLANK else as_json(details),
         "iban": next(iter(details.ibans), ""),
         "link": "" if is_ordinary and not (details.references or paid_in_part) else details.kind.value,
     }

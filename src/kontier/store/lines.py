@@ -151,10 +151,9 @@ def reopen_inferred_lines(connection: Connection, invoice_ids: Iterable[int]) ->
     book(connection, [Booking(row.id, "") for row in rows])
 
 
-def set_amount(connection: Connection, line_id: int, amount: Decimal | None) -> None:
-    """Correct a line's amount, under the revision being made."""
-    change = lines.update().values(amount=amount, revision=version(connection).revision)
-    connection.execute(change.where(lines.c.id == line_id))
+def remove_of(connection: Connection, invoice_id: int) -> None:
+    """Delete a document's lines."""
+    connection.execute(lines.delete().where(lines.c.invoice_id == invoice_id))
 
 
 def _select_lines(account: ColumnElement[str]) -> Select[*tuple[Any, ...]]:

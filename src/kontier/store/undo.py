@@ -3,23 +3,23 @@
 from collections.abc import Collection, Sequence
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, func, or_, select
 
 from kontier.domain.coding import Coding
-from kontier.domain.imports import Undone
 from kontier.domain.lines import Origin
 from kontier.store import bulk, codings
 from kontier.store.imports import remove_empty_imports
 from kontier.store.state import get_setting, put_setting, start_new_epoch, version
 from kontier.store.tables import all_tables
-from kontier.store.tables.imports import files, overwritten, repeats
+from kontier.store.tables.imports import files, overwritten
 from kontier.store.tables.invoices import invoices, lines, parts
 from kontier.store.tables.journal import entries
 from kontier.store.tables.ledger import accounts, aliases, suppliers
+from kontier.store.tables.matching import file_overlaps, records
 
 
 class FileRemoval:
-    """The removal of an import's files, or of one of them. Call `transfer_shared_lines` before the others."""
+    """The removal of an import's files, or of one of them. Call `pass_to_copies` before the others."""
 
     def __init__(self, connection: Connection, import_id: int, file_id: int | None) -> None:
         self._connection = connection
@@ -28,21 +28,21 @@ class FileRemoval:
         self._files: Select[int] = chosen if file_id is None else chosen.where(files.c.id == file_id)
         self.file_ids = set(connection.scalars(self._files))
 
-    def transfer_shared_lines(self) -> None:
-        """Reassign the lines that other files contain too, and their invoices, to the first such file."""
-        new_owners = (
-            select(repeats.c.line_id.label("line"), func.min(repeats.c.file_id).label("file_id"))
-            .join_from(repeats, lines, lines.c.id == repeats.c.line_id)
-            .where(lines.c.file_id.in_(self._files), repeats.c.file_id.not_in(self._files))
-            .group_by(repeats.c.line_id)
+    def pass_to_copies(self) -> None:
+        """Let each file whose bytes another import holds too live on as that one's, and remove the copy."""
+        query = select(*files.c["id", "copy_of", "import_id", "name"]).where(files.c.copy_of.in_(self._files))
+        copies = self._connection.execute(
+            query.where(files.c.id.not_in(self._files)).order_by(files.c.id.desc())
         )
-        if rows := [dict(row) for row in self._connection.execute(new_owners).mappings()]:
-            self._connection.execute(lines.update().where(lines.c.id == bindparam("line")), rows)
-        staying = (lines.c.invoice_id == invoices.c.id, lines.c.file_id.not_in(self._files))
-        kept = invoices.update().where(invoices.c.file_id.in_(self._files), exists().where(*staying))
-        self._connection.execute(
-            kept.values(file_id=select(func.min(lines.c.file_id)).where(*staying).scalar_subquery())
-        )
+        for copy in {copy.copy_of: copy for copy in copies}.values():
+            self._connection.execute(files.delete().where(files.c.id == copy.id))
+            change = files.update().values(import_id=copy.import_id, name=copy.name)
+            self._connection.execute(change.where(files.c.id == copy.copy_of))
+            self.file_ids.remove(copy.copy_of)
+
+    def count_lines(self) -> int:
+        """How many lines the books have from files, which leaves out the stand-ins."""
+        return self._connection.execute(select(func.count()).where(lines.c.file_id != 0)).scalar_one()
 
     def count_decided_and_exported(self) -> tuple[int, int]:
         """How many of the lines to be removed were decided by a person, and how many exported."""
@@ -52,18 +52,23 @@ class FileRemoval:
         row = self._connection.execute(query.where(lines.c.file_id.in_(self._files))).one()
         return row[0], row[1]
 
-    def remove(self, removed_entries: int) -> Undone:
+    def remove(self) -> None:
         """Remove what the files added besides journal entries, and restore what they changed."""
         execute = self._connection.execute
-        removed_lines = execute(lines.delete().where(lines.c.file_id.in_(self._files))).rowcount
+        execute(
+            lines.delete().where(
+                lines.c.invoice_id.in_(select(invoices.c.id).where(invoices.c.file_id.in_(self._files)))
+            )
+        )
         execute(invoices.delete().where(invoices.c.file_id.in_(self._files)))
+        for column in file_overlaps.c["file_id", "other_file_id"]:
+            execute(file_overlaps.delete().where(column.in_(self._files)))
         self._restore_overwritten()
         self._remove_aliases()
         self._remove_unused()
         execute(files.delete().where(files.c.id.in_(self._files)))
         remove_empty_imports(self._connection)
         start_new_epoch(self._connection)
-        return Undone(len(self.file_ids), removed_lines, removed_entries)
 
     def _restore_overwritten(self) -> None:
         """Restore the values that the files overwrote, except where they have been changed again since."""
@@ -94,10 +99,10 @@ class FileRemoval:
         """The given suppliers that a later file uses, since it may rely on their identifiers and aliases."""
         return {
             row.supplier_id
-            for table in (invoices, entries)
+            for table in (invoices, entries, records)
             for row in bulk.select_where_in(
                 self._connection,
-                select(table.c.supplier_id).where(table.c.file_id > max(self.file_ids)).distinct(),
+                select(table.c.supplier_id).where(table.c.file_id > max(self.file_ids, default=0)).distinct(),
                 table.c.supplier_id,
                 ids,
             )
@@ -136,7 +141,8 @@ class FileRemoval:
             ]
             if table is suppliers:
                 in_use += [
-                    exists().where(referrer.c.supplier_id == table.c.id) for referrer in (invoices, entries)
+                    exists().where(referrer.c.supplier_id == table.c.id)
+                    for referrer in (invoices, entries, records)
                 ]
             else:
                 in_use.append(table.c.number.in_(select(table.c.successor).where(~orphaned).correlate(None)))

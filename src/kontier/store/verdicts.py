@@ -37,6 +37,15 @@ def on_entries(connection: Connection) -> Verdicts:
     return {(one, other): same for one, other, same in rows}
 
 
+def linked_to(connection: Connection, entry_id: int) -> set[int]:
+    """The ids of the records that a person has said an entry books."""
+    return {
+        one
+        for (one, other), same in _of_kind(connection, VerdictKind.ENTRY).items()
+        if same and other == entry_id
+    }
+
+
 def put(connection: Connection, kind: VerdictKind, pair: tuple[int, int], same: bool | None) -> bool | None:
     """Store a verdict, or with None take it back. Returns the one that stood before."""
     one, other = pair if kind is VerdictKind.ENTRY else sorted(pair)

@@ -1,5 +1,4 @@
 import datetime
-from contextlib import closing
 from decimal import Decimal
 from itertools import permutations
 
@@ -7,13 +6,10 @@ import pytest
 from samples.einvoices import ubl
 from samples.ledger import add, bookings, history, open_invoices, postings, reading, taught, totals
 
-from kontier.books.reconciling.journal_links import link_entries
 from kontier.domain.exports import LedgerRow
 from kontier.domain.files import Source
 from kontier.domain.journal import LedgerSettings
 from kontier.formats.datev.writing import write_bookings
-from kontier.store import matches, verdicts
-from kontier.store.database import Store
 from kontier.store.state import LEDGER_SETTING, get_setting
 
 INVOICE = ("7;2025-03-14;Büro Beispiel;Toner;50.00", "7;2025-03-14;Büro Beispiel;Kaffee;10.00")
@@ -23,24 +19,26 @@ OTHER = "8;2025-03-20;Tank Fiktiv;4530;70.00"
 
 def test_rows_that_refer_to_open_invoices_are_their_journal(books):
     add(books, open_invoices(*INVOICE))
-    assert add(books, totals(*BOOKED, OTHER)).role == "journal"
+    add(books, totals(*BOOKED, OTHER))
+    assert postings(books) == [("7", "4653", "10.00"), ("7", "4930", "50.00")]
     assert [line.account for line in taught(books)] == ["4530"]
 
 
 @pytest.mark.parametrize(
-    "row, role",
+    "row, state",
     [
-        ("7;2025-04-02;Büro Beispiel;4930;71.40", "journal"),
-        ("7;2025-03-14;Büro Beispiel Nord KG;4930;60.00", "journal"),
-        ("7;2024-03-14;Büro Beispiel;4930;60.00", "history"),
-        ("7;2025-02-14;Büro Beispiel;4930;60.00", "history"),
-        ("7;2026-03-14;Büro Beispiel;4930;60.00", "history"),
-        ("7;2025-03-14;Tank Fiktiv;4530;60.00", "history"),
+        ("7;2025-04-02;Büro Beispiel;4930;71.40", "in ledger"),
+        ("7;2025-03-14;Büro Beispiel Nord KG;4930;60.00", "in ledger"),
+        ("7;2024-03-14;Büro Beispiel;4930;60.00", "open"),
+        ("7;2025-02-14;Büro Beispiel;4930;60.00", "open"),
+        ("7;2026-03-14;Büro Beispiel;4930;60.00", "open"),
+        ("7;2025-03-14;Tank Fiktiv;4530;60.00", "held"),
     ],
 )
-def test_a_number_that_merely_recurs_makes_no_journal(books, row, role):
+def test_a_number_that_merely_recurs_makes_no_journal(books, row, state):
     add(books, open_invoices(*INVOICE))
-    assert add(books, totals(row)).role == role
+    add(books, totals(row))
+    assert books.entries.get(1).state == state
 
 
 def test_the_user_can_say_that_it_is_history_which_then_books_equal_open_lines(books):
@@ -60,7 +58,7 @@ def test_totals_that_came_before_their_invoice_become_its_journal(books, invoice
     assert add(books, totals(*BOOKED, OTHER)).role == "history"
     add(books, invoice)
     assert postings(books) == [("7", "4653", "10.00"), ("7", "4930", "50.00")]
-    assert bookings(books) == [("", "4530"), ("Toner", ""), ("Kaffee", "")]
+    assert bookings(books) == [("Toner", ""), ("Kaffee", ""), ("", "4530")]
     books.imports.undo(2)
     assert sorted(line.account for line in taught(books)) == ["4530", "4653", "4930"]
 
@@ -90,11 +88,10 @@ def test_entries_without_a_number_are_one_only_in_a_proved_overlap_or_by_a_verdi
     add(books, totals(*fares[:2]), role="journal")
     assert add(books, totals(*fares[:3]), role="journal").known == 2
     assert add(books, totals(fares[2].replace("4670", "4660"), fares[3]), role="journal").added == 2
-    with closing(Store(books.location)) as store, store.writing() as connection:
-        (doubt,) = matches.overlaps(connection, "journal")
-        verdicts.put(connection, verdicts.VerdictKind.FILES, doubt.files, True)
-        link_entries(connection)
-        assert matches.overlaps(connection, "journal") == []
+    (doubt,) = books.matches.overlaps()
+    assert [row.amount for row in doubt.rows] == [22]
+    books.matches.settle_overlap(doubt.file.id, doubt.other_file.id, same=True)
+    assert books.matches.overlaps() == []
     assert sorted((line.amount, line.account) for line in taught(books)) == [
         (20, "4670"),
         (21, "4670"),

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples.einvoices import cii, pdf, ubl
 from samples.ledger import (
-    HISTORY,
     add,
     bookings,
     history,
@@ -47,9 +46,19 @@ def test_without_dates_row_order_is_time_order_even_where_invoices_interleave(bo
 
 def test_the_same_file_again_points_to_the_first(books):
     add(books, history(TONER, name="first.csv"))
-    report = books.imports.add(history(TONER, name="again.csv"))
+    report = books.imports.add(history(TONER, name="first.csv"))
     assert (report.id, report.files[0].outcome, report.files[0].first.name) == (0, "duplicate", "first.csv")
     assert books.imports.list().total == 1
+
+
+def test_a_copy_in_another_import_keeps_its_file_when_the_first_is_undone(books):
+    add(books, history(TONER, name="first.csv"))
+    assert add(books, history(TONER, name="again.csv")).first.name == "first.csv"
+    assert books.imports.undo(1).lines == 0
+    assert [(past.id, past.first_file, past.added) for past in books.imports.list().items] == [
+        (2, "again.csv", 1)
+    ]
+    assert books.imports.undo(2).lines == 1
 
 
 def test_the_same_rows_saved_another_way_are_a_duplicate(books):
@@ -65,10 +74,9 @@ def test_an_overlapping_export_adds_only_what_is_new(books):
     assert [text for text, _ in bookings(books)] == ["Toner", "Mobilfunk", "Diesel"]
 
 
-@pytest.mark.parametrize("headings, row", [(HISTORY, TONER), ("supplier;account", "Büro Beispiel;4930")])
-def test_identical_rows_of_one_file_are_separate_lines(books, headings, row):
-    assert add(books, table(headings, row, row)).added == 2
-    assert add(books, table(headings, row, row, row)).added == 1
+def test_identical_rows_of_one_file_are_separate_lines(books):
+    assert add(books, history(TONER, TONER)).added == 2
+    assert add(books, history(TONER, TONER, TONER)).added == 1
     assert len(taught(books)) == 3
 
 
@@ -91,14 +99,6 @@ def test_a_later_export_rebooks_a_line_instead_of_doubling_it(books):
 def test_a_text_that_another_export_cuts_or_respells_is_the_same_line(books, text):
     add(books, history(TONER))
     assert add(books, history(TONER.replace("Toner", text), PHONE)).added == 1
-
-
-def test_a_corrected_amount_replaces_that_of_an_open_line(books):
-    add(books, open_invoices(TONER.removesuffix(";4930")))
-    assert add(books, open_invoices("1;2025-01-10;Büro Beispiel;Toner;55.00")).replaced == 1
-    assert [stored.line.amount for stored in books.lines.find().items] == [55]
-    books.imports.undo(2)
-    assert [stored.line.amount for stored in books.lines.find().items] == [50]
 
 
 def test_a_row_without_account_stays_open_until_a_later_export_books_it(books):
@@ -128,6 +128,8 @@ def test_growing_exports_end_as_the_last_one_alone_would(tmp_path_factory, choic
     with Books(tmp_path_factory.mktemp("growing") / "books") as books:
         add(books, history(*rows[: data.draw(st.integers(1, len(rows)))]))
         add(books, history(*data.draw(st.permutations(rows))))
+        for doubt in books.matches.overlaps():
+            books.matches.settle_overlap(doubt.file.id, doubt.other_file.id, same=True)
         assert sorted(bookings(books)) == sorted(
             (f"Ware {text}", str(account)) for _, text, account in choices
         )
@@ -168,7 +170,7 @@ def test_batches_of_one_import_share_its_number_and_see_each_other(books, monkey
     files = [Source(f"{n}.xml", ubl(number=f"RE-{n % 4}")) for n in range(6)]
     report = books.imports.add(files)
     assert [file.outcome for file in report.files] == ["imported"] * 4 + ["duplicate"] * 2
-    assert [(past.id, past.files) for past in books.imports.list().items] == [(report.id, 4)]
+    assert [(past.id, past.files) for past in books.imports.list().items] == [(report.id, 6)]
 
 
 def test_a_bad_file_goes_in_not_at_all_and_stops_no_other(books):

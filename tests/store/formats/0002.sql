@@ -40,7 +40,7 @@ CREATE TABLE batch_entries (
 	CONSTRAINT fk_batch_entries_batch_id FOREIGN KEY(batch_id) REFERENCES batches (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_batch_entries_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE
 );
-INSERT INTO "batch_entries" VALUES(1,4,'{"rows":[{"cost_centre":"","second_cost_centre":"","account":"4650","role":"cost","amount":"70.01","text":"Essen","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":null},{"cost_centre":"","second_cost_centre":"","account":"4930","role":"cost","amount":"30.00","text":"Essen","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":null},{"cost_centre":"","second_cost_centre":"","account":"","role":"input_vat","amount":"19.00","text":"","treatment":{"kind":"domestic","rate":"19.00","deductible":null,"case":null,"case_number":""},"tax_key":null},{"cost_centre":"","second_cost_centre":"","account":"70001","role":"payable","amount":"-119.01","text":"Gasthof Fiktiv","treatment":null,"tax_key":null}],"items":[{"allocation":{"cost_centre":"","second_cost_centre":"","account":"4650","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"70.01","vat":"13.30","invoiced_net":"70.01","invoiced_vat":"13.30","description":"Essen","line_id":4},{"allocation":{"cost_centre":"","second_cost_centre":"","account":"4930","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"30.00","vat":"5.70","invoiced_net":"30.00","invoiced_vat":"5.70","description":"Essen","line_id":4}],"postings":[{"allocation":{"cost_centre":"","second_cost_centre":"","account":"4650","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"70.01","vat":"13.30","invoiced_net":"70.01","invoiced_vat":"13.30","description":"Essen","line_id":4},{"allocation":{"cost_centre":"","second_cost_centre":"","account":"4930","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"30.00","vat":"5.70","invoiced_net":"30.00","invoiced_vat":"5.70","description":"Essen","line_id":4}],"releases":[],"currency":"EUR","exchange_rate":null,"paid_from":"","flags":[],"exclusion":null}');
+INSERT INTO "batch_entries" VALUES(1,5,'{"rows":[{"cost_centre":"","second_cost_centre":"","account":"4650","role":"cost","amount":"70.01","text":"Essen","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":null},{"cost_centre":"","second_cost_centre":"","account":"4930","role":"cost","amount":"30.00","text":"Essen","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":null},{"cost_centre":"","second_cost_centre":"","account":"","role":"input_vat","amount":"19.00","text":"","treatment":{"kind":"domestic","rate":"19.00","deductible":null,"case":null,"case_number":""},"tax_key":null},{"cost_centre":"","second_cost_centre":"","account":"70001","role":"payable","amount":"-119.01","text":"Gasthof Fiktiv","treatment":null,"tax_key":null}],"items":[{"allocation":{"cost_centre":"","second_cost_centre":"","account":"4650","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"70.01","vat":"13.30","invoiced_net":"70.01","invoiced_vat":"13.30","description":"Essen","line_id":4},{"allocation":{"cost_centre":"","second_cost_centre":"","account":"4930","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"30.00","vat":"5.70","invoiced_net":"30.00","invoiced_vat":"5.70","description":"Essen","line_id":4}],"postings":[{"allocation":{"cost_centre":"","second_cost_centre":"","account":"4650","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"70.01","vat":"13.30","invoiced_net":"70.01","invoiced_vat":"13.30","description":"Essen","line_id":4},{"allocation":{"cost_centre":"","second_cost_centre":"","account":"4930","treatment":{"kind":"domestic","rate":"19.00","deductible":"1","case":null,"case_number":""},"tax_key":"","booking_text":"","accrual":null,"expense_account":"","reverses":0},"net":"30.00","vat":"5.70","invoiced_net":"30.00","invoiced_vat":"5.70","description":"Essen","line_id":4}],"releases":[],"currency":"EUR","exchange_rate":null,"paid_from":"","flags":[],"exclusion":null}');
 CREATE TABLE batch_files (
 	batch_id INTEGER NOT NULL, 
 	name TEXT DEFAULT '' NOT NULL, 
@@ -60,7 +60,7 @@ CREATE TABLE batches (
 	totals TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_batches PRIMARY KEY (id)
 );
-INSERT INTO "batches" VALUES(1,'2027-01-04 16:31:32.551130','anna','csv','written',1,1,'{"EUR":"100.01"}');
+INSERT INTO "batches" VALUES(1,'2027-01-04 16:36:19.442531','anna','csv','written',1,1,'{"EUR":"100.01"}');
 CREATE TABLE comparisons (
 	invoice_id INTEGER NOT NULL, 
 	basis TEXT DEFAULT '' NOT NULL, 
@@ -69,7 +69,7 @@ CREATE TABLE comparisons (
 	corrections TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT fk_comparisons_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE
 );
-INSERT INTO "comparisons" VALUES(5,'500 1',NULL,NULL,'');
+INSERT INTO "comparisons" VALUES(6,'500 1',NULL,NULL,'');
 CREATE TABLE counters (
 	name TEXT NOT NULL, 
 	last INTEGER NOT NULL, 
@@ -77,8 +77,8 @@ CREATE TABLE counters (
 );
 INSERT INTO "counters" VALUES('imports',5);
 INSERT INTO "counters" VALUES('files',5);
+INSERT INTO "counters" VALUES('invoices',8);
 INSERT INTO "counters" VALUES('suppliers',2);
-INSERT INTO "counters" VALUES('invoices',6);
 INSERT INTO "counters" VALUES('lines',6);
 INSERT INTO "counters" VALUES('entries',1);
 INSERT INTO "counters" VALUES('postings',1);
@@ -95,15 +95,7 @@ CREATE TABLE documents (
 	settlements TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT fk_documents_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE
 );
-INSERT INTO "documents" VALUES(4,'','','',NULL,NULL,'[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]');
-CREATE TABLE doubtful_overlaps (
-	kind TEXT DEFAULT '' NOT NULL, 
-	file_id INTEGER NOT NULL, 
-	other_file_id INTEGER NOT NULL, 
-	pairs TEXT DEFAULT '' NOT NULL, 
-	CONSTRAINT fk_doubtful_overlaps_file_id FOREIGN KEY(file_id) REFERENCES files (id) ON DELETE CASCADE, 
-	CONSTRAINT fk_doubtful_overlaps_other_file_id FOREIGN KEY(other_file_id) REFERENCES files (id) ON DELETE CASCADE
-);
+INSERT INTO "documents" VALUES(5,'','','',NULL,NULL,'[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]');
 CREATE TABLE entries (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -122,7 +114,7 @@ CREATE TABLE entries (
 	CONSTRAINT fk_entries_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE SET NULL, 
 	CONSTRAINT fk_entries_stand_in_id FOREIGN KEY(stand_in_id) REFERENCES invoices (id) ON DELETE SET NULL
 );
-INSERT INTO "entries" VALUES(1,5,1,'8','2025-04-01',5,NULL,'',0,0,0,0);
+INSERT INTO "entries" VALUES(1,5,1,'8','2025-04-01',6,NULL,'',0,0,0,8);
 CREATE TABLE expert_rules (
 	id INTEGER NOT NULL, 
 	account TEXT DEFAULT '' NOT NULL, 
@@ -140,6 +132,13 @@ CREATE TABLE expert_rules (
 	CONSTRAINT pk_expert_rules PRIMARY KEY (id)
 );
 INSERT INTO "expert_rules" VALUES(1,'4650','','Gasthof Fiktiv','',NULL,NULL,NULL,NULL,'','anna','2027-01-04',0);
+CREATE TABLE file_overlaps (
+	kind TEXT DEFAULT '' NOT NULL, 
+	file_id INTEGER DEFAULT '0' NOT NULL, 
+	other_file_id INTEGER DEFAULT '0' NOT NULL, 
+	pairs TEXT DEFAULT '' NOT NULL, 
+	proved BOOLEAN DEFAULT 0 NOT NULL
+);
 CREATE TABLE files (
 	id INTEGER NOT NULL, 
 	import_id INTEGER NOT NULL, 
@@ -150,25 +149,26 @@ CREATE TABLE files (
 	added INTEGER DEFAULT '0' NOT NULL, 
 	known INTEGER DEFAULT '0' NOT NULL, 
 	replaced INTEGER DEFAULT '0' NOT NULL, 
+	copy_of INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_files PRIMARY KEY (id), 
 	CONSTRAINT fk_files_import_id FOREIGN KEY(import_id) REFERENCES imports (id) ON DELETE CASCADE
 );
-INSERT INTO "files" VALUES(1,1,'history.csv','bb36ab439a1c771422b44cdd85508dc9e3ce808332feb3a43795d977b37aaabc','CSV','history',2,0,0);
-INSERT INTO "files" VALUES(2,2,'history.csv','9ad69f9738feb3bd49da2d98357f4773e5d050a6c7f94a84171866f3ad2e55a2','CSV','history',1,1,0);
-INSERT INTO "files" VALUES(3,3,'invoice.xml','eef9b18541e7bae22b72a4f11176a5e99f1af00137bafefcb377e07d5f8e546d','ubl','invoices',1,0,0);
-INSERT INTO "files" VALUES(4,4,'invoices.csv','50c8f0313cb558a87a685224d973edea844e1bf04a8d93000cca6175e0ecdb40','CSV','invoices',2,0,0);
-INSERT INTO "files" VALUES(5,5,'journal.csv','c86b15e394dd159000fc541ef2a9a731192b99f651d02952472aa54cc7ef10c3','CSV','journal',1,0,0);
+INSERT INTO "files" VALUES(1,1,'history.csv','bb36ab439a1c771422b44cdd85508dc9e3ce808332feb3a43795d977b37aaabc','CSV','history',2,0,0,0);
+INSERT INTO "files" VALUES(2,2,'history.csv','9ad69f9738feb3bd49da2d98357f4773e5d050a6c7f94a84171866f3ad2e55a2','CSV','history',1,1,0,0);
+INSERT INTO "files" VALUES(3,3,'invoice.xml','eef9b18541e7bae22b72a4f11176a5e99f1af00137bafefcb377e07d5f8e546d','ubl','invoices',1,0,0,0);
+INSERT INTO "files" VALUES(4,4,'invoices.csv','50c8f0313cb558a87a685224d973edea844e1bf04a8d93000cca6175e0ecdb40','CSV','invoices',2,0,0,0);
+INSERT INTO "files" VALUES(5,5,'journal.csv','c86b15e394dd159000fc541ef2a9a731192b99f651d02952472aa54cc7ef10c3','CSV','history',1,0,0,0);
 CREATE TABLE imports (
 	id INTEGER NOT NULL, 
 	at DATETIME NOT NULL, 
 	user TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_imports PRIMARY KEY (id)
 );
-INSERT INTO "imports" VALUES(1,'2027-01-04 16:31:30.542924','');
-INSERT INTO "imports" VALUES(2,'2027-01-04 16:31:30.635825','');
-INSERT INTO "imports" VALUES(3,'2027-01-04 16:31:30.688833','');
-INSERT INTO "imports" VALUES(4,'2027-01-04 16:31:30.716779','');
-INSERT INTO "imports" VALUES(5,'2027-01-04 16:31:30.736513','');
+INSERT INTO "imports" VALUES(1,'2027-01-04 16:36:18.943196','');
+INSERT INTO "imports" VALUES(2,'2027-01-04 16:36:18.958598','');
+INSERT INTO "imports" VALUES(3,'2027-01-04 16:36:18.976764','');
+INSERT INTO "imports" VALUES(4,'2027-01-04 16:36:18.986916','');
+INSERT INTO "imports" VALUES(5,'2027-01-04 16:36:18.993243','');
 CREATE TABLE invoices (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -192,17 +192,17 @@ CREATE TABLE invoices (
 );
 INSERT INTO "invoices" VALUES(1,1,'history',1,'1','2025-01-10','',0,'',NULL,NULL,NULL,'','','','','');
 INSERT INTO "invoices" VALUES(2,1,'history',2,'2','2025-01-11','',0,'',NULL,NULL,NULL,'','','','','');
-INSERT INTO "invoices" VALUES(3,2,'history',2,'3','2025-01-12','',0,'',NULL,NULL,NULL,'','','','','');
-INSERT INTO "invoices" VALUES(4,3,'document',2,'RE-1','2025-03-14','EUR',0,'transfer','2025-04-13','2025-03-10','119.01','{"name":"Musterwerk Verwaltung","vat_id":"","tax_code":"","iban":"","creditor":"","country":""}','[{"rate":"19.00","basis":"100.01","tax":"19.00"}]','{"kind":"invoice","type_code":"380","seller_name":"Gasthof Fiktiv","seller_vat_id":"DE000000001","seller_country":"","ibans":["DE00000000000000000001"],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}','DE00000000000000000001','');
-INSERT INTO "invoices" VALUES(5,4,'table',1,'8','2025-04-01','',0,'',NULL,NULL,NULL,'','','','','');
-INSERT INTO "invoices" VALUES(6,4,'table',1,'9','2025-04-01','',0,'',NULL,NULL,NULL,'','','','','');
+INSERT INTO "invoices" VALUES(4,2,'history',2,'3','2025-01-12','',0,'',NULL,NULL,NULL,'','','','','');
+INSERT INTO "invoices" VALUES(5,3,'document',2,'RE-1','2025-03-14','EUR',0,'transfer','2025-04-13','2025-03-10','119.01','{"name":"Musterwerk Verwaltung","vat_id":"","tax_code":"","iban":"","creditor":"","country":""}','[{"rate":"19.00","basis":"100.01","tax":"19.00"}]','{"kind":"invoice","type_code":"380","seller_name":"Gasthof Fiktiv","seller_vat_id":"DE000000001","seller_country":"","ibans":["DE00000000000000000001"],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}','DE00000000000000000001','');
+INSERT INTO "invoices" VALUES(6,4,'table',1,'8','2025-04-01','',0,'',NULL,NULL,NULL,'','','','','');
+INSERT INTO "invoices" VALUES(7,4,'table',1,'9','2025-04-01','',0,'',NULL,NULL,NULL,'','','','','');
 CREATE TABLE kontier_state (
 	identity TEXT NOT NULL, 
 	epoch INTEGER DEFAULT '0' NOT NULL, 
 	revision INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_kontier_state PRIMARY KEY (identity)
 );
-INSERT INTO "kontier_state" VALUES('9c307ec87833993aeda7c4fd0617f143',0,13);
+INSERT INTO "kontier_state" VALUES('fd8ed6612c1ad97bdd7543ab594fce1c',0,13);
 CREATE TABLE lines (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -231,10 +231,10 @@ CREATE TABLE lines (
 );
 INSERT INTO "lines" VALUES(1,1,1,1,'','Toner','50.00','',NULL,'',NULL,'','4930','','','history',0,0,0,1,'','');
 INSERT INTO "lines" VALUES(2,1,2,1,'','Bewirtung','80.00','',NULL,'',NULL,'','4650','','','history',0,0,0,1,'','');
-INSERT INTO "lines" VALUES(3,2,3,1,'','Trinkgeld','0.10','',NULL,'',NULL,'','0480','','','history',0,0,0,2,'','');
-INSERT INTO "lines" VALUES(4,3,4,1,'','Essen','100.01','Musterwerk Verwaltung','19.00','A-7',NULL,'','4650','','','decision',0,0,1,13,'','{"vat_category":"","unit_price":null,"period":null,"note":""}');
-INSERT INTO "lines" VALUES(5,4,5,1,'','Papier','5.00','',NULL,'',NULL,'','4930','','','certain',0,0,0,6,'','');
-INSERT INTO "lines" VALUES(6,4,6,1,'','Papier','5.00','',NULL,'',NULL,'','','','','',0,0,0,4,'','');
+INSERT INTO "lines" VALUES(3,2,4,1,'','Trinkgeld','0.10','',NULL,'',NULL,'','0480','','','history',0,0,0,2,'','');
+INSERT INTO "lines" VALUES(4,3,5,1,'','Essen','100.01','Musterwerk Verwaltung','19.00','A-7',NULL,'','4650','','','decision',0,0,1,13,'','{"vat_category":"","unit_price":null,"period":null,"note":""}');
+INSERT INTO "lines" VALUES(5,4,6,1,'','Papier','5.00','',NULL,'',NULL,'','4930','','','certain',0,0,0,6,'','');
+INSERT INTO "lines" VALUES(6,4,7,1,'','Papier','5.00','',NULL,'',NULL,'','','','','',0,0,0,4,'','');
 CREATE TABLE matches (
 	invoice_id INTEGER NOT NULL, 
 	other_id INTEGER NOT NULL, 
@@ -259,7 +259,7 @@ CREATE TABLE outcomes (
 	CONSTRAINT fk_outcomes_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_outcomes_entry_id FOREIGN KEY(entry_id) REFERENCES entries (id) ON DELETE CASCADE
 );
-INSERT INTO "outcomes" VALUES(5,1,'certain','0.00','{"basis":"net","adjustment":"none","percent":null,"accounts":[],"lines":[]}','','');
+INSERT INTO "outcomes" VALUES(6,1,'certain','0.00','{"basis":"net","adjustment":"none","percent":null,"accounts":[],"lines":[]}','','');
 CREATE TABLE overwritten (
 	file_id INTEGER NOT NULL, 
 	"table" TEXT NOT NULL, 
@@ -296,7 +296,7 @@ CREATE TABLE postings (
 	CONSTRAINT pk_postings PRIMARY KEY (id), 
 	CONSTRAINT fk_postings_entry_id FOREIGN KEY(entry_id) REFERENCES entries (id) ON DELETE CASCADE
 );
-INSERT INTO "postings" VALUES(1,1,'4930','5.00','expense','','','','',NULL,NULL,'',2,'');
+INSERT INTO "postings" VALUES(1,1,'4930','5.00','expense','','','','',NULL,NULL,'',0,'');
 CREATE TABLE questions (
 	line_id INTEGER NOT NULL, 
 	entry_id INTEGER NOT NULL, 
@@ -311,18 +311,18 @@ CREATE TABLE records (
 	file_id INTEGER DEFAULT '0' NOT NULL, 
 	source TEXT DEFAULT '' NOT NULL, 
 	supplier_id INTEGER NOT NULL, 
+	number TEXT DEFAULT '' NOT NULL, 
+	date DATE, 
 	content TEXT DEFAULT '' NOT NULL, 
 	work TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_records PRIMARY KEY (id), 
 	CONSTRAINT fk_records_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_records_supplier_id FOREIGN KEY(supplier_id) REFERENCES suppliers (id)
 );
-CREATE TABLE repeats (
-	file_id INTEGER NOT NULL, 
-	line_id INTEGER NOT NULL, 
-	CONSTRAINT fk_repeats_file_id FOREIGN KEY(file_id) REFERENCES files (id) ON DELETE CASCADE
-);
-INSERT INTO "repeats" VALUES(2,1);
+INSERT INTO "records" VALUES(1,1,1,'history',1,'1','2025-01-10','{"number":"1","date":"2025-01-10","supplier":{"name":"Büro Beispiel","vat_id":"","tax_code":"","iban":"","creditor":"","country":""},"lines":[{"description":"Toner","amount":"50.00","area":"","account":"4930","tax_key":"","cost_centre":"","kind":"item","vat_rate":null,"article":"","quantity":null,"account_hint":"","row":0,"details":{"vat_category":"","unit_price":null,"period":null,"note":""}}],"currency":"","credit_note":false,"recipient":null,"payment_method":"","due_date":null,"service_date":null,"taxes":[],"gross":null,"details":{"kind":"invoice","type_code":"","seller_name":"","seller_vat_id":"","seller_country":"","ibans":[],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}}','');
+INSERT INTO "records" VALUES(3,1,2,'history',1,'1','2025-01-10','{"number":"1","date":"2025-01-10","supplier":{"name":"Büro Beispiel","vat_id":"","tax_code":"","iban":"","creditor":"","country":""},"lines":[{"description":"Toner","amount":"50.00","area":"","account":"4930","tax_key":"","cost_centre":"","kind":"item","vat_rate":null,"article":"","quantity":null,"account_hint":"","row":2,"details":{"vat_category":"","unit_price":null,"period":null,"note":""}}],"currency":"","credit_note":false,"recipient":null,"payment_method":"","due_date":null,"service_date":null,"taxes":[],"gross":null,"details":{"kind":"invoice","type_code":"","seller_name":"","seller_vat_id":"","seller_country":"","ibans":[],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}}','');
+INSERT INTO "records" VALUES(6,6,4,'table',1,'8','2025-04-01','{"number":"8","date":"2025-04-01","supplier":{"name":"Büro Beispiel","vat_id":"","tax_code":"","iban":"","creditor":"","country":""},"lines":[{"description":"Papier","amount":"5.00","area":"","account":"","tax_key":"","cost_centre":"","kind":"item","vat_rate":null,"article":"","quantity":null,"account_hint":"","row":0,"details":{"vat_category":"","unit_price":null,"period":null,"note":""}}],"currency":"","credit_note":false,"recipient":null,"payment_method":"","due_date":null,"service_date":null,"taxes":[],"gross":null,"details":{"kind":"invoice","type_code":"","seller_name":"","seller_vat_id":"","seller_country":"","ibans":[],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}}','');
+INSERT INTO "records" VALUES(8,6,5,'history',1,'8','2025-04-01','{"number":"8","date":"2025-04-01","supplier":{"name":"Büro Beispiel","vat_id":"","tax_code":"","iban":"","creditor":"","country":""},"lines":[{"description":"","amount":"5.00","area":"","account":"4930","tax_key":"","cost_centre":"","kind":"item","vat_rate":null,"article":"","quantity":null,"account_hint":"","row":2,"details":{"vat_category":"","unit_price":null,"period":null,"note":""}}],"currency":"","credit_note":false,"recipient":null,"payment_method":"","due_date":null,"service_date":null,"taxes":[],"gross":null,"details":{"kind":"invoice","type_code":"","seller_name":"","seller_vat_id":"","seller_country":"","ibans":[],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}}','');
 CREATE TABLE rule_parts (
 	rule_id INTEGER NOT NULL, 
 	position INTEGER DEFAULT '0' NOT NULL, 
@@ -392,8 +392,8 @@ CREATE TABLE trail (
 	invoice_id INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_trail PRIMARY KEY (id)
 );
-INSERT INTO "trail" VALUES(1,7,'2027-01-04 16:31:32.351798','anna','split',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','',0,'4650',0.205695,0,'{"invoice":"RE-1","line":1,"line_id":4,"date":"2025-03-14","supplier":"Gasthof Fiktiv","area":"Musterwerk Verwaltung","description":"Essen","amount":"100.01","sure":false,"unfamiliar":false,"suggestions":[{"account":"4650","name":"","probability":0.205695,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"4650","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":0,"kind":"rule"},{"line_id":2,"similarity":0.2208,"attributes":null,"kind":"case"},{"runner_up":"0480","supplier":-0.2931,"text":0.0,"area":0.0,"amount":0.6999,"cases":0.4412,"profile":0.0,"handbook":0.0,"usage":0.1189,"kind":"influence"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"0480","name":"","probability":0.078221,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"0480","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":1,"kind":"rule"},{"line_id":3,"similarity":0.2208,"attributes":null,"kind":"case"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"4930","name":"","probability":0.013968,"evidence":[{"conditions":[],"account":"4930","correct":2,"predicted":4,"confidence":0.2222222222222222,"newest":false,"streak":0,"kind":"rule"}],"tax_key":"","cost_centre":"","coding":[]}]}','{"booking":{"line_id":4,"account":"","origin":null,"tax_key":"","cost_centre":"","once":false,"coding":[]},"postponed":false,"creditor":"","handling":null}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','','',0);
-INSERT INTO "trail" VALUES(2,12,'2027-01-04 16:31:32.496851','anna','settle',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','70001',0,'',NULL,0,'','{"booking":{"line_id":4,"account":"4650","origin":"decision","tax_key":"","cost_centre":"","once":false,"coding":[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]},"postponed":false,"creditor":"70001","handling":{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[]}}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]}','',0);
+INSERT INTO "trail" VALUES(1,7,'2027-01-04 16:36:19.384148','anna','split',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','',0,'4650',0.205695,0,'{"invoice":"RE-1","line":1,"line_id":4,"date":"2025-03-14","supplier":"Gasthof Fiktiv","area":"Musterwerk Verwaltung","description":"Essen","amount":"100.01","sure":false,"unfamiliar":false,"suggestions":[{"account":"4650","name":"","probability":0.205695,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"4650","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":0,"kind":"rule"},{"line_id":2,"similarity":0.2208,"attributes":null,"kind":"case"},{"runner_up":"0480","supplier":-0.2931,"text":0.0,"area":0.0,"amount":0.6999,"cases":0.4412,"profile":0.0,"handbook":0.0,"usage":0.1189,"kind":"influence"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"0480","name":"","probability":0.078221,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"0480","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":1,"kind":"rule"},{"line_id":3,"similarity":0.2208,"attributes":null,"kind":"case"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"4930","name":"","probability":0.013968,"evidence":[{"conditions":[],"account":"4930","correct":2,"predicted":4,"confidence":0.2222222222222222,"newest":false,"streak":0,"kind":"rule"}],"tax_key":"","cost_centre":"","coding":[]}]}','{"booking":{"line_id":4,"account":"","origin":null,"tax_key":"","cost_centre":"","once":false,"coding":[]},"postponed":false,"creditor":"","handling":null}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','','',0);
+INSERT INTO "trail" VALUES(2,12,'2027-01-04 16:36:19.428078','anna','settle',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','70001',0,'',NULL,0,'','{"booking":{"line_id":4,"account":"4650","origin":"decision","tax_key":"","cost_centre":"","once":false,"coding":[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]},"postponed":false,"creditor":"70001","handling":{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[]}}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]}','',0);
 CREATE TABLE unreadable_files (
 	id INTEGER NOT NULL, 
 	import_id INTEGER NOT NULL, 
@@ -416,49 +416,47 @@ CREATE TABLE verdicts (
 	same BOOLEAN DEFAULT 0 NOT NULL
 );
 CREATE INDEX ix_suppliers_name ON suppliers (name);
+CREATE INDEX ix_trail_step ON trail (step);
 CREATE INDEX ix_trail_invoice_id ON trail (invoice_id);
 CREATE INDEX ix_trail_undoes ON trail (undoes);
-CREATE INDEX ix_trail_step ON trail (step);
 CREATE INDEX ix_trail_line_id ON trail (line_id);
+CREATE INDEX ix_invoices_source ON invoices (source);
 CREATE INDEX ix_invoices_supplier_id ON invoices (supplier_id);
 CREATE INDEX ix_invoices_link ON invoices (link);
 CREATE INDEX ix_invoices_number ON invoices (number);
-CREATE INDEX ix_invoices_source ON invoices (source);
 CREATE INDEX ix_aliases_supplier_id ON aliases (supplier_id);
 CREATE INDEX ix_files_digest ON files (digest);
 CREATE INDEX ix_files_import_id ON files (import_id);
 CREATE INDEX ix_batch_files_batch_id ON batch_files (batch_id);
 CREATE INDEX ix_batch_creditors_batch_id ON batch_creditors (batch_id);
 CREATE INDEX ix_rule_parts_rule_id ON rule_parts (rule_id);
-CREATE INDEX ix_lines_invoice_id ON lines (invoice_id);
-CREATE INDEX ix_lines_account ON lines (account);
 CREATE INDEX ix_lines_revision ON lines (revision);
+CREATE INDEX ix_lines_account ON lines (account);
+CREATE INDEX ix_lines_invoice_id ON lines (invoice_id);
 CREATE INDEX ix_originals_file_id ON originals (file_id);
-CREATE INDEX ix_repeats_file_id ON repeats (file_id);
 CREATE INDEX ix_overwritten_file_id ON overwritten (file_id);
 CREATE INDEX ix_entries_supplier_id ON entries (supplier_id);
 CREATE INDEX ix_entries_number ON entries (number);
 CREATE INDEX ix_entries_invoice_id ON entries (invoice_id);
 CREATE INDEX ix_entries_stand_in_id ON entries (stand_in_id);
 CREATE INDEX ix_comparisons_invoice_id ON comparisons (invoice_id);
-CREATE INDEX ix_records_supplier_id ON records (supplier_id);
 CREATE INDEX ix_records_invoice_id ON records (invoice_id);
+CREATE INDEX ix_records_supplier_id ON records (supplier_id);
+CREATE INDEX ix_records_number ON records (number);
 CREATE INDEX ix_suspicions_invoice_id ON suspicions (invoice_id);
 CREATE INDEX ix_suspicions_other_id ON suspicions (other_id);
-CREATE INDEX ix_doubtful_overlaps_other_file_id ON doubtful_overlaps (other_file_id);
-CREATE INDEX ix_doubtful_overlaps_file_id ON doubtful_overlaps (file_id);
-CREATE INDEX ix_unreadable_files_import_id ON unreadable_files (import_id);
 CREATE INDEX ix_unreadable_files_file_id ON unreadable_files (file_id);
+CREATE INDEX ix_unreadable_files_import_id ON unreadable_files (import_id);
 CREATE INDEX ix_documents_invoice_id ON documents (invoice_id);
-CREATE INDEX ix_matches_other_id ON matches (other_id);
 CREATE INDEX ix_matches_invoice_id ON matches (invoice_id);
+CREATE INDEX ix_matches_other_id ON matches (other_id);
 CREATE INDEX ix_batch_entries_batch_id ON batch_entries (batch_id);
 CREATE INDEX ix_batch_entries_invoice_id ON batch_entries (invoice_id);
 CREATE INDEX ix_parts_line_id ON parts (line_id);
 CREATE INDEX ix_parts_account ON parts (account);
 CREATE INDEX ix_postings_entry_id ON postings (entry_id);
-CREATE INDEX ix_outcomes_entry_id ON outcomes (entry_id);
 CREATE INDEX ix_outcomes_invoice_id ON outcomes (invoice_id);
-CREATE INDEX ix_questions_entry_id ON questions (entry_id);
+CREATE INDEX ix_outcomes_entry_id ON outcomes (entry_id);
 CREATE INDEX ix_questions_line_id ON questions (line_id);
+CREATE INDEX ix_questions_entry_id ON questions (entry_id);
 COMMIT;

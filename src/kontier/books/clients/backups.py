@@ -6,6 +6,7 @@ from os import PathLike, fspath
 
 from kontier.books.clients import restoring
 from kontier.books.clients.standing import client_custody, require_client
+from kontier.books.stores import open_store
 from kontier.domain.exports import Batch, RestoreQuestion
 from kontier.domain.problems import ConflictError
 from kontier.domain.progress import Progress, silent
@@ -27,7 +28,7 @@ class Backups:
 
     def save(self, target: str | PathLike[str], *, replace: bool = False, progress: Progress = silent) -> str:
         """Copy the books as they are at this moment, while others work on. Returns the target's name."""
-        with closing(Store(fspath(target))) as backup:
+        with closing(open_store(fspath(target))) as backup:
             _check_target(self._store, backup, replace)
             there, own = client_custody(backup), self._store.stored_custody()
             if there and own and there.lineage == own.lineage:
@@ -47,7 +48,7 @@ class Backups:
 
         Later batches are taken over from the replaced books. Where those cannot tell, see `question`.
         """
-        with closing(Store(fspath(backup))) as source:
+        with closing(open_store(fspath(backup))) as source:
             _check_target(source, self._store, replace)
             restoring.restore(source, self._store, progress)
         return self._store.name
@@ -77,7 +78,7 @@ class Backups:
 
         The old ones can still be read, but are no client and refuse changes. At no moment can both export.
         """
-        with closing(Store(fspath(target))) as moved:
+        with closing(open_store(fspath(target))) as moved:
             if moved.stored_format():
                 raise ConflictError("backup.move_target_exists", file=moved.name)
             with self._store.writing() as source:

@@ -15,13 +15,13 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Self
 
 from kontier.books.api import Books
+from kontier.books.stores import open_store
 from kontier.domain.problems import ConflictError, InputError, NotFoundError, StoreError
 from kontier.domain.progress import Progress, silent
 from kontier.store import custody
 from kontier.store.client_registry import open_registry
 from kontier.store.copying import copy
 from kontier.store.custody import Standing
-from kontier.store.database import Store
 from kontier.store.tables.schema import now
 
 if TYPE_CHECKING:
@@ -95,7 +95,10 @@ class ClientDirectory:
             stem = self._registry.name_for(title)
             names = chain([stem], (f"{stem}-{number}" for number in count(2)))
             name = next(name for name in names if name.casefold() not in taken)
-            with closing(Store(self.location_of(name))) as store, store.writing(create=True) as connection:
+            with (
+                closing(open_store(self.location_of(name))) as store,
+                store.writing(create=True) as connection,
+            ):
                 custody.change(connection, title="" if title == name else title)
         return name
 
@@ -104,7 +107,7 @@ class ClientDirectory:
         with self._creation_lock:
             name = self._name_of(client)
             title = self._free_title(title, name)
-            with closing(Store(self.location_of(name))) as store, store.writing() as connection:
+            with closing(open_store(self.location_of(name))) as store, store.writing() as connection:
                 custody.change(connection, title=title)
         return title
 
@@ -118,7 +121,7 @@ class ClientDirectory:
             if _tidy(confirmation) != (title := self.titles()[name]):
                 raise InputError("client.deletion_unconfirmed", name=title)
             place = self._registry.place_for_deleted(name, f"{now():%Y%m%d-%H%M%S-%f}"[:19])
-            with closing(Store(self.location_of(name))) as store, closing(Store(place)) as backup:
+            with closing(open_store(self.location_of(name))) as store, closing(open_store(place)) as backup:
                 with store.writing() as source:
                     with backup.overwriting() as connection:
                         copy(source, connection, silent)
@@ -149,7 +152,7 @@ class ClientDirectory:
             if own.lineage == lineage and own.standing is Standing.CLIENT and other not in (name, own.home):
                 with (
                     suppress(StoreError),
-                    closing(Store(self.location_of(other))) as store,
+                    closing(open_store(self.location_of(other))) as store,
                     store.writing() as connection,
                 ):
                     custody.change(connection, standing=Standing.BACKUP, origin=place)

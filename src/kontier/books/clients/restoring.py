@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from kontier.books.clients.standing import client_custody, require_client, why_no_client
 from kontier.books.exporting.already_sent import AlreadySent
 from kontier.books.exporting.client_folders import find_batches
+from kontier.books.stores import open_store
 from kontier.domain.exports import DEFAULT_FOLDER, Batch, BatchState, RestoreQuestion
 from kontier.domain.files import Source
 from kontier.domain.firm import is_url
@@ -159,7 +160,7 @@ def _batches_beyond(newer: Connection, older: Connection) -> _Found:
 def _batches_at(location: str, target: Store, source: Connection) -> _Found:
     """The later batches of the books from which the backup was made, if they can be read."""
     if location:
-        with suppress(KontierError), closing(Store(location)) as original:
+        with suppress(KontierError), closing(open_store(location)) as original:
             there = original.stored_custody() if original.place != target.place else None
             if there and there.lineage == custody.get(source).lineage:
                 with original.reading_backup() as connection:
@@ -190,7 +191,7 @@ def _rivals(store: Store, own: Custody) -> Iterator[Store]:
         beside = [registry.location(b.name) for b in registry.listings() if b.custody.lineage == own.lineage]
     seen = {store.place}
     for location in filter(None, (*beside, _reachable(own.origin, store))):
-        with closing(Store(location)) as other:
+        with closing(open_store(location)) as other:
             if other.place not in seen and (there := client_custody(other)) and there.lineage == own.lineage:
                 seen.add(other.place)
                 yield other

@@ -3,6 +3,7 @@
 from contextlib import closing, suppress
 from pathlib import Path
 
+from kontier.books.stores import open_store
 from kontier.domain.problems import ConflictError, KontierError, Problem
 from kontier.store.client_registry import open_registry
 from kontier.store.custody import Custody, Standing
@@ -38,6 +39,6 @@ def client_custody(store: Store) -> Custody | None:
 
 def is_client_file(path: Path, lineage: str) -> bool:
     """Whether a file holds this client's own books."""
-    with closing(Store(str(path))) as store:
+    with closing(open_store(str(path))) as store:
         own = client_custody(store)
     return own is not None and own.lineage == lineage

@@ -139,8 +139,7 @@ class Exports:
             batch = replace(_batch_in_force(connection, batch_id), state=BatchState.WITHDRAWN)
             withdrawing.refuse_if_built_on(connection, batch_id)
             kept = withdrawing.kept_by_ledger(connection, batch_id, [])
-            exports.withdraw(connection, batch_id)
-            documents.drop_exported_entries(connection, batch_id)
+            withdrawing.withdraw(connection, batch_id)
             own, record = custody.get(connection), restored_batches.record_of(connection, batch)
         client_folders.update_record(own.export_folders, own.lineage, record)
         values = {field.name: getattr(batch, field.name) for field in fields(batch)}
@@ -157,7 +156,8 @@ class Exports:
             withdrawing.kept_by_ledger(connection, batch_id, copies)
         for file in copies:
             Imports(self._store).undo(file.import_id, file.id)
-        return tuple(file.name for file in copies)
+        # A file that was imported twice lives on in the later import.
+        return (*(file.name for file in copies), *(self._undo_imported_copies(batch_id) if copies else ()))
 
     def _refusal(self, connection: Connection) -> Problem | None:
         own = custody.get(connection)

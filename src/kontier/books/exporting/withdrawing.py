@@ -1,4 +1,4 @@
-"""What stands in the way of withdrawing a batch."""
+"""Withdrawing a batch, and what stands in the way of that."""
 
 import hashlib
 
@@ -8,7 +8,19 @@ from kontier.books.exporting.ready import reversed_ids
 from kontier.domain.files import FileRole
 from kontier.domain.imports import ImportedFile
 from kontier.domain.problems import ConflictError
-from kontier.store import documents, exports, imports
+from kontier.store import documents, exports, imports, records
+
+
+def withdraw(connection: Connection, batch_id: int) -> None:
+    """Free a batch's invoices. Better records and doubts that came while they were out now take effect."""
+    from kontier.books.matching.doubts import review_matches
+    from kontier.books.matching.regrouping import regroup
+
+    invoice_ids = exports.invoice_ids_of(connection, batch_id)
+    exports.withdraw(connection, batch_id)
+    documents.drop_exported_entries(connection, batch_id)
+    regroup(connection, records.shared_documents(connection, "invoice_id", invoice_ids))
+    review_matches(connection)
 
 
 def refuse_if_built_on(connection: Connection, batch_id: int) -> None:

@@ -1,24 +1,26 @@
 """Storing a batch of parsed files in one transaction, and reporting each file's outcome."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from itertools import groupby
 
 from sqlalchemy import Connection
 
 from kontier.books.importing.contents import ContentsWriter, FileCounts
+from kontier.books.importing.doubts import doubt_warnings
 from kontier.books.importing.layouts import LAYOUTS_SETTING, remembered_layouts
 from kontier.books.importing.ledger_ownership import foreign_ledger_problem, settings_after
-from kontier.books.importing.resends import net_total
-from kontier.books.importing.roles import is_journal
+from kontier.books.matching.doubts import review_matches
 from kontier.domain.files import Contents, FileRole, ReadOptions, Source, TableOptions
 from kontier.domain.imports import FileOutcome, FileReport, ImportedFile
 from kontier.domain.problems import Problem
 from kontier.domain.progress import Progress
 from kontier.domain.stored import InvoiceSource
-from kontier.formats.reading import SCAN_FORMATS, read
-from kontier.store import duplicate_lookup, exports, imports, journal
+from kontier.formats.reading import SCAN_FORMATS
+from kontier.store import exports, imports
 from kontier.store.state import LEDGER_SETTING
 
 
@@ -57,11 +59,11 @@ class IncomingFile:
             outcome,
             contents.format,
             contents.role,
-            self.id if outcome in (FileOutcome.IMPORTED, FileOutcome.WAITING) else 0,
+            0 if outcome in (FileOutcome.UNREADABLE, FileOutcome.NOT_AN_INVOICE) else self.id,
             counts.added,
             counts.known,
             counts.replaced,
-            net_total(lines) if lines else None,
+            sum([line.amount for line in lines if line.amount], Decimal(0)) if lines else None,
             first,
             None if first else contents.problem,
             (*contents.warnings, *(warning.at(self.source.name) for warning in counts.warnings)),
@@ -73,15 +75,6 @@ class IncomingFile:
 def digest(source: Source) -> str:
     """The SHA-256 digest of a file's bytes."""
     return hashlib.sha256(source.content).hexdigest()
-
-
-def link_journal(connection: Connection) -> list[tuple[int, Problem]]:
-    """Bring the links between invoices and journal entries up to date. Returns warnings by file id."""
-    if journal.is_empty(connection):
-        return []
-    from kontier.books.reconciling.journal_links import link_entries
-
-    return link_entries(connection)
 
 
 class ImportBatch:
@@ -104,8 +97,11 @@ class ImportBatch:
         self._by_id: dict[int, ImportedFile] = {}
         self._pending: list[imports.NewFile] = []
 
-    def store(self, incoming_files: Sequence[IncomingFile]) -> list[FileReport]:
-        """Store the files in order, and return a report for each."""
+    def store(self, incoming_files: Sequence[IncomingFile], *, is_started: bool) -> list[FileReport]:
+        """Store the files in order, and return a report for each.
+
+        Files that were all imported before, under these names, leave no trace unless the import `is_started`.
+        """
         for incoming, file_id in zip(
             incoming_files, imports.new_file_ids(self._connection, len(incoming_files)), strict=True
         ):
@@ -113,54 +109,59 @@ class ImportBatch:
         self._by_digest = imports.by_digest(
             self._connection, [incoming.digest for incoming in incoming_files]
         )
+        if not is_started and all(map(self._is_sent_again, incoming_files)):
+            return [replace(self._record_copy(incoming), file_id=0) for incoming in incoming_files]
         reports: list[FileReport] = []
         for are_documents, group in groupby(incoming_files, lambda incoming: incoming.is_document):
             run = list(group)
             reports += self._store_documents(run) if are_documents else map(self._store_table_or_scan, run)
             self._flush()
-        self._writer.master.merge_nameless_creditors()
-        warnings = [*self._writer.master.joins, *link_journal(self._connection)]
-        return [_with_warnings(report, warnings) for report in reports] if warnings else reports
+        self._writer.master.join_creditors()
+        warnings = defaultdict(list)
+        file_ids = {report.file_id for report in reports}
+        for file_id, warning in (
+            *self._writer.master.joins,
+            *review_matches(self._connection),
+            *doubt_warnings(self._connection, file_ids),
+        ):
+            warnings[file_id].append(warning)
+        return [_with_warnings(report, warnings.get(report.file_id, ())) for report in reports]
 
     def _store_documents(self, incoming_files: Sequence[IncomingFile]) -> list[FileReport]:
-        # A copy of a file in this same run is recognised by its invoices.
-        earlier_copies = {incoming.id: self._earlier_copy(incoming) for incoming in incoming_files}
-        unseen = [incoming for incoming in incoming_files if not earlier_copies[incoming.id]]
+        unseen = {
+            incoming.digest: incoming
+            for incoming in reversed(incoming_files)
+            if not self._earlier_copy(incoming)
+        }
+        new = [incoming for incoming in incoming_files if unseen.get(incoming.digest) is incoming]
         all_counts = self._writer.documents(
-            [(incoming.contents.invoices, incoming.id) for incoming in unseen], InvoiceSource.DOCUMENT
+            [(incoming.contents.invoices, incoming.id) for incoming in new], InvoiceSource.DOCUMENT
         )
         reports = {
-            incoming.id: self._record_unless_duplicate(incoming, counts)
-            for incoming, counts in zip(unseen, all_counts, strict=True)
+            incoming.id: self._record(incoming, counts)
+            for incoming, counts in zip(new, all_counts, strict=True)
         }
-        return [
-            reports.get(incoming.id)
-            or incoming.report(FileOutcome.DUPLICATE, first=earlier_copies[incoming.id])
-            for incoming in incoming_files
-        ]
+        return [reports.get(incoming.id) or self._record_copy(incoming) for incoming in incoming_files]
 
     def _store_table_or_scan(self, incoming: IncomingFile) -> FileReport:
-        if first := self._earlier_copy(incoming):
-            return incoming.report(FileOutcome.DUPLICATE, first=first)
+        if self._earlier_copy(incoming):
+            return self._record_copy(incoming)
         if incoming.is_scan and not self._keep_scans:
             return incoming.report(FileOutcome.UNREADABLE)
         if incoming.is_scan:
-            self._record(incoming, FileCounts())
-            return incoming.report(FileOutcome.WAITING)
+            return replace(self._record(incoming, FileCounts()), outcome=FileOutcome.WAITING)
         if problem := foreign_ledger_problem(self._connection, incoming.source, incoming.contents):
             incoming.contents = Contents(incoming.contents.format, problem=problem)
             return incoming.report(FileOutcome.UNREADABLE)
-        self._reread_if_journal(incoming)
         is_own_export = bool(incoming.contents.ledger) and exports.has_exported_file(
             self._connection, incoming.source.content
         )
-        report = self._record_unless_duplicate(
+        report = self._record(
             incoming, self._writer.store_table(incoming.contents, incoming.id, is_own_export)
         )
-        if report.file_id:
-            self._remember_settings(incoming)
+        self._remember_settings(incoming)
         self._flush()
-        self._writer.master.merge_nameless_creditors()
+        self._writer.master.join_creditors()
         return report
 
     def _earlier_copy(self, incoming: IncomingFile) -> ImportedFile | None:
@@ -170,43 +171,37 @@ class ImportBatch:
             (file for file in self._by_digest.get(incoming.digest, ()) if role in (None, file.role)), None
         )
 
-    def _reread_if_journal(self, incoming: IncomingFile) -> None:
-        """Read a supposed history again as a journal, if its rows book invoices that are stored."""
-        if self._options.role or incoming.contents.role is not FileRole.HISTORY:
-            return
-        if is_journal(
-            incoming.contents.invoices,
-            duplicate_lookup.received_invoices(self._connection),
-            self._writer.master.directory,
-        ):
-            as_journal = read(incoming.source, replace(self._options, role=FileRole.JOURNAL))
-            if not as_journal.problem:  # without amounts it can only be history
-                incoming.contents = as_journal
+    def _is_sent_again(self, incoming: IncomingFile) -> bool:
+        """Whether it is a stored file under its own name, or one that is tried with other choices."""
+        first = self._earlier_copy(incoming)
+        return first is not None and (
+            first.name == incoming.source.name or self._options.table != TableOptions()
+        )
 
-    def _record_unless_duplicate(self, incoming: IncomingFile, counts: FileCounts) -> FileReport:
-        if counts.is_duplicate and incoming.contents.role not in (FileRole.ACCOUNTS, FileRole.CREDITORS):
-            if counts.first_file not in self._by_id:
-                self._by_id |= imports.files_by_id(self._connection, [counts.first_file])
-            return incoming.report(FileOutcome.DUPLICATE, counts, self._by_id.get(counts.first_file))
-        self._record(incoming, counts)
-        return incoming.report(FileOutcome.IMPORTED, counts)
+    def _record_copy(self, incoming: IncomingFile) -> FileReport:
+        """Note that this import holds a stored file's bytes too, so that they outlast the other's undo."""
+        first = self._earlier_copy(incoming)
+        if first:
+            file = replace(first, id=incoming.id, import_id=self._import_id, name=incoming.source.name)
+            copy = replace(file, added=0, known=first.added + first.known + first.replaced, replaced=0)
+            self._pending.append(imports.NewFile(copy, incoming.digest, None, first.id))
+        return incoming.report(FileOutcome.DUPLICATE, first=first)
 
-    def _record(self, incoming: IncomingFile, counts: FileCounts) -> None:
+    def _record(self, incoming: IncomingFile, counts: FileCounts) -> FileReport:
+        """Record a file whose contents are stored. One that brought nothing new is a duplicate."""
         contents = incoming.contents
         file = ImportedFile(
-            incoming.id,
-            self._import_id,
-            incoming.source.name,
-            contents.format,
-            contents.role,
-            counts.added,
-            counts.known,
-            counts.replaced,
+            incoming.id, self._import_id, incoming.source.name, contents.format, contents.role, *counts[:3]
         )
         original = incoming.source.content if incoming.is_document or incoming.is_scan else None
         self._pending.append(imports.NewFile(file, incoming.digest, original))
         self._by_id[file.id] = file
         self._by_digest.setdefault(incoming.digest, []).append(file)
+        if not counts.is_duplicate or contents.role in (FileRole.ACCOUNTS, FileRole.CREDITORS):
+            return incoming.report(FileOutcome.IMPORTED, counts)
+        if counts.first_file not in self._by_id:
+            self._by_id |= imports.files_by_id(self._connection, [counts.first_file])
+        return incoming.report(FileOutcome.DUPLICATE, counts, self._by_id.get(counts.first_file))
 
     def _remember_settings(self, incoming: IncomingFile) -> None:
         """Store the file's DATEV settings, and the user's choices for its table layout."""
@@ -230,19 +225,14 @@ class ImportBatch:
             self._writer.master.change_setting(LAYOUTS_SETTING, layouts, incoming.id)
 
     def _flush(self) -> None:
-        """Record the pending files and what an undo needs. Duplicates cannot be undone, so get no record."""
-        writer, connection = self._writer, self._connection
-        stored = {new_file.file.id for new_file in self._pending}
-        imports.add_files(connection, self._pending)
-        imports.add_repeats(connection, [repeat for repeat in writer.repeats if repeat[0] in stored])
-        imports.add_overwrites(
-            connection, [overwrite for overwrite in writer.master.overwrites if overwrite.file_id in stored]
-        )
-        for buffer in (self._pending, writer.repeats, writer.master.overwrites):
-            buffer.clear()
+        """Record the pending files, and what they changed in the master data."""
+        imports.add_files(self._connection, self._pending)
+        imports.add_overwrites(self._connection, self._writer.master.overwrites)
+        self._pending.clear()
+        self._writer.master.overwrites.clear()
 
 
-def _with_warnings(report: FileReport, warnings: Sequence[tuple[int, Problem]]) -> FileReport:
-    """The report, with those of the journal's warnings that its file gave rise to."""
-    own = (warning.at(report.file) for file_id, warning in warnings if file_id == report.file_id)
-    return replace(report, warnings=(*report.warnings, *own))
+def _with_warnings(report: FileReport, warnings: Sequence[Problem]) -> FileReport:
+    if not warnings:
+        return report
+    return replace(report, warnings=(*report.warnings, *(warning.at(report.file) for warning in warnings)))

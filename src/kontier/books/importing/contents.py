@@ -1,23 +1,21 @@
-"""Storing a file's invoices, journal entries, accounts or creditors, except for what is known."""
+"""Storing a file's invoices, journal entries, accounts or creditors, and counting what they add."""
 
-from collections.abc import Sequence
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from kontier.books.importing import entries
 from kontier.books.importing.master_data import MasterData
-from kontier.books.importing.overlap import InvoiceOverlap, StoredInvoiceIndex
+from kontier.books.matching.regrouping import Regrouped, add_records
 from kontier.domain.files import Contents, FileRole
-from kontier.domain.invoices import Invoice, InvoiceLine
-from kontier.domain.lines import Booking, Origin
+from kontier.domain.invoices import Invoice
 from kontier.domain.problems import Problem
 from kontier.domain.progress import Progress, ProgressStep
+from kontier.domain.records import Record
 from kontier.domain.stored import InvoiceSource
-from kontier.store import duplicate_lookup, invoices, journal, lines
-from kontier.store.imports import Overwrite
-from kontier.store.invoices import NewInvoice, NewLine
+from kontier.matching.composition import contribution
+from kontier.store import invoices
 
 
 class FileCounts(NamedTuple):
@@ -35,28 +33,33 @@ class FileCounts(NamedTuple):
 
 
 class ContentsWriter:
-    """Stores files' contents within one transaction.
-
-    `repeats` are the lines that the files held but did not add.
-    """
+    """Stores files' contents within one transaction."""
 
     def __init__(self, connection: Connection, progress: Progress) -> None:
         self._connection = connection
         self._progress = progress
         self.master = MasterData(connection)
-        self.repeats: list[tuple[int, int]] = []
+        self.last_record_id = 0
 
     def documents(
         self, files: Sequence[tuple[Sequence[Invoice], int]], source: InvoiceSource
     ) -> list[FileCounts]:
-        """Store the invoices of many files at once."""
-        index = self._index_for([invoice for file_invoices, _ in files for invoice in file_invoices])
-        overlaps = [
-            (index.compare_documents(self._with_suppliers(file_invoices, file_id), file_id), file_id)
+        """Store the invoices of one table or of many other files as records, given with their file ids."""
+        ids = iter(invoices.new_ids(self._connection, sum(len(file_invoices) for file_invoices, _ in files)))
+        enter = self.master.directory.enter
+        by_file = [
+            [
+                Record(invoice, enter(invoice.supplier, file_id), source, file_id, next(ids))
+                for invoice in file_invoices
+                if invoice.lines
+            ]
             for file_invoices, file_id in files
         ]
-        self._store_overlaps(overlaps, source)
-        return [_count_changes(overlap) for overlap, _ in overlaps]
+        self.master.save_suppliers()
+        incoming = [record for own_records in by_file for record in own_records]
+        regrouped = add_records(self._connection, incoming, self._progress)
+        self.last_record_id = incoming[-1].id if incoming else 0
+        return [_count(own_records, regrouped) for own_records in by_file]
 
     def store_table(self, contents: Contents, file_id: int, is_own_export: bool) -> FileCounts:
         """Store a table, whatever its role. `is_own_export` says that these books exported the very file."""
@@ -69,109 +72,10 @@ class ContentsWriter:
                 return self._store_creditors(contents, file_id)
             case FileRole.JOURNAL:
                 return self._store_journal(contents, file_id, is_own_export)
-        history = contents.role is FileRole.HISTORY
-        incoming = self._with_suppliers(contents.invoices, file_id)
-        overlap = self._index_for(contents.invoices).compare_table(incoming, booked=history)
         used = {line.account for invoice in contents.invoices for line in invoice.lines}
         self.master.use_accounts(contents.accounts, used, file_id)
-        self._store_overlaps([(overlap, file_id)], InvoiceSource.HISTORY if history else InvoiceSource.TABLE)
-        return _count_changes(overlap)
-
-    def _index_for(self, incoming: Sequence[Invoice]) -> StoredInvoiceIndex:
-        return StoredInvoiceIndex(
-            duplicate_lookup.candidate_invoices(self._connection, incoming), self.master.chart
-        )
-
-    def _with_suppliers(self, incoming: Sequence[Invoice], file_id: int) -> list[tuple[Invoice, int]]:
-        """The invoices that have lines, each with its supplier's id. Unknown suppliers are added."""
-        enter = self.master.directory.enter
-        return [(invoice, enter(invoice.supplier, file_id)) for invoice in incoming if invoice.lines]
-
-    def _store_overlaps(self, overlaps: Sequence[tuple[InvoiceOverlap, int]], source: InvoiceSource) -> None:
-        self.master.save_suppliers()
-        new = [
-            NewInvoice(invoice, supplier, source, file_id)
-            for overlap, file_id in overlaps
-            for invoice, supplier in overlap.new
-        ]
-        for overlap, file_id in overlaps:
-            self._append(overlap.appended, file_id)
-            self._rebook(overlap.rebooked, file_id)
-            self._reprice(overlap.repriced, file_id)
-            self._set_grosses(overlap.grosses, file_id)
-            self.repeats += [(file_id, line_id) for line_id in overlap.repeated]
-        invoices.add(self._connection, new, self._progress)
-        self._turn_into_entries(
-            [invoice_id for overlap, _ in overlaps for invoice_id in overlap.booked_totals]
-        )
-
-    def _append(
-        self, appended: Sequence[tuple[InvoiceLine, duplicate_lookup.KnownInvoice]], file_id: int
-    ) -> None:
-        """Add incoming lines at the end of stored invoices."""
-        new_lines = []
-        for line, invoice in appended:
-            invoice.last_position += 1
-            new_lines.append(NewLine(line, invoice.id, invoice.last_position, file_id))
-        if new_lines:
-            invoices.add_lines(self._connection, new_lines, Origin.HISTORY)
-
-    def _rebook(
-        self, rebooked: Sequence[tuple[InvoiceLine, duplicate_lookup.KnownLine]], file_id: int
-    ) -> None:
-        """Give stored lines the accounts of their incoming versions."""
-        bookings = []
-        split = lines.stored(self._connection, [known.id for _, known in rebooked if known.has_parts])
-        parts_by_line = {stored.line.id: stored.parts for stored in split}
-        for line, known in rebooked:
-            after = {
-                "account": line.account,
-                "origin": Origin.HISTORY.value,
-                "tax_key": line.tax_key or known.tax_key,
-                "cost_centre": line.cost_centre or known.cost_centre,
-            }
-            changes: dict[str, tuple[object, object]] = {
-                name: (getattr(known, name), value) for name, value in after.items()
-            }
-            if known.has_parts:
-                changes["parts"] = (parts_by_line[known.id], ())
-            self.master.overwrites.append(Overwrite(file_id, "lines", str(known.id), changes))
-            bookings.append(
-                Booking(
-                    known.id, line.account, Origin.HISTORY, after["tax_key"], after["cost_centre"], coding=()
-                )
-            )
-        if bookings:
-            lines.book(self._connection, bookings)
-
-    def _reprice(
-        self, repriced: Sequence[tuple[InvoiceLine, duplicate_lookup.KnownLine]], file_id: int
-    ) -> None:
-        """Give stored lines the amounts of their incoming versions."""
-        for line, known in repriced:
-            lines.set_amount(self._connection, known.id, line.amount)
-            changes = {"amount": (known.amount, line.amount)}
-            self.master.overwrites.append(Overwrite(file_id, "lines", str(known.id), changes))
-
-    def _set_grosses(
-        self, grosses: Sequence[tuple[duplicate_lookup.KnownInvoice, Decimal | None]], file_id: int
-    ) -> None:
-        """Replace the printed totals that changed lines have outdated."""
-        for known, gross in grosses:
-            if gross != known.gross:
-                invoices.set_gross(self._connection, known.id, gross)
-                changes = {"gross": (known.gross, gross)}
-                self.master.overwrites.append(Overwrite(file_id, "invoices", str(known.id), changes))
-
-    def _turn_into_entries(self, invoice_ids: Sequence[int]) -> None:
-        """Convert history invoices to journal entries.
-
-        A journal that is imported before its invoices is mistaken for history until they arrive.
-        """
-        ids = journal.new_ids(self._connection, len(invoice_ids))
-        history = invoices.by_ids(self._connection, invoice_ids)
-        journal.add(self._connection, list(map(entries.as_entry, history, ids)))
-        invoices.remove(self._connection, invoice_ids)
+        source = InvoiceSource.HISTORY if contents.role is FileRole.HISTORY else InvoiceSource.TABLE
+        return self.documents([(contents.invoices, file_id)], source)[0]
 
     def _store_creditors(self, contents: Contents, file_id: int) -> FileCounts:
         directory = self.master.directory
@@ -188,15 +92,38 @@ class ContentsWriter:
         self.master.save_suppliers()
         self.master.use_accounts(contents.accounts, (), file_id)
         self._progress(ProgressStep.STORING_JOURNAL, 0, 0)
-        counts = FileCounts(
+        return FileCounts(
             *entries.store_entries(self._connection, contents, supplier_ids, file_id, is_own_export)
         )
-        if counts.is_duplicate:  # it gets no record, so it could not be undone
-            entries.remove_entries(self._connection, [file_id])
-        return counts
 
 
-def _count_changes(overlap: InvoiceOverlap) -> FileCounts:
-    added = sum([len(invoice.lines) for invoice, _ in overlap.new]) + len(overlap.appended)
-    replaced = len(overlap.rebooked) + len(overlap.repriced)
-    return FileCounts(added, overlap.known, replaced, overlap.first_file, tuple(overlap.warnings))
+def _count(own_records: Sequence[Record], regrouped: Regrouped) -> FileCounts:
+    """What one file's records added to those that came before them."""
+    added = sum([len(record.invoice.lines) for record in own_records])
+    known = replaced = first_file = 0
+    warnings: list[Problem] = []
+    for record in own_records if regrouped.groups else ():
+        if earlier := [other for other in regrouped.groups.get(record.id, ()) if other.id < record.id]:
+            share = contribution(record, earlier)
+            added, known, replaced = (
+                added - share.known - share.replaced,
+                known + share.known,
+                replaced + share.replaced,
+            )
+            first_file = first_file or (earlier[0].file_id if share.known else 0)
+            warnings += _warnings(record, share.is_appended, regrouped)
+    return FileCounts(added, known, replaced, first_file, tuple(warnings))
+
+
+def _warnings(record: Record, is_appended: bool, regrouped: Regrouped) -> Iterator[Problem]:
+    number, supplier, invoice_id = (
+        record.invoice.number,
+        record.invoice.supplier.name,
+        regrouped.invoice_ids[record.id],
+    )
+    if is_appended:
+        yield Problem("imports.lines_appended", number=number, supplier=supplier)
+    if regrouped.undecided[invoice_id]:
+        yield Problem("imports.decide_again", number=number, supplier=supplier)
+    if invoice_id in regrouped.excluded and record.source is not InvoiceSource.HISTORY:
+        yield Problem("imports.joined_excluded", number=number, supplier=supplier)

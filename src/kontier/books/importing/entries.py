@@ -2,15 +2,13 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from decimal import Decimal
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from kontier.domain.accounts import current_account
 from kontier.domain.files import Contents
-from kontier.domain.journal import JournalEntry, Posting
-from kontier.domain.stored import StoredEntry, StoredInvoice
+from kontier.domain.stored import StoredEntry
 from kontier.matching import versions
 from kontier.store import accounts, journal, verdicts
 from kontier.store.state import start_new_epoch
@@ -69,20 +67,3 @@ def choose_versions(connection: Connection) -> versions.Choice:
     if changed:
         start_new_epoch(connection)
     return choice
-
-
-def as_entry(history: StoredInvoice, entry_id: int) -> StoredEntry:
-    """An invoice of the history, as the journal entry that it turns out to be."""
-    postings = tuple(
-        Posting(
-            line.account,
-            line.amount or Decimal(0),
-            text=line.description,
-            area=line.area,
-            tax_key=line.tax_key,
-            cost_centre=line.cost_centre,
-        )
-        for line in history.invoice.lines
-    )
-    entry = JournalEntry(history.invoice.number, history.invoice.date, history.invoice.supplier, postings)
-    return StoredEntry(entry_id, history.supplier_id, entry, history.file_id)

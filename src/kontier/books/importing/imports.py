@@ -7,12 +7,15 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from kontier.books.importing.batch import ImportBatch, IncomingFile, link_journal
+from kontier.books.importing.batch import ImportBatch, IncomingFile
 from kontier.books.importing.deliveries import store_deliveries, without_invoice
 from kontier.books.importing.entries import remove_entries
 from kontier.books.importing.layouts import remembered_layouts
 from kontier.books.importing.unreadable_log import UnreadableLog
 from kontier.books.master_data.joining import join_again, undo_joins
+from kontier.books.matching import candidates
+from kontier.books.matching.doubts import review_matches
+from kontier.books.matching.regrouping import regroup, regroup_suppliers
 from kontier.domain.choices import one_of
 from kontier.domain.files import (
     Contents,
@@ -30,7 +33,7 @@ from kontier.domain.progress import Progress, silent
 from kontier.domain.stored import Page
 from kontier.formats.reading import read_all
 from kontier.formats.sources import Given
-from kontier.store import imports
+from kontier.store import imports, records
 from kontier.store.database import Store
 from kontier.store.undo import FileRemoval
 
@@ -139,17 +142,7 @@ class Imports:
             removal = FileRemoval(connection, import_id, file_id)
             if not removal.file_ids:
                 raise _no_such_import(import_id, file_id)
-            removal.transfer_shared_lines()
-            decided, exported = removal.count_decided_and_exported()
-            if exported:
-                raise ConflictError("imports.lines_exported", count=exported)
-            if decided and not discard_decisions:
-                raise ConflictError("imports.lines_decided", count=decided)
-            undo_joins(connection, removal.file_ids)
-            undone = removal.remove(remove_entries(connection, removal.file_ids))
-            join_again(connection)
-            link_journal(connection)
-            return undone
+            return _remove(connection, removal, discard_decisions)
 
 
 class _ImportRun:
@@ -179,7 +172,12 @@ class _ImportRun:
         """Store a batch, and return whether any of its files was recorded."""
         import_id = self.import_id or imports.add_import(connection, self._user)
         batch = ImportBatch(connection, import_id, self._options, self._keep_scans, self._progress)
-        batch_reports = iter(batch.store([incoming for incoming in incoming_files if incoming.needs_books]))
+        batch_reports = iter(
+            batch.store(
+                [incoming for incoming in incoming_files if incoming.needs_books],
+                is_started=bool(self.import_id),
+            )
+        )
         reports = [
             next(batch_reports) if incoming.needs_books else _report_skipped(incoming)
             for incoming in incoming_files
@@ -192,6 +190,25 @@ class _ImportRun:
         if stored:
             self.import_id = import_id
         return stored
+
+
+def _remove(connection: Connection, removal: FileRemoval, discard_decisions: bool) -> Undone:
+    """Remove files and their records. The documents then follow from the records that remain."""
+    files_before, lines_before = len(removal.file_ids), removal.count_lines()
+    removal.pass_to_copies()
+    shared = records.shared_documents(connection, "file_id", removal.file_ids)
+    parted = candidates.after_supplier_change(connection, undo_joins(connection, removal.file_ids))
+    regrouped = regroup(connection, shared | parted, removal.file_ids)
+    decided, exported = removal.count_decided_and_exported()
+    if exported := exported + regrouped.exported:
+        raise ConflictError("imports.lines_exported", count=exported)
+    if (decided := decided + regrouped.undecided.total()) and not discard_decisions:
+        raise ConflictError("imports.lines_decided", count=decided)
+    entries = remove_entries(connection, removal.file_ids)
+    removal.remove()
+    regroup_suppliers(connection, join_again(connection))
+    review_matches(connection)
+    return Undone(files_before, max(lines_before - removal.count_lines(), 0), entries)
 
 
 def _batches(files: Iterable[tuple[Source, Contents]]) -> Iterator[Sequence[IncomingFile]]:

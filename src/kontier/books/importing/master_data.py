@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from kontier.books.changes import RuleState
 from kontier.books.master_data.joining import Joining
 from kontier.books.master_data.supplier_names import load_directory
+from kontier.books.matching.regrouping import regroup_suppliers
 from kontier.domain.accounts import Account
 from kontier.domain.invoices import Party
 from kontier.domain.problems import Problem
@@ -50,15 +51,15 @@ class MasterData:
         for changes in (directory.added, directory.aliases, directory.completed):
             changes.clear()
 
-    def merge_nameless_creditors(self) -> set[int]:
-        """Join the saved suppliers to their creditors where that is plain, and return those concerned."""
+    def join_creditors(self) -> None:
+        """Join the saved suppliers to their creditors where that is plain, and regroup their records."""
         joining = Joining(self._connection, self._touched)
         joining.run(self.directory.parties)
         self._touched.clear()
         self.joins += joining.notes
         if joining.changed:
             self.directory = load_directory(self._connection)
-        return joining.changed
+            regroup_suppliers(self._connection, joining.changed)
 
     def use_accounts(self, named: Iterable[Account], used: Iterable[str], file_id: int) -> None:
         """Add the accounts that a history or journal uses, and name those that have no name."""

@@ -7,12 +7,13 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from kontier.books.changes import Change, undo_rows
-from kontier.books.importing.batch import link_journal
 from kontier.books.master_data.creditor_candidates import CreditorCandidates, is_collective
 from kontier.books.master_data.joining import nameless_pairs
 from kontier.books.master_data.merging import decoded, merge_event, merges_in_effect, take_back
 from kontier.books.master_data.supplier_directory import is_nameless
 from kontier.books.master_data.supplier_names import SupplierNames, load_directory
+from kontier.books.matching.doubts import review_matches
+from kontier.books.matching.regrouping import regroup_suppliers
 from kontier.books.posting.profile_inference import load_profile
 from kontier.books.reviewing.events import undo_events
 from kontier.domain.invoices import Party
@@ -173,9 +174,10 @@ def undo_change(connection: Connection, data: str) -> None:
                 _require_shareable(creditor, others)
 
 
-def _match_again(connection: Connection, _supplier_ids: Collection[int]) -> None:
+def _match_again(connection: Connection, supplier_ids: Collection[int]) -> None:
     """Bring the matches of these suppliers' documents up to date."""
-    link_journal(connection)
+    regroup_suppliers(connection, supplier_ids)
+    review_matches(connection)
 
 
 def _merge(

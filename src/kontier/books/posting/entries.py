@@ -12,13 +12,14 @@ from typing import Any
 from kontier.books.listing.document_list import DocumentList, ListCache
 from kontier.books.listing.month_check import check_month
 from kontier.books.listing.whereabouts import whereabouts_of
+from kontier.books.matching import rulings
 from kontier.books.posting.poster import Poster
 from kontier.books.reviewing.decisions import record_handling, require_open_accounts
 from kontier.domain.choices import one_of
 from kontier.domain.document_list import DocumentFilter, DocumentTotals, MonthCheck
 from kontier.domain.documents import Handling, PostedDocument
 from kontier.domain.entries import DocumentState
-from kontier.domain.flags import FlagAnswer, Settlement
+from kontier.domain.flags import Flag, FlagAnswer, Settlement
 from kontier.domain.months import Month
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
 from kontier.domain.review import Action
@@ -105,29 +106,17 @@ class Entries:
     ) -> PostedDocument:
         """Settle a document's flag. `answer` is needed only where the flag offers several.
 
-        With the `subject` that the person saw, a flag that has changed meanwhile is not settled.
+        With the `subject` that the person saw, a flag that has changed meanwhile is not settled. A document
+        that is the `same` as another may have that one's id afterwards.
         """
+        if code in rulings.MATCH_FLAGS:
+            with self._store.writing() as connection:
+                flag, chosen = _answered(_posted(Poster(connection), invoice_id), code, answer, subject)
+                invoice_id = rulings.settle(connection, invoice_id, flag, chosen is FlagAnswer.SAME, user)
+                return _posted(Poster(connection), invoice_id)
 
         def change(document: PostedDocument, _: Poster) -> Handling:
-            flags = [
-                flag for flag in document.entry.flags if flag.code == code and subject in (None, flag.subject)
-            ]
-            if not flags:
-                raise ConflictError(
-                    "document.no_such_flag", flag=code[:60], number=document.stored.invoice.number
-                )
-            flag = flags[0]
-            if not flag.answers:
-                raise InputError(flag.problem)
-            chosen = (
-                one_of(FlagAnswer, answer) if answer else flag.answers[0] if len(flag.answers) == 1 else None
-            )
-            if chosen is None or chosen not in flag.answers:
-                raise InputError(
-                    "document.answer_needed",
-                    flag=flag.problem.message,
-                    answers=[option.value for option in flag.answers],
-                )
+            flag, chosen = _answered(document, code, answer, subject)
             settlement = Settlement(flag.code, flag.subject, chosen)
             return replace(document.handling, settlements=(*document.handling.settlements, settlement))
 
@@ -217,6 +206,26 @@ class Entries:
                 return document
             record_handling(connection, document, handling, action, user)
             return _posted(Poster(connection), invoice_id)
+
+
+def _answered(
+    document: PostedDocument, code: str, answer: FlagAnswer | str | None, subject: str | None
+) -> tuple[Flag, FlagAnswer]:
+    """A document's flag with this code, and the answer if it is one that the flag takes."""
+    flags = [flag for flag in document.entry.flags if flag.code == code and subject in (None, flag.subject)]
+    if not flags:
+        raise ConflictError("document.no_such_flag", flag=code[:60], number=document.stored.invoice.number)
+    flag = flags[0]
+    if not flag.answers:
+        raise InputError(flag.problem)
+    chosen = one_of(FlagAnswer, answer) if answer else flag.answers[0] if len(flag.answers) == 1 else None
+    if chosen is None or chosen not in flag.answers:
+        raise InputError(
+            "document.answer_needed",
+            flag=flag.problem.message,
+            answers=[option.value for option in flag.answers],
+        )
+    return flag, chosen
 
 
 def _posted(poster: Poster, invoice_id: int) -> PostedDocument:

@@ -8,6 +8,7 @@ from functools import cached_property
 from sqlalchemy import Connection
 
 from kontier.books.posting.client_chart import load_chart
+from kontier.books.posting.duplicate_flags import duplicate_flag
 from kontier.books.posting.precedents import Precedents
 from kontier.books.posting.profile_inference import load_profile
 from kontier.domain.charts import AccountKind
@@ -27,7 +28,7 @@ from kontier.posting.entry import NO_FALLBACKS, Fallbacks
 from kontier.posting.ledger_items import ledger_items
 from kontier.posting.supplier_documents import SupplierDocuments
 from kontier.posting.treatments import TreatmentChooser
-from kontier.store import accounts, comparisons, documents, invoices
+from kontier.store import accounts, comparisons, documents, invoices, matches
 
 _NO_TRIALS: Mapping[int, Coding] = {}
 _RECENT_INVOICES = 30
@@ -92,7 +93,7 @@ class Poster:
             documents.in_journal(self._connection, ids),
         )
         exported = documents.exported_entries(self._connection, filter(None, map(_exported_id, everything)))
-        known_ibans = self._known_ibans(everything)
+        known_ibans, suspects = self._known_ibans(everything), matches.suspects(self._connection, ids)
         sent = {stored.id: _sent(stored, stored.id in in_journal) for stored in everything}
         booked = self._journal_postings(everything, sent)
         by_id, by_group = {}, defaultdict(list)
@@ -114,6 +115,8 @@ class Poster:
                 self._lasting_answers,
                 exported_alone=bool(_exported_id(stored)) and stored.id not in exported,
                 ledger_items=ledger_items(booked.get(stored.id, ()), self.chart, stored.invoice.date),
+                file_id=stored.file_id,
+                doubts=tuple(map(duplicate_flag, suspects.get(stored.id, ()))),
             )
             by_group[self._group_id(stored)].append(by_id[stored.id])
         groups = {

@@ -1,25 +1,22 @@
 """Deriving from the journal's entries all that follows: versions, links, stand-ins and corrections."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from sqlalchemy import Connection
 
 from kontier.books.importing.entries import choose_versions
-from kontier.books.master_data.creditor_candidates import is_collective
-from kontier.books.master_data.supplier_directory import is_nameless
+from kontier.books.matching.resemblance import Resemblance
 from kontier.books.reconciling.comparisons import FileWarning, compare_with_ledger
 from kontier.books.reconciling.entry_parts import renew_parts
 from kontier.books.reconciling.own_entries import link_by_postings, link_releases
 from kontier.books.reconciling.stand_ins import renew_stand_ins
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import Party
-from kontier.domain.names import comparable_tax_number, distinctive_words
 from kontier.matching import later_entries, ledger
 from kontier.matching.heads import Head
-from kontier.matching.ledger_evidence import Kinship
-from kontier.store import journal, links, matches, reconciliation, suppliers, verdicts
+from kontier.store import journal, links, matches, reconciliation, verdicts
 
 _NO_PURCHASES = (DocumentKind.COMPLEMENT, DocumentKind.PRO_FORMA)
 
@@ -32,11 +29,9 @@ def link_entries(connection: Connection) -> list[FileWarning]:
     choice = choose_versions(connection)
     matches.put_overlaps(connection, "journal", choice.doubtful)
     entries, before = links.entry_heads(connection), links.entry_links(connection)
-    parties = cache(lambda: suppliers.parties(connection))
+    resemblance = Resemblance(connection)
     known = ledger.Circumstances(
-        cache(
-            lambda one, other: Kinship.SAME if one == other else _kinship(parties()[one], parties()[other])
-        ),
+        resemblance.kinship,
         partial(links.entry_texts, connection),
         {
             (invoice_id, choice.replaced_by.get(entry_id, entry_id)): same
@@ -46,7 +41,7 @@ def link_entries(connection: Connection) -> list[FileWarning]:
         links.confirmed_ids(connection),
     )
     booked = _link(connection, entries, known)
-    sources = _sources_of_transfers(connection, entries, booked, known.kinship, parties)
+    sources = _sources_of_transfers(connection, entries, booked, resemblance)
     for transfer, source in sources.items():
         if len(booked.get(source, ())) == 1 and known.verdicts.get((booked[source][0], transfer), True):
             booked[transfer] = booked[source]
@@ -105,8 +100,7 @@ def _sources_of_transfers(
     connection: Connection,
     entries: Sequence[Head],
     booked: ledger.Links,
-    kinship: Callable[[int, int], Kinship],
-    parties: Callable[[], Mapping[int, Party]],
+    resemblance: Resemblance,
 ) -> dict[int, int]:
     """A transfer has no creditor. It reads as a cost in a table of totals, and beside a VAT account."""
     transfers = links.other_entry_heads(connection, transfers=True) + [
@@ -115,10 +109,10 @@ def _sources_of_transfers(
         if entry.amounts[0] <= 0
         and entry.number
         and entry.id not in booked
-        and parties()[entry.supplier] == Party()
+        and resemblance.parties[entry.supplier] == Party()
     ]
     return later_entries.sources_of_transfers(
-        transfers, entries, partial(journal.postings_of, connection), kinship
+        transfers, entries, partial(journal.postings_of, connection), resemblance.kinship
     )
 
 
@@ -138,16 +132,3 @@ def _documents(unlinked: Sequence[Head], sources: Mapping[int, int]) -> list[lis
         transfers[source].append(transfer)
     groups = later_entries.group_by_document([entry for entry in unlinked if entry.id not in sources])
     return [group + [transfer for key in group for transfer in transfers.get(key, ())] for group in groups]
-
-
-def _kinship(booked: Party, billed: Party) -> Kinship:
-    """Two suppliers are one firm if a name is part of the other, and no identifier tells them apart."""
-    if is_collective(booked):
-        return Kinship.POSSIBLE
-    vat_ids = comparable_tax_number(booked.vat_id), comparable_tax_number(billed.vat_id)
-    if any(one and other and one != other for one, other in ((booked.creditor, billed.creditor), vat_ids)):
-        return Kinship.OTHER
-    if is_nameless(booked) or is_nameless(billed):
-        return Kinship.POSSIBLE
-    fewer, more = sorted((distinctive_words(booked.name), distinctive_words(billed.name)), key=len)
-    return Kinship.SAME if fewer and fewer <= more else Kinship.OTHER

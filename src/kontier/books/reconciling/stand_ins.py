@@ -9,10 +9,10 @@ from sqlalchemy import Connection
 
 from kontier.domain.invoices import Invoice, InvoiceLine
 from kontier.domain.journal import Posting, PostingRole
+from kontier.domain.records import Record
 from kontier.domain.stored import InvoiceSource, StoredEntry
 from kontier.matching.later_entries import joined_postings
 from kontier.store import invoices, journal
-from kontier.store.invoices import NewInvoice
 
 
 def renew_stand_ins(connection: Connection, before: Mapping[int, int], groups: Sequence[list[int]]) -> None:
@@ -34,7 +34,7 @@ def renew_stand_ins(connection: Connection, before: Mapping[int, int], groups: S
     )
 
 
-def _stand_in(entries: Sequence[StoredEntry]) -> NewInvoice | None:
+def _stand_in(entries: Sequence[StoredEntry]) -> Record | None:
     """The entries of one document as an invoice with booked lines; None if they cancel out."""
     by_account = defaultdict(list)
     for row in joined_postings(stored.entry for stored in entries):
@@ -47,7 +47,7 @@ def _stand_in(entries: Sequence[StoredEntry]) -> NewInvoice | None:
     )
     first = entries[0]
     invoice = Invoice(first.entry.number, first.entry.date, first.entry.supplier, lines)
-    return NewInvoice(invoice, first.supplier_id, InvoiceSource.JOURNAL) if lines else None
+    return Record(invoice, first.supplier_id, InvoiceSource.JOURNAL) if lines else None
 
 
 def _netted(rows: list[Posting]) -> list[Posting]:

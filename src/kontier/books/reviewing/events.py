@@ -18,6 +18,8 @@ _UNDO_FUNCTIONS: dict[Action, str] = {
     Action.SUPPLIER: "kontier.books.master_data.suppliers:undo_change",
     Action.MERGE: "kontier.books.master_data.suppliers:undo_merge",
     Action.PROFILE: "kontier.books.changes:undo_rows",
+    Action.MATCH: "kontier.books.matching.verdicts:undo",
+    Action.UNMATCH: "kontier.books.matching.verdicts:undo",
 }
 """By action, "module:function". It takes the connection and the JSON text of `Event.undo`, and raises
 `ConflictError` if later changes are in the way. Its module is imported only when it is needed."""

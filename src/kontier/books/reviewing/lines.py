@@ -5,8 +5,9 @@ from decimal import Decimal
 
 from sqlalchemy import Connection
 
-from kontier.books.importing.batch import digest, link_journal
+from kontier.books.importing.batch import digest
 from kontier.books.importing.contents import ContentsWriter
+from kontier.books.matching.doubts import review_matches
 from kontier.books.reviewing.decisions import get_line
 from kontier.domain.files import Source
 from kontier.domain.imports import ImportedFile
@@ -18,7 +19,7 @@ from kontier.domain.readable import ReadableInvoice
 from kontier.domain.stored import InvoiceSource, LineFilter, LineState, Page, StoredInvoice, StoredLine
 from kontier.formats.reading import SCAN_FORMATS, read_all
 from kontier.formats.sources import Given
-from kontier.store import imports, invoices, line_search, lines
+from kontier.store import imports, invoices, line_search, lines, records
 from kontier.store.database import Store
 
 _NO_FILTER = LineFilter()
@@ -134,10 +135,11 @@ class Lines:
                     "line.invoice_exists", file_name=first_file.name, import_id=first_file.import_id
                 )
             imports.mark_entered(connection, file_id, tally.added)
-            invoice_id = invoices.last_id(connection)
-            writer.master.merge_nameless_creditors()
-            link_journal(connection)
-            return invoices.by_ids(connection, [invoice_id])[0]
+            writer.master.join_creditors()
+            review_matches(connection)
+            return invoices.by_ids(
+                connection, records.documents_of(connection, [writer.last_record_id]).values()
+            )[0]
 
 
 def _read_scan(given: Given) -> tuple[Source, str]:

@@ -4,7 +4,6 @@ import datetime
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from decimal import Decimal
-from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from kontier.domain.accounts import Account
@@ -18,7 +17,6 @@ T = TypeVar("T", bound=Hashable)
 _SIDES = dict.fromkeys(("debit", "D", "S", "Soll", "dare", "debe", "dr", "+", "+1"), 1)
 _SIDES = {"credit": -1} | _SIDES | dict.fromkeys(("C", "H", "Haben", "A", "avere", "haber", "cr", "-"), -1)
 _NO_SUPPLIER = Party()
-_BETWEEN_INSTALMENTS = datetime.timedelta(days=20)
 
 
 class RowGroup(NamedTuple):
@@ -69,7 +67,7 @@ def named_accounts(table: Table) -> tuple[Account, ...]:
 def group_by_document(
     numbers: Sequence[str], dates: Sequence[datetime.date | None], suppliers: Sequence[Party]
 ) -> list[RowGroup]:
-    """Rows grouped by number, supplier and year, wherever they stand. A row without a number stands alone."""
+    """Rows grouped by number, supplier and day, wherever they stand. A row without a number stands alone."""
     if len(set(numbers)) == len(numbers):
         return list(map(RowGroup, numbers, dates, suppliers, zip(range(len(numbers)))))
     by_number: dict[str | int, list[int]] = defaultdict(list)
@@ -82,40 +80,29 @@ def group_by_document(
         if len(rows) == 1 or all(suppliers[row] is supplier and dates[row] == date for row in rows):
             groups.append(RowGroup(numbers[first], date, supplier, rows))
         else:
-            groups += _split_by_supplier_and_year(numbers[first], rows, dates, suppliers)
+            groups += _split_by_supplier_and_day(numbers[first], rows, dates, suppliers)
     return sorted(groups, key=lambda document: document.rows[0])
 
 
-def _split_by_supplier_and_year(
+def _split_by_supplier_and_day(
     number: str, rows: list[int], dates: Sequence[datetime.date | None], suppliers: Sequence[Party]
 ) -> list[RowGroup]:
-    """Split rows that share a number into documents, by supplier, year and instalment."""
+    """Split rows that share a number, which may be a contract's. A blank date repeats the last one."""
     names = _fill_blanks([(suppliers[row].name or suppliers[row].creditor).casefold() for row in rows])
-    years = _fill_blanks([date.year if (date := dates[row]) else 0 for row in rows])
+    days = {name: dates[row] for row, name in reversed(list(zip(rows, names, strict=True))) if dates[row]}
     groups = defaultdict(list)
-    for row, name, year in zip(rows, names, years, strict=True):
-        groups[name, year].append(row)
+    for row, name in zip(rows, names, strict=True):
+        day = days[name] = dates[row] or days.get(name)
+        groups[name, day].append(row)
     return [
         RowGroup(
             number,
-            next(filter(None, (dates[row] for row in group)), None),
+            day,
             next((suppliers[row] for row in group if suppliers[row] != _NO_SUPPLIER), _NO_SUPPLIER),
             group,
         )
-        for rows_of_year in groups.values()
-        for group in _split_instalments(rows_of_year, dates)
+        for (_, day), group in groups.items()
     ]
-
-
-def _split_instalments(rows: list[int], dates: Sequence[datetime.date | None]) -> list[list[int]]:
-    """Split rows by date if all dates lie weeks apart: their number is then a contract's."""
-    by_day = defaultdict(list)
-    day = next(filter(None, (dates[row] for row in rows)), datetime.date.min)
-    for row in rows:
-        day = dates[row] or day
-        by_day[day].append(row)
-    weeks_apart = all(later - earlier >= _BETWEEN_INSTALMENTS for earlier, later in pairwise(sorted(by_day)))
-    return list(by_day.values()) if weeks_apart else [rows]
 
 
 def _fill_blanks(values: list[T]) -> list[T]:

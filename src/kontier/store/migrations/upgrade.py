@@ -8,6 +8,7 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import Connection
 
 from kontier.store.migrations.originals import add_printed_details
+from kontier.store.migrations.repeated_lines import make_records
 from kontier.store.tables.state import state
 
 _ALEMBIC_LOCK = threading.Lock()  # Alembic keeps the running migration in global variables
@@ -31,4 +32,5 @@ def upgrade(connection: Connection) -> None:
         command.upgrade(configured(connection), "head")
     if old_format == "0001":
         add_printed_details(connection)
+        make_records(connection)
     connection.execute(state.update().values(epoch=state.c.epoch + 1, revision=state.c.revision + 1))

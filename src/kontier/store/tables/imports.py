@@ -1,6 +1,6 @@
 """Imports, their files, and what undoing them needs."""
 
-from sqlalchemy import Column, Integer, LargeBinary, Table, Text
+from sqlalchemy import Column, LargeBinary, Table, Text
 
 from kontier.store.tables.schema import UtcDateTime, allocated_id, foreign_key, integer, metadata, text
 
@@ -25,6 +25,7 @@ files = Table(
     integer("added"),
     integer("known"),
     integer("replaced"),
+    integer("copy_of"),  # the file with the same bytes, which holds the records
 )
 
 originals = Table(
@@ -32,14 +33,6 @@ originals = Table(
     metadata,
     foreign_key("file_id", "files.id"),
     Column("content", LargeBinary, nullable=False),
-)
-
-# Lines that a file held but did not add. They pass to it if the file that brought them is undone.
-repeats = Table(
-    "repeats",
-    metadata,
-    foreign_key("file_id", "files.id"),
-    Column("line_id", Integer, nullable=False),
 )
 
 # What a file changed in existing rows, as JSON.

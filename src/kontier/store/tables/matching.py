@@ -1,6 +1,6 @@
 """Records, what people have said about their matches, and the doubts that remain."""
 
-from sqlalchemy import Table
+from sqlalchemy import Column, Date, Table
 
 from kontier.store.tables.schema import allocated_id, flag, foreign_key, integer, metadata, text
 
@@ -14,6 +14,8 @@ records = Table(
     integer("file_id"),
     text("source"),
     foreign_key("supplier_id", "suppliers.id", ondelete=None),
+    text("number", index=True),
+    Column("date", Date),
     text("content"),  # JSON: the invoice
     text("work"),  # JSON: the lines' ids and what people had done, when it last led a document
 )
@@ -30,12 +32,13 @@ suspicions = Table(
     text("reason"),
 )
 
-# Derived: the equal rows of two files that may overlap, as documents or as journal entries.
-doubtful_overlaps = Table(
-    "doubtful_overlaps",
+# Derived: the equal rows of two files that overlap or may do so, as records or as journal entries.
+file_overlaps = Table(
+    "file_overlaps",
     metadata,
     text("kind"),
-    foreign_key("file_id", "files.id"),
-    foreign_key("other_file_id", "files.id"),
+    integer("file_id"),
+    integer("other_file_id"),
     text("pairs"),  # JSON: the ids of the records or entries
+    flag("proved"),
 )

@@ -39,7 +39,9 @@ def retry_unreadable_file(books: CurrentBooks, user: UserName, file_id: PathId) 
 
 
 @router.post("/{file_id}/dismiss")
-def dismiss_unreadable_file(books: CurrentBooks, user: UserName, file_id: PathId, body: DismissalBody) -> UnreadableFile:
+def dismiss_unreadable_file(
+    books: CurrentBooks, user: UserName, file_id: PathId, body: DismissalBody
+) -> UnreadableFile:
     """Take a file off the list."""
     return books.unreadable.dismiss(file_id, body.reason, user=user)
 

@@ -15,7 +15,11 @@ router = APIRouter(prefix=CLIENT_PATH + "/unreadable")
 
 @router.get("")
 def list_files(
-    request: Request, books: CurrentBooks, import_id: QueryNumber = 0, dismissed: bool = False, offset: QueryNumber = 0
+    request: Request,
+    books: CurrentBooks,
+    import_id: QueryNumber = 0,
+    dismissed: bool = False,
+    offset: QueryNumber = 0,
 ) -> Response:
     """List the files that nobody has dealt with, or the dismissed ones."""
     page = books.unreadable.list(import_id, dismissed=dismissed, offset=offset, limit=PAGE_SIZE)
@@ -29,7 +33,9 @@ def download_file(books: CurrentBooks, file_id: PathId) -> Response:
 
 
 @router.post("/{file_id}/retry")
-def retry(request: Request, client: CurrentClient, jobs: CurrentJobs, user: UserName, file_id: PathId) -> Response:
+def retry(
+    request: Request, client: CurrentClient, jobs: CurrentJobs, user: UserName, file_id: PathId
+) -> Response:
     """Import a file as if it were uploaded again, so that a table gets its preview."""
     return upload_files(request, client, jobs, [client.books.unreadable.content(file_id)], user)
 
@@ -42,15 +48,24 @@ def ask_for_reason(request: Request, books: CurrentBooks, file_id: PathId) -> Re
 
 @router.post("/{file_id}/dismiss")
 def dismiss(
-    request: Request, client: CurrentClient, local: CurrentLocalizer, user: UserName, file_id: PathId, reason: FormText = ""
+    request: Request,
+    client: CurrentClient,
+    local: CurrentLocalizer,
+    user: UserName,
+    file_id: PathId,
+    reason: FormText = "",
 ) -> Response:
     """Take a file off the list."""
     file = client.books.unreadable.dismiss(file_id, reason, user=user)
-    return redirect(request, f"{client.url}/unreadable", local.gettext("{file} is dismissed.", file=file.name))
+    return redirect(
+        request, f"{client.url}/unreadable", local.gettext("{file} is dismissed.", file=file.name)
+    )
 
 
 @router.post("/{file_id}/restore")
 def restore(request: Request, client: CurrentClient, local: CurrentLocalizer, file_id: PathId) -> Response:
     """Put a dismissed file back on the list."""
     file = client.books.unreadable.restore(file_id)
-    return redirect(request, f"{client.url}/unreadable", local.gettext("{file} is listed again.", file=file.name))
+    return redirect(
+        request, f"{client.url}/unreadable", local.gettext("{file} is listed again.", file=file.name)
+    )

@@ -45,7 +45,9 @@ def test_an_invoice_is_found_by_its_amount_and_followed_to_its_batch(books, page
 
 
 @pytest.mark.parametrize(("in_review", "key", "first_state"), [(True, "y", "excluded"), (False, "m", "open")])
-def test_two_documents_stand_side_by_side_and_one_key_answers(books, page, accessible, in_review, key, first_state):
+def test_two_documents_stand_side_by_side_and_one_key_answers(
+    books, page, accessible, in_review, key, first_state
+):
     first, second = received(books), correcting(books, "RE-1")
     if in_review:
         review(page, second.id)

@@ -28,7 +28,9 @@ def test_every_count_leads_to_its_postings(ids, page, accessible):
 
 
 def test_no_reason_shows_the_internal_pattern(books, ids, page):
-    rows = (f"S{n};2024-03-{n:02};Werk{chr(96 + n)};Rundstahl 42CrMo4 {n} mm;{n}.00;3000" for n in range(1, 25))
+    rows = (
+        f"S{n};2024-03-{n:02};Werk{chr(96 + n)};Rundstahl 42CrMo4 {n} mm;{n}.00;3000" for n in range(1, 25)
+    )
     add(books, history(*rows, name="steel.csv"))
     add(books, open_invoices("S;2025-01-10;Neuling;Rundstahl 42CrMo4 80 mm;5.00", name="new.csv"))
     review(page, ids[3] + 25)

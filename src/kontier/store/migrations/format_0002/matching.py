@@ -11,14 +11,14 @@ def create_matching_tables() -> None:
         {"invoice_id": "invoices", "supplier_id": "suppliers"},
         sa.Column("id", sa.Integer(), primary_key=True, autoincrement=False),
         _integer("file_id"),
-        *map(_text, ("source", "content", "work")),
+        *map(_text, ("source", "number", "content", "work")),
+        sa.Column("date", sa.Date(), nullable=True),
     )
-    same = sa.Column("same", sa.Boolean(), server_default=sa.false(), nullable=False)
-    _create("verdicts", {}, _text("kind"), _integer("one_id"), _integer("other_id"), same)
+    op.create_index(op.f("ix_records_number"), "records", ["number"], unique=False)
+    _create("verdicts", {}, _text("kind"), _integer("one_id"), _integer("other_id"), _flag("same"))
     _create("suspicions", {"invoice_id": "invoices", "other_id": "invoices"}, _text("reason"))
-    _create(
-        "doubtful_overlaps", {"file_id": "files", "other_file_id": "files"}, _text("kind"), _text("pairs")
-    )
+    file_ids = map(_integer, ("file_id", "other_file_id"))
+    _create("file_overlaps", {}, _text("kind"), *file_ids, _text("pairs"), _flag("proved"))
 
 
 def _create(table: str, targets: dict[str, str], *columns: sa.schema.SchemaItem) -> None:
@@ -45,3 +45,7 @@ def _text(name: str) -> sa.Column[str]:
 
 def _integer(name: str) -> sa.Column[int]:
     return sa.Column(name, sa.Integer(), server_default="0", nullable=False)
+
+
+def _flag(name: str) -> sa.Column[bool]:
+    return sa.Column(name, sa.Boolean(), server_default=sa.false(), nullable=False)

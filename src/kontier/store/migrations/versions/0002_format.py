@@ -30,6 +30,7 @@ def upgrade() -> None:
 def _add_columns() -> None:
     op.add_column("accounts", sa.Column("kind", sa.Text(), server_default="", nullable=False))
     op.add_column("accounts", sa.Column("deductible", sa.Text(), nullable=True))
+    op.add_column("files", sa.Column("copy_of", sa.Integer(), server_default="0", nullable=False))
     op.add_column("invoices", sa.Column("details", sa.Text(), server_default="", nullable=False))
     op.add_column("invoices", sa.Column("iban", sa.Text(), server_default="", nullable=False))
     op.add_column("invoices", sa.Column("link", sa.Text(), server_default="", nullable=False))

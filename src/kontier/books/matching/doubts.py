@@ -1,0 +1,94 @@
+"""Working out what is suspected, once the documents and the journal's links stand."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import Connection
+
+from kontier.books.matching.resemblance import Resemblance
+from kontier.domain.problems import Problem
+from kontier.domain.records import Likeness
+from kontier.domain.stored import InvoiceSource
+from kontier.matching.evidence import LOOKALIKE_DAYS
+from kontier.matching.heads import Head
+from kontier.matching.overlap import Overlap
+from kontier.matching.suspicions import Suspicion, suspicions
+from kontier.store import duplicate_lookup, journal, matches, records, review, verdicts
+from kontier.store.documents import IS_WAITING
+
+
+def review_matches(connection: Connection) -> list[tuple[int, Problem]]:
+    """Link the journal's entries, and renew the suspicions. Returns the journal's warnings, with file ids."""
+    changes = []
+    if not journal.is_empty(connection):
+        from kontier.books.reconciling.journal_links import link_entries
+
+        changes = link_entries(connection)
+    waiting = duplicate_lookup.heads(connection, IS_WAITING)
+    found = [*_overlapping(connection, waiting), *_lookalikes(connection, waiting)] if waiting else []
+    for invoice_id in matches.put_suspicions(connection, found):
+        review.touch(connection, invoice_id)
+    return changes
+
+
+def _lookalikes(connection: Connection, waiting: Sequence[Head]) -> Iterator[Suspicion]:
+    numbers = {head.number for head in waiting if head.number}
+    heads = duplicate_lookup.heads_like(connection, numbers, _days_near(waiting), ~IS_WAITING).union(waiting)
+    if len({(head.file_id, head.source) for head in heads}) == 1 and waiting[0].source is InvoiceSource.TABLE:
+        return iter(())
+    separate, overlapping = _separate_documents(connection), matches.overlapping_files(connection)
+
+    def is_settled(one: Head, other: Head) -> bool:
+        """Equal rows of two exports are one question."""
+        files = min(one.file_id, other.file_id), max(one.file_id, other.file_id)
+        return frozenset((one.id, other.id)) in separate or (
+            not (one.number or other.number) and files in overlapping
+        )
+
+    return suspicions(waiting, heads, Resemblance(connection).may_be_one_firm, is_settled)
+
+
+def open_overlaps(connection: Connection) -> list[Overlap]:
+    """The doubtful overlaps of tables as pairs of documents, without the pairs that are settled otherwise."""
+    doubtful = matches.doubtful_overlaps(connection, "records")
+    if not doubtful:
+        return []
+    documents = records.documents_of(
+        connection, {key for overlap in doubtful for pair in overlap.pairs for key in pair}
+    )
+    separate, found = _separate_documents(connection), []
+    for overlap in doubtful:
+        pairs = [(documents[one], documents[other]) for one, other in overlap.pairs]
+        if pairs := [pair for pair in pairs if pair[0] != pair[1] and frozenset(pair) not in separate]:
+            found.append(overlap._replace(pairs=pairs))
+    return found
+
+
+def _overlapping(connection: Connection, waiting: Sequence[Head]) -> set[Suspicion]:
+    """The waiting documents among the equal rows of doubtful overlaps."""
+    waiting_ids = {head.id for head in waiting}
+    pairs = (pair for overlap in open_overlaps(connection) for pair in overlap.pairs)
+    return {
+        Suspicion(one, other, Likeness.OVERLAP)
+        for pair in pairs
+        for one, other in (pair, pair[::-1])
+        if one in waiting_ids
+    }
+
+
+def _separate_documents(connection: Connection) -> set[frozenset[int]]:
+    """The pairs of documents, or of a document and a stand-in, that a person has told apart."""
+    pairs = [pair for pair, same in verdicts.on_records(connection).items() if not same]
+    documents = records.documents_of(connection, {record_id for pair in pairs for record_id in pair})
+    unlinked = [pair for pair, same in verdicts.on_entries(connection).items() if not same]
+    stand_ins = matches.stand_ins(connection, (entry_id for _, entry_id in unlinked))
+    return {
+        *(frozenset((documents.get(one, 0), documents.get(other, 0))) for one, other in pairs),
+        *(frozenset((invoice_id, stand_ins.get(entry_id, 0))) for invoice_id, entry_id in unlinked),
+    }
+
+
+def _days_near(heads: Sequence[Head]) -> set[datetime.date]:
+    ordinals = {head.date.toordinal() for head in heads if head.date}
+    near = {ordinal + days for ordinal in ordinals for days in range(-LOOKALIKE_DAYS, LOOKALIKE_DAYS + 1)}
+    return {datetime.date.fromordinal(day) for day in near if 1 <= day <= datetime.date.max.toordinal()}

@@ -1,0 +1,180 @@
+"""Writing a document's header and lines as its records compose them, while keeping what people have done."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from operator import attrgetter
+
+from sqlalchemy import Connection
+
+from kontier.domain.accounts import Account, current_account
+from kontier.domain.invoices import InvoiceLine
+from kontier.domain.lines import Booking, Origin
+from kontier.domain.stored import StoredInvoice, StoredLine
+from kontier.matching.composition import Composition, pair_lines, signature
+from kontier.store import invoices, lines, reconciliation, review
+from kontier.store.invoices import NewLine
+from kontier.store.state import start_new_epoch
+
+_IMPORTED = (None, Origin.HISTORY, Origin.CERTAIN, Origin.LIKELY)
+
+
+@dataclass(slots=True)
+class Rewritten:
+    """The ids of a document's rewritten lines, and the lines that it no longer has.
+
+    `undecided` counts those of the latter whose decision no other line took over.
+    """
+
+    line_ids: Sequence[int] = ()
+    displaced: tuple[StoredLine, ...] = ()
+    undecided: int = 0
+
+
+def is_decided(stored: StoredLine) -> bool:
+    """Whether a person has decided a line, wholly or in part. The ledger may have corrected that since."""
+    return stored.line.origin not in _IMPORTED or bool(stored.parts and not stored.line.account)
+
+
+class Projection:
+    """Writes documents within one transaction."""
+
+    def __init__(self, connection: Connection, chart: Mapping[str, Account]) -> None:
+        self._connection, self._chart = connection, chart
+
+    def create(self, invoice_id: int, composed: Composition, earlier_lines: Sequence[StoredLine]) -> None:
+        """Store a document for records that had been part of another, with the lines that it once had."""
+        invoices.add(
+            self._connection,
+            [composed.lead._replace(invoice=replace(composed.invoice, lines=()), id=invoice_id)],
+        )
+        self._write_lines(invoice_id, composed, (), earlier_lines)
+
+    def update(
+        self, stored: StoredInvoice, composed: Composition, earlier_lines: Sequence[StoredLine]
+    ) -> Rewritten:
+        """Bring a document into line with its records. `earlier_lines` are those that its lead once had."""
+        invoice, lead = composed.invoice, composed.lead
+        if received := stored.invoice.details.received:
+            invoice = replace(invoice, details=replace(invoice.details, received=received))
+        has_same_lead = (lead.file_id, lead.source, lead.supplier_id) == (
+            stored.file_id,
+            stored.source,
+            stored.supplier_id,
+        )
+        if not (has_same_lead and _header(invoice) == _header(stored.invoice)):
+            invoices.set_header(self._connection, lead._replace(invoice=invoice, id=stored.id))
+        if any(line.batch for line in stored.lines) or self._has_lines(stored, invoice.lines):
+            return Rewritten()
+        reconciliation.forget_outcomes(self._connection, [stored.id])
+        lines.remove_of(self._connection, stored.id)
+        start_new_epoch(self._connection)
+        return self._write_lines(stored.id, composed, stored.lines, earlier_lines)
+
+    def _has_lines(self, stored: StoredInvoice, wanted: Sequence[InvoiceLine]) -> bool:
+        return len(wanted) == len(stored.lines) and all(
+            _printed(line) == _printed(own) and (is_decided(state) or self._is_booked_as(state, line))
+            for line, own, state in zip(wanted, stored.invoice.lines, stored.lines, strict=True)
+        )
+
+    def _is_booked_as(self, stored: StoredLine, wanted: InvoiceLine) -> bool:
+        line = stored.line
+        if line.origin is not Origin.HISTORY:
+            return (
+                not wanted.account
+                and stored.printed_key == wanted.tax_key
+                and bool(line.origin or line.cost_centre == wanted.cost_centre)
+            )
+        same_account = self._current(line.account) == self._current(wanted.account)
+        return same_account and (line.tax_key, line.cost_centre) == (wanted.tax_key, wanted.cost_centre)
+
+    def _current(self, account: str) -> str:
+        return (current_account(account, self._chart) if account in self._chart else None) or account
+
+    def _write_lines(
+        self,
+        invoice_id: int,
+        composed: Composition,
+        current: Sequence[StoredLine],
+        earlier: Sequence[StoredLine],
+    ) -> Rewritten:
+        """A line keeps the id and the decision of one with its amount, or regains those that it once had."""
+        wanted = composed.invoice.lines
+        kept = _partners(wanted, current)
+        regained = _partners(wanted, earlier)
+        new_lines, states = [], []
+        for index, line in enumerate(wanted):
+            before = kept.get(index) or regained.get(index)
+            if before and before.line.origin is Origin.HISTORY and self._is_booked_as(before, line):
+                line = replace(line, account=before.line.account)  # it may have been renumbered
+            new_lines.append(
+                NewLine(line, invoice_id, index + 1, composed.lead.file_id, before.line.id if before else 0)
+            )
+            sources = (kept.get(index), None if kept else _decision_for_all(current), regained.get(index))
+            states.append(
+                next((state for state in sources if state and (is_decided(state) or state.postponed)), None)
+            )
+        ids = invoices.add_lines(self._connection, new_lines, Origin.HISTORY)
+        carried = {line_id: state for line_id, state in zip(ids, states, strict=True) if state}
+        lines.book(
+            self._connection, [_booking(key, state) for key, state in carried.items() if is_decided(state)]
+        )
+        review.postpone(self._connection, [key for key, state in carried.items() if state.postponed])
+        gone = tuple(stored for stored in current if stored.line.id not in ids)
+        codings = {state.coding for state in carried.values()}
+        return Rewritten(
+            ids, gone, sum(is_decided(stored) and stored.coding not in codings for stored in gone)
+        )
+
+
+def _partners(wanted: Sequence[InvoiceLine], stored: Sequence[StoredLine]) -> dict[int, StoredLine]:
+    """By index, the stored line with each wanted one's text and amount, or else with its amount alone."""
+    others = [InvoiceLine(state.line.description, state.line.amount, state.line.area) for state in stored]
+    pairs = pair_lines(wanted, others, signature, attrgetter("description", "amount"))
+    if len(pairs) < min(len(wanted), len(others)):
+        # Two lines with one amount and other texts could be either way round.
+        own = _by_unique_amount(wanted, pairs.keys())
+        partners = _by_unique_amount(others, set(pairs.values()))
+        pairs |= {own[amount]: partners[amount] for amount in own.keys() & partners.keys()}
+    return {index: stored[other] for index, other in pairs.items()}
+
+
+def _by_unique_amount(
+    some_lines: Sequence[InvoiceLine], paired: Collection[int]
+) -> dict[Decimal | None, int]:
+    """The indexes of the unpaired lines whose amount no other unpaired one has."""
+    unpaired = [(line.amount, index) for index, line in enumerate(some_lines) if index not in paired]
+    counts = Counter(amount for amount, _ in unpaired)
+    return {amount: index for amount, index in unpaired if counts[amount] == 1}
+
+
+def _decision_for_all(current: Sequence[StoredLine]) -> StoredLine | None:
+    """A line that stood for the whole invoice, if its coding fits lines of any amount."""
+    fits = len(current) == 1 and all(part.amount is None for part in current[0].parts)
+    return current[0] if fits else None
+
+
+def _booking(line_id: int, state: StoredLine) -> Booking:
+    line = state.line
+    return Booking(
+        line_id, line.account, line.origin, line.tax_key, line.cost_centre, state.once, state.parts
+    )
+
+
+_header = attrgetter(
+    "number",
+    "date",
+    "currency",
+    "credit_note",
+    "recipient",
+    "payment_method",
+    "due_date",
+    "service_date",
+    "taxes",
+    "gross",
+    "details",
+)
+_printed = attrgetter(
+    "description", "amount", "area", "kind", "vat_rate", "article", "quantity", "account_hint", "details"
+)

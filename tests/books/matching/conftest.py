@@ -1,0 +1,1 @@
+from samples.databases import books, location, postgres_clients  # noqa: F401

@@ -1,0 +1,212 @@
+"""Suspected duplicates are held, and people make and break matches."""
+
+import datetime
+from decimal import Decimal
+
+import pytest
+from samples.einvoices import ubl
+from samples.ledger import add, open_invoices, small_firm, taught, totals
+
+from kontier.domain.exports import ExportFormat, ExportOptions
+from kontier.domain.files import Source
+from kontier.domain.invoices import Invoice, InvoiceLine, Party
+from kontier.domain.problems import ConflictError, InputError
+
+FIRM = "Musterbüro Bedarf GmbH"
+CSV = ExportOptions(ExportFormat.CSV)
+
+
+def invoice(name="invoice.xml", **fields):
+    return Source(name, ubl([("Toner", "100.00")], **{"number": "RE-4711"} | fields))
+
+
+def row(number="RE-4711", date="03-14", supplier=FIRM, amount="100.00"):
+    return open_invoices(f"{number};2025-{date};{supplier};Toner;{amount}")
+
+
+def doubts(books):
+    documents = books.entries.list().items
+    return [[flag.code for flag in one.entry.flags if flag.code != "invalid_vat_id"] for one in documents]
+
+
+def states(books):
+    return [document.state for document in books.entries.list().items]
+
+
+def book_all(books):
+    if "4930" not in [account.number for account in books.accounts.list()]:
+        books.accounts.add("4930", "Bürobedarf")
+    for line in books.suggestions.open_lines():
+        books.review.decide(line.id, "4930")
+
+
+def undo_last(books):
+    books.review.undo(books.review.trail().items[0].step)
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize(
+    "one, other",
+    [
+        (row(), row(date="03-16")),
+        (invoice(), invoice("february.xml", date="2025-04-14")),
+        (invoice(), row(supplier="Musterbüro Direkt")),
+        (invoice(), row(number="RE-4771")),
+        (invoice(), row(number="", date="03-17")),
+        (invoice(), row(number="Beleg 9")),
+    ],
+    ids=["two tables", "next month's", "other name", "typo", "no number", "voucher number"],
+)
+def test_a_near_copy_is_kept_and_both_are_held(books, one, other, turned):
+    for file in (other, one) if turned else (one, other):
+        report = add(books, file)
+    assert doubts(books) == [["possible_duplicate"]] * 2
+    assert [warning.code for warning in report.warnings] == ["imports.possible_duplicate"]
+    book_all(books)
+    assert books.exports.check(CSV).invoices == 0
+
+
+@pytest.mark.parametrize(
+    "one, other",
+    [
+        (row(), row(number="RE-4712")),
+        (invoice(), invoice("next.xml", number="RE-4712")),
+        (row(), row(date="04-14")),
+        (row(), row(supplier="Tank Fiktiv", amount="70.00")),
+        (row(number=""), row(number="", date="03-15")),
+        (invoice(), invoice("credit.xml", code="381")),
+    ],
+    ids=["next row", "next invoice", "contract", "another firm's number", "daily fare", "credit note"],
+)
+def test_what_merely_recurs_raises_no_flag(books, one, other):
+    add(books, one, other)
+    assert doubts(books) == [[], []]
+
+
+def test_a_typed_invoice_under_another_name_is_held_beside_its_e_invoice(books):
+    lines = (InvoiceLine("Toner", Decimal(100), vat_rate=Decimal(19)),)
+    books.lines.enter(
+        Invoice("RE-4711", datetime.date(2025, 3, 14), Party("Musterbüro Direkt"), lines, "EUR")
+    )
+    add(books, invoice())
+    assert books.entries.settle(1, "possible_duplicate", "same").stored.source == "document"
+    assert [(one.record.source, one.reason) for one in books.matches.records(1)] == [
+        ("document", "leading"),
+        ("manual", "person"),
+    ]
+
+
+def test_a_suspected_line_is_never_sure(books):
+    line_id = small_firm(books)[0]
+    assert books.review.advice([line_id])[line_id].sure
+    add(books, open_invoices("N1;2025-01-12;Papier Beispiel GmbH;Kopierpapier;165.01"))
+    assert not books.review.advice([line_id])[line_id].sure
+
+
+@pytest.mark.parametrize("answer, expected", [("same", ["ready"]), ("separate", ["ready", "ready"])])
+def test_one_answer_settles_both_and_can_be_undone(books, answer, expected):
+    add(books, row(), row(date="03-16"))
+    book_all(books)
+    before = books.entries.list().items
+    books.entries.set_note(2, "Asked by phone")
+    books.entries.settle(2, "possible_duplicate", answer, user="anna")
+    assert states(books) == expected
+    assert books.entries.list().items[-1].handling.note == "Asked by phone"
+    undo_last(books)
+    assert [
+        (one.stored.id, one.state, one.stored.lines[0].line.id, one.stored.lines[0].coding)
+        for one in books.entries.list().items
+    ] == [(one.stored.id, "held", one.stored.lines[0].line.id, one.stored.lines[0].coding) for one in before]
+
+
+def test_excluding_one_releases_the_other(books):
+    add(books, row(), row(date="03-16"))
+    books.entries.exclude(2, "Listed twice")
+    assert states(books) == ["open", "excluded"]
+
+
+def test_a_copy_of_an_exported_invoice_is_held_and_never_goes_out_as_the_same(books):
+    add(books, row())
+    book_all(books)
+    books.exports.write(options=CSV)
+    add(books, row(date="03-16"))
+    book_all(books)
+    assert states(books) == ["exported", "held"]
+    books.entries.settle(2, "possible_duplicate", "same")
+    assert (states(books), books.exports.check(CSV).invoices) == (["exported"], 0)
+
+
+def test_an_exported_invoice_resent_with_another_amount_posts_only_the_difference(books):
+    add(books, row())
+    book_all(books)
+    books.exports.write(options=CSV)
+    assert [warning.code for warning in add(books, row(amount="110.00")).warnings] == [
+        "imports.number_used_twice"
+    ]
+    book_all(books)
+    entry = books.entries.settle(2, "correction", "replaces").entry
+    assert [entry_row.amount for entry_row in entry.rows if entry_row.role == "payable"] == [-10]
+
+
+def test_two_exported_invoices_cannot_be_made_one(books):
+    add(books, row(), row(number="X-2"))
+    book_all(books)
+    books.exports.write(options=CSV)
+    with pytest.raises(ConflictError, match="both been exported"):
+        books.matches.join(1, 2)
+
+
+def test_a_proved_match_can_be_broken_and_made_again(books):
+    add(books, row(), invoice())
+    table_row = books.matches.records(1)[1].record
+    other = books.matches.records(1)[0].record
+    books.matches.detach(1, table_row.id)
+    assert doubts(books) == [[], []]
+    assert books.matches.join(1, other.id) == 1
+    assert doubts(books) == [[]]
+    with pytest.raises(InputError, match="no record 99"):
+        books.matches.detach(1, 99)
+
+
+@pytest.mark.parametrize("role", ["journal", "history"])
+@pytest.mark.parametrize("booked", [f"RE-4771;2025-03-15;{FIRM}", "RE-4711;2025-03-14;Tank Fiktiv"])
+@pytest.mark.parametrize("answer, state", [("same", "in ledger"), ("separate", "ready")])
+def test_an_invoice_that_resembles_a_posting_is_held_until_a_person_says(books, booked, role, answer, state):
+    add(books, row())
+    book_all(books)
+    assert (
+        add(books, totals(f"{booked};4930;100.00"), role=role).warnings[0].code
+        == "imports.possible_duplicate"
+    )
+    assert states(books) == ["held"]
+    assert books.entries.settle(1, "possible_duplicate", answer).state == state
+    assert len(taught(books)) == (1 if answer == "same" else 2)
+    undo_last(books)
+    assert (states(books), len(taught(books))) == (["held"], 2)
+
+
+@pytest.mark.parametrize("role", ["journal", "history"])
+def test_an_invoice_can_be_unlinked_from_the_ledger(books, role):
+    add(books, row())
+    add(books, totals(f"RE-4711;2025-03-14;{FIRM};4930;100.00"), role=role)
+    books.matches.unlink(1)
+    assert (states(books), [line.account for line in taught(books)]) == (["open"], ["4930"])
+    undo_last(books)
+    assert states(books) == ["in ledger"]
+
+
+def test_an_entry_can_be_linked_by_hand_and_moved_to_another_invoice(books):
+    add(books, row(), row(number="X-2", amount="50.00"))
+    add(books, totals("9;2025-06-30;Sonstige;4930;100.00"), role="journal")
+    (entry,) = books.reconciliation.entries_without_invoice().items
+    books.matches.link(2, entry.id)
+    books.matches.link(1, entry.id)
+    assert states(books) == ["in ledger", "open"]
+    assert [stored.id for stored in books.matches.ledger_entries(1)] == [entry.id]
+
+
+def test_a_document_stays_in_the_ledger_when_it_is_joined_with_another(books):
+    add(books, row(number="X-2"), invoice())
+    add(books, totals(f"X-2;2025-03-14;{FIRM};4930;100.00"), role="journal")
+    books.entries.settle(2, "possible_duplicate", "same")
+    assert states(books) == ["in ledger"]
