@@ -52,7 +52,9 @@ def link(entries: Sequence[Head], invoices: Sequence[Head], known: Circumstances
     if not (entries and invoices):
         return {}
     linker, evidence = _Linker(entries, invoices, known), LedgerEvidence(known.kinship)
-    linker.by_key(_each(_supplier, keys_of, _amounts), evidence.same_amount)
+    linker.by_key(_supplier_number_and_amount, evidence.same_amount)
+    if len(linker.links) == len(entries):
+        return linker.links
     linker.by_key(_each(keys_of, _amounts), evidence.same_amount)
     linker.by_key(_each(_supplier, _amounts, _weeks), evidence.rewritten_number)
     linker.collectively(named=True)
@@ -131,7 +133,9 @@ class _Linker:
         by_entry, by_invoice = (Counter(pair[side] for pair in pairs if only_plain) for side in (1, 2))
         taken = set()
         for _, rank, place in sorted(pairs):
-            is_plain = by_entry[rank] + by_invoice[place] <= 2 or self._has_left(invoices[place])
+            is_plain = (
+                not only_plain or by_entry[rank] + by_invoice[place] == 2 or self._has_left(invoices[place])
+            )
             if is_plain and entries[rank].id not in self.links and place not in taken:
                 self.links[entries[rank].id] = (invoices[place].id,)
                 taken.add(place)
@@ -224,6 +228,11 @@ class _Linker:
 def _each(*parts: _Keys) -> _Keys:
     """A key function that gives every combination of these functions' keys."""
     return lambda head: product(*[part(head) for part in parts])
+
+
+def _supplier_number_and_amount(head: Head) -> list[Hashable]:
+    """The key of the first pass, which sees every head and is therefore spelled out."""
+    return [(head.supplier, number, amount) for number in keys_of(head) for amount in set(head.amounts)]
 
 
 def _supplier(head: Head) -> list[int]:

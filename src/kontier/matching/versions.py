@@ -44,6 +44,7 @@ def choose(
     verdicts: Mapping[tuple[int, int], bool],
 ) -> Choice:
     """Choose among all entries of all files. `verdicts` say for pairs of files whether they overlap."""
+    versions = sorted(versions, key=lambda entry: (entry.file_id, entry.id))
     days = _contested(versions, lambda entry: (entry.supplier, entry.date))
     numbered = [entry for entry in versions if entry.number and entry.date]
     years = _contested(numbered, lambda entry: (entry.supplier, entry.number, entry.date and entry.date.year))
@@ -57,7 +58,7 @@ def choose(
     return Choice({entry_id: chooser.counting(entry_id) for entry_id in chooser.replaced_by}, doubtful)
 
 
-def content(postings: Iterable[Posting]) -> Counter[Hashable]:
+def _content(postings: Iterable[Posting]) -> Counter[Hashable]:
     """An entry's rows, as far as two versions are compared."""
     return Counter((row.account, row.amount, row.text, row.tax_key, row.cost_centre) for row in postings)
 
@@ -68,7 +69,7 @@ class _Chooser:
     def __init__(self, postings: Postings) -> None:
         self.replaced_by: dict[int, int] = {}
         self._postings = postings
-        self._contents = {entry_id: content(rows) for entry_id, rows in postings.items()}
+        self._contents = {entry_id: _content(rows) for entry_id, rows in postings.items()}
         self._overlapping: dict[tuple[int, int], bool] = {}
 
     def counting(self, entry_id: int) -> int:
@@ -97,7 +98,8 @@ class _Chooser:
 
         It must correct or complete that one: a contract's number may come every month with the same rows.
         """
-        counting = [entry for entry in year if entry.id not in self.replaced_by]
+        if len(counting := [entry for entry in year if entry.id not in self.replaced_by]) < 2:
+            return
         for whole, later in combinations(sorted(counting, key=lambda entry: (entry.date, entry.id)), 2):
             rows, part = self._contents[whole.id], self._contents[later.id]
             if whole.file_id != later.file_id and whole.date != later.date and part < rows:
@@ -142,7 +144,7 @@ class _Chooser:
     def _join(self, groups: list[list[Version]], entries: list[Version]) -> None:
         """Give each of a file's entries to the versions that it repeats, or else revises, or else its own."""
         free = list(groups)
-        for fits in (self._repeats, self._revises):
+        for fits in (self._repeats, self._revises) if free else ():
             for entry in list(entries):
                 if group := next((group for group in free if fits(entry, self._last(group))), None):
                     free.remove(group)
@@ -162,12 +164,13 @@ class _Chooser:
     def _keep_last(self, group: Sequence[Version]) -> None:
         """Of equal versions the first imported stays, so that a file without news changes nothing."""
         rows = self._contents[self._last(group).id]
-        equal = (entry for entry in group if self._contents[entry.id] == rows)
+        equal = (entry for entry in group if self._contents[entry.id].items() == rows.items())
         kept = min(equal, key=lambda entry: (-len(entry.number), entry.id))
         self.replaced_by |= {entry.id: kept.id for entry in group if entry is not kept}
 
     def _repeats(self, new: Version, old: Version) -> bool:
-        return self._contents[new.id] <= self._contents[old.id]
+        part, whole = self._contents[new.id], self._contents[old.id]
+        return part.items() <= whole.items() or part <= whole  # the first is quicker, and mostly enough
 
     def _revises(self, new: Version, old: Version) -> bool:
         """Whether an entry takes another's place. A payment, a reversal or a transfer adds to it instead."""
@@ -202,11 +205,11 @@ class _Chooser:
 
 
 def _contested(entries: Iterable[Version], key: Callable[[Version], Hashable]) -> list[list[Version]]:
-    """The groups of entries with one key that come from several files."""
+    """The groups of entries with one key that come from several files. Entries stand file by file."""
     groups = defaultdict(list)
     for entry in entries:
         groups[key(entry)].append(entry)
-    return [group for group in groups.values() if any(entry.file_id != group[0].file_id for entry in group)]
+    return [group for group in groups.values() if group[0].file_id != group[-1].file_id]
 
 
 def _as_made(entries: Iterable[Version]) -> list[Version]:

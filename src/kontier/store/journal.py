@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, exists, func, select
+from sqlalchemy import Connection, exists, func, select
 
 from kontier.domain.invoices import Party
 from kontier.domain.journal import JournalEntry, Posting, PostingRole
@@ -138,5 +138,6 @@ def parts(connection: Connection) -> list[Part]:
 def update(connection: Connection, column: str, values: Mapping[int, int | None]) -> None:
     """Set a derived column of entries, by their ids."""
     if values:
-        change = entries.update().where(entries.c.id == bindparam("entry"))
-        connection.execute(change, [{"entry": entry, column: value} for entry, value in values.items()])
+        mark = "?" if connection.dialect.name == "sqlite" else "%s"  # the driver is several times faster
+        change = f"UPDATE entries SET {entries.c[column].name} = {mark} WHERE id = {mark}"
+        connection.exec_driver_sql(change, [(value, entry_id) for entry_id, value in sorted(values.items())])

@@ -27,6 +27,8 @@ _IS_BEST = (entries.c.record_id == 0) | ~exists().where(
     _SIBLING.c.invoice_id == entries.c.invoice_id, _SIBLING.c.record_id == 0
 )
 _OF_RECEIVED = lines.c.invoice_id.in_(select(invoices.c.id).where(IS_RECEIVED))
+_SOURCES = {source.value: source for source in InvoiceSource}
+_KINDS = {"": DocumentKind.INVOICE} | {kind.value: kind for kind in DocumentKind}
 _ENTRY_HEADER = entries.c["id", "supplier_id", "number", "date"]
 _NET, _GROSS = (
     select(func.sum(cast(lines.c.amount, Double)))
@@ -44,11 +46,10 @@ class EntryLinks(NamedTuple):
 
 
 class LinkedSums(NamedTuple):
-    """A received invoice with its entries, and the last of their files. The sums are floats."""
+    """A received invoice with its entries, and the last of their files. `amounts` are as in a `Head`."""
 
     number: str
-    net: float | None
-    gross: float | None
+    amounts: tuple[int, ...]
     file_id: int
     entry_ids: list[int]
 
@@ -98,7 +99,8 @@ def other_entry_heads(connection: Connection, *, transfers: bool) -> list[Head]:
         moves if transfers else ~moves,
     )
     return [
-        Head(key, supplier, number, date, (0,)) for key, supplier, number, date in connection.execute(query)
+        Head(key, supplier, number, date, (0,))
+        for key, supplier, number, date in connection.execute(query).all()
     ]
 
 
@@ -142,10 +144,10 @@ def invoice_heads(
             number,
             date,
             in_cents(net, gross),
-            InvoiceSource(source),
-            kind=DocumentKind(kind or DocumentKind.INVOICE),
+            _SOURCES[source],
+            kind=_KINDS[kind],
         )
-        for key, supplier, number, date, source, kind, net, gross in connection.execute(query)
+        for key, supplier, number, date, source, kind, net, gross in connection.execute(query).all()
     ]
 
 
@@ -155,10 +157,12 @@ def linked_invoices(connection: Connection) -> dict[int, LinkedSums]:
     query = select(*list(columns))
     query = query.join_from(entries, invoices, entries.c.invoice_id == invoices.c.id)
     linked: dict[int, LinkedSums] = {}
-    rows = connection.execute(query.where(IS_RECEIVED, _IS_BEST).order_by(entries.c.id))
+    rows = connection.execute(query.where(IS_RECEIVED, _IS_BEST).order_by(entries.c.id)).all()
     for key, number, file_id, net, gross, entry_id, entry_file_id in rows:
         *_, last_file_id, entry_ids = linked.get(key) or (file_id, [])
-        linked[key] = LinkedSums(number, net, gross, max(last_file_id, entry_file_id), [*entry_ids, entry_id])
+        linked[key] = LinkedSums(
+            number, in_cents(net, gross), max(last_file_id, entry_file_id), [*entry_ids, entry_id]
+        )
     return linked
 
 

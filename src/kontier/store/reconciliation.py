@@ -74,7 +74,8 @@ def forget_outcomes(connection: Connection, invoice_ids: Iterable[int]) -> None:
     """Drop these invoices' outcomes, and open the lines whose accounts were inferred."""
     ids = list(invoice_ids)
     reopen_inferred_lines(connection, ids)
-    _delete_outcomes(connection, ids)
+    solved = set(connection.scalars(select(outcomes.c.invoice_id))) if ids else set()
+    _delete_outcomes(connection, [invoice_id for invoice_id in ids if invoice_id in solved])
 
 
 def reopen_inferred(connection: Connection, invoice_ids: Iterable[int]) -> None:
@@ -95,10 +96,10 @@ def stored_odds(connection: Connection, invoice_id: int) -> OddsByLine:
 
 def with_own_bookings(connection: Connection, invoice_ids: Iterable[int]) -> set[int]:
     """The ids among these whose invoice has a line booked in Kontier, not in an imported history."""
-    query = select(lines.c.invoice_id).where(~_LINE_IS_OPEN, lines.c.origin != Origin.HISTORY.value)
-    return {
-        row.invoice_id for row in bulk.select_where_in(connection, query, lines.c.invoice_id, invoice_ids)
-    }
+    query = select(lines.c.invoice_id).join(invoices).where(IS_RECEIVED, ~_LINE_IS_OPEN)
+    return set(connection.scalars(query.where(lines.c.origin != Origin.HISTORY.value))).intersection(
+        invoice_ids
+    )
 
 
 def outcome_summaries(

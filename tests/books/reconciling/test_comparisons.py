@@ -88,6 +88,12 @@ def test_of_two_equal_lines_the_text_tells_which_was_moved(client, moved):
     assert len(taught(client)) == 2
 
 
+def test_two_equal_lines_that_the_ledger_swapped_follow_their_texts(client):
+    exported(client, [("Kaffeemaschine", "50.00"), ("Toner", "50.00")], "4930", "4980")
+    final(client, row("59,50", 4980, "Kaffeemaschine"), row("59,50", 4930, "Toner"))
+    assert accounts(client) == ["4980", "4930"]
+
+
 def test_undoing_the_journal_brings_everything_back(client):
     exported(client, [("Toner", "50.00"), ("Papier", "20.00")], "4930", "4930")
     ignored = ("kontier_state", "counters", "trail", "events", "lines")

@@ -8,9 +8,8 @@ from sqlalchemy import Connection
 from kontier.domain.coding import Part
 from kontier.domain.lines import Booking
 from kontier.domain.problems import Problem
-from kontier.domain.review import Action, Event
-from kontier.matching.heads import Head, in_cents
-from kontier.store import comparisons, events, lines, links, reconciliation
+from kontier.matching.heads import Head
+from kontier.store import comparisons, lines, links, reconciliation
 from kontier.store.comparisons import Comparison, Correction
 
 FileWarning = tuple[int, Problem]
@@ -22,11 +21,11 @@ _ROUNDING_CENTS = 2
 def compare_with_ledger(connection: Connection, entries: Mapping[int, Head]) -> list[FileWarning]:
     """Take back what earlier entries changed in lines, and follow the entries that there are now."""
     linked, bases = links.linked_invoices(connection), comparisons.bases(connection)
-    new_bases = {key: " ".join(map(str, (*in_cents(one.net), *one.entry_ids))) for key, one in linked.items()}
+    new_bases = {key: " ".join(map(str, (one.amounts[0], *one.entry_ids))) for key, one in linked.items()}
     changed = {invoice_id for invoice_id, _ in bases.items() ^ new_bases.items()}
     if not changed:
         return []
-    earlier = comparisons.take(connection, changed)
+    earlier = comparisons.take(connection, changed & bases.keys())
     before = _take_back(connection, [one for old in earlier.values() for one in old.corrections])
     compared = {key: Comparison(new_bases[key]) for key in changed & linked.keys()}
     doubtful = {key for key in compared if not _sums_agree(linked[key], entries)}
@@ -40,7 +39,9 @@ def compare_with_ledger(connection: Connection, entries: Mapping[int, Head]) -> 
     lines.book(connection, [one.after for one in corrections])
     comparisons.put(connection, compared)
     before = {one.before.line_id: one.before for one in corrections} | before
-    warnings = _report_changes(connection, before, {one.after.line_id for one in corrections})
+    warnings = (
+        _report_changes(connection, before, {one.after.line_id for one in corrections}) if before else []
+    )
     for key, found in compared.items():
         if found.difference and found.difference != earlier.get(key, Comparison("")).difference:
             amounts = found.difference._asdict()
@@ -60,17 +61,17 @@ def _take_back(connection: Connection, corrections: Collection[Correction]) -> d
 def _sums_agree(invoice: links.LinkedSums, entries: Mapping[int, Head]) -> bool:
     """Whether the entries have the invoice's net or gross amount, so that nothing needs explaining."""
     booked = [entries[key].amounts for key in invoice.entry_ids if key in entries]
-    return any(
-        abs(sum(amounts) - billed) <= _ROUNDING_CENTS
-        for amounts in zip(*booked, strict=False)
-        for billed in in_cents(invoice.net, invoice.gross)
-    )
+    sums = booked[0] if len(booked) == 1 else map(sum, zip(*booked, strict=False))
+    return any(abs(total - billed) <= _ROUNDING_CENTS for total in sums for billed in invoice.amounts)
 
 
 def _report_changes(
     connection: Connection, before: Mapping[int, Booking], corrected: Collection[int]
 ) -> list[tuple[int, Problem]]:
     """Put each changed line on the trail, and return a warning for it with its invoice's id."""
+    from kontier.domain.review import Action, Event
+    from kontier.store import events
+
     trail, warnings = [], []
     for stored in lines.stored(connection, before):
         line = stored.line

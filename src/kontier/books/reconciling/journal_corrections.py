@@ -110,7 +110,7 @@ def _journal_accounts(
 ) -> list[tuple[str, bool]]:
     """Each line's account after the fewest changes that fit, and whether it is clear enough to learn from."""
     current_accounts = [line.account for line in pairing.lines]
-    if pinned_outcome.reading:
+    if pinned_outcome.reading and not any(_is_named_elsewhere(line, rows) for line in pairing.lines):
         return [(account, True) for account in current_accounts]
     unpinned = match(_unpinned(pairing))
     odds = [[_odds(line, account, rows) for account in unpinned.accounts] for line in pairing.lines]
@@ -143,7 +143,15 @@ def _odds(line: Line, account: str, rows: Sequence[Posting]) -> float:
     ]
     shared = max((len(words & text) / len(words | text) for text in texts if text), default=0)
     by_text = math.pow(_ODDS_OF_SAME_TEXT, math.sqrt(shared))
-    return by_text * _ODDS_OF_CURRENT_ACCOUNT if account == line.account else by_text
+    stays = account == line.account and not _is_named_elsewhere(line, rows)
+    return by_text * _ODDS_OF_CURRENT_ACCOUNT if stays else by_text
+
+
+def _is_named_elsewhere(line: Line, rows: Sequence[Posting]) -> bool:
+    """Whether only other accounts have a row with the line's text and amount, as after a swap of equals."""
+    costs = (row for row in rows if row.role is PostingRole.EXPENSE)
+    accounts = {row.account for row in costs if (row.text, row.amount) == (line.description, line.amount)}
+    return bool(line.description and line.account and accounts) and line.account not in accounts
 
 
 def _correction(stored: StoredLine, booking: Booking) -> Correction:
