@@ -1,11 +1,12 @@
 """Upgrading books with splits of every kind, which the last version of format 0001 wrote."""
 
+import json
 import sqlite3
 from contextlib import closing
 
 import pytest
 from samples.exports import CSV, table
-from samples.ledger import everything
+from samples.ledger import everything, postings
 from samples.old_books import books_from_sample, copy_to_postgres
 
 from kontier import Books
@@ -148,3 +149,16 @@ def test_restoring_an_old_backup_leaves_it_as_it_is(old_location, tmp_path):
         assert backup.stored_format() == "0001"
         with Books(old_location) as upgraded:
             assert everything(restored) == everything(upgraded)
+
+
+def test_a_replaced_version_of_an_entry_counts_again_once_its_successor_is_undone(path):
+    row = {"account": "4910", "amount": "200.00", "role": "expense", "row": 2}
+    row |= dict.fromkeys(("text", "area", "tax_key", "cost_centre", "currency"), "")
+    row |= dict.fromkeys(("gross", "foreign_amount"))
+    version = {"id": 3, "file_id": 7, "entry": {"number": "F", "date": "2025-05-01", "postings": [row]}}
+    run_sql(path, f"INSERT INTO entry_versions VALUES (7, 1, '{json.dumps(version)}')")
+    run_sql(path, "UPDATE counters SET last = 3 WHERE name = 'entries'")
+    with Books(path) as books:
+        assert ("F", "4910", "200.00") not in postings(books)
+        books.imports.undo(9)
+        assert postings(books) == [("F", "4910", "200.00")]

@@ -238,7 +238,7 @@ def test_the_commands(kontier, tmp_path):
     assert "0 certain, 0 likely, 6 ambiguous, 0 unmatched" in kontier("reconcile").stdout
     assert "(50%)" in kontier("reconcile", "questions").stdout
     assert "decided" in kontier("reconcile", "answer", 1, 2).stdout
-    assert "A,2025-03-04,Muster,100,certain" in kontier("reconcile", "invoices", "--format", "csv").stdout
+    assert "A,2025-03-04,Muster,100,,certain" in kontier("reconcile", "invoices", "--format", "csv").stdout
     assert "booked net" in kontier("reconcile", "show", 2).stdout
     assert "Post Beispiel" in kontier("reconcile", "unlinked").stdout
     assert "Put the options after" in kontier("reconcile", "--books", "other", "questions", status=2).stderr
