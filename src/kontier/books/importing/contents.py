@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from kontier.books.importing import entries
+from kontier.books.importing.account_zeros import with_zeros
 from kontier.books.importing.master_data import MasterData
 from kontier.books.matching.regrouping import Regrouped, add_records
 from kontier.domain.files import Contents, FileRole
@@ -70,8 +71,9 @@ class ContentsWriter:
                 return FileCounts(new, len(contents.accounts) - new - changed, changed)
             case FileRole.CREDITORS:
                 return self._store_creditors(contents, file_id)
-            case FileRole.JOURNAL:
-                return self._store_journal(contents, file_id, is_own_export)
+        contents = with_zeros(contents, self.master.chart)
+        if contents.role is FileRole.JOURNAL:
+            return self._store_journal(contents, file_id, is_own_export)
         used = {line.account for invoice in contents.invoices for line in invoice.lines}
         self.master.use_accounts(contents.accounts, used, file_id)
         source = InvoiceSource.HISTORY if contents.role is FileRole.HISTORY else InvoiceSource.TABLE

@@ -6,6 +6,7 @@ from dataclasses import fields, replace
 from sqlalchemy import Connection
 
 from kontier.books.changes import RuleState
+from kontier.books.importing.account_zeros import padded_accounts
 from kontier.books.master_data.joining import Joining
 from kontier.books.master_data.supplier_names import load_directory
 from kontier.books.matching.regrouping import regroup_suppliers
@@ -88,6 +89,10 @@ class MasterData:
             )
         rules = RuleState(self._connection)
         counts = self._save_accounts(updated.values(), file_id)
+        # An earlier history may have lost its accounts' leading zeros.
+        for short, number in padded_accounts(self.chart, updated).items():
+            if not self.chart[short].closed and self.chart[short].name in ("", updated[number].name):
+                self._save_accounts([replace(self.chart[short], closed=True, successor=number)], file_id)
         effects = rules.effects_since(self._connection)
         self.joins += [(file_id, Problem("change.effect", what=effect)) for effect in effects]
         self.use_accounts((), [account.successor for account in updated.values()], file_id)
