@@ -82,7 +82,9 @@ def test_a_decided_tax_key_joins_the_coding(old):
 def test_a_decided_tax_key_goes_out_as_it_was_typed(path, key):
     run_sql(path, f"UPDATE lines SET tax_key = '{key}' WHERE id = {HALL}")
     with Books(path) as old:
-        old.entries.settle(old.lines.get(HALL).line.invoice_id, "invalid_vat_id", "confirm")
+        document = old.entries.get(old.lines.get(HALL).line.invoice_id)
+        for flag in document.entry.flags:
+            old.entries.settle(document.stored.id, flag.code, "confirm")
         rows = table(old, old.exports.write(options=CSV).batch)
     assert [row["tax_key"] for row in rows if row["description"] == "Saal"] == [key]
 

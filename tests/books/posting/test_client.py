@@ -90,7 +90,7 @@ def test_another_clients_file_is_refused_until_the_profile_is_corrected(books, c
     (report,) = books.imports.add(file).files
     assert (report.outcome, report.problem.code) == (FileOutcome.UNREADABLE, "profile.other_clients_file")
     assert (client.profile(), books.accounts.list(), books.suppliers.list()) == before
-    assert books.imports.list().total == 1
+    assert [past.files for past in books.imports.list().items] == [0, 1]
     client.correct(ProfileCorrections(client=777))
     assert books.imports.add(file).files[0].outcome is FileOutcome.IMPORTED
     assert client.reset("client").profile.ledger.client == 777
