@@ -23,7 +23,7 @@ def test_rebooking_records_the_finding_and_the_account_that_the_line_left(books,
     with pytest.raises(ConflictError):
         books.findings.rebook(finding.line.id, "4930")
     books.findings.rebook(finding.line.id, "4920", user="anna")
-    (entry,) = books.review.trail().items
+    (entry,) = books.review.trail(user="anna").items
     (shown,) = entry.advice.suggestions
     assert (entry.previous_account, entry.account) == ("4650", "4920")
     assert (shown.account, shown.probability, shown.evidence) == (

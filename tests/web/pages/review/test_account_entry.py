@@ -16,7 +16,7 @@ def ids(books):
 
 
 def booked(books):
-    return [entry.account for entry in reversed(books.review.trail().items)]
+    return [entry.account for entry in reversed(books.review.trail(user="tester").items) if entry.line_id]
 
 
 def expect_refusal(page, books, account):

@@ -22,7 +22,7 @@ def test_doubtful_lines_come_first_and_enter_accepts(books, ids, page):
     expect_detail(page, "Kopierpapier")
     step(page, "Enter")
     expect(page.locator("#done")).to_contain_text("1 line booked to 4930.")
-    (entry,) = books.review.trail().items
+    (entry,) = books.review.trail(user="tester").items
     assert (entry.action, entry.user, entry.tax_key, entry.cost_centre) == ("accept", "tester", "9", "K1")
     step(page, "u")
     assert accounts(books, ids) == ["", "", "", ""]

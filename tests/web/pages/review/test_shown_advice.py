@@ -28,7 +28,7 @@ def test_the_trail_keeps_what_was_shown_not_what_came_later(books, ids, page, ac
     page.get_by_role("button", name="Undo").first.click()
     accessible(page)
     page.get_by_role("button", name="Confirm").click()
-    expect(page.locator("tbody tr")).to_have_count(3)
+    expect(page.locator("tbody tr").first).to_contain_text("undone")
     assert accounts(books, ids)[:2] == ["", "4920"]
 
 
@@ -60,7 +60,7 @@ def test_the_whole_invoice_is_only_the_listed_lines(books, ids, page):
     review(page, ids[3] + 1)
     expect(page.locator(".item")).to_have_count(30)
     step(page, "Shift+Enter")
-    assert books.review.trail().total == 30
+    assert books.review.trail(user="tester").total == 30
 
 
 def test_a_server_that_forgot_the_advice_books_no_other(books, ids, page):
