@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 from samples import datev
-from samples.awkward import german_client, received
+from samples.awkward import SUPPLIER, german_client, received
+from samples.ledger import table
 from samples.workbench import CLIENT, expect_notice, heading, review
 
 PHONE = {"width": 390, "height": 800}
@@ -69,3 +70,17 @@ def test_a_journal_entry_is_worded_as_what_the_ledger_has(books, page):
     page.goto(f"{CLIENT}/entries/{correcting(books, 'J-1').invoice_id}")
     expect(page.locator(".comparison thead")).to_contain_text("What the ledger has (Journal)")
     expect(page.locator('[data-fact="lines"]')).to_contain_text("4930")
+
+
+def test_a_possible_duplicate_is_merged_with_one_key(books, page):
+    received(books)
+    row = f"RE-9;2025-03-14;{SUPPLIER};Toner;100.00"
+    books.imports.add(table("invoice_id;date;supplier;description;amount", row))
+    page.goto(f"{CLIENT}/entries?flag=possible_duplicate")
+    page.get_by_role("link", name="RE-9").click()
+    expect(page.locator('[data-fact="number"] mark')).to_have_count(2)
+    page.wait_for_load_state()
+    page.keyboard.press("y")
+    expect_notice(page, "Saved.")
+    expect(page.locator("#way")).to_contain_text("RE-1.xml")
+    expect(page.locator("#way strong", has_text="Imported")).to_have_count(2)
