@@ -7,6 +7,8 @@ from sqlalchemy import select
 from kontier.domain.files import Source
 from kontier.store import journal, lines
 from kontier.store.database import Store
+from kontier.store.knowledge import PRECISION_SETTING
+from kontier.store.state import put_setting
 from kontier.store.tables import all_tables
 from kontier.store.tables.journal import COUNTS, entries
 
@@ -67,7 +69,8 @@ def small_firm(books):
             "N2;2025-01-11;Zoohandlung Erfunden;Aquarium;900.00",
         ),
     )
-    books.suggestions.set_precision(0.97)  # so short a history cannot show 98%
+    with closing(Store(books.location)) as store, store.writing() as connection:  # leaves the trail empty
+        put_setting(connection, PRECISION_SETTING, 0.97)  # so short a history cannot show 98%
     return range(len(rows) + 1, len(rows) + 5)
 
 
