@@ -73,7 +73,7 @@ def test_closed_and_unknown_accounts_are_refused(books, ids):
         books.review.decide(ids[0], "4650")
     with pytest.raises(InputError, match='There is no account "9999"'):
         books.review.split(ids[0], [Part("9999", Decimal(1)), Part("4930")])
-    assert books.review.trail().total == 0
+    assert [entry.action for entry in books.review.trail().items] == ["account"]
 
 
 def test_two_people_on_one_line_get_a_conflict(books, ids):
@@ -228,7 +228,7 @@ def test_a_split_with_an_open_part_stays_open_until_that_has_an_account(books, i
 def test_a_split_is_on_the_trail_and_follows_a_renumbered_account(books, ids):
     books.review.split(ids[3], SEVENTY_THIRTY, once=True)
     books.accounts.renumber("4930", "6815")
-    stored, (entry,) = books.lines.get(ids[3]), books.review.trail().items
+    stored, (entry,) = books.lines.get(ids[3]), books.review.trail(line_id=ids[3]).items
     assert (stored.once, [part.account for part in stored.coding]) == (True, ["4650", "6815"])
     assert (entry.action, [part.percent for part in entry.coding]) == ("split", [70, 30])
 
