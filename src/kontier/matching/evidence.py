@@ -70,12 +70,16 @@ def likeness(received: Head, other: Head, may_be_one_firm: SupplierResemblance) 
         return None
     if received.file_id == other.file_id and received.source is other.source is InvoiceSource.TABLE:
         return None
-    if same_number(received.number, other.number):
+    if received.number and other.number and same_number(received.number, other.number):
         return _with_same_number(received, other, may_be_one_firm)
-    same_firm = received.supplier == other.supplier or may_be_one_firm(received.supplier, other.supplier)
-    if not (same_firm and received.amounts[0] and _amounts_are_alike(received, other)):
+    found = _with_other_number(received, other) if received.amounts[0] else None
+    if not (found and _amounts_are_alike(received, other)):
         return None
-    return _with_other_number(received, other)
+    return (
+        found
+        if received.supplier == other.supplier or may_be_one_firm(received.supplier, other.supplier)
+        else None
+    )
 
 
 def totals_agree(one: Head, other: Head) -> bool:
@@ -145,27 +149,22 @@ def _with_same_number(received: Head, other: Head, may_be_one_firm: SupplierRese
 
 
 def _with_other_number(received: Head, other: Head) -> Likeness | None:
-    if not (received.date and other.date):
-        return None
-    days, both_numbered = days_between(received, other), bool(received.number and other.number)
-    is_similar = both_numbered and is_near(received.number, other.number)
+    """The less the numbers have in common, the closer the days must be."""
+    days, numbers = days_between(received, other), bool(received.number) + bool(other.number)
+    is_same_source = received.source is other.source
     if other.is_ledgers:
-        first, last = (
-            (0, _WITHOUT_NUMBER) if both_numbered and not is_similar else (-_PAID_AHEAD, LOOKALIKE_DAYS)
-        )
-    elif received.source is not other.source:
-        first, last = (0, 0) if both_numbered and not is_similar else (-_WITHOUT_NUMBER, _WITHOUT_NUMBER)
-    elif both_numbered and not (is_similar and received.source is InvoiceSource.MANUAL):
-        return None  # a supplier's equal invoices have their own numbers
+        close, near = range(_WITHOUT_NUMBER + 1), range(-_PAID_AHEAD, LOOKALIKE_DAYS + 1)
     else:
-        first, last = (
-            (0, 0)
-            if both_numbered or not (received.number or other.number)
-            else (-_WITHOUT_NUMBER, _WITHOUT_NUMBER)
-        )
-    if not first <= days <= last:
+        close, near = range(1), range(-_WITHOUT_NUMBER, _WITHOUT_NUMBER + 1)
+    if (
+        is_same_source and numbers != 1
+    ):  # a supplier's equal invoices have their own numbers, or their own days
+        close, near = range(0), range(not numbers or received.source is InvoiceSource.MANUAL)
+    if days not in near or not (received.date and other.date):
         return None
-    return Likeness.SIMILAR_NUMBER if is_similar else Likeness.SAME_AMOUNT
+    if numbers == 2 and is_near(received.number, other.number):
+        return Likeness.SIMILAR_NUMBER
+    return Likeness.SAME_AMOUNT if numbers < 2 or days in close else None
 
 
 def _are_e_invoices(one: Head, other: Head) -> bool:

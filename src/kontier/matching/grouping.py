@@ -10,7 +10,7 @@ from kontier.domain.stored import InvoiceSource
 from kontier.matching.composition import precedence
 from kontier.matching.evidence import books_invoice, is_same_invoice, print_the_same, totals_agree
 from kontier.matching.heads import Head, days_between, head_of
-from kontier.matching.ledger_evidence import LedgerEvidence
+from kontier.matching.ledger_evidence import Kinship, LedgerEvidence, contract_numbers
 from kontier.matching.numbers import may_be_mangled, number_keys
 
 Pair = tuple[int, int]
@@ -29,7 +29,7 @@ def group(
     records: Sequence[Record],
     overlapping: Iterable[Pair],
     verdicts: Mapping[Pair, bool],
-    evidence: LedgerEvidence,
+    kinship: Callable[[int, int], Kinship],
     exported: Collection[int] = (),
 ) -> list[list[Record]]:
     """The records by document. `overlapping` are the equal rows of proved overlaps.
@@ -41,6 +41,8 @@ def group(
     groups.join((pair for pair, same in verdicts.items() if same), lambda *_: True)
     groups.join((pair for pair in pairs if groups.are_one_invoice(*pair)), groups.may_be_one_invoice)
     groups.join(overlapping, _share_no_table)
+    sides = ([head for head in groups.heads.values() if head.is_ledgers == side] for side in (True, False))
+    evidence = LedgerEvidence(kinship, contract_numbers(*sides))
     groups.join((pair for pair in pairs if groups.is_booking(*pair, evidence)), _may_book)
     return groups.all()
 

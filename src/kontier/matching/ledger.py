@@ -20,6 +20,7 @@ from kontier.matching.ledger_evidence import (
     Kinship,
     LedgerEvidence,
     chronological,
+    contract_numbers,
     keys_of,
 )
 
@@ -51,7 +52,8 @@ def link(entries: Sequence[Head], invoices: Sequence[Head], known: Circumstances
     """The invoices of each entry that has any. Reversals and corrections join their invoice's entry."""
     if not (entries and invoices):
         return {}
-    linker, evidence = _Linker(entries, invoices, known), LedgerEvidence(known.kinship)
+    linker = _Linker(entries, invoices, known)
+    evidence = LedgerEvidence(known.kinship, contract_numbers(entries, invoices))
     linker.by_key(_supplier_number_and_amount, evidence.same_amount)
     if len(linker.links) == len(entries):
         return linker.links

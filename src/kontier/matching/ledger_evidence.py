@@ -2,10 +2,12 @@
 
 import datetime
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 
 from kontier.domain.journal import cleaned_number
 from kontier.domain.stored import InvoiceSource
@@ -17,6 +19,7 @@ DAYS_WITH_AMOUNT = 300
 DAYS_WITH_NUMBER = 150
 _DAYS_WITH_OTHER_AMOUNT = 62
 _DAYS_WITHOUT_NUMBER = 6
+_BETWEEN_INSTALMENTS = range(25, 96)
 _DISTINCTIVE_LENGTH = 5
 _DIGITS = re.compile(r"\d")
 
@@ -31,13 +34,19 @@ class Kinship(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class LedgerEvidence:
-    """Tests of an entry and an invoice. Each says what it takes the two to share already."""
+    """Tests of an entry and an invoice. Each says what it takes the two to share already.
+
+    `contracts` are the suppliers and numbers that name an instalment only together with its day.
+    """
 
     kinship: Callable[[int, int], Kinship]
+    contracts: Collection[tuple[int, str]] = ()
 
     def same_amount(self, entry: Head, invoice: Head) -> bool:
         """Number and amount are equal. A short number needs its supplier, or a near day."""
         days, kinship = days_between(invoice, entry), self.kinship(entry.supplier, invoice.supplier)
+        if self._is_another_instalment(entry, invoice):
+            return False
         if kinship is Kinship.POSSIBLE:
             return -DAYS_BEFORE <= days <= (DAYS_WITH_NUMBER if _is_distinctive(entry) else DAYS_BEFORE)
         return kinship is Kinship.SAME and -DAYS_BEFORE <= days <= DAYS_WITH_AMOUNT
@@ -45,7 +54,9 @@ class LedgerEvidence:
     def other_amount(self, entry: Head, invoice: Head) -> bool:
         """The number is equal. Only a table may list a credit note with the sign of an invoice."""
         needed = Kinship.POSSIBLE if _is_distinctive(entry) else Kinship.SAME
-        if self.kinship(entry.supplier, invoice.supplier) < needed:
+        if self.kinship(entry.supplier, invoice.supplier) < needed or self._is_another_instalment(
+            entry, invoice
+        ):
             return False
         if entry.amounts[0] * invoice.amounts[0] < 0:
             is_unsigned = invoice.source is InvoiceSource.TABLE and invoice.amounts[0] > 0
@@ -66,7 +77,7 @@ class LedgerEvidence:
 
     def without_number(self, entry: Head, invoice: Head) -> bool:
         """The amount is equal. One side has no number, or only the start or end of the other's."""
-        if not self.kinship(entry.supplier, invoice.supplier):
+        if not self.kinship(entry.supplier, invoice.supplier) or self._is_another_instalment(entry, invoice):
             return False
         if not (keys_of(entry) and keys_of(invoice)):
             return abs(days_between(invoice, entry)) <= _DAYS_WITHOUT_NUMBER
@@ -86,6 +97,27 @@ class LedgerEvidence:
         """Number and day are equal, in a ledger that may not name the supplier."""
         same_sign = entry.amounts[0] * invoice.amounts[0] >= 0
         return same_sign and bool(self.kinship(entry.supplier, invoice.supplier))
+
+    def _is_another_instalment(self, entry: Head, invoice: Head) -> bool:
+        return abs(days_between(invoice, entry)) > DAYS_BEFORE and any(
+            (head.supplier, head.number) in self.contracts for head in (entry, invoice)
+        )
+
+
+def contract_numbers(*sides: Iterable[Head]) -> set[tuple[int, str]]:
+    """The suppliers and numbers under which one side has the same amount every month or quarter."""
+    contracts = set()
+    for heads in sides:
+        days = defaultdict(list)
+        for head in heads:
+            if head.number and head.date:
+                days[head.supplier, head.number, head.amounts[0]].append(head.date.toordinal())
+        for key, own in days.items():
+            if own[1:] and any(
+                later - earlier in _BETWEEN_INSTALMENTS for earlier, later in pairwise(sorted(own))
+            ):
+                contracts.add(key[:2])
+    return contracts
 
 
 def keys_of(head: Head) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from kontier.domain.journal import LEDGER_NUMBER_LENGTH, cleaned_number
 
@@ -19,6 +20,7 @@ _LIKE_A_NUMBER_OR_DATE = re.compile(r"\d{12,}|\d{1,4}[./-]\d{1,4}")
 _SHORTEST_PART = 4
 
 
+@lru_cache(maxsize=1 << 16)
 def bare_number(number: str) -> str:
     """A number in one letter case, without separators, accents and leading zeros."""
     if not (number.isascii() and number.isalnum()):

@@ -1,18 +1,18 @@
 """Finding the documents that a waiting one may repeat, by blocking on number and on amount."""
 
-import datetime
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kontier.domain.records import Likeness
 from kontier.domain.stored import InvoiceSource
-from kontier.matching.evidence import likeness
+from kontier.matching.evidence import LOOKALIKE_DAYS, likeness
 from kontier.matching.heads import Head, SupplierResemblance, days_between
 from kontier.matching.numbers import number_keys
 
 _NEIGHBOURS = 25  # in a large block, only so many before and after a document's date are compared
+_MAX_SCANNED = 2_000
 _SUSPECTS_SHOWN = 5
 
 
@@ -31,26 +31,24 @@ def suspicions(
     is_settled: Callable[[Head, Head], bool],
 ) -> Iterator[Suspicion]:
     """Each waiting document's likeliest doubles among the heads, without pairs that a person has settled."""
-    blocks: dict[Hashable, list[Head]] = defaultdict(list)
+    by_number: dict[str, list[Head]] = defaultdict(list)
+    by_amount: dict[tuple[int, InvoiceSource | None], list[Head]] = defaultdict(list)
     for head in sorted(heads, key=_day):
         for key in number_keys(head.number):
-            blocks[key].append(head)
-        for amount in set(head.amounts):
-            blocks[amount, _origin(head), head.supplier].append(head)
-            blocks[amount, _origin(head), None].append(head)
-    origins = {key[1] for key in blocks if isinstance(key, tuple)}
+            by_number[key].append(head)
+        for amount in set(head.amounts) if head.date else ():
+            by_amount[amount, _origin(head)].append(head)
+    origins = {origin for _, origin in by_amount}
     for head in waiting:
-        near = {
-            other
-            for key in _keys_to_search(head, origins)
-            if key in blocks
-            for other in _neighbours(blocks[key], head)
-            if other.id != head.id
-        }
+        near = {other for key in number_keys(head.number) for other in _nearest(by_number[key], head)}
+        for block in filter(None, map(by_amount.get, _amount_keys(head, origins))):
+            near.update(_around(block, head))
         found = [
             (abs(days_between(head, other)), Suspicion(head.id, other.id, alike))
             for other in near
-            if (alike := likeness(head, other, may_be_one_firm)) and not is_settled(head, other)
+            if other.id != head.id
+            and (alike := likeness(head, other, may_be_one_firm))
+            and not is_settled(head, other)
         ]
         yield from (suspicion for _, suspicion in sorted(found)[:_SUSPECTS_SHOWN])
 
@@ -62,21 +60,36 @@ def _origin(head: Head) -> InvoiceSource | None:
     return head.source if head.number and head.source is not InvoiceSource.MANUAL else None
 
 
-def _keys_to_search(head: Head, origins: set[InvoiceSource | None]) -> Iterator[Hashable]:
-    yield from number_keys(head.number)
-    for origin in origins - ({_origin(head)} - {None}):
-        cents_off = (-1, 0, 1) if origin is InvoiceSource.JOURNAL else (0,)
-        for amount in {amount + off for amount in head.amounts for off in cents_off}:
-            yield amount, origin, head.supplier
-            yield amount, origin, None
+def _amount_keys(
+    head: Head, origins: set[InvoiceSource | None]
+) -> Iterator[tuple[int, InvoiceSource | None]]:
+    for origin in origins:
+        if origin is None or origin is not _origin(head):
+            cents_off = (-1, 0, 1) if origin is InvoiceSource.JOURNAL else (0,)
+            yield from ((amount + off, origin) for amount in head.amounts for off in cents_off)
 
 
-def _neighbours(block: Sequence[Head], head: Head) -> Sequence[Head]:
+def _around(block: Sequence[Head], head: Head) -> Sequence[Head]:
+    """Those of a block that lie within days of a document. Among very many, its own supplier's come first."""
+    day = _day(head)
+    start, end = (
+        bisect_left(block, day - LOOKALIKE_DAYS, key=_day),
+        bisect_right(block, day + LOOKALIKE_DAYS, key=_day),
+    )
+    if end - start <= 2 * _NEIGHBOURS:
+        return block[start:end]
+    own = [
+        other for other in block[start : min(end, start + _MAX_SCANNED)] if other.supplier == head.supplier
+    ]
+    return [*_nearest(own, head), *_nearest(block, head)]
+
+
+def _nearest(block: Sequence[Head], head: Head) -> Sequence[Head]:
     if len(block) <= 2 * _NEIGHBOURS:
         return block
     middle = bisect_left(block, _day(head), key=_day)
     return block[max(middle - _NEIGHBOURS, 0) : middle + _NEIGHBOURS]
 
 
-def _day(head: Head) -> datetime.date:
-    return head.date or datetime.date.min
+def _day(head: Head) -> int:
+    return head.date.toordinal() if head.date else 0

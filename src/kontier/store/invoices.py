@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, Table, exists, func, select
+from sqlalchemy import Connection, Table, bindparam, exists, func, select
 
 from kontier.domain.invoice_details import NO_DETAILS, NO_LINE_DETAILS, DocumentKind, InvoiceDetails
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party, TaxTotal
@@ -141,14 +141,23 @@ def ids_with_number(connection: Connection, number: str) -> list[int]:
     return list(connection.scalars(query)) if number else []
 
 
-def set_header(connection: Connection, record: Record) -> None:
-    """Give the document with a record's id that record's header, supplier and file."""
-    values = {name: column[0] for name, column in _header_columns([record], [record.id]).items()}
-    connection.execute(
-        invoices.update().where(invoices.c.id == record.id).values(values | detail_columns(record.invoice))
+def set_headers(connection: Connection, records: Sequence[Record]) -> None:
+    """Give the document with each record's id that record's header, supplier and file."""
+    if not records:
+        return
+    columns = _header_columns(records, [record.id for record in records])
+    rows = [
+        {"invoice" if name == "id" else name: column[index] for name, column in columns.items()}
+        | detail_columns(record.invoice)
+        for index, record in enumerate(records)
+    ]
+    connection.execute(invoices.update().where(invoices.c.id == bindparam("invoice")), rows)
+    change = (
+        lines.update()
+        .where(lines.c.invoice_id == bindparam("invoice"))
+        .values(revision=version(connection).revision)
     )
-    change = lines.update().values(file_id=record.file_id, revision=version(connection).revision)
-    connection.execute(change.where(lines.c.invoice_id == record.id))
+    connection.execute(change, [{"invoice": record.id, "file_id": record.file_id} for record in records])
 
 
 def remove(connection: Connection, ids: Iterable[int]) -> None:

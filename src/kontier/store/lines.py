@@ -13,8 +13,8 @@ from kontier.domain.invoices import LineKind
 from kontier.domain.lines import Booking, Line, Origin
 from kontier.domain.stored import StoredLine
 from kontier.store import codings
-from kontier.store.bulk import select_where_in
-from kontier.store.state import version
+from kontier.store.bulk import chunks, select_where_in
+from kontier.store.state import start_new_epoch, version
 from kontier.store.tables.invoices import invoices, lines, parts
 from kontier.store.tables.ledger import accounts, suppliers
 
@@ -151,9 +151,11 @@ def reopen_inferred_lines(connection: Connection, invoice_ids: Iterable[int]) ->
     book(connection, [Booking(row.id, "") for row in rows])
 
 
-def remove_of(connection: Connection, invoice_id: int) -> None:
-    """Delete a document's lines."""
-    connection.execute(lines.delete().where(lines.c.invoice_id == invoice_id))
+def remove_of(connection: Connection, invoice_ids: Iterable[int]) -> None:
+    """Delete these documents' lines."""
+    for chunk in chunks(invoice_ids):
+        connection.execute(lines.delete().where(lines.c.invoice_id.in_(chunk)))
+    start_new_epoch(connection)
 
 
 def _select_lines(account: ColumnElement[str]) -> Select[*tuple[Any, ...]]:

@@ -210,3 +210,10 @@ def test_a_document_stays_in_the_ledger_when_it_is_joined_with_another(books):
     add(books, totals(f"X-2;2025-03-14;{FIRM};4930;100.00"), role="journal")
     books.entries.settle(2, "possible_duplicate", "same")
     assert states(books) == ["in ledger"]
+
+
+@pytest.mark.parametrize("role", ["journal", "history"])
+def test_a_contracts_other_months_do_not_book_the_month_that_the_ledger_lacks(books, role):
+    add(books, row())
+    add(books, totals(*(f"RE-4711;2025-{month}-14;{FIRM};4930;100.00" for month in ("02", "04"))), role=role)
+    assert states(books) == ["held"]

@@ -11,23 +11,23 @@ from sqlalchemy import Connection
 from kontier.domain.accounts import Account, current_account
 from kontier.domain.invoices import InvoiceLine
 from kontier.domain.lines import Booking, Origin
+from kontier.domain.records import Record
 from kontier.domain.stored import StoredInvoice, StoredLine
 from kontier.matching.composition import Composition, pair_lines, signature
 from kontier.store import invoices, lines, reconciliation, review
 from kontier.store.invoices import NewLine
-from kontier.store.state import start_new_epoch
 
 _IMPORTED = (None, Origin.HISTORY, Origin.CERTAIN, Origin.LIKELY)
 
 
 @dataclass(slots=True)
 class Rewritten:
-    """The ids of a document's rewritten lines, and the lines that it no longer has.
+    """The ids that a document's rewritten lines kept or regained, and the lines that it no longer has.
 
     `undecided` counts those of the latter whose decision no other line took over.
     """
 
-    line_ids: Sequence[int] = ()
+    line_ids: Collection[int] = ()
     displaced: tuple[StoredLine, ...] = ()
     undecided: int = 0
 
@@ -38,16 +38,35 @@ def is_decided(stored: StoredLine) -> bool:
 
 
 class Projection:
-    """Writes documents within one transaction."""
+    """Collects the changes to documents, and writes them all at once with `flush`."""
 
     def __init__(self, connection: Connection, chart: Mapping[str, Account]) -> None:
         self._connection, self._chart = connection, chart
+        self._created: list[Record] = []
+        self._headers: list[Record] = []
+        self._rewritten_ids: list[int] = []
+        self._lines: list[tuple[NewLine, StoredLine | None]] = []  # each with the line whose state it takes
+
+    def flush(self) -> None:
+        """Write what has been collected."""
+        connection = self._connection
+        invoices.add(connection, self._created)
+        invoices.set_headers(connection, self._headers)
+        if self._rewritten_ids:
+            reconciliation.forget_outcomes(connection, self._rewritten_ids)
+            lines.remove_of(connection, self._rewritten_ids)
+        if self._lines:
+            ids = invoices.add_lines(connection, [new_line for new_line, _ in self._lines], Origin.HISTORY)
+            carried = {line_id: state for line_id, (_, state) in zip(ids, self._lines, strict=True) if state}
+            lines.book(
+                connection, [_booking(key, state) for key, state in carried.items() if is_decided(state)]
+            )
+            review.postpone(connection, [key for key, state in carried.items() if state.postponed])
 
     def create(self, invoice_id: int, composed: Composition, earlier_lines: Sequence[StoredLine]) -> None:
-        """Store a document for records that had been part of another, with the lines that it once had."""
-        invoices.add(
-            self._connection,
-            [composed.lead._replace(invoice=replace(composed.invoice, lines=()), id=invoice_id)],
+        """Make a document of records that had been part of another, with the lines that it once had."""
+        self._created.append(
+            composed.lead._replace(invoice=replace(composed.invoice, lines=()), id=invoice_id)
         )
         self._write_lines(invoice_id, composed, (), earlier_lines)
 
@@ -58,18 +77,11 @@ class Projection:
         invoice, lead = composed.invoice, composed.lead
         if received := stored.invoice.details.received:
             invoice = replace(invoice, details=replace(invoice.details, received=received))
-        has_same_lead = (lead.file_id, lead.source, lead.supplier_id) == (
-            stored.file_id,
-            stored.source,
-            stored.supplier_id,
-        )
-        if not (has_same_lead and _header(invoice) == _header(stored.invoice)):
-            invoices.set_header(self._connection, lead._replace(invoice=invoice, id=stored.id))
+        if _origin(lead) != _origin(stored) or _header(invoice) != _header(stored.invoice):
+            self._headers.append(lead._replace(invoice=invoice, id=stored.id))
         if any(line.batch for line in stored.lines) or self._has_lines(stored, invoice.lines):
             return Rewritten()
-        reconciliation.forget_outcomes(self._connection, [stored.id])
-        lines.remove_of(self._connection, stored.id)
-        start_new_epoch(self._connection)
+        self._rewritten_ids.append(stored.id)
         return self._write_lines(stored.id, composed, stored.lines, earlier_lines)
 
     def _has_lines(self, stored: StoredInvoice, wanted: Sequence[InvoiceLine]) -> bool:
@@ -115,14 +127,10 @@ class Projection:
             states.append(
                 next((state for state in sources if state and (is_decided(state) or state.postponed)), None)
             )
-        ids = invoices.add_lines(self._connection, new_lines, Origin.HISTORY)
-        carried = {line_id: state for line_id, state in zip(ids, states, strict=True) if state}
-        lines.book(
-            self._connection, [_booking(key, state) for key, state in carried.items() if is_decided(state)]
-        )
-        review.postpone(self._connection, [key for key, state in carried.items() if state.postponed])
+        self._lines += zip(new_lines, states, strict=True)
+        ids = {new_line.id for new_line in new_lines}
         gone = tuple(stored for stored in current if stored.line.id not in ids)
-        codings = {state.coding for state in carried.values()}
+        codings = {state.coding for state in states if state}
         return Rewritten(
             ids, gone, sum(is_decided(stored) and stored.coding not in codings for stored in gone)
         )
@@ -162,6 +170,7 @@ def _booking(line_id: int, state: StoredLine) -> Booking:
     )
 
 
+_origin = attrgetter("file_id", "source", "supplier_id")
 _header = attrgetter(
     "number",
     "date",

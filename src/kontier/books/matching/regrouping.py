@@ -14,7 +14,6 @@ from kontier.domain.progress import Progress, silent
 from kontier.domain.records import Record
 from kontier.matching.composition import Composition, compose
 from kontier.matching.grouping import group
-from kontier.matching.ledger_evidence import LedgerEvidence
 from kontier.store import accounts, documents, history_entries, invoices, matches, records, verdicts
 from kontier.store.records import NO_WORK, RecordedDocument, Work
 
@@ -78,7 +77,7 @@ def _groups(
         members,
         matches.overlapping_records(connection, {record.file_id for record in members}),
         verdicts.on_records(connection),
-        LedgerEvidence(Resemblance(connection).kinship),
+        Resemblance(connection).kinship,
         {document.lead.id for document in stored if document.is_exported},
     )
 
@@ -91,7 +90,8 @@ class _Writer:
         self._projection = Projection(connection, accounts.chart(connection))
         self._handling = documents.handling(connection, [document.stored.id for document in stored])
         self._work = {record_id: work for document in stored for record_id, work in document.work.items()}
-        self._members: dict[int, list[Record]] = {}  # by invoice id, like the next
+        self._members: dict[int, list[Record]] = {}  # by invoice id, like the next two
+        self._new_handling: dict[int, Handling] = {}
         self._bookings: dict[int, Record | None] = {}
         self._result = Regrouped(
             excluded={key for key, handling in self._handling.items() if handling.exclusion}
@@ -107,7 +107,10 @@ class _Writer:
             self._update(document, self._result.groups[first_id])
             self._adopt_handling(document, absorbed)
         new = self._create([members for members in groups if members[0].id not in claims])
+        self._projection.flush()
         invoices.add(self._connection, new + alone, progress)
+        for invoice_id, handling in self._new_handling.items():
+            documents.put_handling(self._connection, invoice_id, handling)
         records.put(self._connection, self._members, self._work)
         history_entries.put(self._connection, self._bookings)
         self._result.invoice_ids = {
@@ -185,7 +188,7 @@ class _Writer:
         for other in absorbed:
             merged = _combined(merged, self._handling.get(other.stored.id, UNHANDLED))
         if merged != own:
-            documents.put_handling(self._connection, document.stored.id, merged)
+            self._new_handling[document.stored.id] = merged
 
     def _create(self, groups: Sequence[list[Record]]) -> list[Record]:
         """Store the documents that once existed, and return the others, each under a free id."""
@@ -199,7 +202,7 @@ class _Writer:
                 new.append(composed.lead._replace(invoice=composed.invoice, id=invoice_id))
             else:
                 self._projection.create(invoice_id, composed, work.lines)
-                documents.put_handling(self._connection, invoice_id, work.handling)
+                self._new_handling[invoice_id] = work.handling
         return new
 
 

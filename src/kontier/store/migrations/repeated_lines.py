@@ -80,7 +80,7 @@ def _records(
         )
         invoice = replace(whole.invoice, lines=tuple(own))
         members.append(Record(invoice, stored.supplier_id, source, file_id, next(ids)))
-    invoices.set_header(connection, whole._replace(invoice=stored.invoice, file_id=lead_file))
+    invoices.set_headers(connection, [whole._replace(invoice=stored.invoice, file_id=lead_file)])
     return members
 
 
