@@ -25,6 +25,7 @@ COMMANDS = {
         "lines": "Find stored lines and their invoices, and type invoices in.",
     },
     "entries": {"entries": "Show what each document posts, and settle what holds it back."},
+    "matches": {"matches": "Say which files and ledger entries are one document."},
     "reconcile": {"reconcile": "Work out each line's account from the journal's totals."},
     "export": {
         "export": "Write the confirmed invoices as DATEV, Excel or CSV.",

@@ -92,6 +92,11 @@ def _month_lines(check: MonthCheck) -> Iterator[str]:
             ngettext("{count} file could not be read", "{count} files could not be read", count)
             + ": kontier unreadable"
         )
+    if count := check.overlaps:
+        yield (
+            ngettext("{count} pair of files may overlap", "{count} pairs of files may overlap", count)
+            + ": kontier matches overlaps"
+        )
     if check.missing_suppliers:
         yield _("These suppliers bill every month, and are missing:")
 

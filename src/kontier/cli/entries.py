@@ -1,6 +1,5 @@
 """Commands for the received documents' entries, and for what people say about a whole document."""
 
-import re
 from collections.abc import Callable
 from typing import Annotated
 
@@ -9,31 +8,23 @@ import typer
 from kontier import Books
 from kontier.cli import document_filters as filters
 from kontier.cli.document_list_views import show_month, show_totals, show_whereabouts
+from kontier.cli.document_names import DocumentArgument, document_id, shown_document_id
 from kontier.cli.entry_views import show_document, show_documents
 from kontier.cli.listing import LimitOption, ListingGroup, OffsetOption, warn_if_truncated
+from kontier.cli.match_views import show_sides
 from kontier.cli.options import DEFAULT_BOOKS, BooksOption, FormatOption, OutputFormat
 from kontier.cli.typed_options import UserOption
 from kontier.cli.typed_parts import parse_rate
 from kontier.domain.document_list import DocumentFilter
 from kontier.domain.documents import PostedDocument
 from kontier.domain.flags import FlagAnswer
-from kontier.domain.problems import InputError, NotFoundError
-from kontier.domain.stored import InvoiceSource
 from kontier.i18n.localizer import gettext as _
 from kontier.i18n.localizer import ngettext
+from kontier.wording.comparison import sides_of
 
 app = typer.Typer()
 entries = typer.Typer(cls=ListingGroup, help="Show what each document posts, and settle what holds it back.")
 app.add_typer(entries, name="entries")
-
-DocumentArgument = Annotated[
-    str,
-    typer.Argument(
-        metavar="DOCUMENT", help="Its id or its number. Write id:17 or number:17 where both are possible."
-    ),
-]
-
-_ID = re.compile(r"[0-9]{1,9}")
 
 
 @entries.command("list")
@@ -83,7 +74,7 @@ def where(
 ) -> None:
     """Show which file brought a document, who decided it, its batch, and the ledger's entry."""
     with Books(location) as books:
-        show_whereabouts(books.entries.whereabouts(_document_id(books, document)), output_format)
+        show_whereabouts(books.entries.whereabouts(shown_document_id(books, document)), output_format)
 
 
 @entries.command()
@@ -92,8 +83,15 @@ def show(
     location: BooksOption = DEFAULT_BOOKS,
     output_format: FormatOption = OutputFormat.TABLE,
 ) -> None:
-    """Show a document's entry, its flags, and the commands that settle them."""
-    _run(location, document, output_format, lambda books, key: books.entries.get(key))
+    """Show a document's entry, its flags, the commands that settle them, and what it may repeat."""
+    with Books(location) as books:
+        posted = books.entries.get(shown_document_id(books, document))
+        others = books.entries.by_ids(
+            dict.fromkeys(flag.other_id for flag in posted.entry.flags if flag.other_id)
+        )
+    show_document(posted, output_format)
+    for other in others if output_format is OutputFormat.TABLE else ():
+        show_sides(sides_of(posted, other))
 
 
 @entries.command()
@@ -232,13 +230,13 @@ def deposits(
 ) -> None:
     """Name the deposit invoices that a final invoice settles. `unsettle` takes that back."""
     with Books(location) as books:
-        final_id = _document_id(books, document)
+        final_id = document_id(books, document)
         candidates = books.entries.deposit_candidates(final_id)
         if not named:
             show_documents(candidates, output_format, _("This supplier has no earlier invoice to settle."))
             return
         by_number = {candidate.stored.invoice.number: candidate.stored.id for candidate in candidates}
-        deposit_ids = [by_number.get(name) or _document_id(books, name) for name in named]
+        deposit_ids = [by_number.get(name) or document_id(books, name) for name in named]
         show_document(books.entries.set_deposits(final_id, deposit_ids, user=user), output_format)
 
 
@@ -246,24 +244,4 @@ def _run(
     location: str, name: str, output_format: OutputFormat, action: Callable[[Books, int], PostedDocument]
 ) -> None:
     with Books(location) as books:
-        show_document(action(books, _document_id(books, name)), output_format)
-
-
-def _document_id(books: Books, name: str) -> int:
-    """The one document that a name stands for. Received documents come before those of the history."""
-    if name.startswith("id:") and _ID.fullmatch(name[3:]):
-        return int(name[3:])
-    named = books.entries.by_number(name.removeprefix("number:").strip())
-    named += books.entries.by_ids([int(name)]) if _ID.fullmatch(name) else []
-    by_id = {posted.stored.id: posted.stored for posted in named}
-    found = [by_id[invoice_id] for invoice_id in sorted(by_id)]
-    booked_before = (InvoiceSource.HISTORY, InvoiceSource.JOURNAL)
-    found = [stored for stored in found if stored.source not in booked_before] or found
-    if not found:
-        raise NotFoundError("cli.unknown_document", name=name[:60])
-    if len(found) > 1:
-        choices = [
-            f"id:{stored.id} ({stored.invoice.supplier.name}, {stored.invoice.number})" for stored in found
-        ]
-        raise InputError("cli.ambiguous_document", name=name[:60], choices=choices[:10])
-    return found[0].id
+        show_document(action(books, document_id(books, name)), output_format)

@@ -80,7 +80,8 @@ class MonthCheck:
 
     `states` counts the documents dated in it, and `ledger_differs` those with that flag. Three things may
     belong to any month, and so count against each: `undated` documents that have not left, `waiting_files`
-    to type in, and `unreadable_files`.
+    to type in, and `unreadable_files`. `overlaps` counts the pairs of files in doubt whose equal rows are
+    dated in it, or not at all.
     """
 
     month: str
@@ -92,3 +93,4 @@ class MonthCheck:
     waiting_files: int
     unreadable_files: int
     missing_suppliers: tuple[MissingSupplier, ...]
+    overlaps: int = 0

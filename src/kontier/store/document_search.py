@@ -27,6 +27,7 @@ from sqlalchemy import (
 from kontier.domain.document_list import CurrencySum, DocumentFilter
 from kontier.domain.entries import DocumentState
 from kontier.domain.months import Month
+from kontier.domain.stored import StoredInvoice
 from kontier.store import bulk
 from kontier.store.documents import is_sent
 from kontier.store.searching import matching, paged, search_words
@@ -41,6 +42,7 @@ Condition = ColumnElement[bool]
 AmountReader = Callable[[str], Collection[Decimal]]
 
 SENT_STATES = (DocumentState.IN_LEDGER, DocumentState.EXPORTED)
+_NEAR_DAYS = 60
 _HALF_CENT = 0.00501
 _any_line, _summed_line = lines.alias("any_line"), lines.alias("summed_line")
 
@@ -75,6 +77,30 @@ def ids_among(connection: Connection, condition: Condition, ids: Collection[int]
     """Those of these ids whose documents meet a condition."""
     query = select(invoices.c.id).where(condition)
     return [row.id for row in bulk.select_where_in(connection, query, invoices.c.id, ids)]
+
+
+def ids_to_match(
+    connection: Connection,
+    stored: StoredInvoice,
+    text: str,
+    read_amounts: AmountReader,
+    in_ledger: bool,
+    limit: int,
+) -> list[int]:
+    """Other documents with these words, or without any those like this one. Equal amounts come first."""
+    invoice = stored.invoice
+    has_amount = _has_amount([amount for amount in (invoice.net, invoice.gross) if amount])
+    alike = invoices.c.supplier_id == stored.supplier_id
+    if invoice.date:
+        day, last = invoice.date.toordinal(), datetime.date.max.toordinal()
+        near = map(datetime.date.fromordinal, (max(day - _NEAR_DAYS, 1), min(day + _NEAR_DAYS, last)))
+        alike |= invoices.c.date.between(*near) & has_amount
+    wanted = list(_conditions(DocumentFilter(text=text), read_amounts)) or [alike]
+    query = select(invoices.c.id).where(
+        ~IS_RECEIVED if in_ledger else IS_RECEIVED, invoices.c.id != stored.id, *wanted
+    )
+    order = case((has_amount, 0), else_=1), invoices.c.date.desc().nulls_last(), invoices.c.id.desc()
+    return list(connection.scalars(query.order_by(*order).limit(limit)))
 
 
 def undated() -> Condition:

@@ -52,7 +52,7 @@ class DocumentList:
     def __init__(self, connection: Connection, wanted: DocumentFilter, cache: ListCache) -> None:
         self._connection, self._cache, self._flag = connection, cache, wanted.flag
         self._state = one_of(DocumentState, wanted.state) if wanted.state else None
-        self._condition = document_search.condition_of(wanted, _amounts_in_any_locale)
+        self._condition = document_search.condition_of(wanted, amounts_in_any_locale)
 
     def page(self, offset: int, limit: int | None, *, newest_first: bool) -> Page[PostedDocument]:
         """One page of the documents by date."""
@@ -105,7 +105,8 @@ class DocumentList:
         return self._cache.standings(self._connection, self._condition)
 
 
-def _amounts_in_any_locale(text: str) -> set[Decimal]:
+def amounts_in_any_locale(text: str) -> set[Decimal]:
+    """The amounts that a searched word may mean."""
     if not any(map(str.isdigit, text)):
         return set()
     from kontier.formats.tables.amounts import readings

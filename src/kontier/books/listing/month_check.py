@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from kontier.books.listing.document_list import DocumentList, ListCache
 from kontier.books.listing.missing_suppliers import missing_suppliers
+from kontier.books.matching.overlaps import doubtful_overlaps
 from kontier.domain.document_list import DocumentFilter, MonthCheck
 from kontier.domain.entries import DocumentState
 from kontier.domain.months import Month
@@ -24,8 +25,12 @@ def check_month(connection: Connection, cache: ListCache, month: Month, today: d
     scans = imports.waiting_scans(connection, 0, 1).total
     unread = unreadable.list_files(connection, 0, False, 0, 1).total
     missing = tuple(missing_suppliers(connection, month, today))
+    overlaps = sum(
+        any(not row.date or Month.of(row.date) == month for row in overlap.rows)
+        for overlap in doubtful_overlaps(connection)
+    )
     has_ended = today > month.last_day
-    is_lacking = any((*map(states.get, _UNFINISHED), differing, undated, scans, unread, missing))
+    is_lacking = any((*map(states.get, _UNFINISHED), differing, undated, scans, unread, missing, overlaps))
     return MonthCheck(
         str(month),
         has_ended and not is_lacking,
@@ -36,4 +41,5 @@ def check_month(connection: Connection, cache: ListCache, month: Month, today: d
         scans,
         unread,
         missing,
+        overlaps,
     )

@@ -2,20 +2,33 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Sequence
-from decimal import Decimal
+from collections.abc import Callable, Sequence
 
 from sqlalchemy import Connection
 
+from kontier.books.listing.document_list import amounts_in_any_locale
 from kontier.books.matching import rulings
-from kontier.books.matching.doubts import open_overlaps
-from kontier.domain.journal import PostingRole
+from kontier.books.matching.overlaps import doubtful_overlaps
+from kontier.books.posting.poster import Poster
+from kontier.domain.choices import one_of
+from kontier.domain.documents import PostedDocument
+from kontier.domain.match_summary import DocumentMatches, MatchChange, RecordSummary
 from kontier.domain.problems import NotFoundError
-from kontier.domain.records import DoubtfulOverlap, EqualRow, MatchedRecord, MatchReason, Record
-from kontier.domain.stored import StoredEntry
-from kontier.store import imports, journal, matches, records, verdicts
+from kontier.domain.records import DoubtfulOverlap, MatchedRecord, MatchReason, Record
+from kontier.domain.stored import InvoiceSource, StoredEntry
+from kontier.store import document_search, imports, invoices, journal, matches, records, verdicts
 from kontier.store.database import Store
+
+_RULINGS: dict[MatchChange, Callable[[Connection, int, int, str], object]] = {
+    MatchChange.JOIN: rulings.join,
+    MatchChange.APART: rulings.keep_apart,
+    MatchChange.DETACH: rulings.detach,
+    MatchChange.LINK: rulings.link,
+    MatchChange.UNLINK: lambda connection, key, entry, user: rulings.unlink(
+        connection, key, entry or None, user
+    ),
+}
+_LEDGERS = (InvoiceSource.HISTORY, InvoiceSource.JOURNAL)
 
 
 class Matches:
@@ -23,6 +36,18 @@ class Matches:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+
+    def document_id(self, invoice_id: int) -> int:
+        """The id of the document that another has been merged into. Any other id stays as it is."""
+        with self._store.reading() as connection:
+            if invoices.by_ids(connection, [invoice_id]):
+                return invoice_id
+            return records.documents_of(connection, [invoice_id]).get(invoice_id, invoice_id)
+
+    def of(self, invoice_id: int) -> DocumentMatches:
+        """A document's records in short, and the journal's entries that book it."""
+        summaries = tuple(map(RecordSummary.of, self.records(invoice_id)))
+        return DocumentMatches(invoice_id, summaries, tuple(self.ledger_entries(invoice_id)))
 
     def records(self, invoice_id: int) -> Sequence[MatchedRecord]:
         """What each file said about a document, the leading record first."""
@@ -52,6 +77,44 @@ class Matches:
         with self._store.reading() as connection:
             return journal.by_ids(connection, matches.entry_ids(connection, invoice_id))
 
+    def candidates(
+        self, invoice_id: int, text: str = "", *, in_ledger: bool = False, limit: int = 50
+    ) -> Sequence[PostedDocument]:
+        """Documents to `join` with: received ones, or what only the ledger has. Equal amounts come first.
+
+        Without words to search for, they are the supplier's, and those with its amount at about its time.
+        """
+        with self._store.reading() as connection:
+            stored = rulings.load(connection, invoice_id).stored
+            found = document_search.ids_to_match(
+                connection, stored, text, amounts_in_any_locale, in_ledger, limit
+            )
+            return Poster(connection).posted(found)
+
+    def change(
+        self,
+        invoice_id: int,
+        change: MatchChange | str,
+        other_id: int = 0,
+        *,
+        dry_run: bool = False,
+        user: str = "",
+    ) -> Sequence[PostedDocument]:
+        """Join, keep apart, detach, link or unlink, and return the documents concerned as they then stand.
+
+        `other_id` is a document's, a record's or an entry's, as in those methods. A dry run changes nothing.
+        """
+        chosen = one_of(MatchChange, change)
+        with self._store.writing() as connection:
+            record_ids = _concerned(connection, invoice_id, chosen, other_id)
+            _RULINGS[chosen](connection, invoice_id, other_id, user)
+            after = Poster(connection).posted(
+                sorted(set(records.documents_of(connection, record_ids).values()))
+            )
+            if dry_run:
+                connection.rollback()
+        return [document for document in after if document.stored.source not in _LEDGERS] or after
+
     def join(self, invoice_id: int, other_id: int, *, user: str = "") -> int:
         """Say that two documents are one, and return its id. The other may be only in the ledger."""
         with self._store.writing() as connection:
@@ -80,11 +143,7 @@ class Matches:
     def overlaps(self) -> Sequence[DoubtfulOverlap]:
         """The pairs of files whose equal rows may be the same postings. Each is one question."""
         with self._store.reading() as connection:
-            rows = _equal_rows(connection)
-            files = imports.files_by_id(connection, [file_id for pair in rows for file_id in pair])
-        return [
-            DoubtfulOverlap(files[one], files[other], tuple(rows[one, other])) for one, other in sorted(rows)
-        ]
+            return doubtful_overlaps(connection)
 
     def settle_overlap(self, file_id: int, other_file_id: int, *, same: bool, user: str = "") -> None:
         """Say whether two files' equal rows without a number are the same postings, or merely recur."""
@@ -107,25 +166,13 @@ def _reason(record: Record, lead: Record, by_person: bool) -> MatchReason:
     )
 
 
-def _equal_rows(connection: Connection) -> dict[tuple[int, int], list[EqualRow]]:
-    """By pair of files, the earlier file's rows that the later one has too."""
-    rows = defaultdict(list)
-    for overlap in open_overlaps(connection):
-        for document in records.load(connection, (invoice_id for invoice_id, _ in overlap.pairs)):
-            invoice = document.stored.invoice
-            rows[overlap.files].append(
-                EqualRow(invoice.date, invoice.supplier.name, invoice.lines[0].description, invoice.net)
-            )
-    for overlap in matches.doubtful_overlaps(connection, "journal"):
-        for stored in journal.by_ids(connection, [entry_id for entry_id, _ in overlap.pairs]):
-            entry = stored.entry
-            costs = [row for row in entry.postings if row.role is PostingRole.EXPENSE] or entry.postings[:1]
-            rows[overlap.files].append(
-                EqualRow(
-                    entry.date,
-                    entry.supplier.name,
-                    costs[0].text,
-                    sum((row.amount for row in costs), Decimal(0)),
-                )
-            )
-    return rows
+def _concerned(connection: Connection, invoice_id: int, change: MatchChange, other_id: int) -> list[int]:
+    """The ids of the records of the documents that a change is about, or takes an entry from."""
+    invoice_ids = [invoice_id]
+    if change in (MatchChange.JOIN, MatchChange.APART):
+        invoice_ids.append(other_id)
+    elif change is MatchChange.LINK:
+        invoice_ids += [
+            entry.invoice_id for entry in journal.by_ids(connection, [other_id]) if entry.invoice_id
+        ]
+    return [record.id for document in records.load(connection, invoice_ids) for record in document.records]

@@ -35,7 +35,7 @@ def settle(connection: Connection, invoice_id: int, flag: Flag, same: bool, user
         files = next(
             overlap.files for overlap in open_overlaps(connection) if pairs.intersection(overlap.pairs)
         )
-        settle_overlap(connection, files, same, user)
+        settle_overlap(connection, files, same, user, [invoice_id, flag.other_id])
     elif same:
         join(connection, invoice_id, flag.other_id, user)
     else:
@@ -121,14 +121,16 @@ def unlink(connection: Connection, invoice_id: int, entry_id: int | None, user: 
     give(connection, given, Message("match.unlinked", document=_named(document.stored)), [invoice_id], user)
 
 
-def settle_overlap(connection: Connection, files: tuple[int, int], same: bool, user: str) -> None:
+def settle_overlap(
+    connection: Connection, files: tuple[int, int], same: bool, user: str, asked_on: Sequence[int] = ()
+) -> None:
     """Settle for all equal rows of two files at once whether they are the same."""
     one, other = (imports.files_by_id(connection, files)[file_id].name for file_id in files)
     if same:
         message = Message("match.overlap", one=one, other=other)
     else:
         message = Message("match.no_overlap_of", one=one, other=other)
-    give(connection, [Verdict(VerdictKind.FILES, files, same)], message, [], user)
+    give(connection, [Verdict(VerdictKind.FILES, files, same)], message, asked_on, user)
 
 
 def _other(connection: Connection, invoice_id: int, other_id: int) -> StoredInvoice:

@@ -104,13 +104,13 @@ def check_month(books: CurrentBooks, month: str) -> MonthCheck:
 @router.get("/{invoice_id}/whereabouts")
 def get_whereabouts(books: CurrentBooks, invoice_id: PathId) -> Whereabouts:
     """Which file brought a document, who decided it, its batch, and the ledger's entry."""
-    return books.entries.whereabouts(invoice_id)
+    return books.entries.whereabouts(books.matches.document_id(invoice_id))
 
 
 @router.get("/{invoice_id}")
 def get_entry(books: CurrentBooks, invoice_id: PathId) -> EntrySummary:
-    """One document with its entry."""
-    return EntrySummary.of(books.entries.get(invoice_id))
+    """One document with its entry. The id of a merged document gives the one that has it now."""
+    return EntrySummary.of(books.entries.get(books.matches.document_id(invoice_id)))
 
 
 @router.post("/{invoice_id}/settle")

@@ -16,6 +16,7 @@ from kontier.web.pages.treatment_options import as_option
 from kontier.web.site import client_of, visitor_of
 from kontier.wording.dimensions import dimension_labels
 from kontier.wording.knowledge import preview_remarks
+from kontier.wording.matches import describe_source
 from kontier.wording.treatments import describe_coding, describe_treatment
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
@@ -92,6 +93,7 @@ def template_environment(local: PageLocalizer) -> Environment:
     templates.install_gettext_callables(local.gettext, local.ngettext, pgettext=local.pgettext)  # type: ignore[attr-defined]
     templates.globals.update(local=local, link=link, languages=LANGUAGE_NAMES, page_size=PAGE_SIZE)
     templates.globals.update(dimension_labels=dimension_labels(local), preview_remarks=preview_remarks)
+    templates.globals.update(describe_source=describe_source)
     for name in ("number", "money", "percent", "confidence", "date", "month", "moment", "message", "term"):
         templates.filters[name] = getattr(local, name)
     templates.filters.update(

@@ -19,7 +19,7 @@ from kontier.web.pages import (
     start,
     unreadable,
 )
-from kontier.web.pages.entries import handling
+from kontier.web.pages.entries import handling, matches
 from kontier.web.pages.entries import routes as entries
 from kontier.web.pages.knowledge import routes as knowledge
 from kontier.web.pages.review import routes as review
@@ -41,6 +41,7 @@ for area in (
     entry,
     entries,
     handling,
+    matches,
     reconciliation,
     exports,
     lines,

@@ -3,11 +3,11 @@
 from fastapi import APIRouter, Request, Response
 
 from kontier.domain.entries import DocumentState
-from kontier.web.dependencies import CLIENT_PATH, CurrentBooks
+from kontier.web.dependencies import CLIENT_PATH, CurrentBooks, CurrentClient
 from kontier.web.pages.entries.filters import CurrentFilter
 from kontier.web.pages.entries.shown import ShownDocument
 from kontier.web.pages.parameters import PathId, QueryNumber
-from kontier.web.pages.rendering import PAGE_SIZE, render
+from kontier.web.pages.rendering import PAGE_SIZE, redirect, render
 from kontier.wording.reasons import Wording
 
 router = APIRouter(prefix=CLIENT_PATH + "/entries")
@@ -28,19 +28,26 @@ def list_documents(
         check=typed.month and books.entries.check_month(typed.wanted.month),
         unreadable=books.unreadable.list(limit=1).total,
         scans=books.lines.waiting(limit=1).total,
+        overlaps=books.matches.overlaps(),
+        trail=books.review.trail(limit=1).items,
     )
 
 
 @router.get("/held")
 def count_held(request: Request, books: CurrentBooks) -> Response:
-    """Point to held documents and unreadable files. The overview asks afterwards, as this takes a while."""
+    """Point to what is held, unreadable or in doubt. The overview asks afterwards, as this takes a while."""
     held, unreadable = books.entries.counts()[DocumentState.HELD], books.unreadable.list(limit=1).total
-    return render(request, "entries/held.html", held=held, unreadable=unreadable)
+    return render(
+        request, "entries/held.html", held=held, unreadable=unreadable, overlaps=len(books.matches.overlaps())
+    )
 
 
 @router.get("/{invoice_id}")
-def show_document(request: Request, books: CurrentBooks, invoice_id: PathId) -> Response:
-    """Show a document with its flags, its entry, its whereabouts and its trail."""
+def show_document(request: Request, client: CurrentClient, invoice_id: PathId) -> Response:
+    """Show a document with its flags, entry, records and trail, or lead to where it is merged."""
+    books = client.books
+    if (merged_into := books.matches.document_id(invoice_id)) != invoice_id:
+        return redirect(request, f"{client.url}/entries/{merged_into}")
     document = books.entries.get(invoice_id)
     trail = books.review.trail(invoice_id=invoice_id, limit=PAGE_SIZE).items
     shown, way = ShownDocument(books, document), books.entries.whereabouts(invoice_id)

@@ -9,10 +9,11 @@ from kontier import Books
 from kontier.domain.documents import PostedDocument
 from kontier.domain.entries import DocumentState
 from kontier.domain.flags import Flag
+from kontier.domain.match_summary import DocumentMatches
 from kontier.domain.problems import NotFoundError
-from kontier.domain.stored import StoredLine
+from kontier.domain.stored import InvoiceSource, StoredLine
 from kontier.domain.tax import TaxTreatment
-from kontier.web.pages.entries.comparison import Side
+from kontier.wording.comparison import Side, sides_of
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,12 @@ class ShownDocument:
     def deposit_candidates(self) -> Sequence[PostedDocument]:
         return self.books.entries.deposit_candidates(self.document.stored.id)
 
+    @cached_property
+    def matches(self) -> DocumentMatches | None:
+        """Its records and the ledger's entries. A journal's stand-in has none."""
+        stored = self.document.stored
+        return None if stored.source is InvoiceSource.JOURNAL else self.books.matches.of(stored.id)
+
     @property
     def keyed_flag(self) -> Flag | None:
         """The flag that the keys answer: the first that compares two documents and has answers."""
@@ -57,7 +64,7 @@ class ShownDocument:
     def sides(self, flag: Flag) -> tuple[Side, ...]:
         """This document and the other that a flag names, or nothing if it names none."""
         for other in self.books.entries.by_ids([flag.other_id]) if flag.other_id else ():
-            return Side(self.document, other), Side(other, self.document)
+            return sides_of(self.document, other)
         return ()
 
     def sole_treatment(self, line_id: int) -> TaxTreatment | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from kontier.domain.documents import PostedDocument
+from kontier.domain.entries import DocumentState
 from kontier.domain.invoices import InvoiceLine
 from kontier.domain.stored import InvoiceSource
 
@@ -20,6 +21,11 @@ class Side:
     def is_ledgers(self) -> bool:
         """Whether it is what the history or the journal has, and no received document."""
         return self.document.stored.source in (InvoiceSource.HISTORY, InvoiceSource.JOURNAL)
+
+    @property
+    def has_left(self) -> bool:
+        """Whether it is exported or in the ledger."""
+        return self.document.state in (DocumentState.EXPORTED, DocumentState.IN_LEDGER)
 
     @property
     def differences(self) -> set[str]:
@@ -40,6 +46,11 @@ class Side:
             unpaired[_line_key(line)] -= 1
             marked.append((line, unpaired[_line_key(line)] < 0))
         return marked
+
+
+def sides_of(document: PostedDocument, other: PostedDocument) -> tuple[Side, Side]:
+    """Both sides of a comparison, this document's first."""
+    return Side(document, other), Side(other, document)
 
 
 def _facts(document: PostedDocument) -> dict[str, object]:
