@@ -12,6 +12,7 @@ def test_import_reports_each_file_and_fails_after_the_others(kontier, tmp_path):
     assert 'supplier = "Wer"' in columns and skipped.endswith("row 1")
     assert rest == [
         "b.csv: duplicate of a.csv (import 1)",
+        "Duplicates add nothing, but are recorded with this import, and go when it is undone.",
         "Import 1. Files: 1 imported, 1 duplicate, 1 unreadable.",
     ]
     assert result.stderr.startswith("c.csv: ")

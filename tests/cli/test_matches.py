@@ -1,6 +1,6 @@
 import pytest
 from samples.einvoices import ubl
-from samples.ledger import add, open_invoices, table, totals
+from samples.ledger import add, history, open_invoices, table, totals
 
 from kontier import Books, Source
 from kontier.domain.problems import NotFoundError
@@ -65,3 +65,21 @@ def test_an_overlap_keeps_the_month_open_until_it_is_settled(run, books):
     run("matches", "settle", 1, 2, "same")
     assert books.entries.check_month("2025-03").complete
     assert books.lines.counts()["booked"] == 3
+
+
+def test_the_import_says_how_a_file_matched(run, tmp_path):
+    e_invoice = ubl([("Toner", "100.00")], number="RE-1")
+    booked = history(f"RE-1;2025-03-14;{FIRM};Toner;100.00;4930").content
+    expected = [
+        ("list.csv", ROW.content, "open lines: 1 new"),
+        ("a.xml", e_invoice, "0 new, 1 in place of what was listed"),
+        (
+            "b.xml",
+            e_invoice + b"\n",
+            "duplicate of a.xml (import 2)\nDuplicates add",
+        ),
+        ("history.csv", booked, "The history books 1 received invoice, which will not be exported."),
+    ]
+    for name, content, text in expected:
+        (tmp_path / name).write_bytes(content)
+        assert text in run("import", name, *(("--as", "history") if name == "history.csv" else ()))

@@ -172,11 +172,19 @@ app.add_typer(imports, name="imports")
 def _summary_lines(report: ImportReport) -> Iterator[str]:
     """The report as lines of text. Among many files, e-invoices that simply went in are only counted."""
     for file in report.files:
-        routine = file.outcome is FileOutcome.IMPORTED and not file.table and not file.known
+        routine = file.outcome is FileOutcome.IMPORTED and not (
+            file.table or file.known or file.replaced or file.in_history
+        )
         if file.outcome is not FileOutcome.UNREADABLE and not (
             routine and len(report.files) > _MAX_FILES_LISTED
         ):
             yield f"{file.file}: {_describe_outcome(file)}"
+            if file.in_history:
+                yield "  " + ngettext(
+                    "The history books {count} received invoice, which will not be exported.",
+                    "The history books {count} received invoices, which will not be exported.",
+                    file.in_history,
+                )
             if file.table and file.outcome is FileOutcome.IMPORTED:
                 yield from _describe_table(file, file.table)
     outcomes = Counter(file.outcome for file in report.files)
@@ -185,6 +193,8 @@ def _summary_lines(report: ImportReport) -> Iterator[str]:
         for outcome in FileOutcome
         if outcomes[outcome]
     ) or _("none found")
+    if outcomes[FileOutcome.DUPLICATE] and report.id and not report.dry_run:
+        yield _("Duplicates add nothing, but are recorded with this import, and go when it is undone.")
     if report.dry_run:
         yield _("Dry run, nothing was stored. Files: {counts}.", counts=counts)
     elif report.id:
@@ -212,7 +222,10 @@ def _describe_outcome(file: FileReport) -> str:
     if not file.role:
         return value_label(file.outcome)
     parts = [_("{records}: {count} new", records=_role_unit(file.role), count=file.added)]
-    parts += [_("{count} changed", count=file.replaced)] if file.replaced else []
+    if file.replaced and file.role is FileRole.INVOICES:
+        parts.append(_("{count} in place of what was listed or typed before", count=file.replaced))
+    elif file.replaced:
+        parts.append(_("{count} changed", count=file.replaced))
     parts += [_("{count} already in the books", count=file.known)] if file.known else []
     total = _("; total {total}", total=format_totals(file.totals)) if file.totals else ""
     return _("imported as {role}; {counts}{total}", role=file.role, counts=parts, total=total)

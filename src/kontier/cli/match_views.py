@@ -108,7 +108,7 @@ def show_sides(sides: Sequence[Side]) -> None:
     own, other = map(_facts, sides)
     rows = [(label, value, other[label]) for label, value in own.items()]
     lines = zip_longest(*map(_lines, sides), fillvalue="")
-    rows += [("" if index else _("Lines"), *pair) for index, pair in enumerate(lines)]
+    rows += [("" if index else _("Lines"), one, two) for index, (one, two) in enumerate(lines)]
     columns = {heading: itemgetter(index) for index, heading in enumerate(headings)}
     print_line()
     print_rows(rows, OutputFormat.TABLE, columns, translate_headings=False)

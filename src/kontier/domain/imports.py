@@ -41,6 +41,7 @@ class FileReport:
     """What became of one file. The counts are those of `ImportedFile`, and `total` sums all its lines.
 
     `totals` keeps the currencies apart, and is the one to show. `first` is the file that a duplicate repeats.
+    `in_history` counts the received invoices that a history's rows turn out to book through this file.
     """
 
     file: str
@@ -57,6 +58,7 @@ class FileReport:
     warnings: tuple[Problem, ...] = ()
     table: TableReport | None = None
     totals: dict[str, Decimal] = field(default_factory=dict, hash=False)
+    in_history: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -93,8 +93,8 @@ def ids_to_match(
     alike = invoices.c.supplier_id == stored.supplier_id
     if invoice.date:
         day, last = invoice.date.toordinal(), datetime.date.max.toordinal()
-        near = map(datetime.date.fromordinal, (max(day - _NEAR_DAYS, 1), min(day + _NEAR_DAYS, last)))
-        alike |= invoices.c.date.between(*near) & has_amount
+        since, until = map(datetime.date.fromordinal, (max(day - _NEAR_DAYS, 1), min(day + _NEAR_DAYS, last)))
+        alike |= invoices.c.date.between(since, until) & has_amount
     wanted = list(_conditions(DocumentFilter(text=text), read_amounts)) or [alike]
     query = select(invoices.c.id).where(
         ~IS_RECEIVED if in_ledger else IS_RECEIVED, invoices.c.id != stored.id, *wanted

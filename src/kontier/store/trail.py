@@ -148,10 +148,10 @@ def last_steps_in_effect(
 
 
 def last_step(connection: Connection, user: str) -> int | None:
-    """A person's last decision that is in effect and whose lines still exist, so that it can be undone."""
-    query = select(trail.c.step).where(
-        trail.c.user == user, IS_IN_EFFECT, ~IS_EVENT, exists().where(lines.c.id == trail.c.line_id)
-    )
+    """A person's last step in effect that is a match, or a decision whose lines still exist."""
+    is_decision = ~IS_EVENT & exists().where(lines.c.id == trail.c.line_id)
+    is_match = trail.c.action.in_([Action.MATCH.value, Action.UNMATCH.value])
+    query = select(trail.c.step).where(trail.c.user == user, IS_IN_EFFECT, is_decision | is_match)
     return connection.execute(query.order_by(trail.c.id.desc()).limit(1)).scalar()
 
 

@@ -69,6 +69,7 @@ class IncomingFile:
             (*contents.warnings, *(warning.at(self.source.name) for warning in counts.warnings)),
             contents.report,
             totals=contents.totals,
+            in_history=counts.in_history,
         )
 
 

@@ -27,6 +27,7 @@ class FileCounts(NamedTuple):
     replaced: int = 0
     first_file: int = 0
     warnings: tuple[Problem, ...] = ()
+    in_history: int = 0
 
     @property
     def is_duplicate(self) -> bool:
@@ -102,7 +103,7 @@ class ContentsWriter:
 def _count(own_records: Sequence[Record], regrouped: Regrouped) -> FileCounts:
     """What one file's records added to those that came before them."""
     added = sum([len(record.invoice.lines) for record in own_records])
-    known = replaced = first_file = 0
+    known = replaced = first_file = in_history = 0
     warnings: list[Problem] = []
     for record in own_records if regrouped.groups else ():
         if earlier := [other for other in regrouped.groups.get(record.id, ()) if other.id < record.id]:
@@ -112,9 +113,12 @@ def _count(own_records: Sequence[Record], regrouped: Regrouped) -> FileCounts:
                 known + share.known,
                 replaced + share.replaced,
             )
-            first_file = first_file or (earlier[0].file_id if share.known else 0)
+            repeated = next((other for other in earlier if other.source is record.source), earlier[0])
+            first_file = first_file or (repeated.file_id if share.known else 0)
+            is_history = record.source is InvoiceSource.HISTORY
+            in_history += all((other.source is InvoiceSource.HISTORY) != is_history for other in earlier)
             warnings += _warnings(record, share.is_appended, regrouped)
-    return FileCounts(added, known, replaced, first_file, tuple(warnings))
+    return FileCounts(added, known, replaced, first_file, tuple(warnings), in_history)
 
 
 def _warnings(record: Record, is_appended: bool, regrouped: Regrouped) -> Iterator[Problem]:

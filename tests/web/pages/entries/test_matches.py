@@ -52,6 +52,10 @@ def test_the_review_goes_on_when_the_answer_takes_its_line_away(books, page):
     expect_notice(page, "is open")
     expect(page.locator(".subject h2")).to_have_text("Toner")
     assert states(books) == ["open"]
+    page.wait_for_load_state()
+    page.keyboard.press("u")
+    expect(page.locator("#done")).to_contain_text("Undone")
+    assert states(books) == ["held", "held"]
 
 
 @pytest.mark.parametrize("role", ["journal", "history"])

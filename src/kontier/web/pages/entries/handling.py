@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated
+from urllib.parse import parse_qsl, urlencode
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 
@@ -52,8 +53,15 @@ class DocumentRequest:
             number=invoice.number or invoice.supplier.name,
             state=document.state,
         )
-        path = f"review?{self.back}" if self.back else f"entries/{document.stored.id}"
+        path = f"review?{self._back_to(document)}" if self.back else f"entries/{document.stored.id}"
         return redirect(self.request, f"{self.client.url}/{path}", notice)
+
+    def _back_to(self, document: PostedDocument) -> str:
+        """The review's query, without a line that has gone because the document was merged."""
+        line_ids = {str(stored.line.id) for stored in document.stored.lines}
+        return urlencode(
+            [(name, value) for name, value in parse_qsl(self.back) if name != "line" or value in line_ids]
+        )
 
 
 async def _read_request(

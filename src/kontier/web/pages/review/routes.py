@@ -133,6 +133,8 @@ def reopen(view: CurrentView, user: UserName, line: QueryNumber, revision: Query
 def undo(view: CurrentView, user: UserName) -> Response:
     """Take this person's last step back, and show its line."""
     step = view.books.review.undo(user=user)
+    if not step.lines:
+        return view.show(_PARTS_TEMPLATE, done=view.local.gettext("Undone: {what}", what=step.text))
     done = view.local.ngettext("Undone for {count} line.", "Undone for {count} lines.", len(step.lines))
     return view.show(_PARTS_TEMPLATE, step.lines[0].line.id, done=done)
 
