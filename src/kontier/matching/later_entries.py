@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from kontier.domain.journal import JournalEntry, Posting, PostingRole
 from kontier.matching.heads import Head, days_between
-from kontier.matching.ledger_evidence import DAYS_WITH_NUMBER, Kinship, chronological, keys_of
+from kontier.matching.ledger_evidence import DAYS_BEFORE, DAYS_WITH_NUMBER, Kinship, chronological, keys_of
 
 _DAYS_TO_TRANSFER = 550  # the closing of a year may come late in the next
 _MOVED = (PostingRole.EXPENSE, PostingRole.OTHER)
@@ -78,6 +78,9 @@ def _taken_from(booked: Sequence[Posting], rows: Sequence[Posting]) -> list[tupl
     ]
 
 
-def _corrects(entry: Head, group: list[Head]) -> bool:
-    """Whether an entry belongs to this group. Without a number, only an exact reversal does."""
-    return bool(keys_of(entry)) or (len(group) == 1 and entry.amounts[0] == -group[0].amounts[0])
+def _corrects(entry: Head, group: Sequence[Head]) -> bool:
+    """Without a number, only an exact reversal does. With one, all but a contract's next instalment."""
+    if not keys_of(entry):
+        return len(group) == 1 and entry.amounts[0] == -group[0].amounts[0]
+    standing = sum(earlier.amounts[0] for earlier in group)
+    return entry.amounts[0] * standing <= 0 or days_between(group[0], entry) <= DAYS_BEFORE

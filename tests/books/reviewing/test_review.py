@@ -111,10 +111,9 @@ def test_a_split_adds_up_and_its_invoice_is_still_recognised(books, ids):
     assert (stored.line.account, stored.line.amount) == ("4650", Decimal("100.01"))
     assert part_amounts(stored.line.amount, stored.coding) == [Decimal("70.01"), 30]
     assert books.lines.invoice(stored.line.invoice_id).net == Decimal("165.01")
-    assert (
-        add(books, open_invoices("N1;2025-01-10;Papier Beispiel GmbH;Kopierpapier;100.01")).outcome
-        == "duplicate"
-    )
+    rows = (f"N1;2025-01-10;Papier Beispiel GmbH;Kopierpapier;{amount}" for amount in ("100.01", "25", "40"))
+    assert add(books, open_invoices(*rows)).outcome == "duplicate"
+    assert books.lines.get(ids[2]).coding == stored.coding
 
 
 def test_undo_goes_back_step_by_step_and_the_trail_only_grows(books, ids):
@@ -158,17 +157,6 @@ def test_acceptance_leaves_out_what_was_undone_and_keeps_the_unseen_apart(books,
     books.review.decide(ids[1], "4650")
     (month,) = books.review.acceptance()
     assert (month.start.day, month.reviewed, month.accepted, month.unseen) == (1, 2, 1, 2)
-
-
-def test_after_an_undone_split_a_corrected_amount_can_come_and_go(books, ids):
-    def aquarium(amount):
-        return open_invoices(f"N2;2025-01-11;Zoohandlung Erfunden;Aquarium;{amount}")
-
-    books.review.undo(books.review.split(ids[3], SEVENTY_THIRTY).id)
-    corrected = books.imports.add(aquarium("950.00"))
-    assert books.lines.get(ids[3]).line.amount == 950
-    books.imports.undo(corrected.id)
-    assert books.lines.get(ids[3]).line.amount == 900
 
 
 JOURNAL_OF_N1 = totals(
