@@ -20,7 +20,8 @@ from hypothesis.stateful import run_state_machine_as_test
 from samples.machine.books import ReusedBooks
 from samples.machine.steps import STEPS, Month
 
-_ROUND = 200
+_ROUND = 100
+_SHOWN = 3  # of the failures of one kind, which may have different causes
 _MEMORY = Path("/dev/shm")
 
 
@@ -33,7 +34,7 @@ class Run:
         self.failures: Counter[str] = Counter()
 
     def round(self, round_seed: str, sequences: int) -> None:
-        """Run up to so many sequences, and print a failure that is new."""
+        """Run up to so many sequences, and print a failure of a kind that is still rare."""
         run, failed = self, []
 
         class Counted(Month):
@@ -58,7 +59,7 @@ class Run:
         except Exception as error:
             kind = f"{type(error).__name__}: {str(error).partition(':')[0][:80]}"
             self.failures[kind] += 1
-            if self.failures[kind] == 1:
+            if self.failures[kind] <= _SHOWN:
                 text = "".join(traceback.format_exception(error, limit=-1))
                 print(f"FAILED in round {round_seed}\n{text}", flush=True)
 

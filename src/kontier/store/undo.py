@@ -65,7 +65,7 @@ class FileRemoval:
             execute(file_overlaps.delete().where(column.in_(self._files)))
         self._restore_overwritten()
         self._remove_aliases()
-        self._remove_unused()
+        self.remove_unused()
         execute(files.delete().where(files.c.id.in_(self._files)))
         remove_empty_imports(self._connection)
         start_new_epoch(self._connection)
@@ -128,14 +128,14 @@ class FileRemoval:
         change = table.update().where(is_the_row, *unchanged_since).values(values)
         return bool(self._connection.execute(change).rowcount)
 
-    def _remove_unused(self) -> None:
+    def remove_unused(self) -> None:
         """Drop the suppliers and accounts that undone files brought and that nothing refers to."""
         columns = [column for table in all_tables().sorted_tables for column in table.c]
         remaining = select(files.c.id).where(files.c.id.not_in(self._files))
         for table, holds, name in ((suppliers, "supplier", "name"), (accounts, "account", "number")):
             orphaned = (table.c.file_id != 0) & table.c.file_id.not_in(remaining)
             in_use: list[ColumnElement[bool]] = [
-                table.c[name].in_(select(column).correlate(None))
+                table.c[name].in_(select(column).where(column.is_not(None)).correlate(None))
                 for column in columns
                 if column.info.get("holds") == holds and column.table is not table
             ]

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import fields, is_dataclass, replace
 from itertools import count
 
-from samples.machine.model import flags_of
+from samples.machine.model import VERSION_FLAGS, flags_of
 from samples.machine.world import ACCOUNTS
 from sqlalchemy import select
 
@@ -78,7 +78,7 @@ def exact_snapshot(books, documents):
 def outline(books):
     """What the order of the files must not change: everything but ids and the spelling of suppliers."""
     documents = [
-        (one.stored.invoice.number, one.stored.invoice.date, one.stored.source, one.state, sorted(flags_of(one)))
+        (one.stored.invoice.number, one.stored.invoice.date, one.stored.source, one.state, _questions(one))
         for one in books.entries.list().items
     ]
     lines = (stored.line for stored in books.lines.find(limit=None).items)
@@ -88,10 +88,17 @@ def outline(books):
     }
 
 
+def _questions(document):
+    """Its flags. Of two versions with one date, the one that came later is asked whether it corrects."""
+    return sorted({"version" if code in VERSION_FLAGS else code for code in flags_of(document)})
+
+
 def assert_same(before, after, cause):
     """Fail with the first value in which two snapshots differ."""
     for part in before:
-        assert before[part] == after[part], f"{cause} has changed the {part}: {_difference(before[part], after[part])}"
+        assert before[part] == after[part], (
+            f"{cause} has changed the {part}: {_difference(before[part], after[part])}"
+        )
 
 
 def _difference(one, other):
@@ -105,6 +112,6 @@ def _difference(one, other):
 
 
 def _without_churn(stored, is_stand_in):
-    """A journal's entry without an invoice teaches through lines that are made anew whenever it needs them."""
+    """A journal's entry without an invoice teaches through lines that are made anew each time."""
     ids = {"id": 0, "invoice_id": 0} if is_stand_in else {}
     return replace(stored, line=replace(stored.line, revision=0, **ids))

@@ -7,7 +7,8 @@ from itertools import groupby
 
 from samples.machine.world import REAL, Facts, File, real_of
 
-DUPLICATE_FLAGS = {"possible_duplicate", "possible_overlap", "correction", "corrected", "correction_booked"}
+VERSION_FLAGS = {"correction", "corrected", "correction_booked", "waits_for"}
+DUPLICATE_FLAGS = {"possible_duplicate", "possible_overlap", *VERSION_FLAGS}
 WAITING = ("open", "held", "ready")
 
 

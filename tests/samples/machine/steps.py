@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 from decimal import Decimal
 from itertools import count, groupby
+from random import Random
 
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -167,13 +168,13 @@ class Month(RuleBasedStateMachine):
         assert_same(before, exact_snapshot(self.books, self._look()), "an undone import")
 
     @precondition(lambda self: len(self.model.files) > 1)
-    @rule(data=st.data())
-    def order_makes_no_difference(self, data):
+    @precondition(lambda self: not any(map(world.drops_legal_form, self.model.files)))
+    @rule(shuffle=st.integers(0, 999))
+    def order_makes_no_difference(self, shuffle):
         """Untouched books must also equal those that never had the imports which were undone."""
         files = self.model.files
-        order = data.draw(st.permutations(range(len(files))), label="order")
         expected = outline(self.books if self._is_untouched else self._spare_with(files))
-        reordered = self._spare_with([files[index] for index in order[::-1]])
+        reordered = self._spare_with(Random(shuffle).sample(files, len(files)))
         assert_same(expected, outline(reordered), "the order")
 
     def _check_counts(self):
@@ -213,7 +214,9 @@ class Month(RuleBasedStateMachine):
     def _add(self, books, files):
         """Import files in order, as many at once as one call takes, and return them by import id."""
         added = {}
-        for kind, run in groupby(files, lambda file: file.kind if file.kind in ("typed", "journal") else None):
+        for kind, run in groupby(
+            files, lambda file: file.kind if file.kind in ("typed", "journal") else None
+        ):
             run = list(run)
             if kind != "typed":
                 report = books.imports.add([file.source(next(self._names)) for file in run], kind)

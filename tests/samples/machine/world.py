@@ -73,6 +73,11 @@ def real_of(text):
     return _BY_TEXT[text]
 
 
+def drops_legal_form(file):
+    """Whether it has a name that joins its supplier only once that one's VAT number is known."""
+    return any(facts.supplier == SPELLINGS[PHONE] for facts in file.invoices)
+
+
 def slipped(facts, slip):
     """A near copy, which differs in one respect."""
     (text, amount), *others = facts.lines
@@ -152,9 +157,18 @@ def file_of(kind, names, slips):
 slips = st.fixed_dictionaries({name: st.sampled_from(list(SLIPS)) for name in NUMBERED})
 
 _FREQUENT = ["toner", "toner~"] * 3 + [name + mark for name in NUMBERED for mark in ("", "~")]
-_RECEIPTS = [(), (), ("station",), ("station", "airport"), ("airport", "fair"), ("station", "airport", "fair")]
+_RECEIPTS = [
+    (),
+    (),
+    ("station",),
+    ("station", "airport"),
+    ("airport", "fair"),
+    ("station", "airport", "fair"),
+]
 _rows = st.builds(
-    lambda numbered, receipts: (*{name.rstrip("~"): name for name in numbered}.values(), *receipts) or ("toner",),
+    lambda numbered, receipts: (
+        (*{name.rstrip("~"): name for name in numbered}.values(), *receipts) or ("toner",)
+    ),
     st.lists(st.sampled_from(_FREQUENT), max_size=3),
     st.sampled_from(_RECEIPTS),
 )

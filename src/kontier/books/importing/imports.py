@@ -208,6 +208,7 @@ def _remove(connection: Connection, removal: FileRemoval, discard_decisions: boo
     removal.remove()
     regroup_suppliers(connection, join_again(connection))
     review_matches(connection)
+    removal.remove_unused()  # only now have the lines that a ledger's file rebooked their own accounts back
     return Undone(files_before, max(lines_before - removal.count_lines(), 0), entries)
 
 

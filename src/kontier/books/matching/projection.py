@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import product
 from operator import attrgetter
 
 from sqlalchemy import Connection
@@ -79,7 +80,8 @@ class Projection:
             invoice = replace(invoice, details=replace(invoice.details, received=received))
         if _origin(lead) != _origin(stored) or _header(invoice) != _header(stored.invoice):
             self._headers.append(lead._replace(invoice=invoice, id=stored.id))
-        if any(line.batch for line in stored.lines) or self._has_lines(stored, invoice.lines):
+        regains = any(_yields_to(*pair) for pair in product(stored.lines, earlier_lines))
+        if stored.batch or (not regains and self._has_lines(stored, invoice.lines)):
             return Rewritten()
         self._rewritten_ids.append(stored.id)
         return self._write_lines(stored.id, composed, stored.lines, earlier_lines)
@@ -117,7 +119,7 @@ class Projection:
         regained = _partners(wanted, earlier)
         new_lines, states = [], []
         for index, line in enumerate(wanted):
-            before = kept.get(index) or regained.get(index)
+            before = _identity(kept.get(index), regained.get(index))
             if before and before.line.origin is Origin.HISTORY and self._is_booked_as(before, line):
                 line = replace(line, account=before.line.account)  # it may have been renumbered
             new_lines.append(
@@ -134,6 +136,16 @@ class Projection:
         return Rewritten(
             ids, gone, sum(is_decided(stored) and stored.coding not in codings for stored in gone)
         )
+
+
+def _identity(kept: StoredLine | None, regained: StoredLine | None) -> StoredLine | None:
+    """The line whose id lives on: today's, unless a history regains the older one that it once had."""
+    return regained if kept and regained and _yields_to(kept, regained) else kept or regained
+
+
+def _yields_to(kept: StoredLine, regained: StoredLine) -> bool:
+    is_booked = kept.line.origin is regained.line.origin is Origin.HISTORY
+    return is_booked and regained.line.id < kept.line.id
 
 
 def _partners(wanted: Sequence[InvoiceLine], stored: Sequence[StoredLine]) -> dict[int, StoredLine]:

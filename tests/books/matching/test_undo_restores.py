@@ -1,0 +1,38 @@
+"""What the state machine found an undone import to leave behind."""
+
+from samples.einvoices import ubl
+from samples.ledger import add, history, open_invoices, totals
+
+from kontier.domain.files import Source
+
+FIRM = "Musterbüro Bedarf GmbH"
+TONER = f"RE-1;2025-03-14;{FIRM};Toner;100.00"
+
+
+def account_numbers(books):
+    return [account.number for account in books.accounts.list()]
+
+
+def test_an_account_goes_with_its_import_though_a_document_is_excluded(books):
+    add(books, open_invoices(TONER))
+    books.entries.exclude(1, "Not ours")
+    add(books, history("T-1;2025-01-01;Post;Porto;1.00;4910"))
+    books.imports.undo(2)
+    assert account_numbers(books) == []
+
+
+def test_an_account_goes_with_the_journal_that_rebooked_a_line_to_it(books):
+    add(books, open_invoices(TONER))
+    books.accounts.add("4930")
+    books.review.decide(1, "4930")
+    add(books, totals(f"RE-1;2025-03-14;{FIRM};4980;100.00"), role="journal")
+    assert books.lines.get(1).line.account == "4980"
+    books.imports.undo(2)
+    assert account_numbers(books) == ["4930"]
+
+
+def test_a_historys_line_regains_its_id_after_two_other_records_have_led(books):
+    add(books, history(f"{TONER};4930"))
+    add(books, Source("other.xml", ubl([("Toner schwarz", "107.00")])), open_invoices(TONER))
+    books.imports.undo(2)
+    assert [(stored.line.id, stored.line.account) for stored in books.lines.find().items] == [(1, "4930")]
