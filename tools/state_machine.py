@@ -5,6 +5,7 @@ that ran to their end or failed are counted.
 """
 
 import argparse
+import gc
 import sys
 import tempfile
 import time
@@ -77,6 +78,7 @@ def main() -> int:
         closing(ReusedBooks(f"{folder}/spare.kontier")) as spare,
     ):
         run, rounds = Run(books, spare, shrink=arguments.shrink), 0
+        gc.set_threshold(100_000)  # the libraries' own objects make each collection slow
         while run.sequences < arguments.sequences:
             rounds, before = rounds + 1, run.sequences
             run.round(f"{arguments.seed}-{rounds}", min(_ROUND, arguments.sequences - before))

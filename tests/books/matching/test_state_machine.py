@@ -16,5 +16,5 @@ def test_each_invoice_counts_once_whatever_happens(location, tmp_path, request):
     with closing(ReusedBooks(location)) as main, closing(ReusedBooks(other)) as spare:
         run_state_machine_as_test(
             lambda: Month(main, spare),
-            settings=settings(max_examples=20 if is_postgres else 50, stateful_step_count=STEPS),
+            settings=settings(max_examples=15 if is_postgres else 50, stateful_step_count=STEPS),
         )

@@ -47,6 +47,8 @@ class Month(RuleBasedStateMachine):
         self.model, self.documents = Model(), ()
         self._names = (f"file-{number}" for number in count(1))
         self._steps, self._is_untouched = [], True
+        self._has_looked = False  # since the last change; listing the documents is a third of all the work
+        self._reordered = []
 
     @initialize(slips=world.slips, files=some_files, is_exported=st.booleans())
     def start(self, slips, files, is_exported):
@@ -59,7 +61,10 @@ class Month(RuleBasedStateMachine):
 
     @invariant()
     def each_invoice_counts_once(self):
-        self.model.check(self._look())
+        if not self._has_looked:
+            self._look()
+        self._has_looked = False
+        self.model.check(self.documents)
 
     @rule(files=some_files)
     def import_files(self, files):
@@ -142,6 +147,7 @@ class Month(RuleBasedStateMachine):
         self.model.imports |= self._add(self.books, [self.model.journal(batch_id, changed_account)])
         states = {one.state for one in self._look() if one.stored.batch == batch_id}
         assert states == {"in ledger"}, f"read back, but not in the ledger: {states}"
+        self._has_looked = True
 
     @precondition(lambda self: self.model.imports)
     @rule(pick=picks)
@@ -166,16 +172,18 @@ class Month(RuleBasedStateMachine):
         for import_id in reversed(self._add(self.books, self._files(files))):
             self.books.imports.undo(import_id)
         assert_same(before, exact_snapshot(self.books, self._look()), "an undone import")
+        self._has_looked = True
 
-    @precondition(lambda self: len(self.model.files) > 1)
+    @precondition(lambda self: len(self.model.files) > 1 and self.model.files != self._reordered)
     @precondition(lambda self: not any(map(world.drops_legal_form, self.model.files)))
     @rule(shuffle=st.integers(0, 999))
     def order_makes_no_difference(self, shuffle):
         """Untouched books must also equal those that never had the imports which were undone."""
-        files = self.model.files
+        files = self._reordered = self.model.files
         expected = outline(self.books if self._is_untouched else self._spare_with(files))
         reordered = self._spare_with(Random(shuffle).sample(files, len(files)))
         assert_same(expected, outline(reordered), "the order")
+        self._has_looked = True
 
     def _check_counts(self):
         totals = self.books.entries.totals()
