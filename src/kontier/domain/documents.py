@@ -82,6 +82,11 @@ class Document:
     file_id: int = 0
     doubts: tuple[Flag, ...] = ()
 
+    @property
+    def is_excluded(self) -> bool:
+        """Whether a person has excluded it, and the ledger has not booked it all the same."""
+        return bool(self.handling.exclusion) and not self.sent
+
     def has_settled(self, flag: Flag) -> bool:
         """Whether an answer on this document, or a lasting one on another, settles a flag."""
         answered = self.handling.answer(flag.code, flag.subject) in flag.answers

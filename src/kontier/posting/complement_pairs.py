@@ -67,7 +67,7 @@ class _Candidates:
 
 def pairs_by_document(references: References) -> dict[int, Pair]:
     """Each paired document's pair: by a complement's references, or else by its amount and date."""
-    standing = [document for document in references.documents if not document.handling.exclusion]
+    standing = [document for document in references.documents if not document.is_excluded]
     complements = [document for document in standing if _is_complement(document)]
     pairs: dict[int, Pair] = {}
     for complement in complements:
@@ -103,7 +103,7 @@ def _enter(pairs: dict[int, Pair], pair: Pair) -> None:
 
 def _named_invoices(references: References, complement: Document) -> tuple[Document, ...]:
     """A credit note's complement may name the invoice that was credited."""
-    named = [other for other in references.named_by(complement) if not other.handling.exclusion]
+    named = [other for other in references.named_by(complement) if not other.is_excluded]
     net = cents(complement.invoice.net)
     notes = [note for other in named for note in references.naming(other) if not _is_complement(note)]
     return tuple([note for note in notes if net < 0 and untaxed_net(note.invoice) == net][-1:] or named)

@@ -34,7 +34,7 @@ def as_correction(group: DocumentGroup, correction: Document) -> Related:
     if not original:
         is_orphan = is_full_correction(correction)
         return flagged(Problem("flag.correction_without_original"), CONFIRMABLE) if is_orphan else UNRELATED
-    if original.handling.exclusion or is_cancelled(group.references, original):
+    if original.is_excluded or is_cancelled(group.references, original):
         return UNRELATED
     earlier = original.invoice
     problem = Problem("flag.correction", number=earlier.number, gross=earlier.gross or earlier.net)
@@ -50,7 +50,7 @@ def as_correction(group: DocumentGroup, correction: Document) -> Related:
 
 def stands(references: References, document: Document) -> bool:
     """Whether a document counts: it is neither excluded, nor replaced, nor a mere pro forma."""
-    if document.handling.exclusion:
+    if document.is_excluded:
         return False
     if document.invoice.details.kind is DocumentKind.PRO_FORMA:
         return bool(document.sent or document.handling.answer("pro_forma"))
@@ -63,7 +63,7 @@ def stands(references: References, document: Document) -> bool:
 def is_cancelled(references: References, invoice: Document) -> bool:
     """Whether a credit note takes all of an invoice back, and no correction has done so before."""
     correction = references.correction_of(invoice)
-    notes = (other for other in references.naming(invoice) if not other.handling.exclusion)
+    notes = (other for other in references.naming(invoice) if not other.is_excluded)
     is_reversed = correction is not None and _has_reversed(correction, invoice)
     return not is_reversed and any(note.invoice.net == -invoice.invoice.net for note in notes)
 

@@ -52,7 +52,7 @@ def post(
     An open line stands in the rows without an account. There are no rows while the exchange rate is unknown.
     """
     invoice, handling = document.invoice, document.handling
-    if handling.exclusion or related.exclusion:
+    if document.is_excluded or related.exclusion:
         reason = handling.exclusion and Problem("exclusion.by_person", reason=handling.exclusion)
         return Entry(currency=client.currency, exclusion=reason or related.exclusion)
     if unusable := [

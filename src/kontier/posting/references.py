@@ -104,7 +104,7 @@ class References:
         for document in self.documents:
             named = self.named_by(document) if is_full_correction(document) else []
             original = named[0] if named else self._same_number_before(document)
-            if original and not document.handling.exclusion:
+            if original and not document.is_excluded:
                 # A second correction of one invoice takes the first correction's place.
                 originals[document.id] = latest_version.get(original.id, original)
                 latest_version[original.id] = latest_version[originals[document.id].id] = document
@@ -119,7 +119,7 @@ class References:
         versions = [
             other
             for other in self._by_number.get(comparable_number(document.invoice.number), ())
-            if in_order(other) < in_order(document) and not other.handling.exclusion
+            if in_order(other) < in_order(document) and not other.is_excluded
             if are_versions(_head(other), _head(document))
         ]
         return versions[-1] if versions else None

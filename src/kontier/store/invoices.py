@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, Table, bindparam, exists, func, select
+from sqlalchemy import Connection, Select, Table, bindparam, exists, func, select
 
 from kontier.domain.invoice_details import NO_DETAILS, NO_LINE_DETAILS, DocumentKind, InvoiceDetails
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party, TaxTotal
@@ -104,14 +105,9 @@ def add_lines(
     return ids
 
 
-def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredInvoice]:
-    """These invoices in this order, without those that do not exist."""
-    if not (requested_ids := list(ids)):  # building the query costs more than running it
-        return []
-    lines_by_invoice = defaultdict(list)
-    for stored_line in of_invoices(connection, requested_ids):
-        lines_by_invoice[stored_line.line.invoice_id].append(stored_line)
-    query = (
+@cache  # building the query costs more than running it
+def _select_stored() -> Select[*tuple[Any, ...]]:
+    return (
         select(
             *(column for column in invoices.c if column is not invoices.c.iban),
             *PARTY_COLUMNS,
@@ -121,6 +117,15 @@ def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredInvoice]:
         .join_from(invoices, suppliers)
         .outerjoin(files, files.c.id == invoices.c.file_id)
     )
+
+
+def by_ids(connection: Connection, ids: Iterable[int]) -> list[StoredInvoice]:
+    """These invoices in this order, without those that do not exist."""
+    requested_ids = list(ids)
+    lines_by_invoice = defaultdict(list)
+    for stored_line in of_invoices(connection, requested_ids):
+        lines_by_invoice[stored_line.line.invoice_id].append(stored_line)
+    query = _select_stored()
     names = query.selected_columns.keys()  # a dictionary is read much faster than a row's attributes
     rows = (
         dict(zip(names, row, strict=True))

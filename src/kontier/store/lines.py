@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -70,13 +71,10 @@ def of_invoices(connection: Connection, invoice_ids: Iterable[int]) -> list[Stor
     return _stored_where(connection, lines.c.invoice_id, invoice_ids)
 
 
-def _stored_where(
-    connection: Connection, column: ColumnElement[Any], values: Iterable[Any]
-) -> list[StoredLine]:
-    if not (values := list(values)):  # building the query costs more than running it
-        return []
+@cache  # building the query costs more than running it
+def _select_stored() -> tuple[Select[*tuple[Any, ...]], int]:
+    """The query for stored lines, and how many of its columns are the plain line's."""
     line_query = _select_lines(lines.c.account)
-    width = len(line_query.selected_columns)
     query = line_query.add_columns(
         *lines.c["kind", "once", "postponed", "batch"],
         invoices.c.supplier_id,
@@ -85,6 +83,13 @@ def _stored_where(
         func.coalesce(accounts.c.name, ""),
         *lines.c["printed_key", "details"],
     ).outerjoin(accounts, accounts.c.number == lines.c.account)
+    return query, len(line_query.selected_columns)
+
+
+def _stored_where(
+    connection: Connection, column: ColumnElement[Any], values: Iterable[Any]
+) -> list[StoredLine]:
+    query, width = _select_stored()
     rows = list(select_where_in(connection, query, column, values))
     plain = _lines_from_rows(row[:width] for row in rows)
     parts_by_line = codings.read(connection, parts.c.line_id, [line.id for line in plain])

@@ -11,6 +11,7 @@ from kontier.domain.stored import InvoiceSource
 from kontier.matching.overlap import Overlap
 from kontier.matching.suspicions import Suspicion
 from kontier.store import bulk, verdicts
+from kontier.store.documents import IS_WAITING
 from kontier.store.state import as_json
 from kontier.store.tables.documents import documents
 from kontier.store.tables.invoices import invoices
@@ -129,7 +130,10 @@ def put_suspicions(connection: Connection, new: Collection[Suspicion]) -> set[in
 
 
 def suspects(connection: Connection, invoice_ids: Iterable[int]) -> dict[int, list[Suspect]]:
-    """What those of these documents that are suspected may repeat. An excluded document does not count."""
+    """What those of these documents that are suspected may repeat. An excluded document does not count.
+
+    It does if the ledger has booked it all the same.
+    """
     is_excluded = exists().where(documents.c.invoice_id == invoices.c.id, documents.c.exclusion != "")
     query = (
         select(
@@ -140,7 +144,7 @@ def suspects(connection: Connection, invoice_ids: Iterable[int]) -> dict[int, li
         )
         .join_from(suspicions, invoices, invoices.c.id == suspicions.c.other_id)
         .join(suppliers)
-        .where(~is_excluded, suspicions.c.reason != Likeness.VERSION.value)
+        .where(~(is_excluded & IS_WAITING), suspicions.c.reason != Likeness.VERSION.value)
         .order_by(suspicions.c.other_id)
     )
     found: dict[int, list[Suspect]] = {}

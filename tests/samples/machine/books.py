@@ -1,5 +1,6 @@
 """Books that are cheap to empty again, and snapshots of what they show."""
 
+import secrets
 import sqlite3
 from contextlib import closing
 from dataclasses import fields, is_dataclass, replace
@@ -12,6 +13,7 @@ from sqlalchemy import select
 from kontier import Books
 from kontier.domain.firm import is_url
 from kontier.store.tables import all_tables
+from kontier.store.tables.state import state
 
 
 class ReusedBooks:
@@ -44,6 +46,8 @@ class ReusedBooks:
         else:
             with closing(self._store._database.engine.raw_connection()) as connection:
                 self._template.backup(connection.driver_connection)
+        with self._store.writing() as connection:  # some caches are shared by identity
+            connection.execute(state.update().values(identity=secrets.token_hex(16)))
         books = Books(self._first.location)
         books._store = self._store
         return books
