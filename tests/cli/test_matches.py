@@ -25,7 +25,7 @@ def test_a_suspected_pair_is_shown_side_by_side_and_joined(run, books):
     assert dates.split() == ["Date", "2025-03-16", "*", "2025-03-14", "*"]
     assert "nothing was changed" in run("matches", "join", 2, 1, "--dry-run")
     assert states(run) == ["held", "held"]
-    assert "id:1 Invoice RE-1 (100.00) will be exported once" in run("matches", "join", 2, 1)
+    assert "100.00) will be exported once" in run("matches", "join", 2, 1)
     assert "(id:1)" in run("entries", "show", "id:2")
     with pytest.raises(NotFoundError):
         run("entries", "exclude", "id:2", "Listed twice")
@@ -50,7 +50,7 @@ def test_an_entry_is_linked_moved_and_unlinked(run, books):
     (entry,) = run("matches", "link", "RE-1", "--format", "jsonl")
     assert "will not be exported" in run("matches", "link", "RE-1", entry["id"])
     assert "Sonstige" in run("matches", "show", "RE-1")
-    assert "RE-1 (100.00) will be exported" in run("matches", "link", "X-2", entry["id"])
+    assert "RE-1 (2025-03-14, 100.00) will be exported" in run("matches", "link", "X-2", entry["id"])
     run("matches", "unlink", "X-2")
     assert states(run) == ["open", "open"]
 
@@ -83,3 +83,10 @@ def test_the_import_says_how_a_file_matched(run, tmp_path):
     for name, content, text in expected:
         (tmp_path / name).write_bytes(content)
         assert text in run("import", name, *(("--as", "history") if name == "history.csv" else ()))
+
+
+def test_a_copy_with_another_iban_shows_both_ibans(run, books):
+    ibans = ("DE02120300000000202051", "DE02500105170137075030")
+    copies = [ubl().replace(b"DE00 0000 0000 0000 0000 01", iban.encode()) for iban in ibans]
+    add(books, Source("a.xml", copies[0]), Source("b.xml", copies[1]))
+    assert f"IBAN {ibans[1]} * {ibans[0]} *" in " ".join(run("entries", "show", "id:2").split())

@@ -104,6 +104,16 @@ def test_a_correction_replaces_its_invoice(decided, documents):
     assert decided.entries.get(documents["DR-9"].stored.id).state == "excluded"
 
 
+def test_a_resend_is_merged_and_a_copy_under_another_date_is_held(decided, documents):
+    assert len(decided.entries.by_number("NB-19")) == 1
+    assert [one.reason for one in decided.matches.records(documents["NB-19"].stored.id)] == [
+        "leading",
+        "proved",
+    ]
+    pair = decided.entries.by_number("WZ-21")
+    assert [[flag.code for flag in document.entry.flags] for document in pair] == [["possible_duplicate"]] * 2
+
+
 def test_the_laptop_is_no_low_value_asset(decided, documents):
     preview = decided.review.preview(documents["NB-19"].stored.lines[0].line.id, "0480")
     assert [flag.code for flag in preview.document.entry.flags] == ["above_low_value"]

@@ -127,7 +127,8 @@ def _facts(side: Side) -> dict[str, str]:
         "file": (_("File"), f"{stored.file} ({describe_source(stored.source, local)})"),
         "state": (_("State"), local.term(side.document.state)),
     }
-    return {label: _marked(value, name in side.differences) for name, (label, value) in facts.items()}
+    marked = {label: _marked(value, name in side.differences) for name, (label, value) in facts.items()}
+    return marked | {label: _marked(text, True) for label, text in side.details(local).items()}
 
 
 def _lines(side: Side) -> Iterator[str]:

@@ -30,6 +30,13 @@ def awkward_invoices(company: Company) -> list[Invoice]:
     return [*_tax_cases(company), *_linked_cases(company), *_doubtful_cases(company), *_coding_cases(company)]
 
 
+def repeated_invoices(company: Company) -> tuple[Invoice, Invoice]:
+    """An invoice, and its copy in a reminder, which has the reminder's date and so is only suspected."""
+    cutters: _Row = ("Schaftfräser VHM 12 mm, 6 Stück", "348.00", "4985", 19)
+    invoice = _invoice("WZ-21", 3, company.supplier_named("Werkzeug"), cutters)
+    return invoice, replace(invoice, date=datetime.date(2025, 12, 12))
+
+
 def _tax_cases(company: Company) -> list[Invoice]:
     construction = "Steuerschuldnerschaft des Leistungsempfängers, § 13b Abs. 2 Nr. 4 UStG"
     foundation: _Row = ("Maschinenfundament beim Kunden, Nachunternehmer", "5000.00", "3120", "AE")

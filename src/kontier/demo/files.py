@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from kontier.demo import einvoices
+from kontier.demo.awkward_cases import repeated_invoices
 from kontier.demo.company import BANK_ACCOUNT, LEDGER, Company, load_company
 from kontier.demo.pages import german_amount, invoice_page, pdf
 from kontier.demo.scenario import YEAR, build_scenario, example_invoices
@@ -51,6 +52,7 @@ def demo_files() -> DemoFiles:
     on_paper, *electronic = sorted(
         scenario.inbox, key=lambda invoice: "Gasthaus" not in invoice.supplier.name
     )
+    (laptop,) = (invoice for invoice in scenario.awkward if invoice.number == "NB-19")
     return DemoFiles(
         [Source("accounts.csv", _chart_csv(company)), Source("datev/EXTF_Kreditoren.csv", creditors.content)],
         [Source("history.csv", _lines_csv(scenario.history, booked=True))],
@@ -61,6 +63,8 @@ def demo_files() -> DemoFiles:
         [
             *(_einvoice_file(invoice, "inbox") for invoice in (*electronic, *scenario.awkward)),
             _paper_file(on_paper, "inbox/Scan_0001.pdf"),
+            *(_einvoice_file(invoice, "inbox") for invoice in repeated_invoices(company)),
+            Source("inbox/resent_NB-19.pdf", einvoices.zugferd(laptop)),
         ],
         [
             Source("new-invoices.csv", _lines_csv(scenario.latest, booked=False)),

@@ -8,6 +8,7 @@ from kontier.domain.documents import PostedDocument
 from kontier.domain.entries import DocumentState
 from kontier.domain.invoices import InvoiceLine
 from kontier.domain.stored import InvoiceSource
+from kontier.i18n.localizer import Localizer
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ class Side:
             if {value, others[name]}.isdisjoint({None, ""}) and value != others[name]
         }
 
+    def details(self, localizer: Localizer) -> dict[str, str]:
+        """By label, its IBAN, period and recipient, as far as the other document prints different ones."""
+        own, others = _details(self.document, localizer), _details(self.other, localizer)
+        return {label: text for label, text in own.items() if text and others[label] not in ("", text)}
+
     @property
     def lines(self) -> list[tuple[InvoiceLine, bool]]:
         """Its lines, each with whether the other document lacks it."""
@@ -62,6 +68,16 @@ def _facts(document: PostedDocument) -> dict[str, object]:
         "net": invoice.net,
         "gross": invoice.gross,
         "currency": invoice.currency,
+    }
+
+
+def _details(document: PostedDocument, localizer: Localizer) -> dict[str, str]:
+    _, invoice = localizer.gettext, document.stored.invoice
+    period = invoice.details.period
+    return {
+        "IBAN": next(iter(invoice.details.ibans), ""),
+        _("Period"): f"{localizer.date(period.start)} – {localizer.date(period.end)}" if period else "",
+        _("Recipient"): invoice.recipient.vat_id if invoice.recipient else "",
     }
 
 

@@ -10,7 +10,8 @@ def describe_outlook(document: PostedDocument, localizer: Localizer) -> str:
     """A sentence that says whether a document will be exported."""
     _, invoice = localizer.gettext, document.stored.invoice
     total = localizer.money(invoice.net if invoice.gross is None else invoice.gross, invoice.currency)
-    name = f"{invoice.number or invoice.supplier.name} ({total})"
+    facts = ", ".join(filter(None, (localizer.date(invoice.date), total)))
+    name = f"{invoice.number or invoice.supplier.name} ({facts})"
     return {
         DocumentState.OPEN: _("Invoice {name} will be exported once its lines are decided.", name=name),
         DocumentState.HELD: _("Invoice {name} will be exported once its flags are settled.", name=name),
