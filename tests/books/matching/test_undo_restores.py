@@ -1,5 +1,6 @@
 """What the state machine found an undone import to leave behind."""
 
+import pytest
 from samples.einvoices import ubl
 from samples.ledger import add, history, open_invoices, totals
 
@@ -36,3 +37,18 @@ def test_a_historys_line_regains_its_id_after_two_other_records_have_led(books):
     add(books, Source("other.xml", ubl([("Toner schwarz", "107.00")])), open_invoices(TONER))
     books.imports.undo(2)
     assert [(stored.line.id, stored.line.account) for stored in books.lines.find().items] == [(1, "4930")]
+
+
+@pytest.mark.parametrize("is_history_first", [False, True])
+def test_a_document_stays_itself_when_a_closer_invoice_takes_its_history(books, is_history_first):
+    files = [open_invoices(TONER.replace("100.00", "107.00")), history(f"{TONER};4930")]
+    add(books, *(files[::-1] if is_history_first else files))
+    books.entries.set_note(1, "Ask about the surcharge")
+
+    def notes():
+        return {str(one.stored.net): (one.stored.id, one.handling.note) for one in books.entries.list().items}
+
+    add(books, Source("invoice.xml", ubl([("Toner", "100.00")])))
+    assert (notes()["107.00"], notes()["100.00"][1]) == ((1, "Ask about the surcharge"), "")
+    books.imports.undo(2)
+    assert notes() == {"107.00": (1, "Ask about the surcharge")}

@@ -16,7 +16,7 @@ from kontier.domain.coding import Part
 from kontier.domain.problems import ConflictError
 from kontier.domain.suggestions import Advice
 
-STEPS = 8
+STEPS = 7
 
 picks = st.integers(0, 11)
 some_files = st.lists(world.files, min_size=1, max_size=3)

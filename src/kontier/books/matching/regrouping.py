@@ -119,11 +119,16 @@ class _Writer:
         return self._result
 
     def _heir(self, document: RecordedDocument) -> int:
-        """The first record's id of the group that a document lives on in, or 0 if it has no record left."""
-        lead = document.lead
+        """The first record's id of the group that a document lives on in, or 0 if it has no record left.
+
+        A record that is parted from it takes back the id that it gave. One that joins others takes nothing.
+        """
+        lead, own_ids = document.lead, {record.id for record in document.records}
 
         def claim(record: Record) -> tuple[bool, ...]:
-            return document.is_exported and record is lead, record.id == document.stored.id, record is lead
+            is_first = record.id == document.stored.id
+            is_parted = is_first and all(other.id in own_ids for other in self._result.groups[record.id])
+            return document.is_exported and record is lead, is_parted, record is lead, is_first
 
         remaining = [record for record in document.records if record.id in self._result.groups]
         return self._result.groups[max(remaining, key=claim).id][0].id if remaining else 0
@@ -131,12 +136,14 @@ class _Writer:
     def _claims(self) -> dict[int, list[RecordedDocument]]:
         """By a group's first record id, the documents that live on in it. The first one keeps its id."""
 
-        def weight(document: RecordedDocument) -> tuple[bool, ...]:
+        def weight(document: RecordedDocument) -> tuple[int, ...]:
             stored = document.stored
             return (
                 document.is_exported,
+                document.lead.id in self._result.groups,
                 stored.id not in self._result.excluded,
                 any(map(is_decided, stored.lines)),
+                -stored.id,
             )
 
         claims = defaultdict(list)
@@ -154,7 +161,7 @@ class _Writer:
             stored = document.stored
             self._work[document.lead.id] = Work(stored.lines, self._handling.get(stored.id, UNHANDLED))
             self._result.exported += sum(bool(line.batch) for line in stored.lines)
-            if not self._heir(document):
+            if document.lead.id not in self._result.groups:
                 self._result.undecided[stored.id] += sum(map(is_decided, stored.lines))
         history_entries.put(self._connection, dict.fromkeys(document.stored.id for document in dissolved))
         invoices.remove(self._connection, [document.stored.id for document in dissolved])
