@@ -1,5 +1,6 @@
 """What a document says, given its records."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
@@ -39,12 +40,19 @@ class Contribution(NamedTuple):
 
 
 def precedence(record: Record) -> tuple[object, ...]:
-    """Sorts the best record last: by its source, then the most recent and the most detailed one."""
+    """Sorts the best record last: by source, then the earliest (a reminder is later) and the fullest."""
     invoice, lines = record.invoice, record.invoice.lines
     is_itemised = any(line.kind is not LineKind.TOTALS_ONLY for line in lines)
     texts = [line.description for line in lines]
     detail = is_itemised, invoice.gross is not None, len(lines), sum(map(len, texts)), texts
-    return _RANKS[record.source], str(invoice.date or ""), detail, invoice.number, invoice.net, -record.id
+    return (
+        _RANKS[record.source],
+        -(invoice.date or datetime.date.max).toordinal(),
+        detail,
+        invoice.number,
+        invoice.net,
+        -record.id,
+    )
 
 
 def compose(records: Sequence[Record], lead: Record | None = None) -> Composition:

@@ -16,7 +16,9 @@ _MONTHS = (
 )
 _MONTH_BY_NAME = {name: month for month, names in enumerate(_MONTHS.split("|"), 1) for name in names.split()}
 _AS_DATE = re.compile(r"([^\W\d]{3})[ ./-]*(\d{2})|(\d{2})[ ./-]*([^\W\d]{3})")
-_LIKE_A_NUMBER_OR_DATE = re.compile(r"\d{12,}|\d{1,4}[./-]\d{1,4}")
+_PRONE = re.compile(
+    rf"\d{{12,}}|\d{{1,4}}[./-]\d{{1,4}}|{_SCIENTIFIC.pattern}|{_AS_DATE.pattern}", re.IGNORECASE
+)
 _SHORTEST_PART = 4
 
 
@@ -51,7 +53,7 @@ def looks_mangled(written: str) -> bool:
 
 def may_be_mangled(number: str) -> bool:
     """Whether a spreadsheet would mangle a number, or may have done so."""
-    return any(pattern.fullmatch(number) for pattern in (_LIKE_A_NUMBER_OR_DATE, _SCIENTIFIC, _AS_DATE))
+    return bool(_PRONE.fullmatch(number))
 
 
 def is_mangled(written: str, number: str) -> bool:

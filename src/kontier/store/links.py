@@ -55,7 +55,10 @@ class LinkedSums(NamedTuple):
 
 
 def entry_heads(connection: Connection) -> list[Head]:
-    """Every entry that books a cost, or failing that a debt to a supplier, such as import VAT alone."""
+    """Every entry that books a cost, or failing that a debt to a supplier, such as import VAT alone.
+
+    One that was made from a history's rows has that as its source.
+    """
     amounts = (
         postings.c.amount,
         func.coalesce(postings.c.gross, postings.c.amount),
@@ -72,7 +75,9 @@ def entry_heads(connection: Connection) -> list[Head]:
         .group_by(postings.c.entry_id)
         .subquery()
     )
-    query = select(*_ENTRY_HEADER, *list(sums.c)[1:]).join(sums, sums.c.entry_id == entries.c.id)
+    query = select(*_ENTRY_HEADER, *list(sums.c)[1:], entries.c.record_id).join(
+        sums, sums.c.entry_id == entries.c.id
+    )
     return [
         Head(
             key,
@@ -80,9 +85,10 @@ def entry_heads(connection: Connection) -> list[Head]:
             number,
             date,
             in_cents(net, gross, foreign, payable and -payable) if net is not None else in_cents(-payable),
+            InvoiceSource.HISTORY if record_id else InvoiceSource.JOURNAL,
         )
-        for key, supplier, number, date, net, gross, foreign, payable in connection.execute(
-            query.where(_IS_REAL)
+        for key, supplier, number, date, net, gross, foreign, payable, record_id in map(
+            tuple, connection.execute(query.where(COUNTS))
         )
     ]
 

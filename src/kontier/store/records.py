@@ -5,6 +5,7 @@ A document that only one file has spoken of is its own record, so a large histor
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import msgspec
@@ -36,7 +37,7 @@ class Work:
 NO_WORK = Work()
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class RecordedDocument:
     """A document with its records, and by record id the work that waits for one to lead again."""
 
@@ -44,14 +45,14 @@ class RecordedDocument:
     records: list[Record]
     work: dict[int, Work] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def lead(self) -> Record:
         """The record that the document's facts come from."""
         return next(
             (record for record in self.records if record.file_id == self.stored.file_id), self.records[0]
         )
 
-    @property
+    @cached_property
     def is_exported(self) -> bool:
         """Whether it is in a batch."""
         return any(line.batch for line in self.stored.lines)

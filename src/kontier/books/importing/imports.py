@@ -7,6 +7,7 @@ from functools import partial
 
 from sqlalchemy import Connection
 
+from kontier.books.garbage import rare_collections
 from kontier.books.importing.batch import ImportBatch, IncomingFile
 from kontier.books.importing.deliveries import store_deliveries, without_invoice
 from kontier.books.importing.entries import remove_entries
@@ -48,6 +49,7 @@ class Imports:
     def __init__(self, store: Store) -> None:
         self._store = store
 
+    @rare_collections()
     def add(
         self,
         files: Given | Iterable[Given],
@@ -134,6 +136,7 @@ class Imports:
                 raise _no_such_import(import_id)
         return page
 
+    @rare_collections()
     def undo(self, import_id: int, file_id: int | None = None, *, discard_decisions: bool = False) -> Undone:
         """Remove an import, or one of its files. Whatever another imported file holds too stays."""
         with self._store.writing() as connection:

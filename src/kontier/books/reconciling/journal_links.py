@@ -14,6 +14,7 @@ from kontier.books.reconciling.own_entries import link_by_postings, link_release
 from kontier.books.reconciling.stand_ins import renew_stand_ins
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import Party
+from kontier.domain.stored import InvoiceSource
 from kontier.matching import later_entries, ledger
 from kontier.matching.heads import Head
 from kontier.store import journal, links, matches, reconciliation, verdicts
@@ -28,7 +29,8 @@ def link_entries(connection: Connection) -> list[FileWarning]:
     """
     choice = choose_versions(connection)
     matches.put_overlaps(connection, "journal", choice.doubtful)
-    entries, before = links.entry_heads(connection), links.entry_links(connection)
+    heads, before = links.entry_heads(connection), links.entry_links(connection)
+    entries = [head for head in heads if head.source is InvoiceSource.JOURNAL]
     resemblance = Resemblance(connection)
     known = ledger.Circumstances(
         resemblance.kinship,
@@ -50,7 +52,7 @@ def link_entries(connection: Connection) -> list[FileWarning]:
     renew_stand_ins(
         connection, {key: old.stand_in_id for key, old in before.items() if old.stand_in_id}, groups
     )
-    return compare_with_ledger(connection, {entry.id: entry for entry in entries})
+    return compare_with_ledger(connection, {head.id: head for head in heads})
 
 
 def _link(connection: Connection, entries: Sequence[Head], known: ledger.Circumstances) -> ledger.Links:
