@@ -62,15 +62,15 @@ class ReusedBooks:
 
 
 def exact_snapshot(books, documents):
-    """All that an undone import must leave as it was, ids included. Only revisions may differ."""
+    """All that an undone import must leave as it was, ids included.
+
+    Revisions may differ, and so may the ids of stand-ins, which are made anew whenever an entry needs one.
+    """
     lines, ids = books.lines.find(limit=None).items, {document.stored.id for document in documents}
-    own = [one for one in lines if one.line.origin != "journal" or one.line.invoice_id in ids]
+    stand_ins = {stored.line.invoice_id for stored in lines if stored.line.origin == "journal"} - ids
     return {
-        "documents": [
-            (replace(one.stored, lines=()), one.state, one.entry, one.handling) for one in documents
-        ],
-        "lines": [_without_churn(stored, False) for stored in own],
-        "journal": sorted((_without_churn(stored, True) for stored in lines if stored not in own), key=repr),
+        "documents": [_steady_document(document, stand_ins) for document in documents],
+        "lines": sorted((_steady_line(stored, stand_ins) for stored in lines), key=repr),
         "records": [books.matches.records(one.stored.id) for one in documents],
         "overlaps": books.matches.overlaps(),
         "suppliers": books.suppliers.list(limit=None).items,
@@ -115,7 +115,15 @@ def _difference(one, other):
     return next(f"{name} > {_difference(first, second)}" for first, second, name in pairs if first != second)
 
 
-def _without_churn(stored, is_stand_in):
-    """A journal's entry without an invoice teaches through lines that are made anew each time."""
-    ids = {"id": 0, "invoice_id": 0} if is_stand_in else {}
+def _steady_line(stored, stand_ins):
+    ids = {"id": 0, "invoice_id": 0} if stored.line.invoice_id in stand_ins else {}
     return replace(stored, line=replace(stored.line, revision=0, **ids))
+
+
+def _steady_document(document, stand_ins):
+    flags = (
+        replace(flag, subject="", other_id=0) if flag.other_id in stand_ins else flag
+        for flag in document.entry.flags
+    )
+    entry = replace(document.entry, flags=tuple(sorted(flags, key=repr)))
+    return replace(document, stored=replace(document.stored, lines=()), entry=entry)

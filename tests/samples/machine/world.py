@@ -69,8 +69,8 @@ SLIPS = {
 
 
 def real_of(text):
-    """The name of the real invoice with a line of this text."""
-    return _BY_TEXT[text]
+    """The name of the real invoice with a line of this text. A reversal puts a number before it."""
+    return _BY_TEXT[text.split()[-1]]
 
 
 def drops_legal_form(file):
