@@ -52,3 +52,14 @@ def test_a_document_stays_itself_when_a_closer_invoice_takes_its_history(books, 
     assert (notes()["107.00"], notes()["100.00"][1]) == ((1, "Ask about the surcharge"), "")
     books.imports.undo(2)
     assert notes() == {"107.00": (1, "Ask about the surcharge")}
+
+
+def test_a_history_that_went_from_one_invoice_to_another_regains_its_ids(books):
+    add(books, history(f"{TONER};4930"))
+    add(
+        books,
+        open_invoices(TONER.replace("100.00", "107.00")),
+        Source("invoice.xml", ubl([("Toner", "100.00")])),
+    )
+    books.imports.undo(2)
+    assert [(stored.line.id, stored.line.invoice_id) for stored in books.lines.find().items] == [(1, 1)]

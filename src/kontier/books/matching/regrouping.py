@@ -12,6 +12,7 @@ from kontier.books.matching.resemblance import Resemblance
 from kontier.domain.documents import UNHANDLED, Handling
 from kontier.domain.progress import Progress, silent
 from kontier.domain.records import Record
+from kontier.domain.stored import InvoiceSource
 from kontier.matching.composition import Composition, compose
 from kontier.matching.grouping import group
 from kontier.store import accounts, documents, history_entries, invoices, matches, records, verdicts
@@ -131,7 +132,11 @@ class _Writer:
             return document.is_exported and record is lead, is_parted, record is lead, is_first
 
         remaining = [record for record in document.records if record.id in self._result.groups]
-        return self._result.groups[max(remaining, key=claim).id][0].id if remaining else 0
+        if remaining:
+            return self._result.groups[max(remaining, key=claim).id][0].id
+        first = self._result.groups.get(document.stored.id, [])  # a history that it began as may be back
+        is_history = first and all(record.source is InvoiceSource.HISTORY for record in first)
+        return first[0].id if is_history and not document.is_exported else 0
 
     def _claims(self) -> dict[int, list[RecordedDocument]]:
         """By a group's first record id, the documents that live on in it. The first one keeps its id."""
