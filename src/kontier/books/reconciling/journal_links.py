@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from sqlalchemy import Connection
@@ -10,7 +11,7 @@ from kontier.books.importing.entries import choose_versions
 from kontier.books.matching.resemblance import Resemblance
 from kontier.books.reconciling.comparisons import FileWarning, compare_with_ledger
 from kontier.books.reconciling.entry_parts import renew_parts
-from kontier.books.reconciling.own_entries import link_by_postings, link_releases
+from kontier.books.reconciling.own_entries import link_by_postings, link_reissues, link_releases
 from kontier.books.reconciling.stand_ins import renew_stand_ins
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import Party
@@ -70,6 +71,10 @@ def _link(connection: Connection, entries: Sequence[Head], known: ledger.Circums
         if head.kind is DocumentKind.COMPLEMENT or head.id in known.exported
     ]
     releases = link_releases(connection, entries)
+    reissues = link_reissues(connection, entries, [head for head in proper if head.id in known.exported])
+    answered = {entry_id for _, entry_id in known.verdicts}
+    proved = {(invoice_id, key): True for key, invoice_id in reissues.items() if key not in answered}
+    known = replace(known, verdicts={**proved, **known.verdicts})
     linked: ledger.Links = {}
     for group in (proper, others):
         linked |= ledger.link(

@@ -5,16 +5,17 @@ that is not deducted. Where the ledger has kept all that as it went out, there i
 """
 
 import datetime
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from operator import attrgetter
 
 from sqlalchemy import Connection
 
 from kontier.domain.entries import Entry, TaxedAmount
 from kontier.domain.journal import LedgerDifference, Posting, PostingRole
 from kontier.domain.lines import Line
-from kontier.matching.heads import Head
+from kontier.matching.heads import Head, in_cents
 from kontier.matching.numbers import same_number
 from kontier.store import documents, journal, links
 
@@ -61,6 +62,21 @@ def link_releases(connection: Connection, heads: Sequence[Head]) -> dict[int, in
         numbered = [key for key in fitting if same_number(with_releases[key], entry.number)]
         if fitting:
             linked[stored.id] = (numbered or fitting)[0]
+    return linked
+
+
+def link_reissues(connection: Connection, heads: Sequence[Head], exported: Sequence[Head]) -> dict[int, int]:
+    """By entry id, the exported reissue that it books. That went out less the version which it replaces."""
+    counts = Counter((invoice.supplier, invoice.number) for invoice in exported)
+    versions = {one.id: one for one in exported if one.number and counts[one.supplier, one.number] > 1}
+    linked = {}
+    for invoice_id, entry in sorted(documents.exported_entries(connection, versions).items()):
+        if any(item.allocation.reverses for item in entry.items):
+            invoice = versions[invoice_id]
+            totals = in_cents(*(sum(map(side, entry.postings)) for side in map(attrgetter, ("net", "gross"))))
+            for head in (head for head in heads if head.date == invoice.date and head.amounts[0] in totals):
+                if same_number(head.number, invoice.number):
+                    linked[head.id] = invoice_id
     return linked
 
 
