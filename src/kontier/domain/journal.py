@@ -13,6 +13,8 @@ from kontier.domain.invoices import Party
 from kontier.domain.problems import Problem
 
 LEDGER_NUMBER_LENGTH = 36
+ROUNDED_NUMBER = re.compile(r"(\d)(?:[.,]?(\d{1,14}))?e\+(\d{2})", re.IGNORECASE)
+"""A long invoice number as a spreadsheet writes it, such as 2,02512E+16. Many invoices share one."""
 _NOT_IN_LEDGER_NUMBER = re.compile(r"[^A-Za-z0-9$&%*+/-]")
 _DASHES = str.maketrans("‐‑–—−", "-----")
 

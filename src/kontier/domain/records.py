@@ -52,6 +52,7 @@ class Likeness(Term):
     OTHER_SUPPLIER = "the same number, under another supplier's name"
     SIMILAR_NUMBER = "the same amount, and a similar number"
     SAME_AMOUNT = "the same amount at about the same time"
+    CHANGED_ROW = "the same day in an overlapping file, but another text or amount"
     OVERLAP = "overlap"
     VERSION = "version"
 

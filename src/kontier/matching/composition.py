@@ -44,7 +44,8 @@ def precedence(record: Record) -> tuple[object, ...]:
     invoice, lines = record.invoice, record.invoice.lines
     is_itemised = any(line.kind is not LineKind.TOTALS_ONLY for line in lines)
     texts = [line.description for line in lines]
-    detail = is_itemised, invoice.gross is not None, len(lines), sum(map(len, texts)), texts
+    has_rates = all(line.vat_rate is not None for line in lines)
+    detail = is_itemised, has_rates, invoice.gross is not None, len(lines), sum(map(len, texts)), texts
     return (
         _RANKS[record.source],
         -(invoice.date or datetime.date.max).toordinal(),

@@ -1,19 +1,26 @@
 """Judging a pair of records: proved to be one invoice, versions of one, suspected, or unrelated."""
 
+from collections.abc import Collection
+
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import Invoice
+from kontier.domain.journal import ROUNDED_NUMBER
 from kontier.domain.records import Likeness
 from kontier.domain.stored import InvoiceSource
 from kontier.matching.heads import Head, SupplierResemblance, days_between
 from kontier.matching.ledger_evidence import DAYS_WITH_AMOUNT, DAYS_WITH_NUMBER, LedgerEvidence
-from kontier.matching.numbers import is_mangled, is_near, same_number
+from kontier.matching.numbers import digit_groups, is_mangled, is_near, same_number
 
 LOOKALIKE_DAYS = 20
-"""How far apart two records with different numbers can be suspected. Any later, and one is next month's."""
+"""How far apart two records under a contract's number can be suspected. A later one is next month's."""
+PAID_WITHIN = 45
+"""How long after an invoice a posting with its amount can be suspected, such as that of its payment."""
 
 _LISTED_WITHIN = 14  # a list may give the day of receipt
 _PAID_AHEAD = 3
 _WITHOUT_NUMBER = 6
+_ROUNDING_CENTS = 2
+_CASH_DISCOUNT = 0.05
 _NOT_INVOICES = (DocumentKind.COMPLEMENT, DocumentKind.PRO_FORMA)
 
 
@@ -29,9 +36,9 @@ def is_same_invoice(one: Head, other: Head) -> bool:
     else:
         same_day = one.date == other.date
     if same_number(one.number, other.number):
-        return same_day and (one.is_ledgers or _say_the_same(one, other))
-    mangled = is_mangled(one.number, other.number) or is_mangled(other.number, one.number)
-    return mangled and one.date == other.date and _say_the_same(one, other)
+        is_whole = one.is_ledgers and not ROUNDED_NUMBER.fullmatch(one.number)
+        return same_day and _are_written_alike(one, other) and (is_whole or _say_the_same(one, other))
+    return _is_spreadsheets_copy(one, other) and _say_the_same(one, other)
 
 
 def print_the_same(one: Invoice, other: Invoice) -> bool:
@@ -64,14 +71,26 @@ def are_versions(one: Head, other: Head) -> bool:
     return is_close and is_like and not _say_the_same(one, other)
 
 
-def likeness(received: Head, other: Head, may_be_one_firm: SupplierResemblance) -> Likeness | None:
-    """Why a received document may repeat another document, or what the ledger has. None if it does not."""
+def likeness(
+    received: Head,
+    other: Head,
+    may_be_one_firm: SupplierResemblance,
+    contracts: Collection[tuple[int, str]] = (),
+) -> Likeness | None:
+    """Why a received document may repeat another document, or what the ledger has. None if it does not.
+
+    `contracts` are the suppliers and numbers that tables are known to give month after month.
+    """
     if not (_same_class(received, other) or (other.is_ledgers and received.kind is DocumentKind.COMPLEMENT)):
         return None
     if received.file_id == other.file_id and received.source is other.source is InvoiceSource.TABLE:
         return None
     if received.number and other.number and same_number(received.number, other.number):
-        return _with_same_number(received, other, may_be_one_firm)
+        if received.supplier != other.supplier:
+            return _with_other_supplier(received, other, may_be_one_firm(received.supplier, other.supplier))
+        return _with_same_number(received, other, (received.supplier, received.number) in contracts)
+    if _is_spreadsheets_copy(received, other):
+        return Likeness.SIMILAR_NUMBER
     found = _with_other_number(received, other) if received.amounts[0] else None
     if not (found and _amounts_are_alike(received, other)):
         return None
@@ -83,15 +102,32 @@ def likeness(received: Head, other: Head, may_be_one_firm: SupplierResemblance) 
 
 
 def totals_agree(one: Head, other: Head) -> bool:
-    """Whether net and gross agree. A table or a ledger may give the gross amount in place of the net."""
-    if len(one.amounts) > 1 < len(other.amounts) and one.amounts[1] != other.amounts[1]:
-        return False
-    return one.amounts[0] == other.amounts[0] or _gives_gross(one, other) or _gives_gross(other, one)
+    """Whether net and gross agree. A table or a ledger may round them, or give the gross as the net."""
+    if _gives_gross(one, other) or _gives_gross(other, one):
+        return True
+    differences = [abs(first - second) for first, second in zip(one.amounts, other.amounts, strict=False)]
+    return min(differences) == 0 and max(differences) <= (
+        0 if _are_e_invoices(one, other) else _ROUNDING_CENTS
+    )
 
 
 def _gives_gross(listed: Head, invoice: Head) -> bool:
-    is_printed_net = listed.is_printed and len(listed.amounts) > 1
-    return not is_printed_net and listed.amounts[:1] == listed.amounts[-1:] == invoice.amounts[1:2]
+    has_one_total = len(set(listed.amounts)) == 1
+    may_be_gross = len(listed.amounts) == 1 if listed.is_printed else has_one_total or invoice.is_printed
+    return may_be_gross and invoice.amounts[:1] != listed.amounts[:1] == invoice.amounts[1:2]
+
+
+def _are_written_alike(one: Head, other: Head) -> bool:
+    """Whether equal numbers differ only as a copy would. 1/12 is not 11/2, and e-invoices are exact."""
+    if _are_e_invoices(one, other):
+        return one.number == other.number
+    groups = [digit_groups(head.number) for head in (one, other)]
+    return groups[0] == groups[1] or min(map(len, groups)) < 2 or len(groups[0]) != len(groups[1])
+
+
+def _is_spreadsheets_copy(one: Head, other: Head) -> bool:
+    is_like = (one.supplier, one.date) == (other.supplier, other.date) and not _are_e_invoices(one, other)
+    return is_like and (is_mangled(one.number, other.number) or is_mangled(other.number, one.number))
 
 
 def _say_the_same(one: Head, other: Head) -> bool:
@@ -127,39 +163,56 @@ def _amounts_are_alike(received: Head, other: Head) -> bool:
     return _say_the_same(received, other)
 
 
-def _with_same_number(received: Head, other: Head, may_be_one_firm: SupplierResemblance) -> Likeness | None:
-    days, is_alike = days_between(received, other), _amounts_are_alike(received, other)
-    is_unique = received.is_printed or other.is_printed  # a table's number may be a contract's
-    if received.supplier != other.supplier:
-        is_one_firm = may_be_one_firm(received.supplier, other.supplier)
-        is_close = abs(days) <= (DAYS_WITH_NUMBER if is_unique and is_alike else LOOKALIKE_DAYS)
-        fits = (is_alike and (is_one_firm or other.is_ledgers or not _are_e_invoices(received, other))) or (
-            is_one_firm and not days and _same_sign(received, other)
-        )
-        return Likeness.OTHER_SUPPLIER if is_close and fits else None
-    if not is_alike:
-        if are_versions(received, other):
-            return Likeness.VERSION
-        is_close = -LOOKALIKE_DAYS <= days <= (DAYS_WITH_NUMBER if other.is_ledgers else LOOKALIKE_DAYS)
-        return Likeness.OTHER_AMOUNT if is_close and _same_sign(received, other) else None
-    latest = DAYS_WITH_AMOUNT if is_unique or other.is_ledgers else LOOKALIKE_DAYS
-    if not -(DAYS_WITH_AMOUNT if is_unique else LOOKALIKE_DAYS) <= days <= latest:
-        return None
-    return Likeness.OTHER_DETAILS if received.date == other.date else Likeness.OTHER_DATE
+def _with_other_supplier(received: Head, other: Head, is_one_firm: bool) -> Likeness | None:
+    """Every supplier has an invoice 1, so the number needs the amount, or a similar name and more."""
+    days = days_between(received, other)
+    if _amounts_are_alike(received, other):
+        is_close = abs(days) <= (DAYS_WITH_NUMBER if received.is_printed or other.is_printed else PAID_WITHIN)
+        fits = is_close and (is_one_firm or not _are_e_invoices(received, other))
+    else:
+        is_paid = other.is_ledgers and -_PAID_AHEAD <= days <= PAID_WITHIN and _is_discounted(received, other)
+        fits = is_one_firm and _same_sign(received, other) and (is_paid or not days)
+    return Likeness.OTHER_SUPPLIER if fits else None
+
+
+def _is_discounted(received: Head, booked: Head) -> bool:
+    return any(
+        abs(own - paid) <= _CASH_DISCOUNT * abs(own) for own in received.amounts for paid in booked.amounts
+    )
+
+
+def _with_same_number(received: Head, other: Head, is_contract: bool) -> Likeness | None:
+    days = days_between(received, other)
+    if _amounts_are_alike(received, other):
+        is_unique = received.is_printed or other.is_printed or not is_contract
+        reach = DAYS_WITH_AMOUNT if is_unique else LOOKALIKE_DAYS
+        may_be_mistyped = InvoiceSource.MANUAL in (received.source, other.source)
+        if not (may_be_mistyped or -reach <= days <= (DAYS_WITH_AMOUNT if other.is_ledgers else reach)):
+            return None
+        return Likeness.OTHER_DETAILS if received.date == other.date else Likeness.OTHER_DATE
+    if are_versions(received, other):
+        return Likeness.VERSION
+    is_close = -LOOKALIKE_DAYS <= days <= (DAYS_WITH_NUMBER if other.is_ledgers else LOOKALIKE_DAYS)
+    is_like = _same_sign(received, other) or _lacks_sign(received, other) or _lacks_sign(other, received)
+    return Likeness.OTHER_AMOUNT if is_close and is_like else None
+
+
+def _lacks_sign(listed: Head, credit: Head) -> bool:
+    """Whether a table may have listed a credit note as positive."""
+    is_turned = any(-amount in listed.amounts for amount in credit.amounts)
+    return listed.source is InvoiceSource.TABLE and credit.credit_note and is_turned
 
 
 def _with_other_number(received: Head, other: Head) -> Likeness | None:
     """The less the numbers have in common, the closer the days must be."""
     days, numbers = days_between(received, other), bool(received.number) + bool(other.number)
-    is_same_source = received.source is other.source
     if other.is_ledgers:
-        close, near = range(_WITHOUT_NUMBER + 1), range(-_PAID_AHEAD, LOOKALIKE_DAYS + 1)
+        close, near = range(PAID_WITHIN + 1), range(-_PAID_AHEAD, PAID_WITHIN + 1)
+    elif received.source is other.source and numbers != 1:
+        # A supplier's equal invoices have their own numbers, or their own days.
+        close, near = range(0), range(not numbers or received.source is InvoiceSource.MANUAL)
     else:
         close, near = range(1), range(-_WITHOUT_NUMBER, _WITHOUT_NUMBER + 1)
-    if (
-        is_same_source and numbers != 1
-    ):  # a supplier's equal invoices have their own numbers, or their own days
-        close, near = range(0), range(not numbers or received.source is InvoiceSource.MANUAL)
     if days not in near or not (received.date and other.date):
         return None
     if numbers == 2 and is_near(received.number, other.number):

@@ -44,9 +44,18 @@ SupplierResemblance = Callable[[int, int], bool]
 
 def head_of(invoice: Invoice, record_id: int, supplier: int, source: InvoiceSource, file_id: int = 0) -> Head:
     """An invoice's head."""
-    amounts = in_cents(invoice.net, invoice.gross)
+    amounts = in_cents(invoice.net, _gross(invoice))
     kind = invoice.currency, invoice.details.kind, invoice.credit_note
     return Head(record_id, supplier, invoice.number, invoice.date, amounts, source, file_id, *kind)
+
+
+def _gross(invoice: Invoice) -> Decimal | None:
+    """The printed total, or else the one that the lines' rates give."""
+    if invoice.gross is not None or any(line.vat_rate is None for line in invoice.lines):
+        return invoice.gross
+    return (
+        sum(((line.amount or 0) * (100 + (line.vat_rate or 0)) for line in invoice.lines), Decimal(0)) / 100
+    )
 
 
 def in_cents(net: Decimal | float | None, *others: Decimal | float | None) -> tuple[int, ...]:

@@ -5,11 +5,10 @@ import unicodedata
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from kontier.domain.journal import LEDGER_NUMBER_LENGTH, cleaned_number
+from kontier.domain.journal import LEDGER_NUMBER_LENGTH, ROUNDED_NUMBER, cleaned_number
 
 _SEPARATORS = re.compile(r"[\W_]+")
 _DIGITS = re.compile(r"\d+")
-_SCIENTIFIC = re.compile(r"(\d)(?:[.,]?(\d{1,14}))?e\+(\d{2})", re.IGNORECASE)
 _SPREADSHEET_DIGITS = 15
 _MONTHS = (
     "jan gen|feb|mar mrz mär|apr|may mai mag|jun giu|jul lug|aug ago|sep set|oct okt ott|nov|dec dez dic"
@@ -17,7 +16,7 @@ _MONTHS = (
 _MONTH_BY_NAME = {name: month for month, names in enumerate(_MONTHS.split("|"), 1) for name in names.split()}
 _AS_DATE = re.compile(r"([^\W\d]{3})[ ./-]*(\d{2})|(\d{2})[ ./-]*([^\W\d]{3})")
 _PRONE = re.compile(
-    rf"\d{{12,}}|\d{{1,4}}[./-]\d{{1,4}}|{_SCIENTIFIC.pattern}|{_AS_DATE.pattern}", re.IGNORECASE
+    rf"\d{{12,}}|\d{{1,4}}[./-]\d{{1,4}}|{ROUNDED_NUMBER.pattern}|{_AS_DATE.pattern}", re.IGNORECASE
 )
 _SHORTEST_PART = 4
 
@@ -48,7 +47,12 @@ def same_number(one: str, other: str) -> bool:
 def looks_mangled(written: str) -> bool:
     """Whether a number has one of the forms that `is_mangled` knows."""
     is_rounded = written.isdecimal() and len(written) > _SPREADSHEET_DIGITS and written.endswith("0")
-    return is_rounded or bool(_SCIENTIFIC.fullmatch(written) or _AS_DATE.fullmatch(written))
+    return is_rounded or bool(ROUNDED_NUMBER.fullmatch(written) or _AS_DATE.fullmatch(written))
+
+
+def digit_groups(number: str) -> list[str]:
+    """A number's runs of digits, without leading zeros."""
+    return [digits.lstrip("0") for digits in _DIGITS.findall(number)]
 
 
 def may_be_mangled(number: str) -> bool:
@@ -58,7 +62,7 @@ def may_be_mangled(number: str) -> bool:
 
 def is_mangled(written: str, number: str) -> bool:
     """Whether a spreadsheet may have made `written` of a number, by taking it for an amount or a date."""
-    if number.isdecimal() and (match := _SCIENTIFIC.fullmatch(written)):
+    if number.isdecimal() and (match := ROUNDED_NUMBER.fullmatch(written)):
         digits = match[1] + (match[2] or "")
         unit = 10 ** max(int(match[3]) + 1 - len(digits), 0)
         return bool(2 * abs(int(digits) * unit - int(number[:40])) <= unit)

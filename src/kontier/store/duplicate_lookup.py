@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Double, Row, Table, cast, func, or_, select, true
+from sqlalchemy import ColumnElement, Connection, Double, Row, Table, case, cast, func, or_, select, true
 
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import Invoice, InvoiceLine
@@ -111,12 +111,17 @@ def heads_like(
     return set(map(_head, rows))
 
 
+_AMOUNT, _OWN_LINE = cast(lines.c.amount, Double), lines.c.invoice_id == invoices.c.id
+_BY_RATES = case(
+    (
+        func.count(lines.c.vat_rate) == func.count(),
+        func.sum(_AMOUNT * (1 + cast(lines.c.vat_rate, Double) / 100)),
+    )
+)
 _HEADS = select(
     *invoices.c["id", "supplier_id", "number", "date"],
-    select(func.sum(cast(lines.c.amount, Double)))
-    .where(lines.c.invoice_id == invoices.c.id)
-    .scalar_subquery(),
-    cast(invoices.c.gross, Double),
+    select(func.sum(_AMOUNT)).where(_OWN_LINE).scalar_subquery(),
+    func.coalesce(cast(invoices.c.gross, Double), select(_BY_RATES).where(_OWN_LINE).scalar_subquery()),
     *invoices.c["source", "file_id", "currency", "link", "credit_note"],
 )
 

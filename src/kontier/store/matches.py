@@ -70,10 +70,17 @@ def doubtful_overlaps(connection: Connection, kind: OverlapKind) -> list[Overlap
     )
 
 
-def overlapping_files(connection: Connection) -> set[tuple[int, int]]:
-    """The pairs of files whose records overlap or may do so, the lower id first."""
-    query = select(*file_overlaps.c["file_id", "other_file_id"]).where(file_overlaps.c.kind == "records")
-    return {(one, other) for one, other in connection.execute(query)}
+def overlapping_files(connection: Connection) -> dict[tuple[int, int], bool]:
+    """Whether they are known to overlap, by the pairs of files with equal records, the lower id first."""
+    query = select(*file_overlaps.c["file_id", "other_file_id", "proved"]).where(
+        file_overlaps.c.kind == "records"
+    )
+    found = {
+        (one, other): proved
+        for one, other, proved in connection.execute(query.order_by(file_overlaps.c.proved))
+    }
+    answered = verdicts.on_files(connection) if found else {}
+    return {files: answered.get(files, proved) for files, proved in found.items()}
 
 
 def overlapping_records(connection: Connection, file_ids: Collection[int]) -> list[tuple[int, int]]:

@@ -164,3 +164,11 @@ def files_in_common(connection: Connection) -> set[tuple[int, int]]:
     query = select(records.c.file_id, other.c.file_id).join_from(records, other, is_twin).distinct()
     rows = connection.execute(query.where(records.c.file_id < other.c.file_id, records.c.number != ""))
     return {(one, other_id) for one, other_id in rows}
+
+
+def tables_of(connection: Connection, invoice_id: int) -> set[int]:
+    """The ids of the tables that list a document, if it has several records."""
+    is_table = records.c.source.in_([InvoiceSource.TABLE.value, InvoiceSource.HISTORY.value])
+    return set(
+        connection.scalars(select(records.c.file_id).where(records.c.invoice_id == invoice_id, is_table))
+    )

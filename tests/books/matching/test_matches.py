@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 from samples.einvoices import ubl
-from samples.ledger import add, open_invoices, small_firm, taught, totals
+from samples.ledger import add, open_invoices, small_firm, table, taught, totals
 
 from kontier.domain.exports import ExportFormat, ExportOptions
 from kontier.domain.files import Source
@@ -54,8 +54,25 @@ def undo_last(books):
         (invoice(), row(number="RE-4771")),
         (invoice(), row(number="", date="03-17")),
         (invoice(), row(number="Beleg 9")),
+        (row(), row(date="04-17")),
+        (invoice(number="4711-1"), invoice("other.xml", number="47111")),
+        (row(number="1/12"), row(number="11/2")),
+        (invoice(code="381"), row()),
+        (invoice(number="20251205000012345"), row(number="2,02512E+16", amount="60.00")),
     ],
-    ids=["two tables", "next month's", "other name", "typo", "no number", "voucher number"],
+    ids=[
+        "two tables",
+        "next month's",
+        "other name",
+        "typo",
+        "no number",
+        "voucher number",
+        "reminder",
+        "other separator",
+        "other parts",
+        "credit note listed as positive",
+        "rounded number",
+    ],
 )
 def test_a_near_copy_is_kept_and_both_are_held(books, one, other, turned):
     for file in (other, one) if turned else (one, other):
@@ -71,7 +88,7 @@ def test_a_near_copy_is_kept_and_both_are_held(books, one, other, turned):
     [
         (row(), row(number="RE-4712")),
         (invoice(), invoice("next.xml", number="RE-4712")),
-        (row(), row(date="04-14")),
+        (open_invoices(*(f"RE-4711;2025-0{month}-14;{FIRM};Toner;100.00" for month in (1, 2))), row()),
         (row(), row(supplier="Tank Fiktiv", amount="70.00")),
         (row(number=""), row(number="", date="03-15")),
         (invoice(), invoice("credit.xml", code="381")),
@@ -80,7 +97,7 @@ def test_a_near_copy_is_kept_and_both_are_held(books, one, other, turned):
 )
 def test_what_merely_recurs_raises_no_flag(books, one, other):
     add(books, one, other)
-    assert doubts(books) == [[], []]
+    assert not any(doubts(books))
 
 
 def test_a_typed_invoice_under_another_name_is_held_beside_its_e_invoice(books):
@@ -217,3 +234,78 @@ def test_a_contracts_other_months_do_not_book_the_month_that_the_ledger_lacks(bo
     add(books, row())
     add(books, totals(*(f"RE-4711;2025-{month}-14;{FIRM};4930;100.00" for month in ("02", "04"))), role=role)
     assert states(books) == ["held"]
+
+
+def test_a_contracts_number_is_asked_about_only_until_it_is_known_as_one(books):
+    add(books, row(date="01-14"), row(date="02-14"))
+    books.entries.settle(2, "possible_duplicate", "separate")
+    add(books, row())
+    assert doubts(books) == [[], [], []]
+
+
+def test_a_second_reminder_does_not_make_a_number_a_contracts(books):
+    add(books, row(date="01-14"), row(date="02-14"), row())
+    assert all(doubts(books))
+
+
+def test_an_invoice_typed_with_the_wrong_year_is_held_beside_its_e_invoice(books):
+    lines = (InvoiceLine("Toner", Decimal(100), vat_rate=Decimal(19)),)
+    books.lines.enter(Invoice("RE-4711", datetime.date(2024, 3, 14), Party(FIRM), lines, "EUR"))
+    add(books, invoice())
+    assert doubts(books) == [["possible_duplicate"]] * 2
+
+
+def test_rows_whose_numbers_a_spreadsheet_has_made_equal_each_find_their_invoice(books):
+    amounts = {"20251205000012345": "100.00", "20251205000012346": "70.00"}
+    add(
+        books,
+        *(Source(f"{key}.xml", ubl([("Toner", amount)], number=key)) for key, amount in amounts.items()),
+    )
+    rows = (f"2,02512E+16;2025-03-14;{FIRM};Toner;{amount}" for amount in amounts.values())
+    assert (add(books, open_invoices(*rows)).outcome, doubts(books)) == ("duplicate", [[], []])
+
+
+@pytest.mark.parametrize("rate, flags", [("19", [[]]), ("7", [["corrected"], ["correction"]])])
+def test_a_row_with_another_rate_is_no_duplicate(books, rate, flags):
+    add(
+        books,
+        invoice(),
+        table(
+            "invoice_id;date;supplier;description;amount;vat_rate",
+            f"RE-4711;2025-03-14;{FIRM};Toner;100.00;{rate}",
+        ),
+    )
+    assert doubts(books) == flags
+
+
+def test_a_gross_list_and_a_net_list_with_rates_are_one_invoice_with_its_vat(books):
+    start = f"RE-4711;2025-03-14;{FIRM};Toner"
+    add(books, table("invoice_id;date;supplier;description;gross", f"{start};59.50"))
+    add(books, table("invoice_id;date;supplier;description;amount;vat_rate", f"{start};50.00;19"))
+    (stored,) = books.lines.find().items
+    assert (stored.line.amount, stored.line.vat_rate) == (50, 19)
+
+
+@pytest.mark.parametrize(
+    "booked",
+    [
+        "KA 14;2025-04-04;;4930;119.00",
+        "RE-4711;2025-03-21;;4930;116.62",
+        f"ER-88;2025-04-09;{FIRM};4930;100.00",
+    ],
+)
+def test_an_invoice_whose_payment_or_voucher_the_ledger_may_have_is_held(books, booked):
+    add(books, invoice())
+    book_all(books)
+    add(books, totals(booked, "X;2025-01-01;Post;4910;1.00"), role="journal")
+    assert books.entries.get(1).state == "in ledger" or doubts(books) == [["possible_duplicate"]]
+
+
+@pytest.mark.parametrize("edited", ["Diesel M-AB 12;70.00", "Diesel;90.00"])
+def test_a_row_that_was_edited_between_two_overlapping_exports_is_held(books, edited):
+    common = [f";2025-03-0{day};Post;Porto;{day}.00" for day in (1, 2, 4, 5)]
+    add(books, open_invoices(*common, ";2025-03-03;Tank Fiktiv;Diesel;70.00"))
+    add(books, open_invoices(*common, f";2025-03-03;Tank Fiktiv;{edited}", ";2025-03-05;Post;Porto;5.00"))
+    assert [one.stored.invoice.supplier.name for one in books.entries.list("held").items] == [
+        "Tank Fiktiv"
+    ] * 2

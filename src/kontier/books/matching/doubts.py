@@ -1,7 +1,8 @@
 """Working out what is suspected, once the documents and the journal's links stand."""
 
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 
 from sqlalchemy import Connection
 
@@ -9,10 +10,10 @@ from kontier.books.matching.resemblance import Resemblance
 from kontier.domain.problems import Problem
 from kontier.domain.records import Likeness
 from kontier.domain.stored import InvoiceSource
-from kontier.matching.evidence import LOOKALIKE_DAYS
+from kontier.matching.evidence import LOOKALIKE_DAYS, PAID_WITHIN
 from kontier.matching.heads import Head
 from kontier.matching.overlap import Overlap
-from kontier.matching.suspicions import Suspicion, suspicions
+from kontier.matching.suspicions import Suspicion, changed_rows, suspicions
 from kontier.store import duplicate_lookup, journal, matches, records, review, verdicts
 from kontier.store.documents import IS_WAITING
 
@@ -31,21 +32,32 @@ def review_matches(connection: Connection) -> list[tuple[int, Problem]]:
     return changes
 
 
-def _lookalikes(connection: Connection, waiting: Sequence[Head]) -> Iterator[Suspicion]:
+def _lookalikes(connection: Connection, waiting: Sequence[Head]) -> Iterable[Suspicion]:
     numbers = {head.number for head in waiting if head.number}
     heads = duplicate_lookup.heads_like(connection, numbers, _days_near(waiting), ~IS_WAITING).union(waiting)
     if len({(head.file_id, head.source) for head in heads}) == 1 and waiting[0].source is InvoiceSource.TABLE:
-        return iter(())
+        return ()
     separate, overlapping = _separate_documents(connection), matches.overlapping_files(connection)
 
-    def is_settled(one: Head, other: Head) -> bool:
-        """Equal rows of two exports are one question."""
-        files = min(one.file_id, other.file_id), max(one.file_id, other.file_id)
-        return frozenset((one.id, other.id)) in separate or (
-            not (one.number or other.number) and files in overlapping
-        )
+    tables = cache(lambda head: records.tables_of(connection, head.id) | {head.file_id})
 
-    return suspicions(waiting, heads, Resemblance(connection).may_be_one_firm, is_settled)
+    def is_settled(one: Head, other: Head) -> bool:
+        """What one table lists twice is two, and the rows of a doubtful overlap are one question."""
+        files = min(one.file_id, other.file_id), max(one.file_id, other.file_id)
+        is_asked_once = not (one.number or other.number or overlapping.get(files, True))
+        is_listed_twice = one.file_id != other.file_id and not tables(one).isdisjoint(tables(other))
+        return is_asked_once or is_listed_twice or frozenset((one.id, other.id)) in separate
+
+    found = {
+        pair[:2]: pair
+        for pair in suspicions(waiting, heads, Resemblance(connection).may_be_one_firm, is_settled)
+    }
+    for one, other in changed_rows(
+        waiting, heads, {files for files, is_known in overlapping.items() if is_known}
+    ):
+        if not is_settled(one, other):
+            found.setdefault((one.id, other.id), Suspicion(one.id, other.id, Likeness.CHANGED_ROW))
+    return found.values()
 
 
 def open_overlaps(connection: Connection) -> list[Overlap]:
@@ -90,5 +102,5 @@ def _separate_documents(connection: Connection) -> set[frozenset[int]]:
 
 def _days_near(heads: Sequence[Head]) -> set[datetime.date]:
     ordinals = {head.date.toordinal() for head in heads if head.date}
-    near = {ordinal + days for ordinal in ordinals for days in range(-LOOKALIKE_DAYS, LOOKALIKE_DAYS + 1)}
+    near = {ordinal + days for ordinal in ordinals for days in range(-LOOKALIKE_DAYS, PAID_WITHIN + 1)}
     return {datetime.date.fromordinal(day) for day in near if 1 <= day <= datetime.date.max.toordinal()}

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from kontier.domain.accounts import Account
 from kontier.domain.invoices import Party
+from kontier.domain.journal import ROUNDED_NUMBER
 from kontier.domain.problems import Problem
 from kontier.formats.tables.subtotals import find_subtotals, skip_notes
 from kontier.formats.tables.table import Table
@@ -77,7 +78,9 @@ def group_by_document(
     for rows in by_number.values():
         first = rows[0]
         date, supplier = dates[first], suppliers[first]
-        if len(rows) == 1 or all(suppliers[row] is supplier and dates[row] == date for row in rows):
+        if len(rows) > 1 and ROUNDED_NUMBER.fullmatch(numbers[first]):
+            groups += (RowGroup(numbers[row], dates[row], suppliers[row], (row,)) for row in rows)
+        elif len(rows) == 1 or all(suppliers[row] is supplier and dates[row] == date for row in rows):
             groups.append(RowGroup(numbers[first], date, supplier, rows))
         else:
             groups += _split_by_supplier_and_day(numbers[first], rows, dates, suppliers)
