@@ -53,9 +53,8 @@ def _gross(invoice: Invoice) -> Decimal | None:
     """The printed total, or else the one that the lines' rates give."""
     if invoice.gross is not None or any(line.vat_rate is None for line in invoice.lines):
         return invoice.gross
-    return (
-        sum(((line.amount or 0) * (100 + (line.vat_rate or 0)) for line in invoice.lines), Decimal(0)) / 100
-    )
+    gross = (line.amount * (100 + (line.vat_rate or 0)) for line in invoice.lines if line.amount)
+    return sum(gross, Decimal(0)) / 100
 
 
 def in_cents(net: Decimal | float | None, *others: Decimal | float | None) -> tuple[int, ...]:

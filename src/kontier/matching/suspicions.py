@@ -68,7 +68,7 @@ def changed_rows(
     waiting: Sequence[Head], heads: Iterable[Head], overlapping: Collection[tuple[int, int]]
 ) -> Iterator[tuple[Head, Head]]:
     """A supplier's unnumbered rows of one day from two overlapping exports, which may be one edited."""
-    by_day = defaultdict(list)
+    by_day: dict[Hashable, list[Head]] = defaultdict(list)
     for head in heads if overlapping else ():
         if head.date and not head.number:
             by_day[head.supplier, head.date].append(head)

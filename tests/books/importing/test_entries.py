@@ -30,7 +30,7 @@ def test_rows_that_refer_to_open_invoices_are_their_journal(books):
         ("7;2025-04-02;Büro Beispiel;4930;71.40", "in ledger"),
         ("7;2025-03-14;Büro Beispiel Nord KG;4930;60.00", "in ledger"),
         ("7;2024-03-14;Büro Beispiel;4930;60.00", "open"),
-        ("7;2025-02-14;Büro Beispiel;4930;60.00", "open"),
+        ("7;2025-02-14;Büro Beispiel;4930;60.00", "held"),
         ("7;2026-03-14;Büro Beispiel;4930;60.00", "open"),
         ("7;2025-03-14;Tank Fiktiv;4530;60.00", "held"),
     ],

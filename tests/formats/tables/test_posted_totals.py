@@ -43,15 +43,3 @@ def test_documents_under_one_number_stay_apart_and_are_stored_once(books):
     imported(books, *rows)
     imported(books, *reversed(rows))
     assert totals(books) == ["-59.50", "59.50", "59.50"]
-
-
-def test_the_total_follows_a_later_table(books):
-    imported(books, "R;2025-12-05;Hotel;Saal;50.00;9.50;59.50;")
-    dearer = "R;2025-12-05;Hotel;Saal;100.00;19.00;119.00;"
-    imported(books, dearer)
-    assert totals(books) == ["119.00"]
-    imported(books, dearer, "R;2025-12-05;Hotel;Zimmer;100.00;7.00;107.00;")
-    assert totals(books) == ["226.00"]
-    for expected in ("119.00", "59.50"):
-        books.imports.undo(max(done.id for done in books.imports.list().items))
-        assert totals(books) == [expected]

@@ -74,7 +74,7 @@ def group_by_document(
     by_number: dict[str | int, list[int]] = defaultdict(list)
     for index, number in enumerate(numbers):
         by_number[number or index].append(index)
-    groups = []
+    groups: list[RowGroup] = []
     for rows in by_number.values():
         first = rows[0]
         date, supplier = dates[first], suppliers[first]
