@@ -75,11 +75,11 @@ def likeness(
     received: Head,
     other: Head,
     may_be_one_firm: SupplierResemblance,
-    contracts: Collection[tuple[int, str]] = (),
+    recurring: Collection[tuple[int, str | int]] = (),
 ) -> Likeness | None:
     """Why a received document may repeat another document, or what the ledger has. None if it does not.
 
-    `contracts` are the suppliers and numbers that tables are known to give month after month.
+    `recurring` has, with its supplier, each contract's number and each amount that the ledger has repeatedly.
     """
     if not (_same_class(received, other) or (other.is_ledgers and received.kind is DocumentKind.COMPLEMENT)):
         return None
@@ -88,10 +88,11 @@ def likeness(
     if received.number and other.number and same_number(received.number, other.number):
         if received.supplier != other.supplier:
             return _with_other_supplier(received, other, may_be_one_firm(received.supplier, other.supplier))
-        return _with_same_number(received, other, (received.supplier, received.number) in contracts)
+        return _with_same_number(received, other, (received.supplier, received.number) in recurring)
     if _is_spreadsheets_copy(received, other):
         return Likeness.SIMILAR_NUMBER
-    found = _with_other_number(received, other) if received.amounts[0] else None
+    recurs = (other.supplier, other.amounts[0]) in recurring
+    found = _with_other_number(received, other, recurs) if received.amounts[0] else None
     if not (found and _amounts_are_alike(received, other)):
         return None
     return (
@@ -203,10 +204,12 @@ def _lacks_sign(listed: Head, credit: Head) -> bool:
     return listed.source is InvoiceSource.TABLE and credit.credit_note and is_turned
 
 
-def _with_other_number(received: Head, other: Head) -> Likeness | None:
+def _with_other_number(received: Head, other: Head, amount_recurs: bool) -> Likeness | None:
     """The less the numbers have in common, the closer the days must be."""
     days, numbers = days_between(received, other), bool(received.number) + bool(other.number)
-    if other.is_ledgers:
+    if other.is_ledgers and amount_recurs:
+        close, near = range(1), range(-_PAID_AHEAD, _WITHOUT_NUMBER + 1)
+    elif other.is_ledgers:
         close, near = range(PAID_WITHIN + 1), range(-_PAID_AHEAD, PAID_WITHIN + 1)
     elif received.source is other.source and numbers != 1:
         # A supplier's equal invoices have their own numbers, or their own days.

@@ -44,6 +44,7 @@ def group(
     sides = ([head for head in groups.heads.values() if head.is_ledgers == side] for side in (True, False))
     evidence = LedgerEvidence(kinship, contract_numbers(*sides))
     groups.join((pair for pair in pairs if groups.is_booking(*pair, evidence)), _may_book)
+    groups.join(_read_back(groups.heads.values(), exported), _may_book)
     return groups.all()
 
 
@@ -120,6 +121,21 @@ def _candidate_pairs(heads: Iterable[Head]) -> set[Pair]:
         for key in blocking_keys(head.supplier, head.number, head.date):
             blocks[key].append(head.id)
     return {pair for block in blocks.values() for pair in _with_neighbours(block)}
+
+
+def _read_back(heads: Collection[Head], exported: Collection[int]) -> Iterator[Pair]:
+    """Exported receipts without a number, each with any history row of its supplier, day and amount."""
+    receipts = defaultdict(list)
+    for head in heads if exported else ():
+        if head.id in exported and not head.number:
+            receipts[head.supplier, head.date].append(head)
+    for row in heads if receipts else ():
+        if row.is_ledgers and not row.number:
+            yield from (
+                (one.id, row.id)
+                for one in receipts.get((row.supplier, row.date), ())
+                if totals_agree(one, row)
+            )
 
 
 def _with_neighbours(block: Sequence[int]) -> Iterator[Pair]:

@@ -1,7 +1,7 @@
 """Finding the documents that a waiting one may repeat, by blocking on number and on amount."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -27,7 +27,7 @@ class Suspicion(NamedTuple):
 
 def suspicions(
     waiting: Sequence[Head],
-    heads: Iterable[Head],
+    heads: Collection[Head],
     may_be_one_firm: SupplierResemblance,
     is_settled: Callable[[Head, Head], bool],
 ) -> Iterator[Suspicion]:
@@ -49,7 +49,9 @@ def suspicions(
             or is_settled(one, other)
         )
 
-    contracts = {key for block in by_number.values() if block[1:] for key in _contracts(block, are_two)}
+    booked = Counter((head.supplier, head.amounts[0]) for head in heads if head.is_ledgers)
+    recurring: set[tuple[int, str | int]] = {key for key, count in booked.items() if count > 1}
+    recurring.update(key for block in by_number.values() if block[1:] for key in _contracts(block, are_two))
     for head in waiting:
         near = {other for key in _number_keys(head) for other in _nearest(by_number[key], head)}
         for block in filter(None, map(by_amount.get, _amount_keys(head, origins))):
@@ -58,7 +60,7 @@ def suspicions(
             (abs(days_between(head, other)), Suspicion(head.id, other.id, alike))
             for other in near
             if other.id != head.id
-            and (alike := likeness(head, other, may_be_one_firm, contracts))
+            and (alike := likeness(head, other, may_be_one_firm, recurring))
             and not is_settled(head, other)
         ]
         yield from (suspicion for _, suspicion in sorted(found)[:_SUSPECTS_SHOWN])

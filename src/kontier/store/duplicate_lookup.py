@@ -6,7 +6,20 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Double, Row, Table, case, cast, func, or_, select, true
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Double,
+    Row,
+    Table,
+    case,
+    cast,
+    exists,
+    func,
+    or_,
+    select,
+    true,
+)
 
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import Invoice, InvoiceLine
@@ -15,7 +28,7 @@ from kontier.matching.composition import signature
 from kontier.matching.heads import Head, in_cents
 from kontier.matching.overlap import Row as UnnumberedRow
 from kontier.store import bulk
-from kontier.store.tables.invoices import invoices, lines
+from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
 from kontier.store.tables.matching import records
 
 _IS_OWN_RECORD = (invoices.c.source != InvoiceSource.JOURNAL.value) & invoices.c.id.not_in(
@@ -95,6 +108,12 @@ def unnumbered_row(
 def heads(connection: Connection, condition: ColumnElement[bool]) -> list[Head]:
     """The heads of the documents and stand-ins that meet a condition."""
     return list(map(_head, connection.execute(_HEADS.where(condition))))
+
+
+def exported_receipts(connection: Connection) -> list[Head]:
+    """The heads of the exported documents that have no number."""
+    is_exported = exists().where(_OWN_LINE, lines.c.batch != 0)
+    return heads(connection, IS_RECEIVED & (invoices.c.number == "") & is_exported)
 
 
 def heads_like(

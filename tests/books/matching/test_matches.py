@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 from samples.einvoices import ubl
-from samples.ledger import add, open_invoices, small_firm, table, taught, totals
+from samples.ledger import add, history, open_invoices, small_firm, table, taught, totals
 
 from kontier.domain.exports import ExportFormat, ExportOptions
 from kontier.domain.files import Source
@@ -309,3 +309,12 @@ def test_a_row_that_was_edited_between_two_overlapping_exports_is_held(books, ed
     assert [one.stored.invoice.supplier.name for one in books.entries.list("held").items] == [
         "Tank Fiktiv"
     ] * 2
+
+
+def test_a_late_invoice_is_not_suspected_of_being_next_months_equal_one(books):
+    add(
+        books,
+        history(*(f"RE-47{month};2025-{month}-01;{FIRM};Toner;100.00;4930" for month in ("02", "04", "05"))),
+    )
+    add(books, invoice(number="RE-4703"))
+    assert doubts(books) == [[]]

@@ -95,12 +95,12 @@ def test_the_journal_overrules_a_coding_until_it_is_undone(meal, ours, rows, the
     assert (shares(meal), meal.lines.get(1).line.origin) == (before, "decision")
 
 
-def test_undoing_a_history_gives_an_open_split_back(meal):
+def test_an_open_split_outlasts_a_history_and_its_undo(meal):
     meal.review.split(1, [Part("4650", percent=Decimal(70)), Part()])
     add(meal, history(f"{MEAL};Menü;86.40;4900"), role="history")
-    assert shares(meal) == [("4900", None, "")]
+    assert meal.entries.get(1).state == "in ledger"
     meal.imports.undo(2)
-    assert shares(meal) == [("4650", 70, ""), ("", None, "")]
+    assert (meal.entries.get(1).state, shares(meal)) == ("open", [("4650", 70, ""), ("", None, "")])
 
 
 def test_every_part_counts_for_its_account(meal):

@@ -35,7 +35,7 @@ def test_events_show_in_their_documents_history_and_hinder_no_undo_of_a_decision
     line, decision = stored.line, books.review.reopen(stored.line.id)
     with books._store.writing() as connection:
         first = events.record(connection, [Event(Action.LEDGER, SAID, line_id=line.id)], "")
-        second = events.record(connection, [Event(Action.MATCH, SAID, invoice_id=line.invoice_id)], "")
+        second = events.record(connection, [Event(Action.LEDGER, SAID, invoice_id=line.invoice_id)], "")
     history = books.review.trail(invoice_id=line.invoice_id).items
     assert [(entry.step, entry.invoice, entry.text, entry.undoable) for entry in history] == [
         (second, "R1", "booked to 4930", False),

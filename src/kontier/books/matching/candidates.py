@@ -40,6 +40,7 @@ def of_incoming(connection: Connection, incoming: Sequence[Record]) -> Rivals:
         rivals.record_ids.update(record.id for block in blocks if block[1:] for record in block)
     elif rows := [record for record in incoming if not record.invoice.number]:
         _add_overlaps(connection, rows, rivals)
+        _add_exported_receipts(connection, rows, rivals)
     return rivals
 
 
@@ -116,6 +117,18 @@ def _add_overlaps(connection: Connection, rows: Sequence[Record], rivals: Rivals
     rivals.invoice_ids.update(
         records.documents_of(connection, {stored_id for stored_id, _ in pairs}).values()
     )
+
+
+def _add_exported_receipts(connection: Connection, rows: Sequence[Record], rivals: Rivals) -> None:
+    receipts = defaultdict(list)
+    for head in (
+        duplicate_lookup.exported_receipts(connection) if rows[0].source is InvoiceSource.HISTORY else ()
+    ):
+        receipts[head.supplier, head.date].append(head.id)
+    for row in rows if receipts else ():
+        if invoice_ids := receipts.get((row.supplier_id, row.invoice.date)):
+            rivals.record_ids.add(row.id)
+            rivals.invoice_ids.update(invoice_ids)
 
 
 def _blocks(some_records: Sequence[Record]) -> dict[Hashable, list[Record]]:

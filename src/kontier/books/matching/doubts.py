@@ -10,7 +10,7 @@ from kontier.books.matching.resemblance import Resemblance
 from kontier.domain.problems import Problem
 from kontier.domain.records import Likeness
 from kontier.domain.stored import InvoiceSource
-from kontier.matching.evidence import LOOKALIKE_DAYS, PAID_WITHIN
+from kontier.matching.evidence import PAID_WITHIN
 from kontier.matching.heads import Head
 from kontier.matching.overlap import Overlap
 from kontier.matching.suspicions import Suspicion, changed_rows, suspicions
@@ -102,5 +102,5 @@ def _separate_documents(connection: Connection) -> set[frozenset[int]]:
 
 def _days_near(heads: Sequence[Head]) -> set[datetime.date]:
     ordinals = {head.date.toordinal() for head in heads if head.date}
-    near = {ordinal + days for ordinal in ordinals for days in range(-LOOKALIKE_DAYS, PAID_WITHIN + 1)}
+    near = {ordinal + days for ordinal in ordinals for days in range(-PAID_WITHIN, PAID_WITHIN + 1)}
     return {datetime.date.fromordinal(day) for day in near if 1 <= day <= datetime.date.max.toordinal()}
