@@ -12,7 +12,7 @@ import msgspec
 from sqlalchemy import Connection, select
 
 from kontier.domain.documents import UNHANDLED, Handling
-from kontier.domain.invoices import Invoice, InvoiceLine
+from kontier.domain.invoices import Invoice, InvoiceLine, Party
 from kontier.domain.lines import Booking, Origin
 from kontier.domain.records import Record
 from kontier.domain.stored import InvoiceSource, StoredInvoice, StoredLine
@@ -97,10 +97,11 @@ def _own_record(stored: StoredInvoice, first_states: Mapping[int, Booking]) -> R
         _as_imported(line, stored_line, first_states.get(stored_line.line.id))
         for line, stored_line in zip(invoice.lines, stored.lines, strict=True)
     )
-    if invoice.details.received:  # that came from another file
-        invoice = replace(invoice, details=replace(invoice.details, received=None))
-    if lines != invoice.lines:
-        invoice = replace(invoice, lines=lines)
+    details = invoice.details
+    # The books' supplier and the day of receipt have come from other files too.
+    seller = Party(details.seller_name, details.seller_vat_id, iban=next(iter(details.ibans), ""))
+    details = replace(details, received=None) if details.received else details
+    invoice = replace(invoice, supplier=seller, lines=lines, details=details)
     return Record(invoice, stored.supplier_id, stored.source, stored.file_id, stored.id)
 
 

@@ -190,3 +190,12 @@ def test_merging_suppliers_merges_what_that_proves(books):
     add(books, open_invoices("RE-1;2025-03-14;Papierladen;Rechnung;1071.00"), invoice())
     books.suppliers.merge(FIRM, ["Papierladen"])
     assert bookings(books) == [("Tisch Eiche", ""), ("Stuhl", "")]
+
+
+def test_a_record_does_not_gain_what_a_later_file_says_of_its_supplier(books):
+    add(books, announced(), history(*DESK))
+    before = [matched.record for matched in books.matches.records(1)]
+    add(books, invoice())
+    books.imports.undo(2)
+    assert [matched.record for matched in books.matches.records(1)] == before
+    assert not any(record.invoice.supplier.vat_id for record in before)
