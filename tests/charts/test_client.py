@@ -160,8 +160,8 @@ def test_french_accounts_are_as_long_as_the_books_have_them():
 
 
 def test_limits_are_dated_and_the_users_own_count_first():
-    assert SKR03.limits(datetime.date(2017, 12, 31)) == LegalLimits(Decimal(410), Decimal(500))
-    assert SKR03.limits(DAY) == LegalLimits(Decimal(800), Decimal(800))
+    assert SKR03.limits(datetime.date(2017, 12, 31)) == LegalLimits(Decimal(410), Decimal(500), True)
+    assert SKR03.limits(DAY) == LegalLimits(Decimal(800), Decimal(800), True)
     assert chart_of({}, country="IT").limits(DAY).low_value == Decimal("516.46")
     assert chart_of({}, country="SE", currency="SEK").limits(DAY) == LegalLimits(None, Decimal(5000))
     own = chart_of({}, chart="SKR03", accrual_limit=Decimal(0), accounts={AccountPurpose.CARD: "1361"})

@@ -1,5 +1,6 @@
 import datetime
 from dataclasses import replace
+from decimal import Decimal
 
 import pytest
 from samples.documents import DAY, ITALIAN, answered, by_role, document, line
@@ -7,6 +8,7 @@ from samples.related import CLEANING, CREDIT_NOTE, complement, exported, flags, 
 
 from kontier.domain.flags import FlagAnswer
 from kontier.domain.invoice_details import DocumentKind
+from kontier.domain.tax import Precedent, TaxKind, TaxTreatment
 
 ONE_COST = {"cost": "400.00", "input_vat": "88.00", "output_vat": "-88.00", "payable": "-400.00"}
 
@@ -86,3 +88,24 @@ def test_a_self_invoice_that_names_a_stored_invoice_is_flagged():
     details = {"kind": DocumentKind.SELF_INVOICE, "type_code": "TD20"}
     own = document(line(400, "68.10", 22), country="IT", refers_to=["N-1"], details=details)
     assert flags(own, CLEANING, client=ITALIAN) == ["self_invoice", "cost_booked_by"]
+
+
+@pytest.mark.parametrize("was_taxed", [False, True])
+def test_a_complement_books_the_vat_that_its_exported_invoice_lacks(was_taxed):
+    billed = CLEANING if was_taxed else document(line(400, "68.10", 0, "N4"), number="N-1", country="IT")
+    left, declared = exported(billed, client=ITALIAN), complement(rate=10, refers_to=["N-1"])
+    assert flags(declared, left, client=ITALIAN) == ["complement_not_booked"]
+    in_ledger_already = replace(declared, handling=answered("complement_not_booked", FlagAnswer.SAME))
+    assert sums(left, in_ledger_already) == sums(left)
+    declared = replace(declared, handling=answered("complement_not_booked", FlagAnswer.ADDS))
+    reduced = ONE_COST | {"input_vat": "40.00", "output_vat": "-40.00"}
+    assert sums(left, declared) == reduced
+    if was_taxed:  # the invoice's batch is withdrawn, and it goes out anew
+        withdrawn = sums(billed, exported(declared, left, client=ITALIAN))
+        assert withdrawn == reduced
+
+
+def test_a_complements_rate_counts_before_the_suppliers_usual_one():
+    usual = (Precedent("68.10", TaxTreatment(TaxKind.REVERSE_CHARGE, Decimal(10))),)
+    assert sums(cleaning(precedents=usual), complement(refers_to=["N-1"])) == ONE_COST
+    assert sums(complement(precedents=usual)) == ONE_COST

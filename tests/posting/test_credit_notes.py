@@ -37,3 +37,9 @@ def test_a_credit_note_is_converted_as_its_invoice_was():
 def test_the_credit_note_that_exceeds_its_invoice_is_flagged():
     original, first, second = document(line(100), day=EARLIER), note(line(-60)), note(line(-60), number="G-2")
     assert (flags(first, original, second), flags(second, original, first)) == ([], ["credit_exceeds"])
+
+
+def test_a_credit_note_waits_while_its_invoice_may_not_be_booked():
+    asked = document(line(100), handling=Handling(question="Is it ours?"))
+    note = document(line(-100), number="C-1", refers_to=["R-1"], printed=CREDIT_NOTE)
+    assert flags(note, asked) == ["waits_for"]

@@ -61,7 +61,10 @@ def test_a_prepaid_amount_that_nothing_explains_is_flagged():
 
 def test_a_person_names_a_deposit_that_was_paid_in_part():
     first = deposit()
-    assert by_account(*in_ledger(first, final(3000, handling=Handling(deposits=(first.id,))))) == WHOLE_JOB
+    whole = answered("deposit_exceeds", FlagAnswer.REPLACES, "3570.00 3000.00")
+    assert (
+        by_account(*in_ledger(first, final(3000, handling=replace(whole, deposits=(first.id,))))) == WHOLE_JOB
+    )
 
 
 def test_a_deposit_is_taken_off_only_once():
@@ -177,7 +180,7 @@ def test_an_invoice_and_its_complement_are_one_cost(refers_to, first_out):
 def test_the_complement_gives_the_rate_and_must_fit_what_was_booked():
     reduced = complement(rate=10, refers_to=["N-1"])
     assert by_role(*in_ledger(CLEANING, reduced, client=ITALIAN))["input_vat"] == "40.00"
-    assert flags(reduced, exported(CLEANING, client=ITALIAN), client=ITALIAN) == ["complement_differs"]
+    assert flags(reduced, exported(CLEANING, client=ITALIAN), client=ITALIAN) == ["complement_not_booked"]
     assert flags(complement(300, refers_to=["N-1"]), CLEANING, client=ITALIAN) == ["complement_differs"]
 
 

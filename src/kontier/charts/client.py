@@ -109,6 +109,7 @@ class ClientChart:
         return LegalLimits(
             legal.low_value if client.low_value_limit is None else client.low_value_limit,
             legal.accrual if client.accrual_limit is None else client.accrual_limit,
+            legal.low_value_is_net,
         )
 
     def _usual_account(self, purpose: AccountPurpose, treatment: TaxTreatment | None) -> str:

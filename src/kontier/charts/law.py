@@ -27,7 +27,9 @@ def legal_limits(country: str, currency: str, day: datetime.date | None) -> Lega
     accrual = _in_force("accrual", country, day) if in_euros else None
     usual = read_data("law")["usual_accrual"]
     return LegalLimits(
-        low_value and Decimal(low_value), Decimal(accrual or usual.get(currency, usual["other"]))
+        low_value and Decimal(low_value),
+        Decimal(accrual or usual.get(currency, usual["other"])),
+        bool(_in_force("low_value_is_net", country, day)),
     )
 
 

@@ -62,11 +62,13 @@ class AccountTraits:
 class LegalLimits:
     """Amounts in the ledger's currency, net of deductible VAT. None where the country has no such limit.
 
-    Goods above `low_value` a piece are fixed assets. An accrual above `accrual` matters.
+    Goods above `low_value` a piece are fixed assets; with `low_value_is_net`, no VAT counts towards that.
+    An accrual above `accrual` matters.
     """
 
     low_value: Decimal | None = None
     accrual: Decimal | None = None
+    low_value_is_net: bool = False
 
 
 class Chart(Protocol):

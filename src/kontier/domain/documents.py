@@ -64,6 +64,8 @@ class Document:
         confirmed: Answers on other documents that hold for this one too.
         file_id: The file that its facts come from.
         doubts: The flags for other documents that it may repeat.
+        supplier_id: Its supplier. A VAT complement is posted with the invoices of any that may be its own.
+        ledger_vat: The VAT that the journal shows as owed for it, where a complement may need that.
     """
 
     id: int
@@ -81,6 +83,8 @@ class Document:
     ledger_items: tuple[TaxedAmount, ...] = ()
     file_id: int = 0
     doubts: tuple[Flag, ...] = ()
+    supplier_id: int = 0
+    ledger_vat: tuple[TaxedAmount, ...] = ()
 
     @property
     def is_excluded(self) -> bool:

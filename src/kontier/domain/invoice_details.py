@@ -108,12 +108,16 @@ NO_DETAILS = InvoiceDetails()
 
 @dataclass(frozen=True, slots=True)
 class LineDetails:
-    """Printed facts of one line. `vat_category` is EN 16931's code, such as AE, or a Natura such as N6.7."""
+    """Printed facts of one line. `vat_category` is EN 16931's code, such as AE, or a Natura such as N6.7.
+
+    With `includes_vat`, its amount is gross, from a table that tells no rate.
+    """
 
     vat_category: str = ""
     unit_price: Decimal | None = None
     period: ServicePeriod | None = None
     note: str = ""
+    includes_vat: bool = False
 
 
 NO_LINE_DETAILS = LineDetails()

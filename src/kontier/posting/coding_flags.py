@@ -28,23 +28,39 @@ def coding_flags(
         account, position = item.allocation.account, positions[item.line_id]
         kind = chart.traits(account, day).kind
         flag = _vat_flag(item, position, document, chart)
-        if kind is AccountKind.VAT and client.deductible == 0:
-            flag = Flag(Problem("flag.vat_account", line=position, account=account), account, CONFIRMABLE)
+        if kind is AccountKind.VAT:
+            flag = _vat_account_flag(account, position, document, client, chart) or flag
         if not flag and kind is AccountKind.LOW_VALUE_ASSET:
-            prices[account] = prices.get(account) or _unit_prices(items, account, document, positions)
+            prices[account] = prices.get(account) or _unit_prices(items, account, document, positions, chart)
             flag = _low_value_flag(account, prices[account][item.line_id], position, document, chart)
         if flag:
             yield replace(flag, line_id=item.line_id)
 
 
+def _vat_account_flag(
+    account: str, position: int, document: Document, client: ClientProfile, chart: Chart
+) -> Flag | None:
+    """A flag where a line, such as import VAT, is deducted beyond the client's right."""
+    share = client.deductible
+    if share == 0:
+        return Flag(Problem("flag.vat_account", line=position, account=account), account, CONFIRMABLE)
+    kinds = {chart.traits(part.account).kind for part in document.codings[position - 1]}
+    if share is None or share == 1 or kinds != {AccountKind.VAT}:
+        return None
+    percent = Decimal(f"{(100 * share).normalize():f}")
+    problem = Problem("flag.vat_account_share", line=position, account=account, percent=percent)
+    return Flag(problem, f"{position} {account}", CONFIRMABLE)
+
+
 def _unit_prices(
-    items: Sequence[TaxedAmount], account: str, document: Document, positions: Mapping[int, int]
+    items: Sequence[TaxedAmount], account: str, document: Document, positions: Mapping[int, int], chart: Chart
 ) -> dict[int, Decimal]:
     """By line id, what one piece on an account costs with the freight and discounts that are booked there."""
     costs: dict[int, Decimal] = defaultdict(Decimal)
+    is_net = chart.limits(document.invoice.date).low_value_is_net
     for item in items:
         if item.allocation.account == account:
-            costs[item.line_id] += item.cost
+            costs[item.line_id] += item.net if is_net else item.cost
     lines = [document.invoice.lines[positions[line_id] - 1] for line_id in costs]
     return dict(zip(costs, unit_costs(lines, list(costs.values())), strict=True))
 

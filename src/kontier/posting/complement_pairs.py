@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -11,10 +11,12 @@ from kontier.domain.flags import FlagAnswer
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import Invoice
 from kontier.domain.money import cents
+from kontier.domain.names import comparable_words, distinctive_words
 from kontier.domain.stored import InvoiceSource
 from kontier.posting.currencies import is_plausible
 from kontier.posting.references import References, in_order
 
+NAMED_DAYS = range(-31, 366)  # from an invoice of another supplier to a complement with its number
 _POSSIBLE_DAYS = range(-7, 91)  # from an invoice to its complement
 _CERTAIN_DAYS = range(28)  # any later, and it may be that of next month's invoice
 _SDI_ID_DIGITS = 7  # a reference may give the number under which the exchange system delivered the invoice
@@ -61,7 +63,7 @@ class _Candidates:
                 yield other
         for currency, documents in self._by_currency.items():
             for other in _within_reach(documents, day) if declared.net and currency not in own else ():
-                if is_plausible(untaxed_net(other.invoice) / declared.net, currency, declared.currency):
+                if _may_have_net(other.invoice, declared):
                     yield other
 
 
@@ -73,13 +75,26 @@ def pairs_by_document(references: References) -> dict[int, Pair]:
     for complement in complements:
         if named := _named_invoices(references, complement):
             _enter(pairs, Pair(complement, named))
+    for complement in complements:
+        if complement.id not in pairs and (pair := _named_under_another_name(references, complement, pairs)):
+            _enter(pairs, pair)
     candidates = _Candidates(standing if complements else ())
     for complement in complements:
         if complement.id not in pairs:
-            unpaired = [other for other in candidates.near(complement) if other.id not in pairs]
+            unpaired = [
+                other
+                for other in candidates.near(complement)
+                if other.id not in pairs and _is_alike(other, complement)
+            ]
             if pair := next(_likely_pairs(complement, unpaired), None):
                 _enter(pairs, pair)
     return pairs
+
+
+def may_be_namesakes(name: str, other: str) -> bool:
+    """Whether two names may be one firm's, such as its brand and its full name."""
+    fewer, more = sorted(map(distinctive_words, (name, other)), key=len)
+    return bool(fewer) and (fewer <= more or comparable_words(name)[0] == comparable_words(other)[0])
 
 
 def untaxed_net(invoice: Invoice) -> Decimal:
@@ -109,19 +124,61 @@ def _named_invoices(references: References, complement: Document) -> tuple[Docum
     return tuple([note for note in notes if net < 0 and untaxed_net(note.invoice) == net][-1:] or named)
 
 
+def _named_under_another_name(
+    references: References, complement: Document, pairs: Container[int]
+) -> Pair | None:
+    """The invoices that a complement names, where they were typed with a like name or have its amount."""
+    declared = complement.invoice
+    named = tuple(
+        other
+        for number in dict.fromkeys(reference.number for reference in declared.details.references)
+        for other in references.numbered(number)
+        if other.id not in pairs and not (other.is_excluded or _is_complement(other))
+        if _day(complement) - _day(other) in NAMED_DAYS
+        if _is_alike(other, complement) or _may_have_net(other.invoice, declared)
+    )
+    pair = Pair(complement, named)
+    if not named or pair.answer is FlagAnswer.SEPARATE:
+        return None
+    is_exact = sum(untaxed_net(other.invoice) for other in named) == cents(declared.net)
+    is_proved = is_exact and all(_is_alike(other, complement) for other in named)
+    return pair._replace(proved=is_proved or pair.answer is FlagAnswer.SAME)
+
+
+def _is_alike(other: Document, complement: Document) -> bool:
+    return other.supplier_id == complement.supplier_id or may_be_namesakes(
+        other.invoice.supplier.name, complement.invoice.supplier.name
+    )
+
+
+def _may_have_net(invoice: Invoice, declared: Invoice) -> bool:
+    """Whether an invoice has a complement's amount, or one that may convert to it."""
+    net = untaxed_net(invoice)
+    if invoice.currency in ("", declared.currency) or not declared.net:
+        return net == cents(declared.net)
+    return is_plausible(net / declared.net, invoice.currency, declared.currency)
+
+
 def _likely_pairs(complement: Document, unpaired: list[Document]) -> Iterator[Pair]:
     """A complement's pairs with each of these invoices, the likeliest first."""
 
     def days(other: Document) -> int:
         return _day(complement) - _day(other)
 
+    def is_own(other: Document) -> bool:
+        return other.supplier_id == complement.supplier_id
+
     declared = complement.invoice
-    for other in sorted(unpaired, key=lambda other: (days(other) < 0, abs(days(other)))):
+    for other in sorted(unpaired, key=lambda other: (not is_own(other), days(other) < 0, abs(days(other)))):
         names_another = any(
             not (reference.number.isdecimal() and len(reference.number) >= _SDI_ID_DIGITS)
             for reference in declared.details.references
         )
-        is_exact = other.invoice.currency in ("", declared.currency) and days(other) in _CERTAIN_DAYS
+        is_exact = (
+            is_own(other)
+            and other.invoice.currency in ("", declared.currency)
+            and days(other) in _CERTAIN_DAYS
+        )
         pair = Pair(complement, (other,))
         if pair.answer is not FlagAnswer.SEPARATE:
             yield pair._replace(proved=pair.answer is FlagAnswer.SAME or (is_exact and not names_another))

@@ -1,19 +1,22 @@
 """Italy's VAT complements (TD16 to TD19): a complement and its invoice are one cost.
 
 The invoice's entry has the cost and the VAT. A complement that has left for the ledger first has booked these
-itself, so its invoice is excluded or, if there is more to that, takes the complement back.
+itself, so its invoice is excluded or, if there is more to that, takes the complement back. Where the invoice
+has left without that VAT, the complement books the VAT alone.
 """
 
 from decimal import Decimal
 
 from kontier.domain.documents import Document
+from kontier.domain.entries import TaxedAmount
 from kontier.domain.flags import CONFIRMABLE, FlagAnswer
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.money import cents
 from kontier.domain.problems import Problem
 from kontier.posting.complement_pairs import Pair, untaxed_net
 from kontier.posting.references import References
-from kontier.posting.related import UNRELATED, DocumentGroup, Related, flagged, reversal
+from kontier.posting.related import UNRELATED, DocumentGroup, Related, flagged, reversal, taken_back
+from kontier.posting.rows import without_net
 
 _ROUNDING = Decimal("0.02")
 
@@ -27,6 +30,11 @@ def as_paired(group: DocumentGroup, document: Document, pair: Pair | None) -> Re
     if not pair.proved:
         problem = Problem("flag.possible_complement", number=other.invoice.number)
         return flagged(problem, (FlagAnswer.SAME, FlagAnswer.SEPARATE), other, pair.subject)
+    if is_complement and not document.sent and all(invoice.sent for invoice in pair.invoices):
+        if _has_declared_vat(pair):
+            return _excluded(other)
+        if _amounts_agree(pair):
+            return _with_missing_vat(pair)
     doubt = (
         UNRELATED
         if _agrees(pair)
@@ -36,7 +44,7 @@ def as_paired(group: DocumentGroup, document: Document, pair: Pair | None) -> Re
         return doubt + _as_invoice(group, document, pair)
     if document.sent or doubt is not UNRELATED:
         return doubt
-    return Related(exclusion=Problem("exclusion.complement", number=other.invoice.number))
+    return _excluded(other)
 
 
 def as_self_invoice(references: References, document: Document) -> Related:
@@ -45,6 +53,44 @@ def as_self_invoice(references: References, document: Document) -> Related:
     for other in references.named_by(document) if is_self_invoice else ():
         return flagged(Problem("flag.cost_booked_by", number=other.invoice.number), CONFIRMABLE, other)
     return UNRELATED
+
+
+def _excluded(invoice: Document) -> Related:
+    return Related(exclusion=Problem("exclusion.complement", number=invoice.invoice.number))
+
+
+def _with_missing_vat(pair: Pair) -> Related:
+    """A complement's VAT in place of what its invoices have booked, unless the ledger has it elsewhere."""
+    first = pair.invoices[0]
+    if pair.complement.handling.answer("complement_not_booked") is FlagAnswer.SAME:
+        return _excluded(first)
+    booked = [taken_back(item, invoice) for invoice in pair.invoices for item in _owed_vat(invoice)]
+    problem = Problem(
+        "flag.complement_not_booked",
+        number=first.invoice.number,
+        declared=abs(_declared_vat(pair)),
+        booked=abs(cents(sum((item.vat for item in booked), Decimal(0)))),
+    )
+    return Related(tuple(booked), vat_only=True) + flagged(problem, (FlagAnswer.ADDS, FlagAnswer.SAME), first)
+
+
+def _has_declared_vat(pair: Pair) -> bool:
+    booked = sum(item.vat for invoice in pair.invoices for item in _owed_vat(invoice))
+    return abs(booked - _declared_vat(pair)) <= _ROUNDING
+
+
+def _declared_vat(pair: Pair) -> Decimal:
+    return cents(sum((total.tax for total in pair.complement.invoice.taxes), Decimal(0)))
+
+
+def _owed_vat(invoice: Document) -> list[TaxedAmount]:
+    """The VAT that an invoice has booked as owed: as the journal shows it, or else as it was exported."""
+    exported = invoice.exported_entry.postings if invoice.exported_entry else ()
+    return [
+        without_net(item)
+        for item in invoice.ledger_vat or exported
+        if item.allocation.treatment and item.allocation.treatment.is_self_assessed
+    ]
 
 
 def _as_invoice(group: DocumentGroup, document: Document, pair: Pair) -> Related:
@@ -58,7 +104,9 @@ def _as_invoice(group: DocumentGroup, document: Document, pair: Pair) -> Related
     if document.sent or not complement.sent:
         return declared
     is_all = untaxed_net(invoice) == cents(invoice.net) and not invoice.details.withholding
-    if is_all and _amounts_agree(pair):
+    sent = complement.exported_entry
+    has_cost = not sent or any(item.net for item in sent.items)
+    if is_all and has_cost and _amounts_agree(pair):
         return Related(exclusion=Problem("exclusion.booked_by_complement", number=complement.invoice.number))
     if len(pair.invoices) > 1:
         return flagged(Problem("flag.partly_booked", number=complement.invoice.number), other=complement)
@@ -74,17 +122,8 @@ def _agrees(pair: Pair) -> bool:
 
 
 def _amounts_agree(pair: Pair) -> bool:
-    """Whether the invoices' entries have, or will have, what their complement declares."""
+    """Whether the invoices bill the net amount that their complement declares."""
     declared, invoices = pair.complement.invoice, [document.invoice for document in pair.invoices]
-    exported = [document.exported_entry for document in pair.invoices if document.exported_entry]
-    if len(exported) == len(invoices):
-        treated = (
-            (posting.vat, posting.allocation.treatment) for entry in exported for posting in entry.postings
-        )
-        booked = sum(
-            (vat for vat, treatment in treated if treatment and treatment.is_self_assessed), Decimal(0)
-        )
-        return abs(booked - sum(total.tax for total in declared.taxes)) <= _ROUNDING
     if any(invoice.currency not in ("", declared.currency) for invoice in invoices):
         return True  # the complement gives the exchange rate
     net, named = sum(map(untaxed_net, invoices)), len(declared.details.references)

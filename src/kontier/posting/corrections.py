@@ -5,8 +5,8 @@ A version that has not left yet is excluded. One that has is reversed within its
 
 from kontier.domain.documents import Document
 from kontier.domain.flags import CONFIRMABLE, FlagAnswer
-from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.problems import Problem
+from kontier.posting.pro_formas import is_pro_forma
 from kontier.posting.references import References, is_full_correction
 from kontier.posting.related import UNRELATED, DocumentGroup, Related, flagged, reversal
 
@@ -38,13 +38,10 @@ def as_correction(group: DocumentGroup, correction: Document) -> Related:
         return UNRELATED
     earlier = original.invoice
     problem = Problem("flag.correction", number=earlier.number, gross=earlier.gross or earlier.net)
-    question, later = flagged(problem, _ANSWERS, original), correction
+    question = flagged(problem, _ANSWERS, original)
     for version in group.references.earlier_versions(correction):
-        if _answer(later) is FlagAnswer.ADDS:
-            break
         if version.sent:
             return question + reversal(group, version)
-        later = version
     return question
 
 
@@ -52,7 +49,7 @@ def stands(references: References, document: Document) -> bool:
     """Whether a document counts: it is neither excluded, nor replaced, nor a mere pro forma."""
     if document.is_excluded:
         return False
-    if document.invoice.details.kind is DocumentKind.PRO_FORMA:
+    if is_pro_forma(document.invoice):
         return bool(document.sent or document.handling.answer("pro_forma"))
     correction = references.correction_of(document)
     return (

@@ -8,6 +8,7 @@ from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.problems import Problem
 from kontier.domain.tax import Precedent, TaxKind, TaxTreatment
 from kontier.posting.corrections import stands
+from kontier.posting.credited_accruals import with_accruals_of
 from kontier.posting.deposits import deposit_not_found
 from kontier.posting.references import in_order
 from kontier.posting.related import (
@@ -21,6 +22,8 @@ from kontier.posting.related import (
 )
 from kontier.posting.rows import negated
 
+_MAY_NOT_COUNT = ("possible_duplicate", "possible_overlap", "question")
+
 
 def as_credit_note(group: DocumentGroup, note: Document) -> Related:
     """What the invoice that it names means for a credit note."""
@@ -28,6 +31,9 @@ def as_credit_note(group: DocumentGroup, note: Document) -> Related:
     related = _sign(note, original) + _deposits_given_back(group, note, original)
     if original:
         related += _on_the_same_terms(group, note, original) + _excess(group, note, original)
+        related += with_accruals_of(original, group.entry(original), note)
+        if any(flag.code in _MAY_NOT_COUNT for flag in group.entry(original).flags):
+            related += flagged(Problem("flag.waits_for", number=original.invoice.number), other=original)
     if original and not stands(group.references, original):
         related += flagged(
             Problem("flag.reference_excluded", number=original.invoice.number), CONFIRMABLE, original

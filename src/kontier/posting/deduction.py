@@ -51,6 +51,13 @@ def deductible_share(
     return (allowed, _doubt(treatment, precedents, client, position)) if usual is None else (usual, None)
 
 
+def deducts_nothing(traits: AccountTraits, client: ClientProfile) -> bool:
+    """Whether all of a gross amount stays on an account, whatever VAT it has."""
+    return (
+        0 in (client.deductible, traits.deductible) or traits.takes_no_vat or traits.kind in _NEVER_DEDUCTING
+    )
+
+
 def _usual_share(precedents: Sequence[Precedent]) -> Decimal | None:
     """The deductible share of the most telling precedent that had VAT to deduct."""
     taxed = (precedent.treatment for precedent in precedents)

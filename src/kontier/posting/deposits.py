@@ -1,7 +1,6 @@
 """Taking the deposits off a final invoice, so that neither they nor their VAT count twice."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -17,9 +16,11 @@ from kontier.domain.invoices import Invoice
 from kontier.domain.money import cents
 from kontier.domain.problems import Problem
 from kontier.posting.corrections import is_cancelled, stands
-from kontier.posting.related import UNRELATED, DocumentGroup, Related, flagged, own_items, reversal
+from kontier.posting.deposit_amounts import cut, invoiced_gross, with_credit_notes
+from kontier.posting.deposit_balances import ROUNDING, DepositBalances
+from kontier.posting.related import UNRELATED, DocumentGroup, Related, flagged
 from kontier.posting.rows import negated
-from kontier.posting.taken_off import TakenOff, lines_taken_off
+from kontier.posting.taken_off import lines_taken_off
 
 _DEBIT_NOTE = "TD05"
 _FINAL_WORDS = re.compile(
@@ -45,17 +46,19 @@ class Deposits:
             chosen = self.available(
                 final, (other for other in self._references.documents if other.id in chosen_ids)
             )
-            return self._taken_off(chosen) if len(chosen) == len(chosen_ids) else deposit_not_found(final)
+            return (
+                self._as_named(chosen, final) if len(chosen) == len(chosen_ids) else deposit_not_found(final)
+            )
         named = self.available(
             final, dict.fromkeys(map(self._references.latest_version, self._references.named_by(final)))
         )
         deposits = self.available(final, self._deposits)
         if final.invoice.details.prepaid <= 0:  # a negative one carries an earlier invoice's arrears forward
             return self._without_prepaid(final, [other for other in named if other in deposits], deposits)
-        singles = [[deposit] for deposit in deposits if self._explains([deposit], final)]
+        singles = [[deposit] for deposit in deposits if self._balances.explains([deposit], final)]
         for candidates in (named, deposits, *(singles if len(singles) == 1 else ())):
-            if self._explains(candidates, final):
-                return self._taken_off(candidates)
+            if self._balances.explains(candidates, final):
+                return self._balances.taken_off(candidates, final)
         return (
             UNRELATED
             if self._was_paid_on_ordering(final) and not (named or singles)
@@ -86,8 +89,9 @@ class Deposits:
             for other in among
             if other not in own_versions and other.invoice.net > 0 and references.may_precede(other, final)
             if stands(references, other) and not is_cancelled(references, other)
+            if sum(own.invoice.net for own in with_credit_notes(references, other, final)) > 0
         ]
-        settled = self._settled_ids(final, own_versions, earlier) if earlier else set()
+        settled = self._balances.settled_ids(final, own_versions, earlier) if earlier else set()
         return [other for other in earlier if other.id not in settled]
 
     def is_deposit(self, document: Document) -> bool:
@@ -112,23 +116,9 @@ class Deposits:
             if stands(self._references, document) and not self.is_deposit(document)
         ]
 
-    def _settled_ids(
-        self, final: Document, own_versions: Sequence[Document], deposits: Sequence[Document]
-    ) -> set[int]:
-        """The deposits that other invoices have taken off, as their prepaid amount or in a line."""
-        deducted = self._earlier.in_entries(final, own_versions)
-        settled = {deposit.id for deposit in deposits if deducted.get(deposit.id)}
-        matched: Counter[Decimal] = Counter()
-        for deposit in deposits:
-            net = deposit.invoice.net
-            if deposit.id not in settled and self._earlier.in_lines(net, final, own_versions) > matched[net]:
-                matched[net] += 1
-                settled.add(deposit.id)
-        return settled
-
     @cached_property
-    def _earlier(self) -> TakenOff:
-        return TakenOff(self._group, self._possible_finals, {deposit.id for deposit in self._deposits})
+    def _balances(self) -> DepositBalances:
+        return DepositBalances(self._group, self._possible_finals, {deposit.id for deposit in self._deposits})
 
     def _without_prepaid(self, final: Document, named: list[Document], deposits: list[Document]) -> Related:
         """Without a prepaid amount, an invoice that seems to follow a deposit must take it off in lines."""
@@ -138,13 +128,13 @@ class Deposits:
         amounts = [line.amount or Decimal(0) for line in invoice.lines]
         doubtful = (
             named
-            or _in_lines(deposits, invoice)
+            or self._balances.in_lines(deposits, final)
             or [deposit for deposit in deposits if deposit.invoice.net == invoice.net]
             or (deposits if _calls_itself_final(invoice) else [])
         )
         if not doubtful:
             return UNRELATED
-        if sum(lines_taken_off(invoice)) >= sum(deposit.invoice.net for deposit in doubtful):
+        if sum(lines_taken_off(invoice)) >= min(self._balances.line_amounts(doubtful, final)):
             return self._moved_to_cost(doubtful, final, amounts.index(min(amounts)))
         problem = Problem(
             "flag.deposit_not_deducted", numbers=[deposit.invoice.number for deposit in doubtful]
@@ -164,7 +154,8 @@ class Deposits:
         ]
         if not is_complete(coding) or self._has_advance(final):
             return UNRELATED
-        part, taken_off = main_part(final.invoice.lines[line_index].amount, coding), self._taken_off(deposits)
+        part = main_part(final.invoice.lines[line_index].amount, coding)
+        taken_off = self._balances.taken_off(deposits, final)
         advances = [item for item in taken_off.reversed_items if self._is_advance(item.allocation.account)]
         return Related((*advances, *(_booked_again(item, part) for item in advances)), flags=taken_off.flags)
 
@@ -174,15 +165,24 @@ class Deposits:
     def _is_advance(self, account: str) -> bool:
         return self._chart.traits(account).kind is AccountKind.ADVANCE
 
-    def _taken_off(self, deposits: Iterable[Document]) -> Related:
-        """A final invoice prints only the withholding on what is left to pay."""
-        reversals = sum((reversal(self._group, deposit) for deposit in deposits), UNRELATED)
-        return replace(reversals, reversed_withholding=Decimal(0))
-
-    def _explains(self, deposits: Sequence[Document], final: Document) -> bool:
-        """Whether deposits add up to the prepaid amount. A cumulative one counts with what it added."""
-        billed = (item.invoiced_gross for deposit in deposits for item in own_items(self._group, deposit))
-        return bool(deposits) and sum(billed) == cents(final.invoice.details.prepaid)
+    def _as_named(self, deposits: Sequence[Document], final: Document) -> Related:
+        """Takes off the deposits that a person named. Where the invoice prints another amount, it asks."""
+        prepaid, lines = cents(final.invoice.details.prepaid), lines_taken_off(final.invoice)
+        if prepaid <= 0 and not self._balances.line_amounts(deposits, final).isdisjoint({*lines, sum(lines)}):
+            amounts = [line.amount or Decimal(0) for line in final.invoice.lines]
+            return self._moved_to_cost(deposits, final, amounts.index(min(amounts)))
+        whole = self._balances.taken_off(deposits, final)
+        billed = -invoiced_gross(whole.reversed_items)
+        if prepaid <= 0 or whole.flags or abs(billed - prepaid) <= ROUNDING:
+            return whole
+        subject = f"{billed} {prepaid}"
+        if billed < prepaid:
+            problem = Problem("flag.deposit_falls_short", billed=billed, prepaid=prepaid)
+            return whole + flagged(problem, CONFIRMABLE, deposits[0], subject)
+        if final.handling.answer("deposit_exceeds", subject) is FlagAnswer.REST:
+            return Related(tuple(cut(whole.reversed_items, -prepaid)[0]))
+        problem = Problem("flag.deposit_exceeds", billed=billed, prepaid=prepaid)
+        return whole + flagged(problem, (FlagAnswer.REST, FlagAnswer.REPLACES), deposits[0], subject)
 
     def _was_paid_on_ordering(self, document: Document) -> bool:
         invoice, details = document.invoice, document.invoice.details
@@ -200,16 +200,6 @@ def _claims_deposits(document: Document) -> bool:
     handling = document.handling
     bills_rest = handling.answer("deposit_not_deducted") is FlagAnswer.REST
     return bool(handling.deposits or document.invoice.details.prepaid or bills_rest)
-
-
-def _in_lines(deposits: Sequence[Document], invoice: Invoice) -> list[Document]:
-    """The deposits whose net a negative line has, one for each line."""
-    unmatched, matched = Counter(lines_taken_off(invoice)), []
-    for deposit in deposits:
-        if unmatched[deposit.invoice.net]:
-            unmatched[deposit.invoice.net] -= 1
-            matched.append(deposit)
-    return matched
 
 
 def _booked_again(reversed_item: TaxedAmount, part: Part) -> TaxedAmount:

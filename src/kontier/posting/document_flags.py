@@ -11,6 +11,7 @@ from kontier.domain.names import comparable_tax_number, comparable_text, name_st
 from kontier.domain.problems import Problem
 from kontier.domain.profile import ClientProfile
 from kontier.domain.tax import EU_COUNTRIES, country_of_vat_id
+from kontier.posting.pro_formas import is_pro_forma
 
 LASTING_CODES = frozenset({"other_recipient", "invalid_vat_id", "tax_key_unclear", "tax_key_unknown"})
 """The flags whose answer holds for every document with the same subject."""
@@ -24,7 +25,7 @@ def document_flags(document: Document, client: ClientProfile) -> Iterator[Flag]:
     yield from document.doubts
     if document.handling.question:
         yield Flag(Problem("flag.question", question=document.handling.question))
-    if details.kind is DocumentKind.PRO_FORMA:
+    if is_pro_forma(invoice):
         yield Flag(Problem("flag.pro_forma"), "", CONFIRMABLE)
     if details.type_code in _NO_PURCHASE_TYPES:
         yield Flag(Problem("flag.no_purchase", type=details.type_code))

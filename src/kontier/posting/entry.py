@@ -10,7 +10,7 @@ from kontier.domain.documents import Document
 from kontier.domain.entries import Entry, EntryRow, RowRole, TaxedAmount
 from kontier.domain.flags import Flag
 from kontier.domain.invoices import Invoice, InvoiceLine
-from kontier.domain.money import cents, is_amount
+from kontier.domain.money import is_amount
 from kontier.domain.problems import Problem
 from kontier.domain.profile import ClientProfile
 from kontier.domain.stored import InvoiceSource
@@ -20,7 +20,7 @@ from kontier.posting.document_flags import document_flags
 from kontier.posting.incidentals import with_shared_accruals
 from kontier.posting.items import coded_parts, taxed_items
 from kontier.posting.related import UNRELATED, Related
-from kontier.posting.rows import cost_and_vat_rows, negated, postings_of
+from kontier.posting.rows import cost_and_vat_rows, negated, postings_of, without_net
 from kontier.posting.totals import PrintedTotals
 from kontier.posting.treatments import TreatmentChooser
 from kontier.posting.withholding import withholding_rows
@@ -65,6 +65,8 @@ def post(
         )
     if related.precedents:
         document = replace(document, precedents=related.precedents + document.precedents)
+    if related.codings:
+        document = replace(document, codings=related.codings)
     chooser = TreatmentChooser(document, client, chart, related.complement, fallbacks.vat_rate)
     parts = coded_parts(document, chooser)
     totals = PrintedTotals(invoice, taxed_items(parts))
@@ -121,8 +123,8 @@ def _as_posted(
 ) -> list[TaxedAmount]:
     """The items with their true sign, and with later years' costs deferred."""
     invoice = document.invoice
-    if invoice.details.type_code in _VAT_ONLY_TYPES:
-        items = [replace(item, net=cents(Decimal(0)), invoiced_net=cents(Decimal(0))) for item in items]
+    if related.vat_only or invoice.details.type_code in _VAT_ONLY_TYPES:
+        items = list(map(without_net, items))
     prepaid = ""
     if any(item.allocation.accrual for item in items):
         items, prepaid = with_shared_accruals(items, document), chart.account_for(AccountPurpose.PREPAID)

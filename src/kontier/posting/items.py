@@ -10,13 +10,16 @@ from kontier.domain.documents import Document
 from kontier.domain.entries import Allocation, TaxedAmount
 from kontier.domain.flags import Flag
 from kontier.domain.invoices import Invoice
-from kontier.domain.money import apportion, cents, infer_vat_rate, rounded_in_turn
+from kontier.domain.money import apportion, cents, infer_vat_rate, net_of_gross, rounded_in_turn
 from kontier.posting.treatments import TreatmentChoice, TreatmentChooser
 
 
 @dataclass(frozen=True, slots=True)
 class CodedPart:
-    """One part of one line, with its net amount and the treatment chosen for it."""
+    """One part of one line, with its net amount and the treatment chosen for it.
+
+    `vat` is what was taken out of a gross amount, and None where it follows from the net.
+    """
 
     line_id: int
     position: int
@@ -24,6 +27,7 @@ class CodedPart:
     part: Part
     net: Decimal
     choice: TreatmentChoice
+    vat: Decimal | None = None
 
     @property
     def flag(self) -> Flag | None:
@@ -46,7 +50,8 @@ def coded_parts(document: Document, chooser: TreatmentChooser) -> list[CodedPart
         for part, net in zip(coding, amounts, strict=False):
             choice = chooser.choose(line, rates[index], part, index + 1)
             choice = choice if net else replace(choice, flag=None)
-            coded.append(CodedPart(line_id, index + 1, line.description, part, net, choice))
+            own = CodedPart(line_id, index + 1, line.description, part, net, choice)
+            coded.append(_without_vat(own) if line.details.includes_vat else own)
     return coded
 
 
@@ -62,7 +67,17 @@ def taxed_items(parts: Sequence[CodedPart]) -> list[TaxedAmount]:
         indexes.sort(key=lambda index: parts[index].part.account)
         exact = [parts[index].net * (taxed[0] if taxed else 0) / 100 for index in indexes]
         vats.update(zip(indexes, rounded_in_turn(exact), strict=True))
-    return [_item(coded, vats[index]) for index, coded in enumerate(parts)]
+    return [
+        _item(coded, vats[index] if coded.vat is None else coded.vat) for index, coded in enumerate(parts)
+    ]
+
+
+def _without_vat(gross: CodedPart) -> CodedPart:
+    """A part whose amount is gross, with the VAT that its supplier charges taken out."""
+    if not (rate := gross.choice.treatment and gross.choice.treatment.charged_rate):
+        return gross
+    net = net_of_gross(gross.net, rate)
+    return replace(gross, net=net, vat=gross.net - net)
 
 
 def _item(coded: CodedPart, vat: Decimal) -> TaxedAmount:
@@ -81,7 +96,8 @@ def _item(coded: CodedPart, vat: Decimal) -> TaxedAmount:
 def _common_rate(invoice: Invoice) -> Decimal | None:
     """The one rate that the invoice's totals leave for lines without their own."""
     rates = {total.rate for total in invoice.taxes}
-    if rates or invoice.gross is None or any(line.vat_rate is not None for line in invoice.lines):
+    by_line = any(line.vat_rate is not None or line.details.includes_vat for line in invoice.lines)
+    if rates or invoice.gross is None or by_line:
         return rates.pop() if len(rates) == 1 else None
     net = sum(_amounts(invoice), Decimal(0))
     return infer_vat_rate(net, invoice.gross - net)

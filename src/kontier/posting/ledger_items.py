@@ -7,7 +7,7 @@ from decimal import Decimal
 from kontier.domain.charts import AccountKind, Chart
 from kontier.domain.entries import Allocation, TaxedAmount
 from kontier.domain.journal import Posting, PostingRole
-from kontier.domain.money import cents
+from kontier.domain.money import cents, infer_vat_rate
 from kontier.domain.tax import TaxKind, TaxTreatment
 from kontier.posting.possible_treatments import EXEMPT
 
@@ -27,6 +27,25 @@ def ledger_items(
     if has_vat_rows or not (has_contra_accounts or any(posting.tax_key for posting in postings)):
         return ()
     return tuple(_item(posting, chart, day) for posting in postings if posting.role is PostingRole.EXPENSE)
+
+
+def ledger_vat(postings: Sequence[Posting], chart: Chart) -> tuple[TaxedAmount, ...]:
+    """The VAT that a journal entry books as owed in rows of its own, as an item on its main cost account."""
+    vat_rows = [
+        row
+        for row in postings
+        if row.role is PostingRole.VAT or chart.traits(row.account).kind is AccountKind.VAT
+    ]
+    costs = [row for row in postings if row.role is PostingRole.EXPENSE and row not in vat_rows]
+    cost, zero = sum((row.amount for row in costs), Decimal(0)), cents(Decimal(0))
+    owed = -sum((row.amount for row in vat_rows if row.amount * cost < 0), zero)
+    if not owed:
+        return ()
+    deducted = min(sum((row.amount for row in vat_rows), owed), owed, key=abs)
+    rate = infer_vat_rate(cost - owed + deducted, owed) or zero
+    treatment = TaxTreatment(TaxKind.REVERSE_CHARGE, rate, deducted / owed)
+    main = max(costs, key=lambda row: abs(row.amount))
+    return (TaxedAmount(Allocation(main.account, treatment), zero, owed, zero, owed, main.text),)
 
 
 def books_alike(one: Iterable[TaxedAmount], other: Iterable[TaxedAmount]) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from kontier.domain.documents import Document
+from kontier.domain.flags import FlagAnswer
 from kontier.domain.invoice_details import DocumentKind, InvoiceReference
 from kontier.domain.journal import ledger_number
 from kontier.domain.stored import InvoiceSource
@@ -38,6 +39,10 @@ class References:
         named = (self._resolve(reference, document) for reference in document.invoice.details.references)
         return list({other.id: other for other in named if other}.values())
 
+    def numbered(self, number: str) -> list[Document]:
+        """The documents with this number, of whichever supplier."""
+        return self._by_number.get(comparable_number(number), [])
+
     def naming(self, document: Document) -> list[Document]:
         """The documents whose references name this one."""
         return self._naming.get(document.id, [])
@@ -51,12 +56,15 @@ class References:
         return self._corrected.get(original.id)
 
     def earlier_versions(self, document: Document) -> list[Document]:
-        """The versions that a document corrects, directly or through others, the latest first."""
+        """The versions that a document corrects, directly or through others, the latest first.
+
+        One that only adds to another invoice is no version of that.
+        """
         versions: list[Document] = []
-        while (
-            earlier := self.corrected_by(versions[-1] if versions else document)
-        ) and earlier not in versions:
-            versions.append(earlier)
+        while (earlier := self.corrected_by(document)) and earlier not in versions:
+            if document.handling.answer("correction") is FlagAnswer.ADDS:
+                break
+            versions.append(document := earlier)
         return versions
 
     def latest_version(self, document: Document) -> Document:
@@ -67,6 +75,8 @@ class References:
     @staticmethod
     def may_precede(other: Document, source: Document) -> bool:
         """Whether one document can be earlier than another. A ledger may have booked it on a later day."""
+        if other.supplier_id != source.supplier_id:
+            return False
         same_kind = (_kind(other), other.invoice.credit_note) == (_kind(source), source.invoice.credit_note)
         if same_kind and other.invoice.number == source.invoice.number:
             return in_order(other) < in_order(source)
@@ -78,7 +88,8 @@ class References:
         """Numbers start again each year, so without a date the latest one up to the source's day is meant."""
         others = [
             other
-            for other in self._by_number.get(comparable_number(reference.number), ())
+            for other in self.numbered(reference.number)
+            if other.supplier_id == source.supplier_id
             if other.id != source.id and _kind(other) is not DocumentKind.COMPLEMENT
         ]
         if reference.date:
@@ -118,7 +129,8 @@ class References:
     def _same_number_before(self, document: Document) -> Document | None:
         versions = [
             other
-            for other in self._by_number.get(comparable_number(document.invoice.number), ())
+            for other in self.numbered(document.invoice.number)
+            if other.supplier_id == document.supplier_id and not _settles(document, other)
             if in_order(other) < in_order(document) and not other.is_excluded
             if are_versions(_head(other), _head(document))
         ]
@@ -128,6 +140,12 @@ class References:
 def is_full_correction(document: Document) -> bool:
     """Whether a document may take an invoice's place. A negative correction only takes something back."""
     return _kind(document) is DocumentKind.CORRECTION and document.invoice.net >= 0
+
+
+def _settles(final: Document, deposit: Document) -> bool:
+    """Whether two documents with one number, such as the order's, are a deposit and its final invoice."""
+    takes_it_off = final.invoice.details.prepaid == deposit.invoice.gross != final.invoice.gross
+    return _kind(deposit) is DocumentKind.DEPOSIT and (_kind(final) is DocumentKind.FINAL or takes_it_off)
 
 
 def _kind(document: Document) -> DocumentKind:

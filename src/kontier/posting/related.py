@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Protocol
 
+from kontier.domain.coding import Coding
 from kontier.domain.documents import Document
 from kontier.domain.entries import DocumentState, Entry, RowRole, TaxedAmount
 from kontier.domain.flags import Flag, FlagAnswer
@@ -23,7 +24,8 @@ class Related:
 
     `reversed_items` are theirs that it takes back, with turned signs, and likewise `reversed_withholding`.
     With `turns_sign`, a credit note raises the debt. `complement` is the buyer's own VAT complement to it.
-    `exchange_rate` and `precedents` are those that another document sets for it.
+    `exchange_rate` and `precedents` are those that another document sets for it, and `codings` its own
+    with what it takes over. With `vat_only`, another document has booked its cost.
     """
 
     reversed_items: tuple[TaxedAmount, ...] = ()
@@ -34,6 +36,8 @@ class Related:
     exclusion: Problem | None = None
     exchange_rate: Decimal | None = None
     precedents: tuple[Precedent, ...] = ()
+    codings: tuple[Coding, ...] = ()
+    vat_only: bool = False
 
     def __add__(self, other: "Related") -> "Related":
         if other is UNRELATED or self is UNRELATED:
@@ -47,6 +51,8 @@ class Related:
             self.exclusion or other.exclusion,
             self.exchange_rate or other.exchange_rate,
             self.precedents + other.precedents,
+            self.codings or other.codings,
+            self.vat_only or other.vat_only,
         )
 
 
@@ -111,7 +117,7 @@ def reversal(group: DocumentGroup, other: Document) -> Related:
     if not ((other.sent or group.state(other) is DocumentState.READY) and _are_known(items, other)):
         return flagged(Problem("flag.waits_for", number=other.invoice.number), other=other)
     withheld = (row.amount for row in group.entry(other).rows if row.role is RowRole.WITHHOLDING)
-    return Related(tuple(_taken_back(item, other) for item in items), sum(withheld, Decimal(0)))
+    return Related(tuple(taken_back(item, other) for item in items), sum(withheld, Decimal(0)))
 
 
 def _are_known(items: Sequence[TaxedAmount], source: Document) -> bool:
@@ -120,7 +126,7 @@ def _are_known(items: Sequence[TaxedAmount], source: Document) -> bool:
     return bool(items) and has_vat and all(item.allocation.account for item in items)
 
 
-def _taken_back(item: TaxedAmount, source: Document) -> TaxedAmount:
+def taken_back(item: TaxedAmount, source: Document) -> TaxedAmount:
     """An item with its sign turned, marked as a reversal and texted with its invoice's number."""
     allocation = replace(item.allocation, reverses=source.id, booking_text="")
     text = f"{source.invoice.number} {item.description}".strip()

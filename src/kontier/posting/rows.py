@@ -32,6 +32,11 @@ def negated(amount: TaxedAmount) -> TaxedAmount:
     return _with_amounts(amount, [_ZERO - value for value in _amounts(amount)])
 
 
+def without_net(amount: TaxedAmount) -> TaxedAmount:
+    """An amount's VAT alone."""
+    return replace(amount, net=_ZERO, invoiced_net=_ZERO)
+
+
 def postings_of(items: Iterable[TaxedAmount], *, vat_from_gross: bool) -> list[TaxedAmount]:
     """The items' sums by allocation, with a partly deductible one cut in two.
 

@@ -28,14 +28,14 @@ class TakenOff:
                 self._by_line_amount[amount].append(final)
 
     def in_entries(self, final: Document, own_versions: Sequence[Document]) -> dict[int, Decimal]:
-        """The gross amounts that the entries of preceding invoices take back, by the id of the deposit."""
+        """The gross amounts, as invoiced, that the entries of preceding invoices take back, by document."""
         amounts: dict[int, Decimal] = defaultdict(Decimal)
         for finals in self._by_rank:
             for other in list(takewhile(lambda other: _precedes(other, final), finals.values())):
                 items = () if other in own_versions else self._group.entry(other).items
                 reversals = [item for item in items if item.allocation.reverses]
                 for item in reversals:
-                    amounts[item.allocation.reverses] += item.gross
+                    amounts[item.allocation.reverses] += item.invoiced_gross
                 if items and not reversals:
                     finals.pop(other.id, None)
         return amounts

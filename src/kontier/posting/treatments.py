@@ -13,8 +13,9 @@ from kontier.domain.problems import Problem
 from kontier.domain.profile import ClientProfile
 from kontier.domain.tax import ReverseChargeCase, TaxKind, TaxTreatment
 from kontier.posting.deduction import Stated, deductible_share
+from kontier.posting.implied_rates import ImpliedRates
 from kontier.posting.ledger_items import declared_vat
-from kontier.posting.possible_treatments import EXEMPT, Possibilities, TaxSituation
+from kontier.posting.possible_treatments import EXEMPT, Possibilities, TaxSituation, prints_self_assessed_vat
 
 _NONE = Decimal(0)
 
@@ -49,7 +50,7 @@ class TreatmentChooser:
         self._document, self._client, self._chart = document, client, chart
         self._day = document.invoice.date
         self._situation = TaxSituation(document.invoice, client, chart)
-        self._default_rate = default_rate
+        self._implied = ImpliedRates(document, client, chart, default_rate)
         self._supplier_precedents = [
             precedent for precedent in document.precedents if precedent.same_supplier
         ]
@@ -63,15 +64,23 @@ class TreatmentChooser:
         key = line.tax_key if part.tax_key is None else part.tax_key
         by_key = self._chart.treatment_of(key, self._day) if key else None
         stated = part.treatment or by_key
-        if rate is None:
-            rate = self._implied_rate(stated, traits, part.account)
+        if rate is None and line.details.includes_vat:
+            if (rate := self._implied.in_gross(stated, traits, part.account)) is None:
+                problem = Problem("flag.vat_in_gross", line=position)
+                return TreatmentChoice(None, Flag(problem, treatments=self.offered(line)), key)
+        elif rate is None:
+            rate = self._implied.on_net(stated, traits, part.account)
         possible = self._situation.possibilities(line, rate)
+        is_declared = prints_self_assessed_vat(self._document.invoice)
         if self._complemented and not rate and any(option.is_self_assessed for option in possible.treatments):
             possible = Possibilities(tuple(self._complemented), obvious=len(self._complemented) == 1)
+            is_declared = possible.obvious
         if rate is None:
             return TreatmentChoice(None, self._unclear_key(key, None, position), key)
         if stated:
             choice = self._as_stated(stated, rate, possible, position)
+        elif is_declared and possible.treatments[0].is_self_assessed:  # no precedent overrules a complement
+            choice = TreatmentChoice(possible.treatments[0])
         else:
             choice = self._by_precedent(possible, traits, part.account, position)
         treatment, flag = choice.treatment or EXEMPT, choice.flag
@@ -122,16 +131,6 @@ class TreatmentChooser:
         return (
             key if fits and self._chart.key_for(treatment, account, self._day) not in (None, "", key) else ""
         )
-
-    def _implied_rate(
-        self, stated: TaxTreatment | None, traits: AccountTraits, account: str
-    ) -> Decimal | None:
-        """The rate of a line that prints none."""
-        usual = (
-            precedent.treatment for precedent in self._document.precedents if precedent.account == account
-        )
-        treatment = stated or traits.automatic or next(filter(None, usual), None)
-        return treatment.charged_rate if treatment else self._default_rate
 
     def _as_stated(
         self, stated: TaxTreatment, rate: Decimal, possible: Possibilities, position: int

@@ -1,5 +1,6 @@
 """What is stored about documents beyond their printed facts, and finding those that belong together."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
@@ -10,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, exists, select
 from kontier.domain.documents import UNHANDLED, Handling
 from kontier.domain.entries import DocumentState, Entry
 from kontier.domain.flags import Settlement
-from kontier.domain.invoice_details import DocumentKind
+from kontier.domain.invoice_details import DocumentKind, InvoiceDetails
 from kontier.domain.journal import Posting
 from kontier.domain.lines import Origin
 from kontier.domain.stored import InvoiceSource
@@ -25,6 +26,7 @@ from kontier.store.tables.ledger import suppliers
 _DEPOSIT = "deposit"
 _PLAIN_FIELDS = ("exclusion", "note", "question", "exchange_rate", "paid_from")
 _SETTLEMENTS = msgspec.json.Decoder(tuple[Settlement, ...])
+_DETAILS = msgspec.json.Decoder(InvoiceDetails)
 _OWN_LINE = lines.c.invoice_id == invoices.c.id
 _IS_IN_LEDGER = exists().where(entries.c.invoice_id == invoices.c.id) | exists().where(
     _OWN_LINE, lines.c.origin.not_in(("", Origin.DECISION.value))
@@ -187,6 +189,30 @@ def complemented_suppliers(connection: Connection) -> dict[int, str]:
     return dict(
         connection.execute(select(suppliers.c.id, suppliers.c.name).where(suppliers.c.id.in_(has_one))).all()
     )
+
+
+def complement_references(connection: Connection) -> list[tuple[int, datetime.date, str]]:
+    """Each number that a VAT complement names, with the complement's supplier and date."""
+    query = select(*invoices.c["supplier_id", "date", "details"])
+    rows = connection.execute(query.where(invoices.c.link == DocumentKind.COMPLEMENT.value))
+    return [
+        (supplier_id, date, reference.number)
+        for supplier_id, date, details in rows
+        for reference in _DETAILS.decode(details).references
+        if date
+    ]
+
+
+def suppliers_by_number(
+    connection: Connection, numbers: Collection[str]
+) -> dict[str, list[tuple[int, datetime.date]]]:
+    """The supplier and the date of the dated invoices with these numbers, other than VAT complements."""
+    query = select(*invoices.c["number", "supplier_id", "date", "link"]).where(invoices.c.date.is_not(None))
+    found = defaultdict(list)
+    for row in bulk.select_where_in(connection, query, invoices.c.number, numbers):
+        if row.link != DocumentKind.COMPLEMENT.value:
+            found[row.number].append((row.supplier_id, row.date))
+    return found
 
 
 def unidentified_suppliers(connection: Connection) -> dict[int, str]:

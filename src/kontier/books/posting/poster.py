@@ -8,6 +8,7 @@ from functools import cached_property
 from sqlalchemy import Connection
 
 from kontier.books.posting.client_chart import load_chart
+from kontier.books.posting.complement_groups import ComplementGroups
 from kontier.books.posting.duplicate_flags import duplicate_flag
 from kontier.books.posting.precedents import Precedents
 from kontier.books.posting.profile_inference import load_profile
@@ -16,16 +17,15 @@ from kontier.domain.coding import Coding
 from kontier.domain.documents import UNHANDLED, Document, PostedDocument
 from kontier.domain.entries import DocumentState
 from kontier.domain.flags import Settlement
-from kontier.domain.invoice_details import NO_DETAILS
+from kontier.domain.invoice_details import NO_DETAILS, DocumentKind
 from kontier.domain.journal import LedgerDifference, Posting, ledger_number
 from kontier.domain.lines import Origin
-from kontier.domain.names import name_stem
 from kontier.domain.profile import ClientProfile
 from kontier.domain.stored import InvoiceSource, StoredInvoice
 from kontier.domain.tax import TaxTreatment
 from kontier.posting.document_flags import LASTING_CODES
 from kontier.posting.entry import NO_FALLBACKS, Fallbacks
-from kontier.posting.ledger_items import ledger_items
+from kontier.posting.ledger_items import ledger_items, ledger_vat
 from kontier.posting.supplier_documents import SupplierDocuments
 from kontier.posting.treatments import TreatmentChooser
 from kontier.store import accounts, comparisons, documents, invoices, matches
@@ -99,6 +99,7 @@ class Poster:
         by_id, by_group = {}, defaultdict(list)
         for stored in everything:
             codings = tuple(trials.get(line.line.id, line.coding) for line in stored.lines)
+            rows = booked.get(stored.id, ())
             by_id[stored.id] = Document(
                 stored.id,
                 stored.invoice,
@@ -114,7 +115,11 @@ class Poster:
                 frozenset(known_ibans[stored.supplier_id]),
                 self._lasting_answers,
                 exported_alone=bool(_exported_id(stored)) and stored.id not in exported,
-                ledger_items=ledger_items(booked.get(stored.id, ()), self.chart, stored.invoice.date),
+                ledger_items=ledger_items(
+                    rows if self.chart.has_tax_keys else (), self.chart, stored.invoice.date
+                ),
+                ledger_vat=ledger_vat(rows, self.chart) if rows else (),
+                supplier_id=self._complements.namesakes.get(stored.supplier_id, stored.supplier_id),
                 file_id=stored.file_id,
                 doubts=tuple(map(duplicate_flag, suspects.get(stored.id, ()))),
             )
@@ -131,7 +136,9 @@ class Poster:
         Any invoice of a supplier with VAT complements may be the one that a complement belongs to.
         """
         connection, group_ids = self._connection, set(map(self._group_id, asked))
-        complemented = {supplier for supplier, group in self._complement_groups.items() if group in group_ids}
+        complemented = {
+            supplier for supplier, group in self._complements.groups.items() if group in group_ids
+        }
         supplier_ids = group_ids | complemented
         wanted = documents.referring_ids(connection, supplier_ids)
         wanted |= documents.received_from(connection, complemented)
@@ -139,9 +146,17 @@ class Poster:
             wanted |= documents.booked_on_ids(connection, supplier_ids, self._advance_accounts)
         asked_ids = {stored.id for stored in asked}
         related = invoices.by_ids(connection, wanted - asked_ids)
-        numbers = {pair for stored in (*asked, *related) for pair in _numbers_named(stored)}
+        numbers = {pair for stored in (*asked, *related) for pair in self._numbers_wanted(stored)}
         named = documents.numbered_ids(connection, numbers) - wanted - asked_ids
         return related + invoices.by_ids(connection, named)
+
+    def _numbers_wanted(self, stored: StoredInvoice) -> set[tuple[int, str]]:
+        """The ledger may have a complement's invoice under any supplier of its group."""
+        named = _numbers_named(stored)
+        if stored.invoice.details.kind is not DocumentKind.COMPLEMENT:
+            return named
+        members = self._complements.members.get(stored.supplier_id, {stored.supplier_id})
+        return {(supplier_id, number) for supplier_id in members for _, number in named}
 
     def _known_ibans(self, stored_invoices: Sequence[StoredInvoice]) -> Mapping[int, set[str]]:
         """By supplier id: its own, those that a person confirmed, and those of invoices that have left."""
@@ -170,33 +185,23 @@ class Poster:
     def _journal_postings(
         self, stored_invoices: Sequence[StoredInvoice], sent: Mapping[int, DocumentState | None]
     ) -> Mapping[int, list[Posting]]:
-        """The ledger's rows for the invoices that a waiting one may take back, if tax keys tell their VAT."""
+        """The ledger's rows for the invoices that a waiting one may take back or complement."""
         waiting = {self._group_id(stored) for stored in stored_invoices if not sent[stored.id]}
         ids = [
             stored.id
             for stored in stored_invoices
             if sent[stored.id] is DocumentState.IN_LEDGER and self._group_id(stored) in waiting
+            if self.chart.has_tax_keys or stored.supplier_id in self._complements.groups
         ]
-        return documents.journal_postings(self._connection, ids) if ids and self.chart.has_tax_keys else {}
+        return documents.journal_postings(self._connection, ids) if ids else {}
 
     def _group_id(self, stored: StoredInvoice) -> int:
         """The id of the supplier with whose documents an invoice is posted."""
-        return self._complement_groups.get(stored.supplier_id, stored.supplier_id)
+        return self._complements.groups.get(stored.supplier_id, stored.supplier_id)
 
     @cached_property
-    def _complement_groups(self) -> Mapping[int, int]:
-        """Maps suppliers with VAT complements to themselves, and namesakes without a VAT number to them.
-
-        A foreign invoice is typed in, often without the VAT number that its complement has.
-        """
-        complemented = documents.complemented_suppliers(self._connection)
-        by_stem = {name_stem(name): supplier_id for supplier_id, name in complemented.items()}
-        unidentified = documents.unidentified_suppliers(self._connection) if complemented else {}
-        return {supplier_id: supplier_id for supplier_id in complemented} | {
-            supplier_id: by_stem[stem]
-            for supplier_id, name in unidentified.items()
-            if (stem := name_stem(name)) and stem in by_stem
-        }
+    def _complements(self) -> ComplementGroups:
+        return ComplementGroups(self._connection)
 
     @cached_property
     def _answers(self) -> list[tuple[int, Settlement]]:

@@ -92,11 +92,12 @@ class SpecialPurchases:
         return _without(advice, lost) if lost and line.vat_rate and not advice.is_pinned else advice
 
     def unit_prices(self, lines: Sequence[InvoiceLine]) -> list[Decimal]:
-        """What one piece costs on some lines that are booked together, with any VAT that is not deducted.
+        """What one piece costs on some lines that are booked together, as the low-value limit counts it.
 
         Freight and discounts get the price of the dearest piece, so that they follow it to its account.
         """
-        kept = 0 if self._client.deductible is None else 1 - self._client.deductible
+        share = self._client.deductible
+        kept = 0 if share is None or self._chart.limits(None).low_value_is_net else 1 - share
         costs = [(line.amount or _ZERO) * (1 + (line.vat_rate or _ZERO) / 100 * kept) for line in lines]
         prices = unit_costs(lines, costs if sum(costs) >= 0 else [-cost for cost in costs])
         dearest = max(prices, default=_ZERO)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import repeat
 
-from kontier.domain.invoice_details import NO_DETAILS, DocumentKind, InvoiceDetails
+from kontier.domain.invoice_details import NO_DETAILS, DocumentKind, InvoiceDetails, LineDetails
 from kontier.domain.invoices import Invoice, InvoiceLine, LineKind, Party
 from kontier.domain.money import infer_vat_rate, net_of_gross
 from kontier.domain.problems import Problem
@@ -18,6 +18,7 @@ from kontier.formats.tables.table import Table
 Amounts = Sequence[Decimal | None]
 
 _CURRENCIES = {"€": "EUR", "EURO": "EUR", "£": "GBP", "$": "USD"}
+_INCLUDES_VAT = LineDetails(includes_vat=True)
 
 
 def read_invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice, ...]:
@@ -26,6 +27,8 @@ def read_invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice
     A history is never posted, so its invoices get neither a kind nor printed totals.
     """
     lines = _build_lines(table, *_net_and_rates(table, amounts), booked)
+    if _has_only_gross(table) and not booked:
+        lines = list(map(_marked_if_gross, lines, amounts))
     groups = group_by_document(*_document_keys(table))
     if table.has("document_type"):
         cells = table.texts("document_type")
@@ -44,6 +47,11 @@ def read_invoices(table: Table, amounts: Amounts, booked: bool) -> tuple[Invoice
     elif _has_only_gross(table) and not table.has("vat"):
         invoices = map(_with_gross, invoices)
     return tuple(invoices)
+
+
+def _marked_if_gross(line: InvoiceLine, gross: Decimal | None) -> InvoiceLine:
+    """A line of which no VAT could be taken out says so, and posting works that out."""
+    return replace(line, details=_INCLUDES_VAT) if line.vat_rate is None and line.amount == gross else line
 
 
 def _with_gross(invoice: Invoice) -> Invoice:
