@@ -108,6 +108,7 @@ def _commands(flag: FlagSummary, document: str) -> list[str]:
         "exchange_rate_missing": [f"entries rate {document} " + _("RATE")],
         "deposit_not_found": [f"entries deposits {document}"],
         "deposit_not_deducted": [f"entries deposits {document}"],
+        "deposit_falls_short": [f"entries deposits {document}"],
         "correction_booked": [f"entries exclude {document} REASON"],
         "cost_booked_by": [f"entries exclude {document} REASON"],
         "partly_booked": [f"entries exclude {document} REASON"],

@@ -239,4 +239,5 @@ def test_the_ledgers_final_journal_replaces_our_version(client, final):
 
 def test_vat_is_never_added_to_a_gross_amount(client):
     confirm(client, b"Datum;Lieferant;Brutto\n14.03.2025;Funk AG;119,00\n", ("4920", "9"))
-    assert held(client).startswith("The supplier charges 0% VAT on line 1")
+    (listed,) = client.entries.list("ready").items
+    assert [row.amount for row in listed.entry.rows] == [100, 19, -119]
