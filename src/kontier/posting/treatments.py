@@ -67,7 +67,7 @@ class TreatmentChooser:
         if rate is None and line.details.includes_vat:
             if (rate := self._implied.in_gross(stated, traits, part.account)) is None:
                 problem = Problem("flag.vat_in_gross", line=position)
-                return TreatmentChoice(None, Flag(problem, treatments=self.offered(line)), key)
+                return TreatmentChoice(None, Flag(problem, treatments=_one_per_rate(self.offered(line))), key)
         elif rate is None:
             rate = self._implied.on_net(stated, traits, part.account)
         possible = self._situation.possibilities(line, rate)
@@ -227,6 +227,14 @@ class TreatmentChooser:
 
 def _question(shown: TaxTreatment, options: tuple[TaxTreatment, ...], position: int) -> TreatmentChoice:
     return TreatmentChoice(shown, Flag(Problem("flag.treatment_open", line=position), treatments=options))
+
+
+def _one_per_rate(treatments: Sequence[TaxTreatment]) -> tuple[TaxTreatment, ...]:
+    """The likeliest treatment for each rate that a supplier may have charged."""
+    likeliest: dict[Decimal, TaxTreatment] = {}
+    for treatment in treatments:
+        likeliest.setdefault(treatment.charged_rate, treatment)
+    return tuple(likeliest.values())
 
 
 def _same_class(one: TaxTreatment, other: TaxTreatment) -> bool:

@@ -40,7 +40,8 @@ def test_the_vat_is_taken_out_of_the_gross(part, precedents, vat):
 
 
 def test_an_open_rate_is_asked_where_it_matters():
-    assert codes(entry_of_gross("4930")) == ["vat_in_gross"]
+    (flag,) = entry_of_gross("4930").flags
+    assert (flag.code, flag.treatments) == ("vat_in_gross", (STANDARD, REDUCED, TaxTreatment(TaxKind.EXEMPT)))
     both = Precedent("4930", STANDARD), Precedent("4930", REDUCED)
     assert codes(entry_of_gross("4930", *both)) == ["vat_in_gross"]
     assert codes(entry_of_gross("4930", client=replace(GERMAN, deductible=Decimal(0)))) == []
