@@ -39,7 +39,9 @@ def restore(backup: Store, target: Store, progress: Progress) -> None:
         if saved.standing is Standing.CLIENT:
             saved = replace(saved, origin=backup.place, copied_at=None)
         own = replace(saved, home=target.client, standing=Standing.CLIENT, restored_at=now())
-        found = _batches_at(_reachable(saved.origin, backup, target), target, source)
+        # Older books on PostgreSQL are locked while they are read, so they are not opened a second time.
+        origin = "" if saved.origin == backup.place else _reachable(saved.origin, backup, target)
+        found = _batches_at(origin, target, source)
         with target.overwriting() as connection:
             last_number = restored_batches.last_number(connection)
             if had_books and _is_same_client(source, connection):
