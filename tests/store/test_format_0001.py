@@ -150,6 +150,7 @@ def test_restoring_an_old_backup_leaves_it_as_it_is(old_location, tmp_path):
         restored.backups.restore(old_location)
         assert backup.stored_format() == "0001"
         with Books(old_location) as upgraded:
+            assert restored.lines.counts() == upgraded.lines.counts()
             assert everything(restored) == everything(upgraded)
 
 
@@ -164,3 +165,26 @@ def test_a_replaced_version_of_an_entry_counts_again_once_its_successor_is_undon
         assert ("F", "4910", "200.00") not in postings(books)
         books.imports.undo(9)
         assert postings(books) == [("F", "4910", "200.00")]
+
+
+@pytest.mark.parametrize(
+    ("role", "account", "amount", "expected"),
+    [("vat", "4980", "200.00", ("4980", [])), ("expense", "4900", "20.00", ("4900", ["ledger_differs"]))],
+)
+def test_an_earlier_journal_is_compared_again(path, role, account, amount, expected):
+    """Invoice F becomes one line of 200.00, which was decided on 4980 and rebooked to 4900."""
+    for statement in (
+        "DELETE FROM trail WHERE line_id IN (17, 18)",
+        "DELETE FROM lines WHERE id = 18",
+        "UPDATE lines SET amount = '200.00', whole_amount = NULL, account = '4900', origin = 'journal' "
+        "WHERE id = 17",
+        "UPDATE overwritten SET key = '17' WHERE key = '18'",
+        f"UPDATE postings SET role = '{role}', account = '{account}', amount = '{amount}' WHERE id = 1",
+        "UPDATE postings SET role = 'payable', account = '70001', amount = '-200.00' WHERE id = 2",
+    ):
+        run_sql(path, statement)
+    with Books(path) as books:
+        flags = [flag.code for flag in books.entries.get(11).entry.flags]
+        assert (books.lines.get(CORRECTED).line.account, flags) == expected
+        books.imports.undo(9)
+        assert books.lines.get(CORRECTED).line.account == "4980"

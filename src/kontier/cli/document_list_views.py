@@ -79,8 +79,8 @@ def _month_lines(check: MonthCheck) -> Iterator[str]:
         yield _("The month has not ended yet.")
     if count := check.ledger_differs:
         yield ngettext(
-            "The ledger has another amount for {count} invoice",
-            "The ledger has other amounts for {count} invoices",
+            "The ledger differs for {count} invoice",
+            "The ledger differs for {count} invoices",
             count,
         )
     if count := check.undated:

@@ -69,14 +69,24 @@ class JournalEntry:
 
 
 class LedgerDifference(NamedTuple):
-    """A document's amount as exported or printed, and the other one that the ledger has."""
+    """A document's amount as exported or printed, and the one that the ledger has.
+
+    If the two agree, it is the creditor that differs.
+    """
 
     expected: Decimal
     booked: Decimal
+    expected_creditor: str = ""
+    booked_creditor: str = ""
 
     @property
     def flag(self) -> Flag:
-        """The flag that shows it, until a person confirms these very amounts."""
+        """The flag that shows it, until a person confirms this very difference."""
+        if self.booked_creditor:
+            problem = Problem(
+                "match.ledger_differs", expected=self.expected_creditor, booked=self.booked_creditor
+            )
+            return Flag(problem, self.booked_creditor, CONFIRMABLE)
         problem = Problem("flag.ledger_differs", expected=self.expected, booked=self.booked)
         return Flag(problem, f"{self.expected:.2f} {self.booked:.2f}", CONFIRMABLE)
 

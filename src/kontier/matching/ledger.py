@@ -1,7 +1,7 @@
 """Linking journal entries to the invoices that they book, in passes from the strongest evidence down.
 
 A link is *proved* by the invoice's number. Without that it is *circumstantial*: supplier, amount and day fit,
-and nothing else does. Whatever is weaker stays unlinked.
+and nothing else does. Whatever is weaker stays unlinked, and so does a waiting invoice on a mere guess.
 """
 
 import datetime
@@ -9,9 +9,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
 from kontier.domain.stored import InvoiceSource
 from kontier.matching.collective_entries import collective_entries
+from kontier.matching.guesses import Link, does_without_numbers, guesses
 from kontier.matching.heads import Head, days_between
 from kontier.matching.ledger_evidence import (
     DAYS_BEFORE,
@@ -25,7 +27,6 @@ from kontier.matching.ledger_evidence import (
 )
 
 _MAX_COMPARISONS = 50
-_LINKS_OF_A_HABIT = 3
 
 _Keys = Callable[[Head], Iterable[Hashable]]
 _PairTest = Callable[[Head, Head], bool]
@@ -48,15 +49,22 @@ class Circumstances:
     confirmed: Collection[int] = ()
 
 
-def link(entries: Sequence[Head], invoices: Sequence[Head], known: Circumstances) -> Links:
+class Linking(NamedTuple):
+    """The links that stand, and the guesses that are left to a person."""
+
+    links: Links
+    guesses: list[Link]
+
+
+def link(entries: Sequence[Head], invoices: Sequence[Head], known: Circumstances) -> Linking:
     """The invoices of each entry that has any. Reversals and corrections join their invoice's entry."""
     if not (entries and invoices):
-        return {}
+        return Linking({}, [])
     linker = _Linker(entries, invoices, known)
     evidence = LedgerEvidence(known.kinship, contract_numbers(entries, invoices))
     linker.by_key(_supplier_number_and_amount, evidence.same_amount)
     if len(linker.links) == len(entries):
-        return linker.links
+        return Linking(linker.links, linker.take_guesses(set(linker.links)))
     linker.by_key(_each(keys_of, _amounts), evidence.same_amount)
     linker.by_key(_each(_supplier, _amounts, _weeks), evidence.rewritten_number)
     linker.collectively(named=True)
@@ -70,7 +78,7 @@ def link(entries: Sequence[Head], invoices: Sequence[Head], known: Circumstances
     )
     linker.follow_ups()
 
-    proved = dict(linker.links)
+    proved = set(linker.links)
     # Some ledgers write their own voucher numbers, but then for all of a supplier's invoices.
     numbering = {supplier for supplier, _ in numbers}
     linker.by_key(
@@ -85,9 +93,9 @@ def link(entries: Sequence[Head], invoices: Sequence[Head], known: Circumstances
     linker.by_key(_each(keys_of, _day), evidence.short_number, only_plain=True)
     linker.by_daily_sums()
     linker.collectively(named=False)
-    linker.drop_unsafe(proved)
+    doubted = linker.take_guesses(proved)
     linker.follow_ups()
-    return linker.links
+    return Linking(linker.links, doubted)
 
 
 def invoice_date_range(entries: Sequence[Head]) -> tuple[datetime.date, datetime.date]:
@@ -195,23 +203,25 @@ class _Linker:
                     self.links |= {entry.id: (same[0].id,) for entry in group}
                     break
 
-    def drop_unsafe(self, proved: Links) -> None:
-        """Take back the circumstantial links that could keep an invoice from the export by mistake.
+    def take_guesses(self, proved: Collection[int]) -> list[Link]:
+        """Take back and return the links that could keep an invoice from the export by mistake.
 
-        Those are a confirmed invoice's, and a printed one's unless the ledger does without invoice numbers.
+        An entry that names several invoices and has their sum is no guess, whatever its day.
         """
-        circumstantial = self.links.keys() - proved.keys()
-        is_habit = len(circumstantial) >= max(len(proved), _LINKS_OF_A_HABIT) or not any(
-            entry.number for entry in self._entries.values()
-        )
-        for entry_id in circumstantial:
-            waiting = (self._invoices[key] for key in self.links[entry_id])
-            if any(
-                invoice.id in self._known.confirmed or (invoice.is_printed and not is_habit)
-                for invoice in waiting
-                if not self._has_left(invoice)
-            ):
-                del self.links[entry_id]
+        judged = {invoice_id for (invoice_id, _), same in self._known.verdicts.items() if same}
+        waiting = [
+            Link(self._entries[entry_id], self._invoices[key], entry_id in proved)
+            for entry_id, keys in self.links.items()
+            if not (keys[1:] and entry_id in proved) and judged.isdisjoint(keys)
+            for key in keys
+            if not self._has_left(self._invoices[key])
+        ]
+        entries = self._entries.values()
+        is_unnumbered = does_without_numbers(entries, len(proved), len(self.links) - len(proved))
+        doubted = guesses(waiting, entries, self._known.confirmed, is_unnumbered=is_unnumbered)
+        for entry_id in {guess.entry.id for guess in doubted}:
+            del self.links[entry_id]
+        return doubted
 
     def _has_left(self, invoice: Head) -> bool:
         return invoice.is_ledgers or invoice.id in self._known.exported

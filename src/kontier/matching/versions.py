@@ -149,8 +149,35 @@ class _Chooser:
                 if group := next((group for group in free if fits(entry, self._last(group))), None):
                     free.remove(group)
                     entries.remove(entry)
+                    covered = [other for other in free if self._covers(entry, group, other)]
+                    for other in covered:
+                        free.remove(other)
+                        groups.remove(other)
+                        group += other
                     group.append(entry)
         groups += [[entry] for entry in entries]
+
+    def _covers(self, entry: Version, group: Sequence[Version], other: Sequence[Version]) -> bool:
+        """Whether an entry stands for a further group too, as for an invoice and its reissue of that day."""
+        own, further = self._last(group), self._last(other)
+        if self._repeats(entry, own) or not (self._reverses(own, further) or self._reverses(further, own)):
+            return False
+        return (
+            further.own_export
+            or self._contents[further.id] + self._contents[own.id] <= self._contents[entry.id]
+        )
+
+    def _reverses(self, new: Version, old: Version) -> bool:
+        """Whether an entry takes back all of another's costs, without having those rows itself."""
+        taken = Counter[str]()
+        for row in self._costs(old):
+            taken[row.account] += round(100 * row.written)
+        for row in self._costs(new):
+            if any(one.account == row.account and one.written * row.written < 0 for one in self._costs(old)):
+                taken[row.account] += round(100 * row.written)
+        rows = {(row.account, row.written) for row in self._costs(new)}
+        is_apart = all((row.account, row.written) not in rows for row in self._costs(old))
+        return bool(taken) and not any(taken.values()) and is_apart
 
     def _last(self, group: Sequence[Version]) -> Version:
         """The version that counts. One that only lacks rows is an excerpt, unless it is known to be later."""
@@ -176,6 +203,8 @@ class _Chooser:
         """Whether an entry takes another's place. A payment, a reversal or a transfer adds to it instead."""
         if self._repeats(old, new):
             return True
+        if self._reverses(new, old) or self._reverses(old, new):
+            return False
         one, other = (self._accounts(entry, PostingRole.PAYMENT) for entry in (new, old))
         if one and other and one.isdisjoint(other):  # each bank account numbers its own statements
             return False

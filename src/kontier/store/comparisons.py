@@ -36,13 +36,12 @@ def bases(connection: Connection) -> dict[int, str]:
 
 def put(connection: Connection, new: Mapping[int, Comparison]) -> None:
     """Store comparisons by invoice id."""
-    differences = [found.difference or (None, None) for found in new.values()]
+    differences = [found.difference or (None, None, "", "") for found in new.values()]
     columns: dict[str, Sequence[Any]] = {
         "invoice_id": list(new),
         "basis": [found.basis for found in new.values()],
         "corrections": [as_json(found.corrections) if found.corrections else "" for found in new.values()],
-        "expected": [expected for expected, _ in differences],
-        "booked": [booked for _, booked in differences],
+        **{name: [one[place] for one in differences] for place, name in enumerate(LedgerDifference._fields)},
     }
     bulk.insert(connection, comparisons, columns)
 
@@ -53,7 +52,9 @@ def take(connection: Connection, invoice_ids: Collection[int]) -> dict[int, Comp
         row.invoice_id: Comparison(
             row.basis,
             msgspec.json.decode(row.corrections or "[]", type=tuple[Correction, ...]),
-            None if row.booked is None else LedgerDifference(row.expected, row.booked),
+            None
+            if row.booked is None
+            else LedgerDifference(row.expected, row.booked, row.expected_creditor, row.booked_creditor),
         )
         for row in bulk.select_where_in(
             connection, select(comparisons), comparisons.c.invoice_id, invoice_ids
@@ -67,8 +68,8 @@ def take(connection: Connection, invoice_ids: Collection[int]) -> dict[int, Comp
 def unconfirmed(
     connection: Connection, invoice_ids: Iterable[int] | None = None
 ) -> dict[int, LedgerDifference]:
-    """By id, those of these invoices, or of all, whose other amount in the ledger nobody has confirmed."""
-    query = select(*comparisons.c["invoice_id", "expected", "booked"]).where(
+    """By id, those of these invoices, or of all, whose difference from the ledger nobody has confirmed."""
+    query = select(*comparisons.c["invoice_id", *LedgerDifference._fields]).where(
         comparisons.c.booked.is_not(None)
     )
     rows = (

@@ -174,10 +174,13 @@ def files_of(connection: Connection, batch_id: int) -> list[Source]:
     return sorted((Source(*row) for row in connection.execute(query)), key=lambda file: file.name)
 
 
-def has_exported_file(connection: Connection, content: bytes) -> bool:
-    """Whether a batch holds a file with exactly these bytes."""
-    query = select(batch_files.c.content).where(func.length(batch_files.c.content) == len(content))
-    return content in connection.scalars(query).all()
+def batch_with_file(connection: Connection, content: bytes) -> Batch | None:
+    """The last batch that holds a file with exactly these bytes."""
+    query = select(*batch_files.c["batch_id", "content"]).where(
+        func.length(batch_files.c.content) == len(content)
+    )
+    ids = [batch_id for batch_id, stored in connection.execute(query) if stored == content]
+    return by_id(connection, max(ids)) if ids else None
 
 
 def note_typed_creditor(connection: Connection, creditor: str) -> None:

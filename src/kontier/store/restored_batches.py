@@ -10,8 +10,9 @@ from sqlalchemy import Connection, select
 
 from kontier.domain.exports import Batch, BatchState
 from kontier.domain.files import Source
-from kontier.domain.journal import ledger_number
-from kontier.domain.stored import StoredInvoice
+from kontier.domain.invoice_details import DocumentKind
+from kontier.domain.stored import InvoiceSource, StoredInvoice
+from kontier.matching.heads import head_of
 from kontier.store import documents, exports, invoices
 from kontier.store.state import allocate_ids, get_setting, next_id, put_setting
 from kontier.store.tables.exports import batch_creditors, batches
@@ -30,15 +31,20 @@ class SentInvoice:
     supplier: str
     creditor: str
     accounts: tuple[str, ...]
+    vat_id: str
+    amounts: tuple[int, ...]
+    source: InvoiceSource
+    kind: DocumentKind
+    credit_note: bool
 
     @classmethod
     def of(cls, stored: StoredInvoice) -> Self:
         """The description of a stored invoice, with the accounts that its lines have now."""
-        invoice = stored.invoice
-        number = (ledger_number(invoice.number) or invoice.number).casefold()
-        accounts = sorted({part.account for line in stored.lines for part in line.coding})
-        name, creditor = invoice.supplier.name, invoice.supplier.creditor
-        return cls(number, invoice.date, stored.net, invoice.currency, name, creditor, tuple(accounts))
+        invoice, party = stored.invoice, stored.invoice.supplier
+        head = head_of(invoice, stored.id, stored.supplier_id, stored.source)
+        accounts = tuple(sorted({part.account for line in stored.lines for part in line.coding}))
+        shown = invoice.number, invoice.date, stored.net, invoice.currency, party.name, party.creditor
+        return cls(*shown, accounts, party.vat_id, head.amounts, head.source, head.kind, head.credit_note)
 
 
 @dataclass(frozen=True, slots=True)

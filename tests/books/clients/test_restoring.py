@@ -6,10 +6,12 @@ import shutil
 import pytest
 from samples.databases import books, location, postgres_clients  # noqa: F401
 from samples.exports import NEWCOMER, THIRD_VAT_ID, confirm, confirm_line, datev_client, held, invoice
+from samples.ledger import add, table
 from samples.old_books import books_from_sample
 
 from kontier import Books, KontierError
 from kontier.books.clients.directory import ClientDirectory
+from kontier.domain.document_list import DocumentFilter
 
 
 def refusal(step, *arguments, **options):
@@ -54,13 +56,34 @@ def test_a_second_restore_forgets_nothing(books, backup, tmp_path):
     assert books.lines.counts()["exported"] == 2
 
 
-@pytest.mark.parametrize("change", [{"choice": "4940"}, {"amount": "110.00"}, {"date": "2025-03-16"}])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"choice": "4940"},
+        {"amount": "110.00"},
+        {"date": "2025-03-16"},
+        {"amount": "110.00", "date": "2025-03-18"},
+    ],
+)
 def test_an_invoice_that_comes_back_otherwise_is_held(books, backup, change):
     books.backups.restore(backup, replace=True)
     confirm_line(books, number="RE-2", **NEWCOMER, **change)
-    assert "It went out in batch 1 before the books were restored" in held(books)
+    assert "which went out in batch 1 before the books were restored" in held(books)
+    assert books.entries.totals().flags == {"sent_before_restore": 1}
     books.exports.withdraw(1)
     assert books.exports.write().batch.invoices == 2
+
+
+def test_a_list_row_of_a_later_day_is_held_until_a_person_calls_it_another_invoice(books, backup):
+    books.backups.restore(backup, replace=True)
+    add(books, table("number;date;supplier;text;net;vat_rate", "re 2;2025-03-17;Neu GmbH;Toner;100;19"))
+    (line,) = books.suggestions.open_lines()
+    books.accounts.add("4945")
+    books.review.decide(line.id, "4945")
+    (document,) = books.entries.list(DocumentFilter(state="held")).items
+    assert books.exports.write().batch is None
+    assert books.entries.settle(document.stored.id, "sent_before_restore").state == "ready"
+    assert books.exports.write().batch.invoices == 1
 
 
 def test_a_batch_that_was_withdrawn_since_stays_so(books, backup):

@@ -1,8 +1,9 @@
 import pytest
 from samples import datev
 from samples.exports import DATEV, confirm, confirm_line, datev_client, invoice
-from samples.ledger import add, bookings, everything, taught
+from samples.ledger import add, bookings, everything, table, taught
 
+from kontier.domain.exports import ExportFormat, ExportOptions
 from kontier.domain.files import Source
 
 
@@ -168,3 +169,64 @@ def test_a_credit_note_booked_under_the_invoices_number_is_in_the_ledger(client,
         final(client, *batch)
     assert [document.state for document in client.entries.list().items] == ["in ledger"] * 2
     assert flags(client) == [[], []]
+
+
+def states(books):
+    return [document.state for document in books.entries.list().items]
+
+
+@pytest.mark.parametrize(
+    "booked",
+    [{"day": "1404"}, {"day": "0703"}, {"day": "3011", "number": "re 1"}, {"day": "0903", "number": ""}],
+)
+@pytest.mark.parametrize(("answer", "state"), [("same", "in ledger"), ("separate", "ready")])
+def test_an_entry_of_another_day_holds_a_waiting_invoice_for_a_person(client, booked, answer, state):
+    confirm_line(client)
+    final(client, row("119,00", 4930, **booked))
+    (document,) = client.entries.list().items
+    assert (document.state, flags(client)) == ("held", [["possible_duplicate"]])
+    assert client.entries.settle(document.stored.id, "possible_duplicate", answer).state == state
+
+
+def test_an_export_on_another_creditor_is_flagged_until_the_ledger_is_corrected(client):
+    exported(client, [("Toner", "100.00")], "4930")
+    (warning,) = final(client, row("119,00", 4930, contra=70010)).warnings
+    assert warning.cause == "The journal has invoice RE-1 on creditor 70010, not on 70001."
+    assert flags(client) == [["ledger_differs"]]
+    final(client, row("119,00", 4930))
+    assert (states(client), flags(client)) == (["in ledger"], [[]])
+
+
+@pytest.mark.parametrize("read_back", ["own", "own reversed", "ledger's", "both", "monthly"])
+def test_a_reissue_of_the_same_day_comes_back_with_its_original(client, read_back):
+    exported(client, [("Toner", "100.00")], "4930")
+    confirm(client, invoice(("Toner", "110.00")), "4930")
+    client.entries.settle(client.entries.list().items[-1].stored.id, "correction", "replaces")
+    assert client.exports.write(options=DATEV).batch
+    own = [client.exports.files(batch_id)[0] for batch_id in (1, 2)]
+    rows = [row("119,00", 4930), row("130,90", 4930), row("-119,00", 4930)]
+    whole, monthly = datev.bookings(*rows), [datev.bookings(rows[0]), datev.bookings(*rows[1:])]
+    files = {
+        "own": own,
+        "own reversed": own[::-1],
+        "ledger's": [whole],
+        "both": [*own, whole],
+        "monthly": monthly,
+    }
+    for file in files[read_back]:
+        add(client, file)
+    assert (states(client), flags(client)) == (["in ledger"] * 2, [[], []])
+    assert client.reconciliation.entries_without_invoice().total == 0
+
+
+@pytest.mark.parametrize("own_first", [False, True])
+def test_the_own_table_takes_back_nothing_that_the_ledgers_table_changed(client, own_first):
+    confirm(client, invoice(("Toner", "100.00")), "4930")
+    client.exports.write(options=ExportOptions(ExportFormat.CSV))
+    own = next(file for file in client.exports.files(1) if file.name == "postings.csv")
+    supplier = client.entries.list().items[0].stored.invoice.supplier.name
+    ledgers = table("number;date;supplier;text;net;account", f"RE-1;2025-03-14;{supplier};Toner;10.00;4980")
+    for file in (own, ledgers) if own_first else (ledgers, own):
+        add(client, file)
+    (document,) = client.entries.list().items
+    assert (accounts(client), document.entry.flags[0].subject) == (["4980"], "100.00 10.00")

@@ -65,8 +65,8 @@ def test_no_posting_counts_twice_in_any_order_of_files(tmp_path):
     ("number", "date", "supplier"),
     [
         ("RE202517", "2025-03-04", "Gasthof Fiktiv"),
-        ("re-2025-17", "2025-03-31", "Gasthof Fiktiv"),
-        ("RE202517", "2025-04-20", "Diverse G"),
+        ("re-2025-17", "2025-03-10", "Gasthof Fiktiv"),
+        ("RE202517", "2025-03-01", "Diverse G"),
         ("202517", "2025-03-10", "Gasthof Fiktiv"),
         ("", "2025-03-04", "Gasthof Fiktiv"),
         ("Beleg 903", "2025-03-04", "Gasthof Fiktiv"),
@@ -198,10 +198,16 @@ def test_our_version_stops_teaching_where_the_journal_names_other_accounts(books
 
 
 @pytest.mark.parametrize(
-    ("day", "linked"),
-    [("2024-05-07", False), ("2024-05-08", True), ("2025-03-18", True), ("2025-03-19", False), ("", True)],
+    ("day", "state"),
+    [
+        ("2024-05-08", "held"),
+        ("2025-02-25", "held"),
+        ("2025-02-26", "in ledger"),
+        ("2025-03-18", "held"),
+        ("", "in ledger"),
+    ],
 )
-def test_an_invoice_is_found_from_300_days_before_its_entry_to_14_after_or_undated(books, day, linked):
+def test_an_invoice_is_linked_within_a_week_of_its_entry_and_else_asked_about(books, day, state):
     add(books, open_invoices(*(row.replace("2025-03-04", day) for row in INVOICE)))
     journal(books, *ENTRY)
-    assert (unlinked(books) == ([], [])) is linked
+    assert [document.state for document in books.entries.list().items] == [state]

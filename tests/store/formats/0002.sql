@@ -10,8 +10,8 @@ CREATE TABLE accounts (
 	deductible TEXT, 
 	CONSTRAINT pk_accounts PRIMARY KEY (number)
 );
-INSERT INTO "accounts" VALUES('4650','','',0,'',1,'',NULL);
 INSERT INTO "accounts" VALUES('4930','','',0,'',1,'',NULL);
+INSERT INTO "accounts" VALUES('4650','','',0,'',1,'',NULL);
 INSERT INTO "accounts" VALUES('0480','','',1,'4930',2,'',NULL);
 CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL, 
@@ -60,16 +60,18 @@ CREATE TABLE batches (
 	totals TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_batches PRIMARY KEY (id)
 );
-INSERT INTO "batches" VALUES(1,'2027-01-04 16:42:04.582079','anna','csv','written',1,1,'{"EUR":"100.01"}');
+INSERT INTO "batches" VALUES(1,'2027-01-04 17:36:25.018605','anna','csv','written',1,1,'{"EUR":"100.01"}');
 CREATE TABLE comparisons (
 	invoice_id INTEGER NOT NULL, 
 	basis TEXT DEFAULT '' NOT NULL, 
 	expected TEXT, 
 	booked TEXT, 
 	corrections TEXT DEFAULT '' NOT NULL, 
+	expected_creditor TEXT DEFAULT '' NOT NULL, 
+	booked_creditor TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT fk_comparisons_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE
 );
-INSERT INTO "comparisons" VALUES(6,'500 1',NULL,NULL,'');
+INSERT INTO "comparisons" VALUES(6,'500 1',NULL,NULL,'','','');
 CREATE TABLE counters (
 	name TEXT NOT NULL, 
 	last INTEGER NOT NULL, 
@@ -164,11 +166,11 @@ CREATE TABLE imports (
 	user TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_imports PRIMARY KEY (id)
 );
-INSERT INTO "imports" VALUES(1,'2027-01-04 16:42:02.358408','');
-INSERT INTO "imports" VALUES(2,'2027-01-04 16:42:02.473828','');
-INSERT INTO "imports" VALUES(3,'2027-01-04 16:42:02.554443','');
-INSERT INTO "imports" VALUES(4,'2027-01-04 16:42:02.605808','');
-INSERT INTO "imports" VALUES(5,'2027-01-04 16:42:02.643293','');
+INSERT INTO "imports" VALUES(1,'2027-01-04 17:36:24.454515','');
+INSERT INTO "imports" VALUES(2,'2027-01-04 17:36:24.475326','');
+INSERT INTO "imports" VALUES(3,'2027-01-04 17:36:24.499913','');
+INSERT INTO "imports" VALUES(4,'2027-01-04 17:36:24.512684','');
+INSERT INTO "imports" VALUES(5,'2027-01-04 17:36:24.520353','');
 CREATE TABLE invoices (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -202,7 +204,7 @@ CREATE TABLE kontier_state (
 	revision INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_kontier_state PRIMARY KEY (identity)
 );
-INSERT INTO "kontier_state" VALUES('09b0e283dd21161d217cfe1a0f349dca',0,13);
+INSERT INTO "kontier_state" VALUES('d2d8f712a6572192bcf7409a526fe794',0,13);
 CREATE TABLE lines (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -319,10 +321,10 @@ CREATE TABLE records (
 	CONSTRAINT fk_records_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_records_supplier_id FOREIGN KEY(supplier_id) REFERENCES suppliers (id)
 );
-INSERT INTO "records" VALUES(1,1,1,'history',1,'1','2025-01-10','{"number":"1","date":"2025-01-10","supplier":{"name":"Büro Beispiel","vat_id":"","tax_code":"","iban":"","creditor":"","country":""},"lines":[{"description":"Toner","amount":"50.00","area":"","account":"4930","tax_key":"","cost_centre":"","kind":"item","vat_rate":null,"article":"","quantity":null,"account_hint":"","row":0,"details":{"vat_category":"","unit_price":null,"period":null,"note":""}}],"currency":"","credit_note":false,"recipient":null,"payment_method":"","due_date":null,"service_date":null,"taxes":[],"gross":null,"details":{"kind":"invoice","type_code":"","seller_name":"","seller_vat_id":"","seller_country":"","ibans":[],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}}','');
-INSERT INTO "records" VALUES(3,1,2,'history',1,'1','2025-01-10','{"number":"1","date":"2025-01-10","supplier":{"name":"Büro Beispiel","vat_id":"","tax_code":"","iban":"","creditor":"","country":""},"lines":[{"description":"Toner","amount":"50.00","area":"","account":"4930","tax_key":"","cost_centre":"","kind":"item","vat_rate":null,"article":"","quantity":null,"account_hint":"","row":2,"details":{"vat_category":"","unit_price":null,"period":null,"note":""}}],"currency":"","credit_note":false,"recipient":null,"payment_method":"","due_date":null,"service_date":null,"taxes":[],"gross":null,"details":{"kind":"invoice","type_code":"","seller_name":"","seller_vat_id":"","seller_country":"","ibans":[],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}}','');
-INSERT INTO "records" VALUES(6,6,4,'table',1,'8','2025-04-01','{"number":"8","date":"2025-04-01","supplier":{"name":"Büro Beispiel","vat_id":"","tax_code":"","iban":"","creditor":"","country":""},"lines":[{"description":"Papier","amount":"5.00","area":"","account":"","tax_key":"","cost_centre":"","kind":"item","vat_rate":null,"article":"","quantity":null,"account_hint":"","row":0,"details":{"vat_category":"","unit_price":null,"period":null,"note":""}}],"currency":"","credit_note":false,"recipient":null,"payment_method":"","due_date":null,"service_date":null,"taxes":[],"gross":null,"details":{"kind":"invoice","type_code":"","seller_name":"","seller_vat_id":"","seller_country":"","ibans":[],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}}','');
-INSERT INTO "records" VALUES(8,6,5,'history',1,'8','2025-04-01','{"number":"8","date":"2025-04-01","supplier":{"name":"Büro Beispiel","vat_id":"","tax_code":"","iban":"","creditor":"","country":""},"lines":[{"description":"","amount":"5.00","area":"","account":"4930","tax_key":"","cost_centre":"","kind":"item","vat_rate":null,"article":"","quantity":null,"account_hint":"","row":2,"details":{"vat_category":"","unit_price":null,"period":null,"note":""}}],"currency":"","credit_note":false,"recipient":null,"payment_method":"","due_date":null,"service_date":null,"taxes":[],"gross":null,"details":{"kind":"invoice","type_code":"","seller_name":"","seller_vat_id":"","seller_country":"","ibans":[],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}}','');
+INSERT INTO "records" VALUES(1,1,1,'history',1,'1','2025-01-10','{"number":"1","date":"2025-01-10","supplier":{"name":"","vat_id":"","tax_code":"","iban":"","creditor":"","country":""},"lines":[{"description":"Toner","amount":"50.00","area":"","account":"4930","tax_key":"","cost_centre":"","kind":"item","vat_rate":null,"article":"","quantity":null,"account_hint":"","row":0,"details":{"vat_category":"","unit_price":null,"period":null,"note":"","includes_vat":false}}],"currency":"","credit_note":false,"recipient":null,"payment_method":"","due_date":null,"service_date":null,"taxes":[],"gross":null,"details":{"kind":"invoice","type_code":"","seller_name":"","seller_vat_id":"","seller_country":"","ibans":[],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}}','');
+INSERT INTO "records" VALUES(3,1,2,'history',1,'1','2025-01-10','{"number":"1","date":"2025-01-10","supplier":{"name":"Büro Beispiel","vat_id":"","tax_code":"","iban":"","creditor":"","country":""},"lines":[{"description":"Toner","amount":"50.00","area":"","account":"4930","tax_key":"","cost_centre":"","kind":"item","vat_rate":null,"article":"","quantity":null,"account_hint":"","row":2,"details":{"vat_category":"","unit_price":null,"period":null,"note":"","includes_vat":false}}],"currency":"","credit_note":false,"recipient":null,"payment_method":"","due_date":null,"service_date":null,"taxes":[],"gross":null,"details":{"kind":"invoice","type_code":"","seller_name":"","seller_vat_id":"","seller_country":"","ibans":[],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}}','');
+INSERT INTO "records" VALUES(6,6,4,'table',1,'8','2025-04-01','{"number":"8","date":"2025-04-01","supplier":{"name":"","vat_id":"","tax_code":"","iban":"","creditor":"","country":""},"lines":[{"description":"Papier","amount":"5.00","area":"","account":"","tax_key":"","cost_centre":"","kind":"item","vat_rate":null,"article":"","quantity":null,"account_hint":"","row":0,"details":{"vat_category":"","unit_price":null,"period":null,"note":"","includes_vat":false}}],"currency":"","credit_note":false,"recipient":null,"payment_method":"","due_date":null,"service_date":null,"taxes":[],"gross":null,"details":{"kind":"invoice","type_code":"","seller_name":"","seller_vat_id":"","seller_country":"","ibans":[],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}}','');
+INSERT INTO "records" VALUES(8,6,5,'history',1,'8','2025-04-01','{"number":"8","date":"2025-04-01","supplier":{"name":"Büro Beispiel","vat_id":"","tax_code":"","iban":"","creditor":"","country":""},"lines":[{"description":"","amount":"5.00","area":"","account":"4930","tax_key":"","cost_centre":"","kind":"item","vat_rate":null,"article":"","quantity":null,"account_hint":"","row":2,"details":{"vat_category":"","unit_price":null,"period":null,"note":"","includes_vat":false}}],"currency":"","credit_note":false,"recipient":null,"payment_method":"","due_date":null,"service_date":null,"taxes":[],"gross":null,"details":{"kind":"invoice","type_code":"","seller_name":"","seller_vat_id":"","seller_country":"","ibans":[],"references":[],"prepaid":"0","rounding":"0","withholding":"0","payable":null,"split_payment":false,"printed_negative":false,"period":null,"tax_currency":"","tax_currency_vat":null,"exchange_rate":null,"terms":"","cash_discounts":[],"notes":[],"exemption_reasons":[],"received":null,"contribution":"0","unsplit_vat":[]}}','');
 CREATE TABLE rule_parts (
 	rule_id INTEGER NOT NULL, 
 	position INTEGER DEFAULT '0' NOT NULL, 
@@ -337,7 +339,7 @@ CREATE TABLE settings (
 );
 INSERT INTO "settings" VALUES('layouts','{"a8d3bb625117dfe4":{"columns":{},"date_order":"dmy","decimal_mark":null}}');
 INSERT INTO "settings" VALUES('typed_creditors','["70001"]');
-INSERT INTO "settings" VALUES('custody','{"lineage":"09b0e283dd21161d217cfe1a0f349dca","home":"books","standing":"client","title":"","origin":"","copied_at":null,"restored_at":null,"export_folders":[]}');
+INSERT INTO "settings" VALUES('custody','{"lineage":"d2d8f712a6572192bcf7409a526fe794","home":"books","standing":"client","title":"","origin":"","copied_at":null,"restored_at":null,"export_folders":[]}');
 INSERT INTO "settings" VALUES('unfetched_batches','[1]');
 CREATE TABLE suppliers (
 	id INTEGER NOT NULL, 
@@ -394,12 +396,12 @@ CREATE TABLE trail (
 	invoice_id INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_trail PRIMARY KEY (id)
 );
-INSERT INTO "trail" VALUES(1,7,'2027-01-04 16:42:04.056479','anna','split',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','',0,'4650',0.205695,0,'{"invoice":"RE-1","line":1,"line_id":4,"date":"2025-03-14","supplier":"Gasthof Fiktiv","area":"Musterwerk Verwaltung","description":"Essen","amount":"100.01","sure":false,"unfamiliar":false,"suggestions":[{"account":"4650","name":"","probability":0.205695,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"4650","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":0,"kind":"rule"},{"line_id":2,"similarity":0.2208,"attributes":null,"kind":"case"},{"runner_up":"0480","supplier":-0.2931,"text":0.0,"area":0.0,"amount":0.6999,"cases":0.4412,"profile":0.0,"handbook":0.0,"usage":0.1189,"kind":"influence"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"0480","name":"","probability":0.078221,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"0480","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":1,"kind":"rule"},{"line_id":3,"similarity":0.2208,"attributes":null,"kind":"case"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"4930","name":"","probability":0.013968,"evidence":[{"conditions":[],"account":"4930","correct":2,"predicted":4,"confidence":0.2222222222222222,"newest":false,"streak":0,"kind":"rule"}],"tax_key":"","cost_centre":"","coding":[]}]}','{"booking":{"line_id":4,"account":"","origin":null,"tax_key":"","cost_centre":"","once":false,"coding":[]},"postponed":false,"creditor":"","handling":null}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','','',0);
-INSERT INTO "trail" VALUES(2,8,'2027-01-04 16:42:04.094097','','supplier',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"suppliers","key":[2],"before":{"creditor":""},"after":{"creditor":"70001"}}],"note":null}',0,'','','{"code":"supplier.creditor_set","arguments":{"name":"Gasthof Fiktiv","old":"–","new":"70001"}}',0);
-INSERT INTO "trail" VALUES(3,9,'2027-01-04 16:42:04.129144','','account',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"accounts","key":["0480"],"before":{"closed":false,"successor":""},"after":{"closed":true,"successor":"4930"}}],"note":null}',0,'','','{"code":"account.was_succeeded","arguments":{"account":"0480","successor":"4930"}}',0);
-INSERT INTO "trail" VALUES(4,10,'2027-01-04 16:42:04.203844','anna','rule',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"expert_rules","key":[1],"before":null,"after":{"id":1,"account":"4650","topics":"","supplier":"Gasthof Fiktiv","area":"","min_amount":null,"max_amount":null,"valid_from":null,"valid_to":null,"note":"","author":"anna","created":"2027-01-04","dismissed":false}}],"note":null}',0,'','','{"code":"expert.added","arguments":{"rule":{"code":"change.rule","arguments":{"id":1,"rule":{"code":"change.rule_summary","arguments":{"conditions":["Gasthof Fiktiv"],"accounts":["4650"]}}}}}}',0);
-INSERT INTO "trail" VALUES(5,11,'2027-01-04 16:42:04.231088','','topic',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"topic_choices","key":["description","papier"],"before":null,"after":{"kind":"description","text":"papier","blocked":true}}],"note":null}',0,'','','{"code":"topic.was_blocked","arguments":{"text":"papier"}}',0);
-INSERT INTO "trail" VALUES(6,12,'2027-01-04 16:42:04.445286','anna','settle',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','70001',0,'',NULL,0,'','{"booking":{"line_id":4,"account":"4650","origin":"decision","tax_key":"","cost_centre":"","once":false,"coding":[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]},"postponed":false,"creditor":"70001","handling":{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[]}}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]}','',0);
+INSERT INTO "trail" VALUES(1,7,'2027-01-04 17:36:24.934282','anna','split',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','',0,'4650',0.205695,0,'{"invoice":"RE-1","line":1,"line_id":4,"date":"2025-03-14","supplier":"Gasthof Fiktiv","area":"Musterwerk Verwaltung","description":"Essen","amount":"100.01","sure":false,"unfamiliar":false,"suggestions":[{"account":"4650","name":"","probability":0.205695,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"4650","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":0,"kind":"rule"},{"line_id":2,"similarity":0.2208,"attributes":null,"kind":"case"},{"runner_up":"0480","supplier":-0.2931,"text":0.0,"area":0.0,"amount":0.6999,"cases":0.4412,"profile":0.0,"handbook":0.0,"usage":0.1189,"kind":"influence"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"0480","name":"","probability":0.078221,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"0480","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":1,"kind":"rule"},{"line_id":3,"similarity":0.2208,"attributes":null,"kind":"case"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"4930","name":"","probability":0.013968,"evidence":[{"conditions":[],"account":"4930","correct":2,"predicted":4,"confidence":0.2222222222222222,"newest":false,"streak":0,"kind":"rule"}],"tax_key":"","cost_centre":"","coding":[]}]}','{"booking":{"line_id":4,"account":"","origin":null,"tax_key":"","cost_centre":"","once":false,"coding":[]},"postponed":false,"creditor":"","handling":null}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','','',0);
+INSERT INTO "trail" VALUES(2,8,'2027-01-04 17:36:24.942762','','supplier',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"suppliers","key":[2],"before":{"creditor":""},"after":{"creditor":"70001"}}],"note":null}',0,'','','{"code":"supplier.creditor_set","arguments":{"name":"Gasthof Fiktiv","old":"–","new":"70001"}}',0);
+INSERT INTO "trail" VALUES(3,9,'2027-01-04 17:36:24.947940','','account',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"accounts","key":["0480"],"before":{"closed":false,"successor":""},"after":{"closed":true,"successor":"4930"}}],"note":null}',0,'','','{"code":"account.was_succeeded","arguments":{"account":"0480","successor":"4930"}}',0);
+INSERT INTO "trail" VALUES(4,10,'2027-01-04 17:36:24.959882','anna','rule',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"expert_rules","key":[1],"before":null,"after":{"id":1,"account":"4650","topics":"","supplier":"Gasthof Fiktiv","area":"","min_amount":null,"max_amount":null,"valid_from":null,"valid_to":null,"note":"","author":"anna","created":"2027-01-04","dismissed":false}}],"note":null}',0,'','','{"code":"expert.added","arguments":{"rule":{"code":"change.rule","arguments":{"id":1,"rule":{"code":"change.rule_summary","arguments":{"conditions":["Gasthof Fiktiv"],"accounts":["4650"]}}}}}}',0);
+INSERT INTO "trail" VALUES(5,11,'2027-01-04 17:36:24.964629','','topic',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"topic_choices","key":["description","papier"],"before":null,"after":{"kind":"description","text":"papier","blocked":true}}],"note":null}',0,'','','{"code":"topic.was_blocked","arguments":{"text":"papier"}}',0);
+INSERT INTO "trail" VALUES(6,12,'2027-01-04 17:36:24.999044','anna','settle',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','70001',0,'',NULL,0,'','{"booking":{"line_id":4,"account":"4650","origin":"decision","tax_key":"","cost_centre":"","once":false,"coding":[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]},"postponed":false,"creditor":"70001","handling":{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[]}}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]}','',0);
 CREATE TABLE unreadable_files (
 	id INTEGER NOT NULL, 
 	import_id INTEGER NOT NULL, 
@@ -422,12 +424,12 @@ CREATE TABLE verdicts (
 	same BOOLEAN DEFAULT 0 NOT NULL
 );
 CREATE INDEX ix_suppliers_name ON suppliers (name);
-CREATE INDEX ix_trail_invoice_id ON trail (invoice_id);
 CREATE INDEX ix_trail_line_id ON trail (line_id);
 CREATE INDEX ix_trail_undoes ON trail (undoes);
+CREATE INDEX ix_trail_invoice_id ON trail (invoice_id);
 CREATE INDEX ix_trail_step ON trail (step);
-CREATE INDEX ix_invoices_supplier_id ON invoices (supplier_id);
 CREATE INDEX ix_invoices_source ON invoices (source);
+CREATE INDEX ix_invoices_supplier_id ON invoices (supplier_id);
 CREATE INDEX ix_invoices_link ON invoices (link);
 CREATE INDEX ix_invoices_number ON invoices (number);
 CREATE INDEX ix_aliases_supplier_id ON aliases (supplier_id);
@@ -436,26 +438,26 @@ CREATE INDEX ix_files_digest ON files (digest);
 CREATE INDEX ix_rule_parts_rule_id ON rule_parts (rule_id);
 CREATE INDEX ix_batch_files_batch_id ON batch_files (batch_id);
 CREATE INDEX ix_batch_creditors_batch_id ON batch_creditors (batch_id);
-CREATE INDEX ix_lines_account ON lines (account);
 CREATE INDEX ix_lines_revision ON lines (revision);
+CREATE INDEX ix_lines_account ON lines (account);
 CREATE INDEX ix_lines_invoice_id ON lines (invoice_id);
 CREATE INDEX ix_originals_file_id ON originals (file_id);
 CREATE INDEX ix_overwritten_file_id ON overwritten (file_id);
-CREATE INDEX ix_entries_supplier_id ON entries (supplier_id);
-CREATE INDEX ix_entries_stand_in_id ON entries (stand_in_id);
-CREATE INDEX ix_entries_invoice_id ON entries (invoice_id);
 CREATE INDEX ix_entries_number ON entries (number);
+CREATE INDEX ix_entries_stand_in_id ON entries (stand_in_id);
+CREATE INDEX ix_entries_supplier_id ON entries (supplier_id);
+CREATE INDEX ix_entries_invoice_id ON entries (invoice_id);
 CREATE INDEX ix_comparisons_invoice_id ON comparisons (invoice_id);
-CREATE INDEX ix_records_invoice_id ON records (invoice_id);
-CREATE INDEX ix_records_number ON records (number);
 CREATE INDEX ix_records_supplier_id ON records (supplier_id);
+CREATE INDEX ix_records_number ON records (number);
+CREATE INDEX ix_records_invoice_id ON records (invoice_id);
 CREATE INDEX ix_suspicions_invoice_id ON suspicions (invoice_id);
 CREATE INDEX ix_suspicions_other_id ON suspicions (other_id);
 CREATE INDEX ix_unreadable_files_import_id ON unreadable_files (import_id);
 CREATE INDEX ix_unreadable_files_file_id ON unreadable_files (file_id);
 CREATE INDEX ix_documents_invoice_id ON documents (invoice_id);
-CREATE INDEX ix_matches_invoice_id ON matches (invoice_id);
 CREATE INDEX ix_matches_other_id ON matches (other_id);
+CREATE INDEX ix_matches_invoice_id ON matches (invoice_id);
 CREATE INDEX ix_batch_entries_batch_id ON batch_entries (batch_id);
 CREATE INDEX ix_batch_entries_invoice_id ON batch_entries (invoice_id);
 CREATE INDEX ix_parts_line_id ON parts (line_id);
@@ -463,6 +465,6 @@ CREATE INDEX ix_parts_account ON parts (account);
 CREATE INDEX ix_postings_entry_id ON postings (entry_id);
 CREATE INDEX ix_outcomes_invoice_id ON outcomes (invoice_id);
 CREATE INDEX ix_outcomes_entry_id ON outcomes (entry_id);
-CREATE INDEX ix_questions_entry_id ON questions (entry_id);
 CREATE INDEX ix_questions_line_id ON questions (line_id);
+CREATE INDEX ix_questions_entry_id ON questions (entry_id);
 COMMIT;

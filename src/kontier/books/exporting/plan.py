@@ -74,7 +74,7 @@ def plan(connection: Connection, options: ExportOptions, progress: Progress) -> 
     # An open invoice from a table can only be unreviewed, and large books have many.
     wanted = [invoice.id for invoice in due if invoice.is_coded or not invoice.is_plain]
     result.later, result.unreviewed = len(pending) - len(due), len(due) - len(wanted)
-    sorter = _Sorter(connection, result, options, sent)
+    sorter = _Sorter(connection, result, options)
     for posted in _posted(poster, wanted, progress):
         sorter.add(posted)
     sorter.finish({invoice.id for invoice in pending})
@@ -84,10 +84,8 @@ def plan(connection: Connection, options: ExportOptions, progress: Progress) -> 
 class _Sorter:
     """Fills a plan with posted documents."""
 
-    def __init__(
-        self, connection: Connection, result: Plan, options: ExportOptions, sent: AlreadySent
-    ) -> None:
-        self._plan, self._sent, ledger = result, sent, result.ledger
+    def __init__(self, connection: Connection, result: Plan, options: ExportOptions) -> None:
+        self._plan, ledger = result, result.ledger
         self._accounts, self._booked = accounts.chart(connection), links.creditors_booked(connection)
         self._datev = ledger and DatevRows(ledger, result.chart, result.client.service_dates)
         self._creditors = ledger and NewCreditors(connection, ledger, options.first_creditor)
@@ -101,8 +99,6 @@ class _Sorter:
             self._plan.flagged += [_held_by_flags(stored, flags)] if flags else []
         elif flags:
             self._plan.held.append(_held_by_flags(stored, flags))
-        elif objection := self._sent.objection(stored):
-            self._plan.held.append(_held(stored, objection))
         else:
             try:
                 ready = self._ready(posted)

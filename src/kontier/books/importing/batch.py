@@ -14,13 +14,14 @@ from kontier.books.importing.doubts import doubt_warnings
 from kontier.books.importing.layouts import LAYOUTS_SETTING, remembered_layouts
 from kontier.books.importing.ledger_ownership import foreign_ledger_problem, settings_after
 from kontier.books.matching.doubts import review_matches
+from kontier.domain.exports import Batch, BatchState
 from kontier.domain.files import Contents, FileRole, ReadOptions, Source, TableOptions
 from kontier.domain.imports import FileOutcome, FileReport, ImportedFile
 from kontier.domain.problems import Problem
 from kontier.domain.progress import Progress
 from kontier.domain.stored import InvoiceSource
 from kontier.formats.reading import SCAN_FORMATS
-from kontier.store import exports, imports
+from kontier.store import exports, imports, restored_batches
 from kontier.store.state import LEDGER_SETTING
 
 
@@ -154,16 +155,21 @@ class ImportBatch:
         if problem := foreign_ledger_problem(self._connection, incoming.source, incoming.contents):
             incoming.contents = Contents(incoming.contents.format, problem=problem)
             return incoming.report(FileOutcome.UNREADABLE)
-        is_own_export = bool(incoming.contents.ledger) and exports.has_exported_file(
-            self._connection, incoming.source.content
-        )
-        report = self._record(
-            incoming, self._writer.store_table(incoming.contents, incoming.id, is_own_export)
-        )
+        batch = exports.batch_with_file(self._connection, incoming.source.content)
+        if batch and incoming.contents.role is FileRole.HISTORY and self._holds_all_of(batch):
+            known = sum(len(invoice.lines) for invoice in incoming.contents.invoices)
+            warnings = (Problem("imports.own_export", id=batch.id),)
+            return self._record(incoming, FileCounts(known=known, warnings=warnings))
+        report = self._record(incoming, self._writer.store_table(incoming.contents, incoming.id, bool(batch)))
         self._remember_settings(incoming)
         self._flush()
         self._writer.master.join_creditors()
         return report
+
+    def _holds_all_of(self, batch: Batch) -> bool:
+        """Whether the books have a batch's invoices as exported, so that its table has no news."""
+        is_withdrawn = batch.state is BatchState.WITHDRAWN
+        return not is_withdrawn and batch.id not in restored_batches.unclaimed(self._connection)
 
     def _earlier_copy(self, incoming: IncomingFile) -> ImportedFile | None:
         """The stored file with the same bytes, unless the user now gives those another role."""

@@ -20,14 +20,18 @@ from kontier.store.documents import IS_WAITING
 
 def review_matches(connection: Connection) -> list[tuple[int, Problem]]:
     """Link the journal's entries, and renew the suspicions. Returns the journal's warnings, with file ids."""
-    changes = []
+    changes: list[tuple[int, Problem]] = []
+    guessed: list[Suspicion] = []
     if not journal.is_empty(connection):
         from kontier.books.reconciling.journal_links import link_entries
 
-        changes = link_entries(connection)
+        changes, guessed = link_entries(connection)
     waiting = duplicate_lookup.heads(connection, IS_WAITING)
     found = [*_overlapping(connection, waiting), *_lookalikes(connection, waiting)] if waiting else []
-    for invoice_id in matches.put_suspicions(connection, found):
+    by_pair = {suspicion[:2]: suspicion for suspicion in guessed}
+    for suspicion in found:
+        by_pair.pop(suspicion[:2], None)
+    for invoice_id in matches.put_suspicions(connection, [*found, *by_pair.values()]):
         review.touch(connection, invoice_id)
     return changes
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
+from kontier.books.exporting.already_sent import AlreadySent
 from kontier.books.posting.client_chart import load_chart
 from kontier.books.posting.complement_groups import ComplementGroups
 from kontier.books.posting.duplicate_flags import duplicate_flag
@@ -44,6 +45,7 @@ class Poster:
         self.client = client or load_profile(connection)
         self.chart = load_chart(connection, self.client)
         self._precedents = Precedents(connection, self.client, self.chart)
+        self._already_sent = AlreadySent(connection)
 
     def posted(
         self, invoice_ids: Iterable[int], trials: Mapping[int, Coding] = _NO_TRIALS
@@ -96,6 +98,7 @@ class Poster:
         known_ibans, suspects = self._known_ibans(everything), matches.suspects(self._connection, ids)
         sent = {stored.id: _sent(stored, stored.id in in_journal) for stored in everything}
         booked = self._journal_postings(everything, sent)
+        repeats = self._already_sent.flags(stored for stored in everything if not sent[stored.id])
         by_id, by_group = {}, defaultdict(list)
         for stored in everything:
             codings = tuple(trials.get(line.line.id, line.coding) for line in stored.lines)
@@ -121,7 +124,7 @@ class Poster:
                 ledger_vat=ledger_vat(rows, self.chart) if rows else (),
                 supplier_id=self._complements.namesakes.get(stored.supplier_id, stored.supplier_id),
                 file_id=stored.file_id,
-                doubts=tuple(map(duplicate_flag, suspects.get(stored.id, ()))),
+                doubts=(*map(duplicate_flag, suspects.get(stored.id, ())), *repeats.get(stored.id, ())),
             )
             by_group[self._group_id(stored)].append(by_id[stored.id])
         groups = {

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from kontier.domain.coding import Part
+from kontier.domain.journal import LedgerDifference
 from kontier.domain.lines import Booking
 from kontier.domain.problems import Problem
 from kontier.matching.heads import Head
@@ -44,9 +45,17 @@ def compare_with_ledger(connection: Connection, entries: Mapping[int, Head]) -> 
     )
     for key, found in compared.items():
         if found.difference and found.difference != earlier.get(key, Comparison("")).difference:
-            amounts = found.difference._asdict()
-            warnings.append((key, Problem("imports.ledger_differs", invoice=linked[key].number, **amounts)))
+            warnings.append((key, _warning(linked[key].number, found.difference)))
     return [(linked[key].file_id, warning) for key, warning in warnings if key in linked]
+
+
+def _warning(number: str, difference: LedgerDifference) -> Problem:
+    expected, booked, expected_creditor, booked_creditor = difference
+    if booked_creditor:
+        return Problem(
+            "imports.other_creditor", invoice=number, expected=expected_creditor, booked=booked_creditor
+        )
+    return Problem("imports.ledger_differs", invoice=number, expected=expected, booked=booked)
 
 
 def _take_back(connection: Connection, corrections: Collection[Correction]) -> dict[int, Booking]:

@@ -7,12 +7,13 @@ from decimal import Decimal
 
 from sqlalchemy import Connection
 
+from kontier.books.exporting.ready import reversed_ids
 from kontier.domain.journal import Posting, PostingRole
 from kontier.domain.money import cents
 from kontier.domain.stored import StoredEntry, StoredInvoice
 from kontier.matching.collective_entries import numbers_in
 from kontier.matching.numbers import number_keys
-from kontier.store import invoices, journal
+from kontier.store import documents, invoices, journal
 
 _ODDS_OF_A_HINT = 1000.0
 _CLEAR = 0.9
@@ -30,7 +31,8 @@ def renew_parts(connection: Connection, shared: Mapping[int, tuple[int, ...]]) -
     for whole in journal.by_ids(connection, shared.keys() - kept):
         billed = invoices.by_ids(connection, shared[whole.id])
         rows = [row for row in whole.entry.postings if row.role is PostingRole.EXPENSE]
-        shares = _by_rows(rows, billed) or _by_lines(rows, billed) or _in_proportion(rows, billed)
+        nets = _nets(connection, billed)
+        shares = _by_rows(rows, billed, nets) or _by_lines(rows, billed) or _in_proportion(rows, nets)
         parts = [
             StoredEntry(
                 key, whole.supplier_id, replace(whole.entry, postings=tuple(share)), whole.file_id, one.id
@@ -40,12 +42,25 @@ def renew_parts(connection: Connection, shared: Mapping[int, tuple[int, ...]]) -
         journal.add(connection, parts, part_of=[whole.id] * len(parts))
 
 
-def _by_rows(rows: Sequence[Posting], billed: Sequence[StoredInvoice]) -> list[list[Posting]]:
+def _nets(connection: Connection, billed: Sequence[StoredInvoice]) -> list[Decimal]:
+    """Each invoice's share of the entry. A reissue went out less the version that it replaces."""
+    sent = documents.exported_entries(connection, [one.id for one in billed])
+    return [
+        sum((item.net for item in sent[one.id].postings), Decimal(0))
+        if one.id in sent and reversed_ids(sent[one.id]) & sent.keys()
+        else one.net
+        for one in billed
+    ]
+
+
+def _by_rows(
+    rows: Sequence[Posting], billed: Sequence[StoredInvoice], nets: Sequence[Decimal]
+) -> list[list[Posting]]:
     """Each invoice's rows, if whole rows add up to it. A row's text may name its invoice."""
     hints = [
         [bool(numbers_in(row.text) & {*number_keys(one.invoice.number)}) for one in billed] for row in rows
     ]
-    owners = _assignment([row.amount for row in rows], [one.net for one in billed], hints)
+    owners = _assignment([row.amount for row in rows], nets, hints)
     return [
         [row for row, owner in zip(rows, owners, strict=True) if owner == index]
         for index in range(len(billed) if owners else 0)
@@ -69,9 +84,9 @@ def _by_lines(rows: Sequence[Posting], billed: Sequence[StoredInvoice]) -> list[
     return list(shares.values())
 
 
-def _in_proportion(rows: Sequence[Posting], billed: Sequence[StoredInvoice]) -> list[list[Posting]]:
-    total = sum(one.net for one in billed) or Decimal(1)
-    return [[_scaled(row, one.net / total) for row in rows] for one in billed]
+def _in_proportion(rows: Sequence[Posting], nets: Sequence[Decimal]) -> list[list[Posting]]:
+    total = sum(nets) or Decimal(1)
+    return [[_scaled(row, net / total) for row in rows] for net in nets]
 
 
 def _scaled(row: Posting, factor: Decimal) -> Posting:

@@ -32,7 +32,19 @@ def compare(connection: Connection, invoice_ids: Iterable[int]) -> Iterator[tupl
         is_decided = any(line.account for line in linked.pairing.lines)
         pairs = (_correction(*pair) for pair in (_corrections(linked) if is_decided else ()))
         corrections = tuple(pair for pair in pairs if pair.before != pair.after)
-        yield invoice_id, Comparison("", corrections, _difference(linked))
+        yield invoice_id, Comparison("", corrections, _difference(linked) or _other_creditor(linked))
+
+
+def _other_creditor(linked: LinkedInvoice) -> LedgerDifference | None:
+    """An export must come back on its creditor, unless the ledger names none."""
+    stored, exported = linked.invoice, linked.exported
+    own = stored.invoice.supplier.creditor
+    if not (exported and own) or exported.paid_from:
+        return None
+    booked = {one.entry.supplier.creditor for one in linked.entries} - {""}
+    if not booked or booked & {own, *(row.account for row in exported.rows)}:
+        return None
+    return LedgerDifference(stored.net, stored.net, own, min(booked))
 
 
 def _difference(linked: LinkedInvoice) -> LedgerDifference | None:

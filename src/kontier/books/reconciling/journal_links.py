@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -15,19 +16,26 @@ from kontier.books.reconciling.own_entries import link_by_postings, link_reissue
 from kontier.books.reconciling.stand_ins import renew_stand_ins
 from kontier.domain.invoice_details import DocumentKind
 from kontier.domain.invoices import Party
+from kontier.domain.journal import PostingRole
 from kontier.domain.stored import InvoiceSource
 from kontier.matching import later_entries, ledger
+from kontier.matching.guesses import Link
 from kontier.matching.heads import Head
+from kontier.matching.suspicions import Suspicion
 from kontier.store import journal, links, matches, reconciliation, verdicts
 
 _NO_PURCHASES = (DocumentKind.COMPLEMENT, DocumentKind.PRO_FORMA)
 
 
-def link_entries(connection: Connection) -> list[FileWarning]:
-    """Link entries to invoices after an import, an undo, a merge or a verdict. The rest get stand-ins.
+class Linked(NamedTuple):
+    """What the ledger has changed in lines and amounts, and the invoices that it may or may not book."""
 
-    Returns what the ledger has changed in lines that were decided here, and in amounts.
-    """
+    warnings: list[FileWarning]
+    suspicions: list[Suspicion]
+
+
+def link_entries(connection: Connection) -> Linked:
+    """Link entries to invoices after an import, an undo, a merge or a verdict. The rest get stand-ins."""
     choice = choose_versions(connection)
     matches.put_overlaps(connection, "journal", choice.doubtful)
     heads, before = links.entry_heads(connection), links.entry_links(connection)
@@ -43,7 +51,7 @@ def link_entries(connection: Connection) -> list[FileWarning]:
         links.exported_ids(connection),
         links.confirmed_ids(connection),
     )
-    booked = _link(connection, entries, known)
+    booked, guesses = _link(connection, entries, known)
     sources = _sources_of_transfers(connection, entries, booked, resemblance)
     for transfer, source in sources.items():
         if len(booked.get(source, ())) == 1 and known.verdicts.get((booked[source][0], transfer), True):
@@ -53,10 +61,21 @@ def link_entries(connection: Connection) -> list[FileWarning]:
     renew_stand_ins(
         connection, {key: old.stand_in_id for key, old in before.items() if old.stand_in_id}, groups
     )
-    return compare_with_ledger(connection, {head.id: head for head in heads})
+    warnings = compare_with_ledger(connection, {head.id: head for head in heads})
+    return Linked(warnings, _suspicions(connection, guesses))
 
 
-def _link(connection: Connection, entries: Sequence[Head], known: ledger.Circumstances) -> ledger.Links:
+def _suspicions(connection: Connection, guesses: Sequence[Link]) -> list[Suspicion]:
+    """A guess holds its invoice, beside the stand-in of its entry. One that was reversed has none."""
+    stand_ins = matches.stand_ins(connection, (guess.entry.id for guess in guesses))
+    return [
+        Suspicion(guess.invoice.id, stand_ins[guess.entry.id], guess.likeness)
+        for guess in guesses
+        if guess.entry.id in stand_ins
+    ]
+
+
+def _link(connection: Connection, entries: Sequence[Head], known: ledger.Circumstances) -> ledger.Linking:
     """The invoices of each entry that has any.
 
     A complement only gets an entry that fits no invoice, and so does a pro forma that has been exported.
@@ -73,19 +92,31 @@ def _link(connection: Connection, entries: Sequence[Head], known: ledger.Circums
     releases = link_releases(connection, entries)
     reissues = link_reissues(connection, entries, [head for head in proper if head.id in known.exported])
     answered = {entry_id for _, entry_id in known.verdicts}
-    proved = {(invoice_id, key): True for key, invoice_id in reissues.items() if key not in answered}
+    proved = {(one, key): True for key, ids in reissues.items() if key not in answered for one in ids}
     known = replace(known, verdicts={**proved, **known.verdicts})
     linked: ledger.Links = {}
+    guesses: list[Link] = []
     for group in (proper, others):
-        linked |= ledger.link(
-            [one for one in entries if one.id not in linked and one.id not in releases], group, known
-        )
+        used = {*linked, *releases, *(guess.entry.id for guess in guesses)}
+        found = ledger.link([one for one in entries if one.id not in used], group, known)
+        linked |= found.links | _without_costs(connection, found.guesses)
+        guesses += found.guesses
     taken = {invoice_id for ids in linked.values() for invoice_id in ids}
     exported = [head for head in billed if head.id in known.exported and head.id not in taken]
     unlinked = [entry for entry in entries if entry.id not in linked and entry.id not in releases]
     own = releases | link_by_postings(connection, unlinked, exported)
     linked |= {key: (invoice,) for key, invoice in own.items() if known.verdicts.get((invoice, key), True)}
-    return linked | _side_entries(connection, entries, billed, linked)
+    return ledger.Linking(linked | _side_entries(connection, entries, billed, linked), guesses)
+
+
+def _without_costs(connection: Connection, guesses: Sequence[Link]) -> ledger.Links:
+    """An entry such as import VAT alone gets no stand-in to ask about, so its number has to do."""
+    numbered = {guess.entry.id: (guess.invoice.id,) for guess in guesses if guess.by_number}
+    return {
+        entry_id: numbered[entry_id]
+        for entry_id, rows in journal.postings_of(connection, numbered).items()
+        if all(row.role is not PostingRole.EXPENSE for row in rows)
+    }
 
 
 def _side_entries(

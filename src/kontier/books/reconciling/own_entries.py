@@ -8,10 +8,10 @@ import datetime
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from operator import attrgetter
 
 from sqlalchemy import Connection
 
+from kontier.books.exporting.ready import reversed_ids
 from kontier.domain.entries import Entry, TaxedAmount
 from kontier.domain.journal import LedgerDifference, Posting, PostingRole
 from kontier.domain.lines import Line
@@ -65,19 +65,46 @@ def link_releases(connection: Connection, heads: Sequence[Head]) -> dict[int, in
     return linked
 
 
-def link_reissues(connection: Connection, heads: Sequence[Head], exported: Sequence[Head]) -> dict[int, int]:
-    """By entry id, the exported reissue that it books. That went out less the version which it replaces."""
+def link_reissues(
+    connection: Connection, heads: Sequence[Head], exported: Sequence[Head]
+) -> dict[int, tuple[int, ...]]:
+    """By entry id, the exported reissue that it books. That went out less the version which it replaces.
+
+    If the two have one day, a single entry may hold both.
+    """
     counts = Counter((invoice.supplier, invoice.number) for invoice in exported)
     versions = {one.id: one for one in exported if one.number and counts[one.supplier, one.number] > 1}
-    linked = {}
-    for invoice_id, entry in sorted(documents.exported_entries(connection, versions).items()):
-        if any(item.allocation.reverses for item in entry.items):
-            invoice = versions[invoice_id]
-            totals = in_cents(*(sum(map(side, entry.postings)) for side in map(attrgetter, ("net", "gross"))))
-            for head in (head for head in heads if head.date == invoice.date and head.amounts[0] in totals):
-                if same_number(head.number, invoice.number):
-                    linked[head.id] = invoice_id
+    sent = documents.exported_entries(connection, versions)
+    linked: dict[int, tuple[int, ...]] = {}
+    for invoice_id, entry in sorted(sent.items()):
+        if not reversed_ids(entry):
+            continue
+        invoice = versions[invoice_id]
+        with_earlier = [invoice_id]
+        for key in with_earlier:
+            earlier = sorted(reversed_ids(sent[key]) & sent.keys() - {*with_earlier})
+            with_earlier += [other for other in earlier if versions[other].date == invoice.date]
+        for head in heads:
+            if head.date != invoice.date or not same_number(head.number, invoice.number):
+                continue
+            if head.amounts[0] in _totals([entry]):
+                linked[head.id] = (invoice_id,)
+            elif with_earlier[1:] and _holds_all(connection, head, [sent[key] for key in with_earlier]):
+                linked[head.id] = tuple(sorted(with_earlier))
     return linked
+
+
+def _totals(sent: Sequence[Entry]) -> tuple[int, ...]:
+    items = [item for entry in sent for item in entry.postings]
+    return in_cents(sum(item.net for item in items), sum(item.gross for item in items))
+
+
+def _holds_all(connection: Connection, head: Head, sent: Sequence[Entry]) -> bool:
+    """Whether an entry has the sum of these exports, and their reversals still stand in it."""
+    rows = [
+        row for row in journal.postings_of(connection, [head.id])[head.id] if row.role is PostingRole.EXPENSE
+    ]
+    return head.amounts[0] in _totals(sent) and len({row.amount > 0 for row in rows}) == 2
 
 
 def link_by_postings(

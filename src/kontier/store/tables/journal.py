@@ -53,4 +53,6 @@ comparisons = Table(
     Column("expected", DecimalText),  # this and the next, where the ledger has another amount
     Column("booked", DecimalText),
     text("corrections"),  # JSON: the bookings of each corrected line, before and after
+    text("expected_creditor"),  # this and the next, where it has another creditor
+    text("booked_creditor"),
 )

@@ -1,11 +1,13 @@
 """Every file's journal entries as rows of their own, and the comparisons of invoices with their entries."""
 
 import json
-from collections import defaultdict
-from decimal import Decimal
+from collections.abc import Sequence
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
+
+from kontier.store.migrations.format_0002.comparisons import earlier_comparisons
 
 _VERSIONS = """
     SELECT content, entries.id, entries.file_id, supplier_id
@@ -22,15 +24,10 @@ _INSERT_POSTING = """
         :foreign_amount, :currency, :row)
 """
 _INSERT_VERDICT = "INSERT INTO verdicts (kind, one_id, other_id, same) VALUES ('files', :one, :other, :same)"
-_LINKS = """
-    SELECT invoice_id, entries.id FROM entries JOIN invoices ON invoices.id = invoice_id
-    WHERE source <> 'history' ORDER BY entries.id
-"""
-_AMOUNTS = "SELECT invoice_id, amount FROM lines WHERE invoice_id IN (SELECT invoice_id FROM entries)"
 
 
-def convert_journal() -> None:
-    """Make the change."""
+def convert_journal(parts: Sequence[dict[str, Any]]) -> None:
+    """Make the change. `parts` are the rows of the lines' codings."""
     op.add_column("entries", sa.Column("made", sa.Text(), server_default="", nullable=False))
     op.add_column("entries", sa.Column("own_export", sa.Boolean(), server_default=sa.false(), nullable=False))
     for name in ("replaced_by", "part_of", "record_id"):
@@ -44,12 +41,14 @@ def convert_journal() -> None:
         sa.Column("expected", sa.Text(), nullable=True),
         sa.Column("booked", sa.Text(), nullable=True),
         sa.Column("corrections", sa.Text(), server_default="", nullable=False),
+        sa.Column("expected_creditor", sa.Text(), server_default="", nullable=False),
+        sa.Column("booked_creditor", sa.Text(), server_default="", nullable=False),
         sa.ForeignKeyConstraint(
             ["invoice_id"], ["invoices.id"], name=op.f("fk_comparisons_invoice_id"), ondelete="CASCADE"
         ),
     )
     op.create_index(op.f("ix_comparisons_invoice_id"), "comparisons", ["invoice_id"], unique=False)
-    op.bulk_insert(comparisons, _compared(op.get_bind()))
+    op.bulk_insert(comparisons, earlier_comparisons(op.get_bind(), parts))
 
 
 def _unpack_versions(connection: sa.Connection) -> None:
@@ -73,16 +72,3 @@ def _unpack_versions(connection: sa.Connection) -> None:
     connection.execute(sa.text("UPDATE counters SET last = :last WHERE name = 'postings'"), {"last": last_id})
     for one, other in sorted(overlapping):
         connection.execute(sa.text(_INSERT_VERDICT), {"one": one, "other": other, "same": True})
-
-
-def _compared(connection: sa.Connection) -> list[dict[str, object]]:
-    """Linked invoices have had their corrections, and must not get them again over later decisions."""
-    entry_ids, nets = defaultdict(list), defaultdict[int, Decimal](Decimal)
-    for invoice_id, entry_id in connection.execute(sa.text(_LINKS)):
-        entry_ids[invoice_id].append(entry_id)
-    for invoice_id, amount in connection.execute(sa.text(_AMOUNTS)):
-        nets[invoice_id] += Decimal(amount or 0)
-    return [
-        {"invoice_id": invoice_id, "basis": " ".join(map(str, (round(100 * nets[invoice_id]), *ids)))}
-        for invoice_id, ids in entry_ids.items()
-    ]

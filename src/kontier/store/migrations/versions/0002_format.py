@@ -22,7 +22,7 @@ def upgrade() -> None:
     _create_matches()
     _create_batch_entries()
     create_matching_tables()
-    convert_journal()
+    convert_journal(parts)
     create_unreadable_files()
     op.bulk_insert(sa.table("parts", *map(sa.column, ("line_id", "position", "account", "details"))), parts)
 
