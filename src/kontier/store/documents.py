@@ -17,13 +17,12 @@ from kontier.domain.lines import Origin
 from kontier.domain.stored import InvoiceSource
 from kontier.store import bulk, journal
 from kontier.store.state import as_json
-from kontier.store.tables.documents import documents, matches
+from kontier.store.tables.documents import documents, named_deposits
 from kontier.store.tables.exports import batch_entries
 from kontier.store.tables.invoices import IS_RECEIVED, invoices, lines
 from kontier.store.tables.journal import entries
 from kontier.store.tables.ledger import suppliers
 
-_DEPOSIT = "deposit"
 _PLAIN_FIELDS = ("exclusion", "note", "question", "exchange_rate", "paid_from")
 _SETTLEMENTS = msgspec.json.Decoder(tuple[Settlement, ...])
 _DETAILS = msgspec.json.Decoder(InvoiceDetails)
@@ -41,9 +40,9 @@ def handling(connection: Connection, invoice_ids: Collection[int]) -> dict[int, 
     """What people have said about those of these documents that someone has handled."""
     rows = list(bulk.select_where_in(connection, select(documents), documents.c.invoice_id, invoice_ids))
     deposits = defaultdict(list)
-    query = select(matches).where(matches.c.kind == _DEPOSIT).order_by(matches.c.other_id)
+    query = select(named_deposits).order_by(named_deposits.c.other_id)
     for match in bulk.select_where_in(
-        connection, query, matches.c.invoice_id, [row.invoice_id for row in rows]
+        connection, query, named_deposits.c.invoice_id, [row.invoice_id for row in rows]
     ):
         deposits[match.invoice_id].append(match.other_id)
     return {
@@ -59,7 +58,7 @@ def handling(connection: Connection, invoice_ids: Collection[int]) -> dict[int, 
 def put_handling(connection: Connection, invoice_id: int, new: Handling) -> None:
     """Replace what people have said about a document."""
     connection.execute(documents.delete().where(documents.c.invoice_id == invoice_id))
-    connection.execute(matches.delete().where(matches.c.invoice_id == invoice_id, matches.c.kind == _DEPOSIT))
+    connection.execute(named_deposits.delete().where(named_deposits.c.invoice_id == invoice_id))
     if new != UNHANDLED:
         values = {name: getattr(new, name) for name in _PLAIN_FIELDS}
         settlements = as_json(new.settlements) if new.settlements else ""
@@ -67,7 +66,7 @@ def put_handling(connection: Connection, invoice_id: int, new: Handling) -> None
             documents.insert().values(**values, invoice_id=invoice_id, settlements=settlements)
         )
     for deposit_id in connection.scalars(select(invoices.c.id).where(invoices.c.id.in_(new.deposits))).all():
-        connection.execute(matches.insert().values(invoice_id=invoice_id, other_id=deposit_id, kind=_DEPOSIT))
+        connection.execute(named_deposits.insert().values(invoice_id=invoice_id, other_id=deposit_id))
 
 
 def settlements(connection: Connection) -> list[tuple[int, Settlement]]:
@@ -155,8 +154,8 @@ def referring_ids(connection: Connection, supplier_ids: Collection[int]) -> set[
     query = select(*invoices.c["id", "supplier_id", "link"]).where(invoices.c.link > "")
     rows = [row for row in connection.execute(query) if row.supplier_id in supplier_ids]
     linked = connection.execute(
-        select(*matches.c["invoice_id", "other_id"], invoices.c.supplier_id).join_from(
-            matches, invoices, matches.c.invoice_id == invoices.c.id
+        select(*named_deposits.c["invoice_id", "other_id"], invoices.c.supplier_id).join_from(
+            named_deposits, invoices, named_deposits.c.invoice_id == invoices.c.id
         )
     )
     by_person = {invoice_id for row in linked if row.supplier_id in supplier_ids for invoice_id in row[:2]}

@@ -17,11 +17,10 @@ documents = Table(
     text("settlements"),  # JSON
 )
 
-# A person's word that two records belong together, such as a final invoice and a deposit.
-matches = Table(
-    "matches",
+# The deposit invoices that a person has named for a final invoice.
+named_deposits = Table(
+    "named_deposits",
     metadata,
     foreign_key("invoice_id", "invoices.id"),
     foreign_key("other_id", "invoices.id"),
-    text("kind"),
 )

@@ -19,7 +19,7 @@ def upgrade() -> None:
     _drop_split_columns()
     _create_parts()
     _create_documents()
-    _create_matches()
+    _create_named_deposits()
     _create_batch_entries()
     create_matching_tables()
     convert_journal(parts)
@@ -97,21 +97,20 @@ def _create_documents() -> None:
     op.create_index(op.f("ix_documents_invoice_id"), "documents", ["invoice_id"], unique=False)
 
 
-def _create_matches() -> None:
+def _create_named_deposits() -> None:
     op.create_table(
-        "matches",
+        "named_deposits",
         sa.Column("invoice_id", sa.Integer(), nullable=False),
         sa.Column("other_id", sa.Integer(), nullable=False),
-        sa.Column("kind", sa.Text(), server_default="", nullable=False),
         sa.ForeignKeyConstraint(
-            ["invoice_id"], ["invoices.id"], name=op.f("fk_matches_invoice_id"), ondelete="CASCADE"
+            ["invoice_id"], ["invoices.id"], name=op.f("fk_named_deposits_invoice_id"), ondelete="CASCADE"
         ),
         sa.ForeignKeyConstraint(
-            ["other_id"], ["invoices.id"], name=op.f("fk_matches_other_id"), ondelete="CASCADE"
+            ["other_id"], ["invoices.id"], name=op.f("fk_named_deposits_other_id"), ondelete="CASCADE"
         ),
     )
-    op.create_index(op.f("ix_matches_invoice_id"), "matches", ["invoice_id"], unique=False)
-    op.create_index(op.f("ix_matches_other_id"), "matches", ["other_id"], unique=False)
+    op.create_index(op.f("ix_named_deposits_invoice_id"), "named_deposits", ["invoice_id"], unique=False)
+    op.create_index(op.f("ix_named_deposits_other_id"), "named_deposits", ["other_id"], unique=False)
 
 
 def _create_batch_entries() -> None:
