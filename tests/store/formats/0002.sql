@@ -60,7 +60,7 @@ CREATE TABLE batches (
 	totals TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_batches PRIMARY KEY (id)
 );
-INSERT INTO "batches" VALUES(1,'2027-01-04 17:36:25.018605','anna','csv','written',1,1,'{"EUR":"100.01"}');
+INSERT INTO "batches" VALUES(1,'2027-01-04 17:40:28.950363','anna','csv','written',1,1,'{"EUR":"100.01"}');
 CREATE TABLE comparisons (
 	invoice_id INTEGER NOT NULL, 
 	basis TEXT DEFAULT '' NOT NULL, 
@@ -166,11 +166,11 @@ CREATE TABLE imports (
 	user TEXT DEFAULT '' NOT NULL, 
 	CONSTRAINT pk_imports PRIMARY KEY (id)
 );
-INSERT INTO "imports" VALUES(1,'2027-01-04 17:36:24.454515','');
-INSERT INTO "imports" VALUES(2,'2027-01-04 17:36:24.475326','');
-INSERT INTO "imports" VALUES(3,'2027-01-04 17:36:24.499913','');
-INSERT INTO "imports" VALUES(4,'2027-01-04 17:36:24.512684','');
-INSERT INTO "imports" VALUES(5,'2027-01-04 17:36:24.520353','');
+INSERT INTO "imports" VALUES(1,'2027-01-04 17:40:26.077356','');
+INSERT INTO "imports" VALUES(2,'2027-01-04 17:40:26.196148','');
+INSERT INTO "imports" VALUES(3,'2027-01-04 17:40:26.298177','');
+INSERT INTO "imports" VALUES(4,'2027-01-04 17:40:26.411561','');
+INSERT INTO "imports" VALUES(5,'2027-01-04 17:40:26.455927','');
 CREATE TABLE invoices (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -204,7 +204,7 @@ CREATE TABLE kontier_state (
 	revision INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_kontier_state PRIMARY KEY (identity)
 );
-INSERT INTO "kontier_state" VALUES('d2d8f712a6572192bcf7409a526fe794',0,13);
+INSERT INTO "kontier_state" VALUES('0bcacba9b0007e5d7a72fbb7ee05fa6d',0,13);
 CREATE TABLE lines (
 	id INTEGER NOT NULL, 
 	file_id INTEGER DEFAULT '0' NOT NULL, 
@@ -237,12 +237,11 @@ INSERT INTO "lines" VALUES(3,2,4,1,'','Trinkgeld','0.10','',NULL,'',NULL,'','048
 INSERT INTO "lines" VALUES(4,3,5,1,'','Essen','100.01','Musterwerk Verwaltung','19.00','A-7',NULL,'','4650','','','decision',0,0,1,13,'','');
 INSERT INTO "lines" VALUES(5,4,6,1,'','Papier','5.00','',NULL,'',NULL,'','4930','','','certain',0,0,0,6,'','');
 INSERT INTO "lines" VALUES(6,4,7,1,'','Papier','5.00','',NULL,'',NULL,'','','','','',0,0,0,4,'','');
-CREATE TABLE matches (
+CREATE TABLE named_deposits (
 	invoice_id INTEGER NOT NULL, 
 	other_id INTEGER NOT NULL, 
-	kind TEXT DEFAULT '' NOT NULL, 
-	CONSTRAINT fk_matches_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE, 
-	CONSTRAINT fk_matches_other_id FOREIGN KEY(other_id) REFERENCES invoices (id) ON DELETE CASCADE
+	CONSTRAINT fk_named_deposits_invoice_id FOREIGN KEY(invoice_id) REFERENCES invoices (id) ON DELETE CASCADE, 
+	CONSTRAINT fk_named_deposits_other_id FOREIGN KEY(other_id) REFERENCES invoices (id) ON DELETE CASCADE
 );
 CREATE TABLE originals (
 	file_id INTEGER NOT NULL, 
@@ -339,7 +338,7 @@ CREATE TABLE settings (
 );
 INSERT INTO "settings" VALUES('layouts','{"a8d3bb625117dfe4":{"columns":{},"date_order":"dmy","decimal_mark":null}}');
 INSERT INTO "settings" VALUES('typed_creditors','["70001"]');
-INSERT INTO "settings" VALUES('custody','{"lineage":"d2d8f712a6572192bcf7409a526fe794","home":"books","standing":"client","title":"","origin":"","copied_at":null,"restored_at":null,"export_folders":[]}');
+INSERT INTO "settings" VALUES('custody','{"lineage":"0bcacba9b0007e5d7a72fbb7ee05fa6d","home":"books","standing":"client","title":"","origin":"","copied_at":null,"restored_at":null,"export_folders":[]}');
 INSERT INTO "settings" VALUES('unfetched_batches','[1]');
 CREATE TABLE suppliers (
 	id INTEGER NOT NULL, 
@@ -396,12 +395,12 @@ CREATE TABLE trail (
 	invoice_id INTEGER DEFAULT '0' NOT NULL, 
 	CONSTRAINT pk_trail PRIMARY KEY (id)
 );
-INSERT INTO "trail" VALUES(1,7,'2027-01-04 17:36:24.934282','anna','split',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','',0,'4650',0.205695,0,'{"invoice":"RE-1","line":1,"line_id":4,"date":"2025-03-14","supplier":"Gasthof Fiktiv","area":"Musterwerk Verwaltung","description":"Essen","amount":"100.01","sure":false,"unfamiliar":false,"suggestions":[{"account":"4650","name":"","probability":0.205695,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"4650","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":0,"kind":"rule"},{"line_id":2,"similarity":0.2208,"attributes":null,"kind":"case"},{"runner_up":"0480","supplier":-0.2931,"text":0.0,"area":0.0,"amount":0.6999,"cases":0.4412,"profile":0.0,"handbook":0.0,"usage":0.1189,"kind":"influence"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"0480","name":"","probability":0.078221,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"0480","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":1,"kind":"rule"},{"line_id":3,"similarity":0.2208,"attributes":null,"kind":"case"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"4930","name":"","probability":0.013968,"evidence":[{"conditions":[],"account":"4930","correct":2,"predicted":4,"confidence":0.2222222222222222,"newest":false,"streak":0,"kind":"rule"}],"tax_key":"","cost_centre":"","coding":[]}]}','{"booking":{"line_id":4,"account":"","origin":null,"tax_key":"","cost_centre":"","once":false,"coding":[]},"postponed":false,"creditor":"","handling":null}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','','',0);
-INSERT INTO "trail" VALUES(2,8,'2027-01-04 17:36:24.942762','','supplier',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"suppliers","key":[2],"before":{"creditor":""},"after":{"creditor":"70001"}}],"note":null}',0,'','','{"code":"supplier.creditor_set","arguments":{"name":"Gasthof Fiktiv","old":"–","new":"70001"}}',0);
-INSERT INTO "trail" VALUES(3,9,'2027-01-04 17:36:24.947940','','account',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"accounts","key":["0480"],"before":{"closed":false,"successor":""},"after":{"closed":true,"successor":"4930"}}],"note":null}',0,'','','{"code":"account.was_succeeded","arguments":{"account":"0480","successor":"4930"}}',0);
-INSERT INTO "trail" VALUES(4,10,'2027-01-04 17:36:24.959882','anna','rule',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"expert_rules","key":[1],"before":null,"after":{"id":1,"account":"4650","topics":"","supplier":"Gasthof Fiktiv","area":"","min_amount":null,"max_amount":null,"valid_from":null,"valid_to":null,"note":"","author":"anna","created":"2027-01-04","dismissed":false}}],"note":null}',0,'','','{"code":"expert.added","arguments":{"rule":{"code":"change.rule","arguments":{"id":1,"rule":{"code":"change.rule_summary","arguments":{"conditions":["Gasthof Fiktiv"],"accounts":["4650"]}}}}}}',0);
-INSERT INTO "trail" VALUES(5,11,'2027-01-04 17:36:24.964629','','topic',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"topic_choices","key":["description","papier"],"before":null,"after":{"kind":"description","text":"papier","blocked":true}}],"note":null}',0,'','','{"code":"topic.was_blocked","arguments":{"text":"papier"}}',0);
-INSERT INTO "trail" VALUES(6,12,'2027-01-04 17:36:24.999044','anna','settle',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','70001',0,'',NULL,0,'','{"booking":{"line_id":4,"account":"4650","origin":"decision","tax_key":"","cost_centre":"","once":false,"coding":[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]},"postponed":false,"creditor":"70001","handling":{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[]}}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]}','',0);
+INSERT INTO "trail" VALUES(1,7,'2027-01-04 17:40:28.361353','anna','split',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','',0,'4650',0.205695,0,'{"invoice":"RE-1","line":1,"line_id":4,"date":"2025-03-14","supplier":"Gasthof Fiktiv","area":"Musterwerk Verwaltung","description":"Essen","amount":"100.01","sure":false,"unfamiliar":false,"suggestions":[{"account":"4650","name":"","probability":0.205695,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"4650","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":0,"kind":"rule"},{"line_id":2,"similarity":0.2208,"attributes":null,"kind":"case"},{"runner_up":"0480","supplier":-0.2931,"text":0.0,"area":0.0,"amount":0.6999,"cases":0.4412,"profile":0.0,"handbook":0.0,"usage":0.1189,"kind":"influence"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"0480","name":"","probability":0.078221,"evidence":[{"conditions":[{"path":"supplier","value":"gasthof fiktiv"}],"account":"0480","correct":1,"predicted":2,"confidence":0.1429,"newest":false,"streak":1,"kind":"rule"},{"line_id":3,"similarity":0.2208,"attributes":null,"kind":"case"}],"tax_key":"","cost_centre":"","coding":[]},{"account":"4930","name":"","probability":0.013968,"evidence":[{"conditions":[],"account":"4930","correct":2,"predicted":4,"confidence":0.2222222222222222,"newest":false,"streak":0,"kind":"rule"}],"tax_key":"","cost_centre":"","coding":[]}]}','{"booking":{"line_id":4,"account":"","origin":null,"tax_key":"","cost_centre":"","once":false,"coding":[]},"postponed":false,"creditor":"","handling":null}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','','',0);
+INSERT INTO "trail" VALUES(2,8,'2027-01-04 17:40:28.404320','','supplier',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"suppliers","key":[2],"before":{"creditor":""},"after":{"creditor":"70001"}}],"note":null}',0,'','','{"code":"supplier.creditor_set","arguments":{"name":"Gasthof Fiktiv","old":"–","new":"70001"}}',0);
+INSERT INTO "trail" VALUES(3,9,'2027-01-04 17:40:28.438198','','account',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"accounts","key":["0480"],"before":{"closed":false,"successor":""},"after":{"closed":true,"successor":"4930"}}],"note":null}',0,'','','{"code":"account.was_succeeded","arguments":{"account":"0480","successor":"4930"}}',0);
+INSERT INTO "trail" VALUES(4,10,'2027-01-04 17:40:28.503068','anna','rule',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"expert_rules","key":[1],"before":null,"after":{"id":1,"account":"4650","topics":"","supplier":"Gasthof Fiktiv","area":"","min_amount":null,"max_amount":null,"valid_from":null,"valid_to":null,"note":"","author":"anna","created":"2027-01-04","dismissed":false}}],"note":null}',0,'','','{"code":"expert.added","arguments":{"rule":{"code":"change.rule","arguments":{"id":1,"rule":{"code":"change.rule_summary","arguments":{"conditions":["Gasthof Fiktiv"],"accounts":["4650"]}}}}}}',0);
+INSERT INTO "trail" VALUES(5,11,'2027-01-04 17:40:28.529845','','topic',0,'',0,'','',NULL,'','','','',0,'',NULL,0,'','{"rows":[{"table":"topic_choices","key":["description","papier"],"before":null,"after":{"kind":"description","text":"papier","blocked":true}}],"note":null}',0,'','','{"code":"topic.was_blocked","arguments":{"text":"papier"}}',0);
+INSERT INTO "trail" VALUES(6,12,'2027-01-04 17:40:28.766997','anna','settle',4,'RE-1',1,'Gasthof Fiktiv','Essen','100.01','4650','','','70001',0,'',NULL,0,'','{"booking":{"line_id":4,"account":"4650","origin":"decision","tax_key":"","cost_centre":"","once":false,"coding":[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]},"postponed":false,"creditor":"70001","handling":{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[]}}',0,'[{"account":"4650","amount":null,"percent":"70","tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null},{"account":"4930","amount":null,"percent":null,"tax_key":null,"cost_centre":"","second_cost_centre":null,"treatment":null,"booking_text":null,"accrual":null}]','{"exclusion":"","note":"","question":"","exchange_rate":null,"paid_from":null,"deposits":[],"settlements":[{"code":"invalid_vat_id","subject":"DE000000001","answer":"confirm"}]}','',0);
 CREATE TABLE unreadable_files (
 	id INTEGER NOT NULL, 
 	import_id INTEGER NOT NULL, 
@@ -424,47 +423,47 @@ CREATE TABLE verdicts (
 	same BOOLEAN DEFAULT 0 NOT NULL
 );
 CREATE INDEX ix_suppliers_name ON suppliers (name);
-CREATE INDEX ix_trail_line_id ON trail (line_id);
-CREATE INDEX ix_trail_undoes ON trail (undoes);
 CREATE INDEX ix_trail_invoice_id ON trail (invoice_id);
 CREATE INDEX ix_trail_step ON trail (step);
+CREATE INDEX ix_trail_undoes ON trail (undoes);
+CREATE INDEX ix_trail_line_id ON trail (line_id);
 CREATE INDEX ix_invoices_source ON invoices (source);
 CREATE INDEX ix_invoices_supplier_id ON invoices (supplier_id);
-CREATE INDEX ix_invoices_link ON invoices (link);
 CREATE INDEX ix_invoices_number ON invoices (number);
+CREATE INDEX ix_invoices_link ON invoices (link);
 CREATE INDEX ix_aliases_supplier_id ON aliases (supplier_id);
 CREATE INDEX ix_files_import_id ON files (import_id);
 CREATE INDEX ix_files_digest ON files (digest);
 CREATE INDEX ix_rule_parts_rule_id ON rule_parts (rule_id);
 CREATE INDEX ix_batch_files_batch_id ON batch_files (batch_id);
 CREATE INDEX ix_batch_creditors_batch_id ON batch_creditors (batch_id);
-CREATE INDEX ix_lines_revision ON lines (revision);
 CREATE INDEX ix_lines_account ON lines (account);
+CREATE INDEX ix_lines_revision ON lines (revision);
 CREATE INDEX ix_lines_invoice_id ON lines (invoice_id);
 CREATE INDEX ix_originals_file_id ON originals (file_id);
 CREATE INDEX ix_overwritten_file_id ON overwritten (file_id);
-CREATE INDEX ix_entries_number ON entries (number);
-CREATE INDEX ix_entries_stand_in_id ON entries (stand_in_id);
 CREATE INDEX ix_entries_supplier_id ON entries (supplier_id);
+CREATE INDEX ix_entries_number ON entries (number);
 CREATE INDEX ix_entries_invoice_id ON entries (invoice_id);
+CREATE INDEX ix_entries_stand_in_id ON entries (stand_in_id);
 CREATE INDEX ix_comparisons_invoice_id ON comparisons (invoice_id);
 CREATE INDEX ix_records_supplier_id ON records (supplier_id);
-CREATE INDEX ix_records_number ON records (number);
 CREATE INDEX ix_records_invoice_id ON records (invoice_id);
-CREATE INDEX ix_suspicions_invoice_id ON suspicions (invoice_id);
+CREATE INDEX ix_records_number ON records (number);
 CREATE INDEX ix_suspicions_other_id ON suspicions (other_id);
-CREATE INDEX ix_unreadable_files_import_id ON unreadable_files (import_id);
+CREATE INDEX ix_suspicions_invoice_id ON suspicions (invoice_id);
 CREATE INDEX ix_unreadable_files_file_id ON unreadable_files (file_id);
+CREATE INDEX ix_unreadable_files_import_id ON unreadable_files (import_id);
 CREATE INDEX ix_documents_invoice_id ON documents (invoice_id);
-CREATE INDEX ix_matches_other_id ON matches (other_id);
-CREATE INDEX ix_matches_invoice_id ON matches (invoice_id);
+CREATE INDEX ix_named_deposits_other_id ON named_deposits (other_id);
+CREATE INDEX ix_named_deposits_invoice_id ON named_deposits (invoice_id);
 CREATE INDEX ix_batch_entries_batch_id ON batch_entries (batch_id);
 CREATE INDEX ix_batch_entries_invoice_id ON batch_entries (invoice_id);
 CREATE INDEX ix_parts_line_id ON parts (line_id);
 CREATE INDEX ix_parts_account ON parts (account);
 CREATE INDEX ix_postings_entry_id ON postings (entry_id);
-CREATE INDEX ix_outcomes_invoice_id ON outcomes (invoice_id);
 CREATE INDEX ix_outcomes_entry_id ON outcomes (entry_id);
+CREATE INDEX ix_outcomes_invoice_id ON outcomes (invoice_id);
 CREATE INDEX ix_questions_line_id ON questions (line_id);
 CREATE INDEX ix_questions_entry_id ON questions (entry_id);
 COMMIT;

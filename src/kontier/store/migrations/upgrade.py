@@ -30,7 +30,7 @@ def upgrade(connection: Connection) -> None:
     old_format = MigrationContext.configure(connection).get_current_revision()
     with _ALEMBIC_LOCK:
         command.upgrade(configured(connection), "head")
-    if old_format == "0001":
+    if old_format in (None, "0001"):
         add_printed_details(connection)
         make_records(connection)
     connection.execute(state.update().values(epoch=state.c.epoch + 1, revision=state.c.revision + 1))
