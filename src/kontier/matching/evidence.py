@@ -17,6 +17,7 @@ PAID_WITHIN = 45
 """How long after an invoice a posting with its amount can be suspected, such as that of its payment."""
 
 _LISTED_WITHIN = 14  # a list may give the day of receipt
+_BOOKED_WITHIN = range(-3, 25)
 _PAID_AHEAD = 3
 _WITHOUT_NUMBER = 6
 _ROUNDING_CENTS = 2
@@ -50,8 +51,13 @@ def print_the_same(one: Invoice, other: Invoice) -> bool:
     return all(first == second for first, second in zip(*facts, strict=True) if first and second)
 
 
-def books_invoice(booked: Head, invoice: Head, evidence: LedgerEvidence) -> bool:
-    """Whether a history's rows are proved to book a received invoice, as a journal's entry would be."""
+def books_invoice(booked: Head, invoice: Head, evidence: LedgerEvidence, *, is_exported: bool) -> bool:
+    """Whether a history's rows are proved to book a received invoice, as a journal's entry would be.
+
+    Rows of another week or month may be a contract's, and must not keep an invoice from its export.
+    """
+    if not is_exported and days_between(invoice, booked) not in _BOOKED_WITHIN:
+        return False
     if invoice.kind is DocumentKind.PRO_FORMA or not same_number(booked.number, invoice.number):
         return False
     if booked.supplier != invoice.supplier and booked.number != invoice.number:

@@ -103,7 +103,11 @@ class _Groups:
 
     def is_booking(self, one_id: int, other_id: int, evidence: LedgerEvidence) -> bool:
         invoice, booked = sorted((self.heads[one_id], self.heads[other_id]), key=lambda head: head.is_ledgers)
-        return booked.is_ledgers and not invoice.is_ledgers and books_invoice(booked, invoice, evidence)
+        return (
+            booked.is_ledgers
+            and not invoice.is_ledgers
+            and books_invoice(booked, invoice, evidence, is_exported=invoice.id in self._exported)
+        )
 
     def _are_apart(self, one: list[Record], other: list[Record]) -> bool:
         if self._exported and all(

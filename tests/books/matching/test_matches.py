@@ -318,3 +318,10 @@ def test_a_late_invoice_is_not_suspected_of_being_next_months_equal_one(books):
     )
     add(books, invoice(number="RE-4703"))
     assert doubts(books) == [[]]
+
+
+@pytest.mark.parametrize("date, state", [("03-07", "held"), ("03-31", "in ledger"), ("04-14", "held")])
+def test_a_historys_row_of_another_week_or_month_books_no_invoice_unasked(books, date, state):
+    add(books, invoice(), history(f"RE-4711;2025-{date};{FIRM};Toner;100.00;4930"))
+    (document,) = books.entries.list().items
+    assert (document.state, doubts(books)) == (state, [["possible_duplicate"] * (state == "held")])
