@@ -132,9 +132,10 @@ def _facts(side: Side) -> dict[str, str]:
 
 
 def _lines(side: Side) -> Iterator[str]:
-    lines = sorted(side.lines, key=lambda marked: not marked[1])
-    for line, differs in lines[:_SHOWN_LINES]:
-        yield _marked(f"{line.description[:50]} {active_localizer().money(line.amount)}", differs)
+    lines = sorted(side.lines, key=lambda compared: not (compared.differs or compared.accounts_differ))
+    for line, differs, accounts, accounts_differ in lines[:_SHOWN_LINES]:
+        text = _marked(f"{line.description[:50]} {active_localizer().money(line.amount)}", differs)
+        yield f"{text} -> {_marked(' + '.join(accounts), True)}" if accounts and accounts_differ else text
     if more := len(lines[_SHOWN_LINES:]):
         yield ngettext("and {count} more", "and {count} more", more)
 

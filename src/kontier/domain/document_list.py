@@ -22,6 +22,7 @@ class DocumentFilter:
         import_id: An import that brought them.
         batch: The batch that exported them.
         text: Words that each stand in the number, supplier, note or a line, or are an amount.
+        part_of_name: Whether a `supplier` that is nobody's whole name finds the names that hold its words.
     """
 
     state: DocumentState | str | None = None
@@ -33,6 +34,7 @@ class DocumentFilter:
     import_id: int = 0
     batch: int = 0
     text: str = ""
+    part_of_name: bool = False
 
 
 @dataclass(frozen=True, slots=True)

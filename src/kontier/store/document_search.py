@@ -30,6 +30,7 @@ from kontier.domain.months import Month
 from kontier.domain.stored import StoredInvoice
 from kontier.store import bulk
 from kontier.store.documents import is_sent
+from kontier.store.line_search import has_supplier
 from kontier.store.searching import matching, paged, search_words
 from kontier.store.tables.documents import documents
 from kontier.store.tables.imports import files
@@ -166,7 +167,9 @@ def _conditions(wanted: DocumentFilter, read_amounts: AmountReader) -> Iterator[
     if wanted.until:
         yield invoices.c.date <= wanted.until
     if wanted.supplier:
-        yield invoices.c.supplier_id.in_(select(suppliers.c.id).where(suppliers.c.name == wanted.supplier))
+        yield invoices.c.supplier_id.in_(
+            select(suppliers.c.id).where(has_supplier(wanted.supplier, wanted.part_of_name))
+        )
     if wanted.import_id:
         own_files = select(files.c.id).where(files.c.import_id == wanted.import_id)
         recorded = select(records.c.invoice_id).where(records.c.file_id.in_(own_files))

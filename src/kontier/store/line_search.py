@@ -71,7 +71,7 @@ def _conditions(line_filter: LineFilter) -> Iterator[ColumnElement[bool]]:
     if line_filter.text.strip():
         yield _has_text(line_filter.text)
     if line_filter.supplier:
-        yield _has_supplier(line_filter)
+        yield has_supplier(line_filter.supplier, line_filter.part_of_name)
     if line_filter.area:
         yield lines.c.area == line_filter.area
     if account := line_filter.account:
@@ -105,9 +105,10 @@ def _has_amount(text: str) -> ColumnElement[bool]:
     return or_(false(), *(func.round(func.abs(_AMOUNT) * 100) == float(value) for value in cents))
 
 
-def _has_supplier(line_filter: LineFilter) -> ColumnElement[bool]:
-    name, other = line_filter.supplier, suppliers.alias()
-    if not line_filter.part_of_name:
+def has_supplier(name: str, part_of_name: bool) -> ColumnElement[bool]:
+    """A supplier has this name, or with `part_of_name` holds its words if it is nobody's whole name."""
+    other = suppliers.alias()
+    if not part_of_name:
         return suppliers.c.name == name
     partly = select(other.c.id).where(
         matching(name, other.c.name), ~exists().where(suppliers.alias("named").c.name == name)

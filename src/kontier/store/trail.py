@@ -31,6 +31,16 @@ from kontier.store.tables.trail import trail
 _later = trail.alias("later")
 IS_IN_EFFECT = (trail.c.action != Action.UNDO.value) & ~exists().where(_later.c.undoes == trail.c.step)
 IS_EVENT = trail.c.message != ""
+_previous = trail.alias("previous")
+# A match and its undoing have a row for each document concerned, all with the same message.
+_IS_REPEATED = (
+    IS_EVENT
+    & trail.c.action.in_([Action.MATCH.value, Action.UNMATCH.value, Action.UNDO.value])
+    & exists().where(
+        _previous.c.id == trail.c.id - 1,
+        *(_previous.c[name] == trail.c[name] for name in ("step", "message", "line_id")),
+    )
+)
 _EVIDENCE_BY_KIND = {kind.__dataclass_fields__["kind"].default: kind for kind in Evidence.__args__}
 LINE_FIELDS = (
     "invoice",
@@ -130,6 +140,8 @@ def entries(
     if invoice_id:
         on_its_lines = trail.c.line_id.in_(select(lines.c.id).where(lines.c.invoice_id == invoice_id))
         query = query.where(on_its_lines | (trail.c.invoice_id == invoice_id))
+    else:
+        query = query.where(~_IS_REPEATED)
     rows, total = paged(connection, query, offset, limit)
     return Page(tuple(map(_entry_from_row, rows)), total, offset)
 

@@ -1,14 +1,24 @@
 """Two documents side by side."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
 from kontier.domain.documents import PostedDocument
 from kontier.domain.entries import DocumentState
 from kontier.domain.invoices import InvoiceLine
 from kontier.domain.stored import InvoiceSource
 from kontier.i18n.localizer import Localizer
+
+
+class ComparedLine(NamedTuple):
+    """A line with its accounts. It `differs` if the other document lacks it."""
+
+    line: InvoiceLine
+    differs: bool
+    accounts: tuple[str, ...]
+    accounts_differ: bool
 
 
 @dataclass(frozen=True)
@@ -44,14 +54,24 @@ class Side:
         return {label: text for label, text in own.items() if text and others[label] not in ("", text)}
 
     @property
-    def lines(self) -> list[tuple[InvoiceLine, bool]]:
-        """Its lines, each with whether the other document lacks it."""
-        unpaired = Counter(map(_line_key, self.other.stored.invoice.lines))
-        marked = []
-        for line in self.document.stored.invoice.lines:
-            unpaired[_line_key(line)] -= 1
-            marked.append((line, unpaired[_line_key(line)] < 0))
-        return marked
+    def lines(self) -> list[ComparedLine]:
+        """Its lines. The accounts of one that the other lacks are compared with all of the other's."""
+        unpaired = defaultdict(list)
+        for line, accounts in _with_accounts(self.other):
+            unpaired[_line_key(line)].append(accounts)
+        all_others = {account for _, accounts in _with_accounts(self.other) for account in accounts}
+        compared = []
+        for line, accounts in _with_accounts(self.document):
+            if partners := unpaired[_line_key(line)]:
+                others = set(partners.pop(0))
+                compared.append(ComparedLine(line, False, accounts, bool(others) and others != set(accounts)))
+            else:
+                compared.append(
+                    ComparedLine(
+                        line, True, accounts, bool(all_others) and not all_others.issuperset(accounts)
+                    )
+                )
+        return compared
 
 
 def sides_of(document: PostedDocument, other: PostedDocument) -> tuple[Side, Side]:
@@ -79,6 +99,14 @@ def _details(document: PostedDocument, localizer: Localizer) -> dict[str, str]:
         _("Period"): f"{localizer.date(period.start)} – {localizer.date(period.end)}" if period else "",
         _("Recipient"): invoice.recipient.vat_id if invoice.recipient else "",
     }
+
+
+def _with_accounts(document: PostedDocument) -> list[tuple[InvoiceLine, tuple[str, ...]]]:
+    stored = document.stored
+    return [
+        (line, tuple(dict.fromkeys(part.account for part in state.coding if part.account)))
+        for line, state in zip(stored.invoice.lines, stored.lines, strict=True)
+    ]
 
 
 def _line_key(line: InvoiceLine) -> tuple[tuple[str, ...], Decimal | None]:

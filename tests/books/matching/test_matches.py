@@ -325,3 +325,62 @@ def test_a_historys_row_of_another_week_or_month_books_no_invoice_unasked(books,
     add(books, invoice(), history(f"RE-4711;2025-{date};{FIRM};Toner;100.00;4930"))
     (document,) = books.entries.list().items
     assert (document.state, doubts(books)) == (state, [["possible_duplicate"] * (state == "held")])
+
+
+def decided_differently(books, amount="100.00"):
+    add(books, row(), row(date="03-16", amount=amount))
+    for line, account in zip(books.suggestions.open_lines(), ("4930", "4985"), strict=True):
+        books.accounts.add(account, "Bedarf")
+        books.review.decide(line.id, account)
+
+
+def accounts_by_id(books):
+    return {one.stored.id: one.stored.lines[0].line.account for one in books.entries.list().items}
+
+
+@pytest.mark.parametrize("amount", ["100.00", "90.00"])
+@pytest.mark.parametrize("acted_on, account", [(1, "4930"), (2, "4985")])
+def test_the_decisions_of_the_document_acted_on_stay(books, acted_on, account, amount):
+    decided_differently(books, amount)
+    books.matches.join(acted_on, 3 - acted_on)
+    assert accounts_by_id(books) == {acted_on: account}
+    undo_last(books)
+    assert accounts_by_id(books) == {1: "4930", 2: "4985"}
+
+
+def test_an_answered_flag_keeps_the_decisions_on_screen_and_is_gone(books):
+    decided_differently(books)
+    books.entries.settle(2, "possible_duplicate", "same")
+    assert accounts_by_id(books) == {2: "4985"}
+    with pytest.raises(ConflictError, match="RE-4711 does not have this flag"):
+        books.entries.settle(2, "possible_duplicate", "same")
+
+
+def test_an_exported_documents_decisions_stay_whichever_is_acted_on(books):
+    add(books, row())
+    book_all(books)
+    books.exports.write(options=CSV)
+    add(books, row(date="03-16"))
+    books.accounts.add("4985", "Werkzeug")
+    books.review.decide(books.entries.get(2).stored.lines[0].line.id, "4985")
+    books.matches.join(2, 1)
+    assert accounts_by_id(books) == {1: "4930"}
+
+
+def test_the_decisions_of_a_document_in_the_ledger_stay(books):
+    decided_differently(books)
+    add(books, totals(f"X-1;2025-01-02;{FIRM};4930;100.00"), role="journal")
+    books.matches.link(1, 1)
+    books.matches.join(2, 1)
+    assert accounts_by_id(books) == {1: "4930"}
+
+
+def test_a_join_is_told_once_with_both_dates(books):
+    add(books, row(), row(date="03-16"))
+    before = books.review.trail().total
+    books.matches.join(1, 2)
+    text = books.review.trail().items[0].text
+    assert "14" in text and "16" in text
+    assert books.review.undo().text.count("one document") == 1
+    assert books.review.trail().total == before + 2
+    assert [len(books.review.trail(invoice_id=key).items) for key in (1, 2)] == [2, 2]

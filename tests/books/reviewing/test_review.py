@@ -80,7 +80,7 @@ def test_two_people_on_one_line_get_a_conflict(books, ids):
     seen = books.lines.get(ids[0]).line.revision
     step = books.review.decide(ids[0], "4930", revision=seen, user="anna")
     with pytest.raises(
-        ConflictError, match=r"anna changed line \d+ since you saw it; it is now booked to 4930"
+        ConflictError, match=r"anna changed line 1 of invoice \S+ since you saw it; it is now booked to 4930"
     ):
         books.review.decide(ids[0], "4920", revision=seen, user="bruno")
     with pytest.raises(
@@ -275,3 +275,10 @@ def test_sure_lines_are_not_accepted_against_a_journal_that_came_meanwhile(books
     assert sum(item.advice.sure for item in books.review.queue().items) == 3
     meanwhile(monkeypatch, books.review, "queue", lambda: add(books, JOURNAL_OF_N1))
     assert books.review.accept_sure().lines == ()
+
+
+def test_a_conflict_calls_a_postponed_line_postponed(books, ids):
+    seen = books.lines.get(ids[0]).line.revision
+    books.review.postpone(ids[0], user="anna")
+    with pytest.raises(ConflictError, match="it is now postponed"):
+        books.review.decide(ids[0], "4930", revision=seen)

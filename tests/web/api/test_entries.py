@@ -12,7 +12,7 @@ def test_a_document_is_held_excluded_and_counted(api):
     held = ok(api.put(f"{path}/question", json={"text": "Whose?"}))
     assert (held["state"], held["flags"]) == ("held", ["question"])
     assert "Whose?" in held["problems"][0]["cause"]
-    assert "no flag" in refusal(api.post(f"{path}/settle", json={"flag": "pro_forma"}), 409)
+    assert "does not have this flag" in refusal(api.post(f"{path}/settle", json={"flag": "pro_forma"}), 409)
     assert ok(api.post(f"{path}/exclude", json={"reason": "Private"}))["exclusion"] == "Private"
     counts = ok(api.get("/entries/counts"))
     assert (counts["open"], counts["excluded"]) == (page["total"] - 1, 1)

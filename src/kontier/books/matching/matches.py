@@ -116,7 +116,10 @@ class Matches:
         return [document for document in after if document.stored.source not in _LEDGERS] or after
 
     def join(self, invoice_id: int, other_id: int, *, user: str = "") -> int:
-        """Say that two documents are one, and return its id. The other may be only in the ledger."""
+        """Say that two documents are one, and return its id. The other may be only in the ledger.
+
+        If they were decided differently, the first one's decisions stay, unless the other has gone out.
+        """
         with self._store.writing() as connection:
             return rulings.join(connection, invoice_id, other_id, user)
 

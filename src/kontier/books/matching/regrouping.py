@@ -36,9 +36,15 @@ class Regrouped:
 
 
 def regroup(
-    connection: Connection, invoice_ids: Iterable[int], without_files: Collection[int] = ()
+    connection: Connection,
+    invoice_ids: Iterable[int],
+    without_files: Collection[int] = (),
+    prevailing: int = 0,
 ) -> Regrouped:
-    """Group these documents' records anew with all that they may match, without some files' records."""
+    """Group these documents' records anew with all that they may match, without some files' records.
+
+    Where decided documents become one, the one with the id `prevailing` keeps its decisions.
+    """
     stored = records.load(connection, invoice_ids)
     own = [record for document in stored for record in document.records]
     rivals = candidates.numbered_rivals(connection, own).invoice_ids | candidates.partners(connection, own)
@@ -46,7 +52,7 @@ def regroup(
     members = [
         record for document in stored for record in document.records if record.file_id not in without_files
     ]
-    return _Writer(connection, stored).write(_groups(connection, stored, members), [], silent)
+    return _Writer(connection, stored, prevailing).write(_groups(connection, stored, members), [], silent)
 
 
 def regroup_suppliers(connection: Connection, supplier_ids: Collection[int]) -> None:
@@ -86,8 +92,10 @@ def _groups(
 class _Writer:
     """Makes the stored documents agree with new groups of their records."""
 
-    def __init__(self, connection: Connection, stored: Sequence[RecordedDocument]) -> None:
-        self._connection, self._stored = connection, stored
+    def __init__(
+        self, connection: Connection, stored: Sequence[RecordedDocument], prevailing: int = 0
+    ) -> None:
+        self._connection, self._stored, self._prevailing = connection, stored, prevailing
         self._projection = Projection(connection, accounts.chart(connection))
         self._handling = documents.handling(connection, [document.stored.id for document in stored])
         self._work = {record_id: work for document in stored for record_id, work in document.work.items()}
@@ -148,6 +156,7 @@ class _Writer:
                 document.lead.id in self._result.groups,
                 stored.id not in self._result.excluded,
                 any(map(is_decided, stored.lines)),
+                stored.id == self._prevailing,
                 -stored.id,
             )
 
@@ -180,7 +189,9 @@ class _Writer:
         if document.is_exported and _amounts(composed.lead) != _amounts(lead):
             self._result.exported += len(stored.lines)
         work = self._work.get(composed.lead.id, NO_WORK)
-        rewritten = self._projection.update(stored, composed, work.lines)
+        # Overruled lines stay with their record, for the day that it is parted again.
+        regainable = () if stored.id == self._prevailing else work.lines
+        rewritten = self._projection.update(stored, composed, regainable)
         if work.lines:
             waiting = tuple(line for line in work.lines if line.line.id not in rewritten.line_ids)
             self._work[composed.lead.id] = replace(work, lines=waiting)
@@ -213,7 +224,8 @@ class _Writer:
             if (work := self._work.pop(composed.lead.id, NO_WORK)) == NO_WORK:
                 new.append(composed.lead._replace(invoice=composed.invoice, id=invoice_id))
             else:
-                self._projection.create(invoice_id, composed, work.lines)
+                own_first = sorted(work.lines, key=lambda stored: stored.line.id)
+                self._projection.create(invoice_id, composed, own_first)
                 self._new_handling[invoice_id] = work.handling
         return new
 

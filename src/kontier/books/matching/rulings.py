@@ -6,6 +6,7 @@ from itertools import product
 from sqlalchemy import Connection
 
 from kontier.books.matching.doubts import open_overlaps
+from kontier.books.matching.projection import is_decided
 from kontier.books.matching.verdicts import Verdict, give
 from kontier.domain.flags import Flag
 from kontier.domain.problems import ConflictError, InputError, NotFoundError
@@ -35,7 +36,8 @@ def settle(connection: Connection, invoice_id: int, flag: Flag, same: bool, user
         files = next(
             overlap.files for overlap in open_overlaps(connection) if pairs.intersection(overlap.pairs)
         )
-        settle_overlap(connection, files, same, user, [invoice_id, flag.other_id])
+        prevailing = _prevailing(connection, document, load(connection, flag.other_id))
+        settle_overlap(connection, files, same, user, [invoice_id, flag.other_id], prevailing)
     elif same:
         join(connection, invoice_id, flag.other_id, user)
     else:
@@ -48,18 +50,20 @@ def join(connection: Connection, invoice_id: int, other_id: int, user: str) -> i
     document, other = load(connection, invoice_id), _other(connection, invoice_id, other_id)
     lead = document.lead.id
     entry_ids = matches.entry_ids(connection, invoice_id) + matches.entry_ids(connection, other_id)
-    given = _on_entries(document, entry_ids, True)
+    given, prevailing = _on_entries(document, entry_ids, True), 0
     if other.source is not InvoiceSource.JOURNAL:
         twin = load(connection, other_id)
         if document.is_exported and twin.is_exported:
             raise ConflictError("match.both_exported", one=_named(document.stored), other=_named(other))
         given += _on_entries(twin, entry_ids, True) + _on_records(document.records, twin.records, True)
+        prevailing = _prevailing(connection, document, twin)
     give(
         connection,
         given,
         Message("match.joined", one=_named(document.stored), other=_named(other)),
         [invoice_id, other_id],
         user,
+        prevailing,
     )
     return _document_of(connection, lead)
 
@@ -122,7 +126,12 @@ def unlink(connection: Connection, invoice_id: int, entry_id: int | None, user: 
 
 
 def settle_overlap(
-    connection: Connection, files: tuple[int, int], same: bool, user: str, asked_on: Sequence[int] = ()
+    connection: Connection,
+    files: tuple[int, int],
+    same: bool,
+    user: str,
+    asked_on: Sequence[int] = (),
+    prevailing: int = 0,
 ) -> None:
     """Settle for all equal rows of two files at once whether they are the same."""
     one, other = (imports.files_by_id(connection, files)[file_id].name for file_id in files)
@@ -130,7 +139,25 @@ def settle_overlap(
         message = Message("match.overlap", one=one, other=other)
     else:
         message = Message("match.no_overlap_of", one=one, other=other)
-    give(connection, [Verdict(VerdictKind.FILES, files, same)], message, asked_on, user)
+    give(connection, [Verdict(VerdictKind.FILES, files, same)], message, asked_on, user, prevailing)
+
+
+def _prevailing(connection: Connection, acted_on: RecordedDocument, other: RecordedDocument) -> int:
+    """The id of the document whose decisions stay, or 0 unless the two were decided differently.
+
+    It is the one that the person acted on, unless only the other is in the ledger.
+    """
+    own, others = (
+        [line.coding if is_decided(line) else () for line in one.stored.lines] for one in (acted_on, other)
+    )
+    if own == others or not (any(own) and any(others)):
+        return 0
+    return max(acted_on, other, key=lambda document: _is_in_ledger(connection, document)).stored.id
+
+
+def _is_in_ledger(connection: Connection, document: RecordedDocument) -> bool:
+    has_history = any(record.source is InvoiceSource.HISTORY for record in document.records)
+    return has_history or bool(matches.entry_ids(connection, document.stored.id))
 
 
 def _other(connection: Connection, invoice_id: int, other_id: int) -> StoredInvoice:
@@ -158,6 +185,9 @@ def _document_of(connection: Connection, record_id: int) -> int:
 def _named(stored: StoredInvoice) -> Message:
     invoice = stored.invoice
     total = invoice.net if invoice.gross is None else invoice.gross
-    return Message(
-        "match.document", number=invoice.number or "–", supplier=invoice.supplier.name, total=total
-    )
+    number, supplier = invoice.number or "–", invoice.supplier.name
+    if invoice.date:
+        return Message(
+            "match.dated_document", number=number, supplier=supplier, date=invoice.date, total=total
+        )
+    return Message("match.document", number=number, supplier=supplier, total=total)

@@ -24,9 +24,17 @@ class Verdict(NamedTuple):
 
 
 def give(
-    connection: Connection, given: Sequence[Verdict], message: Message, invoice_ids: Iterable[int], user: str
+    connection: Connection,
+    given: Sequence[Verdict],
+    message: Message,
+    invoice_ids: Iterable[int],
+    user: str,
+    prevailing: int = 0,
 ) -> None:
-    """Store verdicts as one step, which shows with these documents, and let the documents follow."""
+    """Store verdicts as one step, which shows with these documents, and let the documents follow.
+
+    `prevailing` is the id of the document whose decisions stay if it becomes one with another.
+    """
     changes = [(verdict, verdicts.put(connection, *verdict)) for verdict in given]
     action = Action.MATCH if any(verdict.same for verdict in given) else Action.UNMATCH
     first, *others = [*dict.fromkeys(invoice_ids)] or [0]
@@ -35,7 +43,7 @@ def give(
     events.record(
         connection, recorded + [Event(action, message, undo=[], invoice_id=other) for other in others], user
     )
-    _follow(connection, given)
+    _follow(connection, given, prevailing)
 
 
 def undo(connection: Connection, data: str) -> None:
@@ -48,7 +56,7 @@ def undo(connection: Connection, data: str) -> None:
         _follow(connection, [verdict for verdict, _ in changes])
 
 
-def _follow(connection: Connection, given: Sequence[Verdict]) -> None:
+def _follow(connection: Connection, given: Sequence[Verdict], prevailing: int = 0) -> None:
     pairs = [pair for kind, pair, _ in given if kind is VerdictKind.RECORDS]
     pairs += [
         pair
@@ -59,5 +67,6 @@ def _follow(connection: Connection, given: Sequence[Verdict]) -> None:
     regroup(
         connection,
         records.documents_of(connection, {record_id for pair in pairs for record_id in pair}).values(),
+        prevailing=prevailing,
     )
     review_matches(connection)

@@ -34,12 +34,17 @@ def get_line_for_change(connection: Connection, line_id: int, revision: int | No
     line = stored.line
     if revision == line.revision:
         return stored
-    state = (
-        Message("review.state_booked", account=line.account) if line.account else Message("review.state_open")
-    )
+    state = _state(stored)
     if revision is not None:
         who = _last_changed_by(connection, line)
-        raise ConflictError("review.changed_meanwhile", who=who, line=line_id, state=state)
+        raise ConflictError(
+            "review.changed_meanwhile",
+            who=who,
+            line=line_id,
+            position=line.position,
+            invoice=line.invoice or line.supplier,
+            state=state,
+        )
     last_step = trail.last_steps_in_effect(connection, [line_id]).get(line_id)
     if last_step and line.origin is Origin.DECISION and last_step.user != user:
         raise ConflictError(
@@ -181,6 +186,12 @@ def _refuse_changed(
         expected = {*record.accounts, *(current_account(account, chart) for account in record.accounts)}
         if not (inferred or on_document or line.account in expected):
             raise ConflictError("review.changed_by_import", line=record.line_id)
+
+
+def _state(stored: StoredLine) -> Message:
+    if stored.line.account:
+        return Message("review.state_booked", account=stored.line.account)
+    return Message("review.state_postponed") if stored.postponed else Message("review.state_open")
 
 
 def _last_changed_by(connection: Connection, line: Line) -> str | Message:

@@ -35,4 +35,4 @@ def undo_events(connection: Connection, recorded: Sequence[events.RecordedEvent]
         undo(connection, event.undo)
     undone = [replace(event, action=Action.UNDO, undo=None) for _, _, event in recorded]
     step_id = events.record(connection, undone, user, undoes=step)
-    return Step(step_id, (), " ".join(str(event.message) for event in undone))
+    return Step(step_id, (), " ".join(dict.fromkeys(str(event.message) for event in undone)))

@@ -84,3 +84,11 @@ def test_a_possible_duplicate_is_merged_with_one_key(books, page):
     expect_notice(page, "Saved.")
     expect(page.locator("#way")).to_contain_text("RE-1.xml")
     expect(page.locator("#way strong", has_text="Imported")).to_have_count(2)
+
+
+def test_part_of_a_suppliers_name_finds_its_invoices_with_their_printed_totals(books, page):
+    rows = "A-1;2025-03-14;Ypsilon Werkzeug GmbH;Zange;10.00", "B-1;2025-03-14;Tank Fiktiv;Diesel;70.00"
+    books.imports.add(table("invoice_id;date;supplier;description;amount", *rows))
+    page.goto(f"{CLIENT}/entries?supplier=ypsilon")
+    expect(page.locator("td.number")).to_have_text(["A-1"])
+    expect(page.locator(".currency-sums")).to_contain_text("printed totals")

@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import pytest
 from playwright.sync_api import expect
 from samples.einvoices import ubl
@@ -5,6 +7,7 @@ from samples.ledger import add, history, open_invoices, table, totals
 from samples.workbench import CLIENT, choose_files, dialog_from, expect_notice, press, review
 
 from kontier import Source
+from kontier.domain.coding import Part
 
 FIRM = "Musterbüro Bedarf GmbH"
 
@@ -121,3 +124,25 @@ def test_an_overlap_is_one_question_that_the_import_and_the_overview_lead_to(boo
     press(page, "The files overlap: keep each row once")
     undo(page)
     assert len(states(books)) == 6
+
+
+def test_the_review_stays_on_the_surviving_document(books, page):
+    add(books, open_invoices("T-1;2025-01-10;Tank Fiktiv;Diesel;7000.00"), row(), row(day="03-16"))
+    kept, copy = (books.entries.get(key).stored.lines[0].line.id for key in (2, 3))
+    review(page, copy)
+    expect(page.locator(".comparison")).to_be_visible()
+    page.keyboard.press("y")
+    expect_notice(page, "is open")
+    assert f"line={kept}" in page.url
+    expect(page.locator(".subject h2")).to_have_text("Toner")
+
+
+def test_a_joins_preview_marks_differing_accounts_and_names_the_copy(books, page):
+    add(books, row(), row(day="03-16"))
+    for number in ("4930", "4985"):
+        books.accounts.add(number, "Bedarf")
+    books.review.decide(1, "4930")
+    books.review.decide(2, coding=[Part("4985", Decimal(10)), Part("4930")])
+    page.goto(f"{CLIENT}/entries/2/matches/join?other=1")
+    expect(page.locator('[data-fact="lines"] mark')).to_have_text(["4985 + 4930 (differs)", "4930 (differs)"])
+    expect(page.locator("p", has_text="counts as a copy")).to_contain_text("16")

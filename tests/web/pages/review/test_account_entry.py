@@ -135,7 +135,9 @@ def test_a_reason_typed_before_its_dialog_is_text(books, ids, page):
 
 def test_a_new_account_takes_the_suggestions_place(books, ids, page):
     review(page, ids[3])
+    page.locator("#other").fill("4984")
     page.get_by_role("link", name="New account").click()
+    expect(page.get_by_label("Account number")).to_have_value("4984")
     page.get_by_label("Account number").fill("4985")
     page.keyboard.press("Enter")
     expect(page.locator("#other")).to_have_value("4985")

@@ -132,7 +132,8 @@ def test_two_people_on_one_line_get_a_conflict_message(books, ids, visit, tmp_pa
         step(second, "Enter")
     step(first, "Enter")
     expect(first.get_by_role("alert")).to_contain_text(
-        f"Bea changed line {ids[0]} since you saw it; it is now booked to 4920."
+        f"Bea changed line 1 of invoice {books.lines.get(ids[0]).line.invoice} since you saw it; "
+        "it is now booked to 4920."
     )
     assert accounts(books, ids)[0] == "4920"
 

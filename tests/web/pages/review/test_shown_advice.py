@@ -40,7 +40,10 @@ def test_accepting_the_sure_takes_the_summary_and_reports_what_changed(books, id
     add(books, open_invoices("N3;2025-01-12;Telefon Muster AG;Mobilfunk;30.00", name="more.csv"))
     books.review.postpone(ids[1], user="Bea")
     dialog.get_by_role("button", name="Accept 3 lines").click()
-    expect(page.locator("#left")).to_have_text(f"1 line had changed meanwhile and was left: {ids[1]}")
+    left = books.lines.get(ids[1]).line
+    expect(page.locator("#left")).to_have_text(
+        f"1 line had changed meanwhile and was left: {left.invoice}, line {left.position}"
+    )
     assert accounts(books, [*ids, ids[3] + 1]) == ["4930", "", "4930", "", ""]
 
 

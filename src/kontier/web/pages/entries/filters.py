@@ -48,7 +48,14 @@ async def _read_filter(
 
     dates, numbers = (read_date(since), read_date(until)), (int(import_id or 0), int(batch or 0))
     wanted = DocumentFilter(
-        read_option(state, DocumentState), flag, month, *dates, supplier.strip(), *numbers, text
+        read_option(state, DocumentState),
+        flag,
+        month,
+        *dates,
+        supplier.strip(),
+        *numbers,
+        text,
+        part_of_name=True,
     )
     return TypedFilter(wanted, Month.parse(month) if month else None, problems)
 

@@ -57,10 +57,14 @@ class DocumentRequest:
         return redirect(self.request, f"{self.client.url}/{path}", notice)
 
     def _back_to(self, document: PostedDocument) -> str:
-        """The review's query, without a line that has gone because the document was merged."""
-        line_ids = {str(stored.line.id) for stored in document.stored.lines}
+        """The review's query, with the document's first open line in place of one that a merge took away."""
+        lines = sorted(document.stored.lines, key=lambda stored: bool(stored.line.account))
+        line_ids = [str(stored.line.id) for stored in lines]
         return urlencode(
-            [(name, value) for name, value in parse_qsl(self.back) if name != "line" or value in line_ids]
+            [
+                (name, line_ids[0] if name == "line" and value not in line_ids else value)
+                for name, value in parse_qsl(self.back)
+            ]
         )
 
 

@@ -10,7 +10,7 @@ from kontier.web.pages.localizer import CurrentLocalizer
 from kontier.web.pages.parameters import PathId, QueryNumber
 from kontier.web.pages.rendering import PAGE_SIZE, redirect, render
 from kontier.wording.comparison import sides_of
-from kontier.wording.matches import describe_outlook
+from kontier.wording.matches import describe_absorbed, describe_outlook
 
 router = APIRouter(prefix=CLIENT_PATH)
 
@@ -42,14 +42,18 @@ def preview_change(
     """Show the dialog that says what a change would lead to."""
     after = books.matches.change(invoice_id, change, other, dry_run=True)
     document, is_pair = books.entries.get(invoice_id), change in (MatchChange.JOIN, MatchChange.APART)
+    sides = sides_of(document, books.entries.get(other)) if is_pair else ()
+    outlooks = [describe_outlook(posted, local) for posted in after]
+    if change is MatchChange.JOIN and len(after) == 1:
+        outlooks += describe_absorbed(sides, after[0], local)
     return render(
         request,
         "matches/change.html",
         document=document,
         change=change,
         other=other,
-        sides=sides_of(document, books.entries.get(other)) if is_pair else (),
-        outlooks=[describe_outlook(posted, local) for posted in after],
+        sides=sides,
+        outlooks=outlooks,
     )
 
 

@@ -152,7 +152,9 @@ def accept_sure(view: CurrentView, fields: FormFields, user: UserName) -> Respon
     accepted = view.books.review.accept_shown(" ".join(fields.getlist("tickets")).split(), user=user)
     count = len(accepted.step.lines)
     done = view.local.ngettext("{count} sure line accepted.", "{count} sure lines accepted.", count)
-    return view.show(_PARTS_TEMPLATE, done=done, left=accepted.left)
+    return view.show(
+        _PARTS_TEMPLATE, done=done, left=view.books.lines.by_ids(accepted.left), left_count=len(accepted.left)
+    )
 
 
 def take_step(
@@ -175,7 +177,12 @@ def take_step(
     held_document = _held_document(view.books, step.lines[0].line.invoice_id)
     left = sorted(set(expected) - {stored.line.id for stored in step.lines})
     return view.show(
-        _PARTS_TEMPLATE, line if stay else 0, done=describe(step), held_document=held_document, left=left
+        _PARTS_TEMPLATE,
+        line if stay else 0,
+        done=describe(step),
+        held_document=held_document,
+        left=view.books.lines.by_ids(left),
+        left_count=len(left),
     )
 
 

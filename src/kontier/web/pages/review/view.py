@@ -59,7 +59,13 @@ class ReviewView:
             return shown
         advice = self.books.review.advice([line_id])[line_id]
         if ticket and not shown_advice.offers_the_same(advice, ticket):
-            raise ConflictError("review.suggestions_changed", line=line_id)
+            line = self.books.lines.get(line_id).line
+            raise ConflictError(
+                "review.suggestions_changed",
+                line=line_id,
+                position=line.position,
+                invoice=line.invoice or line.supplier,
+            )
         return advice
 
     def show(

@@ -64,3 +64,9 @@ document.addEventListener("sent", ({ detail: { form } }) => {
   byId("other").value = form.elements.number.value.trim();
   byId("other").dispatchEvent(new Event("input", { bubbles: true }));
 });
+// The dialog for a new account opens with the number that was typed.
+document.addEventListener("swapped", () => {
+  const field = byId("new-account")?.elements.number;
+  const typed = byId("other")?.value.trim() ?? "";
+  if (field && /^\d\S*$/.test(typed)) field.defaultValue = typed;
+});
