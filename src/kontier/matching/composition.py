@@ -67,7 +67,7 @@ def compose(records: Sequence[Record], lead: Record | None = None) -> Compositio
     invoice = lead.invoice
     for other in sorted(received, key=precedence, reverse=True):
         invoice = invoice if other is lead else _with_organisation(invoice, other.invoice)
-    if not (booked and all(line.account for line in booked.invoice.lines)):
+    if not (booked and any(line.account for line in booked.invoice.lines)):
         return Composition(lead, invoice)
     return Composition(lead, _with_accounts(invoice, booked.invoice), booked)
 

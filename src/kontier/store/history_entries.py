@@ -49,5 +49,6 @@ def _entry(record: Record) -> JournalEntry:
             cost_centre=line.cost_centre,
         )
         for line in invoice.lines
+        if line.account
     )
     return JournalEntry(invoice.number, invoice.date, invoice.supplier, postings)

@@ -94,7 +94,9 @@ def _own_record(stored: StoredInvoice, first_states: Mapping[int, Booking]) -> R
     """A document as its one file said it, given its lines' states before anyone changed them."""
     invoice = stored.invoice
     lines = tuple(
-        _as_imported(line, stored_line, first_states.get(stored_line.line.id))
+        _as_imported(
+            line, stored_line, first_states.get(stored_line.line.id), stored.source is InvoiceSource.HISTORY
+        )
         for line, stored_line in zip(invoice.lines, stored.lines, strict=True)
     )
     details = invoice.details
@@ -105,22 +107,36 @@ def _own_record(stored: StoredInvoice, first_states: Mapping[int, Booking]) -> R
     return Record(invoice, stored.supplier_id, stored.source, stored.file_id, stored.id)
 
 
-def _as_imported(line: InvoiceLine, stored: StoredLine, first_state: Booking | None) -> InvoiceLine:
-    state = first_state or stored.line
-    if state.origin is Origin.HISTORY and not first_state:
+def _as_imported(
+    line: InvoiceLine, stored: StoredLine, first_state: Booking | None, is_history: bool
+) -> InvoiceLine:
+    if is_history and stored.line.origin is Origin.HISTORY:
         return line
-    booked = (state.account, state.tax_key) if state.origin is Origin.HISTORY else ("", stored.printed_key)
-    return replace(line, account=booked[0], tax_key=booked[1] or "", cost_centre=state.cost_centre or "")
+    state = first_state or stored.line
+    is_booked = is_history and state.origin is Origin.HISTORY
+    account, tax_key = (state.account, state.tax_key) if is_booked else ("", stored.printed_key)
+    return replace(line, account=account, tax_key=tax_key or "", cost_centre=state.cost_centre or "")
 
 
-def put(connection: Connection, by_invoice: Mapping[int, Sequence[Record]], work: Mapping[int, Work]) -> None:
-    """Replace these documents' records. `work` is by record id."""
+def put(
+    connection: Connection,
+    by_invoice: Mapping[int, Sequence[Record]],
+    work: Mapping[int, Work],
+    decided: Collection[int] = (),
+) -> None:
+    """Replace these documents' records. `work` is by record id.
+
+    The lines of the `decided` documents no longer show what a file said, so even an only record is kept.
+    """
     for chunk in bulk.chunks(by_invoice):
         connection.execute(records.delete().where(records.c.invoice_id.in_(chunk)))
     rows = [
         (invoice_id, record)
         for invoice_id, members in by_invoice.items()
-        if len(members) > 1 or members[0].id != invoice_id or work.get(invoice_id, NO_WORK) != NO_WORK
+        if len(members) > 1
+        or invoice_id in decided
+        or members[0].id != invoice_id
+        or work.get(invoice_id, NO_WORK) != NO_WORK
         for record in members
     ]
     members = [record for _, record in rows]

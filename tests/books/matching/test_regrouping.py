@@ -199,3 +199,25 @@ def test_a_record_does_not_gain_what_a_later_file_says_of_its_supplier(books):
     books.imports.undo(2)
     assert [matched.record for matched in books.matches.records(1)] == before
     assert not any(record.invoice.supplier.vat_id for record in before)
+
+
+def test_a_history_still_books_its_invoice_after_an_undone_ones_decisions_have_passed_to_it(books):
+    lines = [("Toner", "100.00"), ("Papier", "20.00")]
+    add(books, open_invoices(*(f"RE-1;2025-03-14;{FIRM};{text};{amount}" for text, amount in lines)))
+    books.accounts.add("4920", "Telefon")
+    for line_id in (1, 2):
+        books.review.decide(line_id, "4920")
+    add(books, history(*(f"RE-1;2025-03-14;{FIRM};{text};{amount};4930" for text, amount in lines)))
+    books.imports.undo(1, discard_decisions=True)
+    add(books, invoice(lines))
+    assert books.entries.get(1).state == "in ledger"
+
+
+def test_a_history_that_books_some_rows_of_an_invoice_keeps_it_from_the_export(books):
+    add(
+        books,
+        invoice(),
+        history(f"RE-1;2025-03-14;{FIRM};Tisch;700.00;0420", f"RE-1;2025-03-14;{FIRM};Stuhl;200.00;"),
+    )
+    document = books.entries.get(1)
+    assert (document.state, [flag.code for flag in document.entry.flags]) == ("in ledger", ["ledger_differs"])

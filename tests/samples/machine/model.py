@@ -34,6 +34,14 @@ class Model:
     def files(self):
         return [file for files in self.imports.values() for file in files]
 
+    @property
+    def has_conflicting_journals(self):
+        """Whether two journals give one invoice different amounts. Then the later import counts."""
+        booked = {
+            (one.real, one.net) for file in self.files if file.kind == "journal" for one in file.invoices
+        }
+        return len(booked) > len({real for real, _ in booked})
+
     def amounts(self, *, in_ledger):
         """By real invoice, the totals that the ledger's files give it, or those that the others do."""
         found = defaultdict(set)

@@ -176,6 +176,7 @@ class Month(RuleBasedStateMachine):
 
     @precondition(lambda self: len(self.model.files) > 1 and self.model.files != self._reordered)
     @precondition(lambda self: not any(map(world.drops_legal_form, self.model.files)))
+    @precondition(lambda self: not self.model.has_conflicting_journals)
     @rule(shuffle=st.integers(0, 999))
     def order_makes_no_difference(self, shuffle):
         """Untouched books must also equal those that never had the imports which were undone."""

@@ -48,6 +48,11 @@ class Projection:
         self._rewritten_ids: list[int] = []
         self._lines: list[tuple[NewLine, StoredLine | None]] = []  # each with the line whose state it takes
 
+    @property
+    def decided_ids(self) -> set[int]:
+        """The documents whose new lines take a decision over."""
+        return {new_line.invoice_id for new_line, state in self._lines if state and is_decided(state)}
+
     def flush(self) -> None:
         """Write what has been collected."""
         connection = self._connection

@@ -120,7 +120,8 @@ class _Writer:
         invoices.add(self._connection, new + alone, progress)
         for invoice_id, handling in self._new_handling.items():
             documents.put_handling(self._connection, invoice_id, handling)
-        records.put(self._connection, self._members, self._work)
+        decided = {one.stored.id for one in self._stored if any(map(is_decided, one.stored.lines))}
+        records.put(self._connection, self._members, self._work, decided | self._projection.decided_ids)
         history_entries.put(self._connection, self._bookings)
         self._result.invoice_ids = {
             record.id: key for key, members in self._members.items() for record in members
