@@ -202,14 +202,15 @@ def test_a_record_does_not_gain_what_a_later_file_says_of_its_supplier(books):
 
 
 def test_a_history_still_books_its_invoice_after_an_undone_ones_decisions_have_passed_to_it(books):
-    lines = [("Toner", "100.00"), ("Papier", "20.00")]
-    add(books, open_invoices(*(f"RE-1;2025-03-14;{FIRM};{text};{amount}" for text, amount in lines)))
-    books.accounts.add("4920", "Telefon")
+    add(
+        books,
+        history(f"RE-1;2025-03-14;{FIRM};Möbel;700.00;0420", f"RE-1;2025-03-14;{FIRM};Sitz;200.00;0420"),
+    )
+    add(books, invoice())
     for line_id in (1, 2):
-        books.review.decide(line_id, "4920")
-    add(books, history(*(f"RE-1;2025-03-14;{FIRM};{text};{amount};4930" for text, amount in lines)))
-    books.imports.undo(1, discard_decisions=True)
-    add(books, invoice(lines))
+        books.review.decide(line_id, "0420")
+    books.imports.undo(2, discard_decisions=True)
+    add(books, announced("900.00"))
     assert books.entries.get(1).state == "in ledger"
 
 
