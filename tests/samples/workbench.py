@@ -13,8 +13,11 @@ SLOW = 60_000
 
 
 def choose_files(page, *sources: Source):
+    button = page.get_by_role("button", name="Choose files")
+    button.wait_for()
+    page.wait_for_load_state()  # the button does nothing until its script has come
     with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Choose files").click()
+        button.click()
     chooser.value.set_files(
         [{"name": source.name, "mimeType": "text/plain", "buffer": source.content} for source in sources]
     )

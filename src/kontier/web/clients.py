@@ -78,6 +78,8 @@ class ServedClients:
 
     def delete(self, name: str, confirmation: str) -> str:
         """Delete a client, and return the place of its last backup."""
+        for thread in tuple(self._warming):
+            thread.join()
         self._forget(name)  # Windows removes no file that is open
         return self.directory.delete(name, confirmation)
 

@@ -54,7 +54,7 @@ def test_the_whole_invoice_leaves_postponed_lines(books, ids, page):
     books.review.reopen(ids[1], user="Bea")
     books.review.postpone(ids[2], user="Bea")
     step(page, "Shift+Enter")
-    expect(page.locator("#left a")).to_have_text(str(ids[2]))
+    expect(page.locator("#left a")).to_have_text("N1, line 3")
     assert accounts(books, ids) == ["4930", "", "", ""]
 
 
