@@ -138,7 +138,7 @@ def german_month() -> None:
         ],
     )
     Path("final.csv").write_bytes(batch.replace(b"70006;4250", b"70006;4980"))
-    assert "from account 4250 to 4980" in kontier("import", "final.csv", "januar")
+    assert "follows the journal from 4250 to 4980" in kontier("import", "final.csv", "januar")
     lines = table("lines", "list", "--limit", 200)
     assert_equal(len(lines), 11 * 7 + 9 + 1)
     assert_equal([line["account"] for line in lines if line["invoice"] == "77"], ["4980"])
