@@ -178,8 +178,12 @@ def exported_ids(connection: Connection) -> set[int]:
 
 
 def confirmed_ids(connection: Connection) -> set[int]:
-    """The invoices whose lines people have all decided, other than in answer to reconciliation."""
-    undecided = exists().where(lines.c.invoice_id == invoices.c.id, lines.c.origin != Origin.DECISION.value)
+    """The invoices whose lines people have all decided, other than in answer to reconciliation.
+
+    A decision that the ledger has corrected counts too, since undoing that import brings it back.
+    """
+    is_decided = lines.c.origin.in_([Origin.DECISION.value, Origin.JOURNAL.value])
+    undecided = exists().where(lines.c.invoice_id == invoices.c.id, ~is_decided)
     reconciled = exists().where(outcomes.c.invoice_id == invoices.c.id)
     return set(connection.scalars(select(invoices.c.id).where(IS_RECEIVED, ~undecided, ~reconciled)))
 

@@ -18,3 +18,31 @@ def test_each_invoice_counts_once_whatever_happens(location, tmp_path, request):
             lambda: Month(main, spare),
             settings=settings(max_examples=15 if is_postgres else 50, stateful_step_count=STEPS),
         )
+
+
+def test_an_undone_history_leaves_a_confirmed_fare_as_doubtful_as_it_was(tmp_path):
+    with closing(ReusedBooks(str(tmp_path / "books.kontier"))) as main:
+        month = Month(main, None)
+        fares = ("station", "airport", "fair")
+        month.start(
+            {"twin": "day", "april": "number", "toner": "day", "phone": "spelling"},
+            [("table", ("toner~", *fares))],
+            is_exported=True,
+        )
+        month.withdraw(0)
+        month.import_files(
+            [
+                ("history", ("toner~", "station")),
+                ("journal", ("toner", "airport", "fair")),
+                ("journal", ("toner~", "station", "airport")),
+            ]
+        )
+        month.each_invoice_counts_once()
+        month.import_and_undo_changes_nothing(
+            [
+                ("history", ("toner~", "airport", "fair")),
+                ("history", ("toner~", "station", "airport")),
+                ("typed", ("toner~",)),
+            ]
+        )
+        assert [one.state for one in month.documents if one.stored.net == 25] == ["held"]
