@@ -42,6 +42,11 @@ class Model:
         }
         return len(booked) > len({real for real, _ in booked})
 
+    @property
+    def has_conflicting_histories(self):
+        booked = {one for file in self.files if file.kind == "history" for one in file.invoices}
+        return len(booked) > len({one.real for one in booked})
+
     def amounts(self, *, in_ledger):
         """By real invoice, the totals that the ledger's files give it, or those that the others do."""
         found = defaultdict(set)

@@ -168,10 +168,17 @@ class Month(RuleBasedStateMachine):
     @rule(files=some_files)
     def import_and_undo_changes_nothing(self, files):
         self._check_counts()
-        before = exact_snapshot(self.books, self.documents)
+        # Where histories give an invoice in two ways, its document may come back under another id.
+        is_exact = not self.model.has_conflicting_histories
+
+        def snapshot():
+            return exact_snapshot(self.books, self.documents) if is_exact else outline(self.books)
+
+        before = snapshot()
         for import_id in reversed(self._add(self.books, self._files(files))):
             self.books.imports.undo(import_id)
-        assert_same(before, exact_snapshot(self.books, self._look()), "an undone import")
+        self._look()
+        assert_same(before, snapshot(), "an undone import")
         self._has_looked = True
 
     @precondition(lambda self: len(self.model.files) > 1 and self.model.files != self._reordered)
