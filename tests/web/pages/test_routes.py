@@ -13,6 +13,8 @@ HOSTILE = "<img src=x onerror=alert(1)><b id=hostile>'{n}{{7*7}}</b></svg><scrip
 def test_every_page_of_the_demo(page, accessible):
     page.get_by_role("button", name="Open the demo").click()
     expect(page).to_have_url("/c/demo", timeout=120_000)
+    page.goto("/c/demo/review")
+    page.wait_for_selector("#detail", timeout=120_000)  # until the model is learned, this page reloads itself
     lists = ("/reconcile?show=all", "/reconcile?show=no-entry", "/import/1", "/lines/1", "/lines/999999999")
     for path in (*PAGES, *lists):
         page.goto(f"/c/demo{path}")
